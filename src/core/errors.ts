@@ -1,0 +1,36 @@
+/** The exit codes, and the one error class that prints without a stack. */
+
+export const ExitCode = {
+  Ok: 0,
+  GateFailed: 1,
+  Usage: 2,
+  CannotJudge: 3,
+  Bug: 70,
+  Interrupted: 130,
+} as const;
+export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
+
+export interface Problem {
+  /** What happened, with the actual values. */
+  cause: string;
+  /** The flag, command or edit that helps. */
+  remedy: string;
+  exitCode: ExitCode;
+}
+
+export class UserError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(`${problem.cause}\n${problem.remedy}`);
+    this.problem = problem;
+  }
+}
+
+export function usageError(cause: string, remedy: string): UserError {
+  return new UserError({ cause, remedy, exitCode: ExitCode.Usage });
+}
+
+export function cannotJudge(cause: string, remedy: string): UserError {
+  return new UserError({ cause, remedy, exitCode: ExitCode.CannotJudge });
+}

@@ -1,0 +1,64 @@
+/** What the engine needs from a programming language. */
+
+import type { Edit, Mutant } from './mutant.ts';
+import type { LineRange, Lines, Source } from './source.ts';
+
+export interface Language {
+  owns(file: string): boolean;
+  /** The report's `language` for a file that it owns. */
+  dialect(file: string): string;
+  /** By the path alone. `other` is what is left out by default: declarations, config, generated code. */
+  role(file: string): 'source' | 'test' | 'other';
+  /** In source order. Throws a `UserError` when the source does not parse. */
+  mutants(source: Source, options: MutantOptions): Promise<Mutant[]>;
+  /** Turns the edits of a saved report into mutants: one for each, in the same order. */
+  adopt(source: Source, edits: Edit[]): Promise<Mutant[]>;
+  instrument(source: Source, request: InstrumentRequest): Promise<Instrumented>;
+  outline(source: Source): Promise<Outline>;
+}
+
+export interface MutantOptions {
+  lines: Lines;
+  /** Mutants of these operators are ignored. */
+  ignoreOperators: string[];
+  /** Calls that count as logging, beside the built-in ones: `track`, `metrics.*`. */
+  ignoreCallees: string[];
+}
+
+/** A site is a numbered point in instrumented code that reports when it runs. Numbers are unique in a run. */
+export type Site = number;
+
+export interface InstrumentRequest {
+  mutants: Mutant[];
+  /** The lines whose coverage is wanted. */
+  lines: Lines;
+  firstSite: Site;
+}
+
+export interface Instrumented {
+  /** Behaves as the source does while no site is switched on, and keeps every line on its number. */
+  text: string;
+  /** The file's sites run from the request's `firstSite` to just before this one. */
+  nextSite: Site;
+  /** Runs when the file loads. */
+  loadSite: Site;
+  /** By mutant id. */
+  placements: Map<string, Placement>;
+  /** A line is covered when any of its sites ran. Lines with nothing to run are absent. */
+  lineSites: Map<number, Site[]>;
+}
+
+export interface Placement {
+  /** Runs whenever the mutant could make a difference. */
+  site: Site;
+  /** Whether switching the site on is the same as making the edit. If not, the edit has to be made on disk. */
+  switchable: boolean;
+}
+
+export interface Outline {
+  /** Named as a reader would: `parse`, `Cart.add`. Outer ones come before those inside them. */
+  functions: { name: string; lines: LineRange }[];
+  /** Each single test, from the line on which it is declared to its last. */
+  tests: LineRange[];
+  imports: LineRange[];
+}

@@ -1,0 +1,70 @@
+/** The user's project, and the part of it that a command is about. */
+
+import type { Lines } from './source.ts';
+
+export interface Project {
+  /** All that the tests may need lies below it: the git work tree, else the workspace, else the package. A real path. */
+  root: string;
+  /** Where the command ran. A real path. */
+  cwd: string;
+  /** The nearest folder at or above `cwd`, up to `root`, with a package.json; else `cwd`. */
+  packageDir: string;
+  /** Absolute paths. They differ in a linked worktree. */
+  git?: { dir: string; commonDir: string };
+  config: Config;
+}
+
+/** `testbite.config.json`, with its defaults filled in. */
+export interface Config {
+  /** The folder of the file, against which its globs and paths are read. */
+  dir: string;
+  include: string[];
+  exclude: string[];
+  ignore: { operators: string[]; callees: string[] };
+  base?: string;
+  runner?: string;
+  testCommand?: string;
+  workers?: number;
+  /** As percentages. */
+  failUnder?: number;
+  minCoverage?: number;
+  /** `allow`: absolute paths outside the private copy that tests may write. */
+  sandbox: { allow: string[] };
+}
+
+export interface ScopedFile {
+  /** Relative to the project's root, with forward slashes. */
+  file: string;
+  lines: Lines;
+}
+
+export interface Scope {
+  /** As a phrase: "changes since main". */
+  description: string;
+  /** The code to mutate. */
+  sources: ScopedFile[];
+  /** Tests that the change touched. Where lines were only removed, the lines on both sides of the cut. */
+  changedTests: ScopedFile[];
+  skipped: { file: string; reason: string }[];
+  /** Set when there are neither sources nor changed tests. */
+  emptyBecause?: string;
+}
+
+/** One command of a test script. */
+export interface ScriptStep {
+  /** As the shell would get it. */
+  command: string;
+  /** The words of the program itself, less launchers such as `npx` and `cross-env`. Absent when only a shell can tell. */
+  argv?: string[];
+  env: Record<string, string>;
+}
+
+/** A package's test script, with lint, format, type-check and install steps left out. */
+export interface TestScript {
+  /** The package's folder, where the steps run. An absolute path. */
+  dir: string;
+  /** What must run before the tests, such as a build. */
+  before: ScriptStep[];
+  /** Usually one. */
+  tests: ScriptStep[];
+}

@@ -1,0 +1,66 @@
+/** Source text, and the ways to point into it. */
+
+export interface Source {
+  /** Relative to the project's root, with forward slashes. */
+  file: string;
+  /** As saved, line endings included, less a byte-order mark. */
+  text: string;
+}
+
+/** UTF-16 offsets into a text. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Lines count from 1, and both ends are inclusive. */
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+export type Lines = LineRange[] | 'all';
+
+/** Lines and columns count from 1; columns are in UTF-16 units. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export function overlaps(lines: Lines, range: LineRange): boolean {
+  return lines === 'all' || lines.some(({ first, last }) => first <= range.last && range.first <= last);
+}
+
+export function hasLine(lines: Lines, line: number): boolean {
+  return overlaps(lines, { first: line, last: line });
+}
+
+/** Converts between offsets and positions. A line ends at a line feed, as it does for git. */
+export class LineIndex {
+  readonly #starts = [0];
+
+  constructor(text: string) {
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) this.#starts.push(at + 1);
+  }
+
+  position(offset: number): Position {
+    let low = 0;
+    let high = this.#starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.#starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - this.#starts[low]! + 1 };
+  }
+
+  /** `undefined` when the text has no such line. */
+  offset({ line, column }: Position): number | undefined {
+    const start = this.#starts[line - 1];
+    return start === undefined ? undefined : start + column - 1;
+  }
+
+  lines({ start, end }: Span): LineRange {
+    return { first: this.position(start).line, last: this.position(Math.max(start, end - 1)).line };
+  }
+}

@@ -1,0 +1,30 @@
+/** The typed options of the jobs. */
+
+import type { Progress, TestChoice } from '../core/result.ts';
+
+export interface JobOptions extends TestChoice {
+  /** Aborting it ends the job early, with a partial result. */
+  signal?: AbortSignal;
+  /** In seconds. Default: no limit. */
+  maxTime?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface CheckOptions extends JobOptions {
+  /** Files, folders and `file:10-40`, relative to the folder where the command ran. Default: the change. */
+  paths?: string[];
+  all?: boolean;
+  base?: string;
+  /** The path of a saved report, whose mutants are run in place of a scope. */
+  mutants?: string;
+  maxMutants?: number;
+  /** Default: one for each core. */
+  workers?: number;
+}
+
+export interface VerifyOptions extends JobOptions {
+  /** The path of a saved report. Default: that of the last `check`. */
+  report?: string;
+  /** Replay at most this many of the undetected mutants, and as many of the detected ones. Default: all. */
+  sample?: number;
+}
