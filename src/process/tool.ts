@@ -1,0 +1,23 @@
+/** Runs a trusted helper program, such as git, to its end. The user's code never starts here. */
+
+import { execFile } from 'node:child_process';
+
+export interface ToolResult {
+  /** 127 when the program is missing. */
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+export function runTool(
+  program: string,
+  args: string[],
+  options: { cwd: string; env?: NodeJS.ProcessEnv },
+): Promise<ToolResult> {
+  return new Promise((resolve) => {
+    execFile(program, args, { ...options, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      const failed = typeof error?.code === 'number' ? error.code : error?.code === 'ENOENT' ? 127 : 1;
+      resolve({ code: error ? failed : 0, stdout, stderr });
+    });
+  });
+}
