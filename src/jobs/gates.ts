@@ -1,0 +1,140 @@
+/** Sums up a result, holds it against the gates that the user set, and names the exit code. */
+
+import { ExitCode } from '../core/errors.ts';
+import type { Status } from '../core/mutant.ts';
+import type { CheckResult, FileResult, Replay, VerifyResult } from '../core/result.ts';
+
+/** Kept as two counts, so that nothing is rounded before it is compared. */
+export interface Ratio {
+  part: number;
+  whole: number;
+}
+
+/** Mutants that are in scope only through changed tests count nowhere in it. */
+export interface Summary {
+  counts: Record<Status, number>;
+  score: Ratio;
+  /** Absent unless it was measured for every file. */
+  lineCoverage?: Ratio;
+}
+
+export interface Gates {
+  /** As percentages. Reaching one exactly passes. */
+  failUnder?: number;
+  minCoverage?: number;
+  failOnSurvivors?: boolean;
+}
+
+type Measure =
+  | { gate: 'fail-under' | 'min-coverage'; threshold: number; ratio: Ratio }
+  | { gate: 'fail-on-survivors'; undetected: number };
+
+/** Why a scope was not wholly judged. */
+export type Gap = { kind: 'unjudged' | 'skipped'; count: number } | { kind: 'stopped' | 'no-coverage' };
+
+export type GateResult = Measure & ({ outcome: 'passed' | 'failed' } | { outcome: 'undecided'; gaps: Gap[] });
+
+export interface Assessment {
+  summary: Summary;
+  gates: GateResult[];
+  exitCode: ExitCode;
+}
+
+export function assess(result: CheckResult, asked: Gates): Assessment {
+  const summary = summarise(result);
+  const { counts, score, lineCoverage } = summary;
+  const gaps = gapsIn(result, summary);
+  const gates: GateResult[] = [];
+
+  if (asked.failUnder !== undefined) {
+    gates.push(decide({ gate: 'fail-under', threshold: asked.failUnder, ratio: score }, gaps));
+  }
+  if (asked.minCoverage !== undefined) {
+    const ratio = lineCoverage ?? { part: 0, whole: 0 };
+    const coverageGaps: Gap[] = lineCoverage ? gaps : [...gaps, { kind: 'no-coverage' }];
+    gates.push(decide({ gate: 'min-coverage', threshold: asked.minCoverage, ratio }, coverageGaps));
+  }
+  if (asked.failOnSurvivors) {
+    gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
+  }
+  return { summary, gates, exitCode: exitCodeOf(gates) };
+}
+
+export function summarise({ files }: CheckResult): Summary {
+  const counts: Record<Status, number> = {
+    Killed: 0,
+    Timeout: 0,
+    Survived: 0,
+    NoCoverage: 0,
+    Ignored: 0,
+    CompileError: 0,
+    RuntimeError: 0,
+    Pending: 0,
+  };
+  for (const { verdict, viaTests } of files.flatMap((file) => file.mutants)) {
+    if (!viaTests) counts[verdict.status]++;
+  }
+  const detected = counts.Killed + counts.Timeout;
+  const score = { part: detected, whole: detected + counts.Survived + counts.NoCoverage };
+  return { counts, score, lineCoverage: lineCoverageOf(files) };
+}
+
+function lineCoverageOf(files: FileResult[]): Ratio | undefined {
+  const ratio = { part: 0, whole: 0 };
+  for (const { coverage, mutants } of files) {
+    const onlyViaTests = mutants.length > 0 && mutants.every(({ viaTests }) => viaTests);
+    if (coverage) {
+      ratio.part += coverage.covered.length;
+      ratio.whole += coverage.covered.length + coverage.uncovered.length;
+    } else if (!onlyViaTests) {
+      return undefined;
+    }
+  }
+  return ratio;
+}
+
+function gapsIn({ stopped, skipped }: CheckResult, { counts }: Summary): Gap[] {
+  const unjudged = counts.Pending + counts.RuntimeError;
+  const gaps: Gap[] = [];
+  if (stopped) gaps.push({ kind: 'stopped' });
+  if (unjudged > 0) gaps.push({ kind: 'unjudged', count: unjudged });
+  if (skipped.length > 0) gaps.push({ kind: 'skipped', count: skipped.length });
+  return gaps;
+}
+
+function decide(measure: Measure, gaps: Gap[]): GateResult {
+  if (gaps.length > 0) return { ...measure, outcome: 'undecided', gaps };
+  const passed =
+    measure.gate === 'fail-on-survivors' ? measure.undetected === 0 : reaches(measure.ratio, measure.threshold);
+  return { ...measure, outcome: passed ? 'passed' : 'failed' };
+}
+
+/** In whole billionths of a percent: in floating point, 57 ÷ 100 × 100 falls short of 57. 0 of 0 reaches anything. */
+function reaches({ part, whole }: Ratio, percent: number): boolean {
+  return BigInt(part) * 100_000_000_000n >= BigInt(Math.round(percent * 1e9)) * BigInt(whole);
+}
+
+function exitCodeOf(gates: GateResult[]): ExitCode {
+  if (gates.some(({ outcome }) => outcome === 'failed')) return ExitCode.GateFailed;
+  return gates.some(({ outcome }) => outcome === 'undecided') ? ExitCode.CannotJudge : ExitCode.Ok;
+}
+
+export interface VerifyAssessment {
+  agreed: Replay[];
+  disagreed: Replay[];
+  unknown: Replay[];
+  exitCode: ExitCode;
+}
+
+export function assessReplays({ replays, stopped }: VerifyResult): VerifyAssessment {
+  const unknown = replays.filter(({ observed }) => observed === 'unknown');
+  const known = replays.filter(({ observed }) => observed !== 'unknown');
+  const disagreed = known.filter(({ agrees }) => !agrees);
+  const unlessDisagreed = unknown.length > 0 || stopped ? ExitCode.CannotJudge : ExitCode.Ok;
+  return {
+    agreed: known.filter(({ agrees }) => agrees),
+    disagreed,
+    unknown,
+    exitCode: disagreed.length > 0 ? ExitCode.GateFailed : unlessDisagreed,
+  };
+}
