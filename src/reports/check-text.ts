@@ -1,0 +1,56 @@
+/** The text report of `check`. What needs action comes first, and the figures last, where a terminal leaves them. */
+
+import type { CheckResult } from '../core/result.ts';
+import type { Assessment } from '../jobs/gates.ts';
+import { ignoredSection, notesSection, skippedSection, unjudgedSection } from './left-out.ts';
+import { locate, type Located } from './located.ts';
+import { messageLines, visible } from './plain.ts';
+import { page, paint, section, type TextOptions } from './style.ts';
+import { survivorsSection, viaTestsSection } from './survivors.ts';
+import { gateLine, totals } from './totals.ts';
+import { uncoveredSection } from './uncovered.ts';
+import { duration, plural, STOPPED } from './words.ts';
+
+export function checkText(result: CheckResult, { summary, gates }: Assessment, options: TextOptions): string {
+  const mutants = locate(result.files);
+  const empty = result.files.length === 0;
+  const uncovered = uncoveredSection(result.files, mutants, options);
+  return page([
+    heading(result, mutants.length),
+    survivorsSection(mutants, options),
+    uncovered,
+    viaTestsSection(mutants, options),
+    unjudgedSection(mutants, options),
+    ignoredSection(mutants, options),
+    skippedSection(result, options),
+    notesSection(result, options),
+    [
+      ...(result.stopped ? [paint('yellow', STOPPED[result.stopped], options)] : []),
+      ...(empty ? [] : totals(summary, mutants, options)),
+    ],
+    gates.map((gate) => gateLine(gate, options)),
+    section('Next', nextSteps(result, mutants, uncovered.length > 0), options),
+  ]);
+}
+
+function heading({ scope, emptyBecause, files, stopped, durationMs }: CheckResult, mutants: number): string[] {
+  const size = `${plural(mutants, 'mutant')} in ${plural(files.length, 'file')}`;
+  const title = `Scope: ${visible(scope)}`;
+  if (emptyBecause !== undefined) return [title, ...messageLines(`Nothing to judge. ${emptyBecause}`)];
+  return [`${title} (${size}, ${duration(durationMs)}${stopped ? ', partial' : ''})`];
+}
+
+function nextSteps({ stopped }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+  const steps: string[] = [];
+  const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
+  if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
+  if (anyUncovered) steps.push('Write a test that runs the code that is not covered.');
+  if (anySurvived) {
+    steps.push(
+      'If an edit cannot matter, put `// testbite disable next-line all: <why>` above its line.',
+      'To confirm the verdicts with your plain test command, run `testbite verify`.',
+    );
+  }
+  if (stopped === 'max-time') steps.push('To judge the rest, raise --max-time or name fewer paths.');
+  return steps;
+}

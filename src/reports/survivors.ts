@@ -1,0 +1,61 @@
+/** The sections of the text report that show surviving mutants. */
+
+import { editDiff } from './diff.ts';
+import { onePerLine, type Located } from './located.ts';
+import { visible } from './plain.ts';
+import { capped, hiddenNote, indent, paint, section, spaced, type TextOptions } from './style.ts';
+import { place } from './words.ts';
+
+const MAX_VIA_TESTS = 5;
+
+/**
+ * The most telling first: a small edit points at the one case that no test has, while an emptied block says
+ * only that something is missing. Operators that are not named stand at `*`.
+ */
+const TELLING = [
+  'EqualityOperator',
+  'ArithmeticOperator',
+  'AssignmentOperator',
+  'UpdateOperator',
+  'LogicalOperator',
+  'UnaryOperator',
+  'BooleanLiteral',
+  'ConditionalExpression',
+  'MethodExpression',
+  '*',
+  'ArrayDeclaration',
+  'ObjectLiteral',
+  'StringLiteral',
+  'ArrowFunction',
+  'BlockStatement',
+];
+
+export function survivorsSection(mutants: Located[], options: TextOptions): string[] {
+  const survivors = mutants.filter(({ verdict, viaTests }) => verdict.status === 'Survived' && !viaTests);
+  const shown = mostTelling(survivors, options);
+  const hidden = hiddenNote(survivors.length - shown.length, options, ' on the same lines');
+  return section('Survived: the tests still pass with each of these edits', list(shown, hidden, options), options);
+}
+
+export function viaTestsSection(mutants: Located[], options: TextOptions): string[] {
+  const survivors = mutants.filter(({ verdict, viaTests }) => verdict.status === 'Survived' && viaTests);
+  const shown = capped(mostTelling(survivors, options), MAX_VIA_TESTS, options);
+  const hidden = hiddenNote(survivors.length - shown.length, options);
+  const title = 'Survived in code that the changed tests run (outside the score)';
+  return section(title, list(shown, hidden, options), options);
+}
+
+function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] {
+  if (verbose) return survivors;
+  return onePerLine(survivors, ({ mutant }) =>
+    TELLING.indexOf(TELLING.includes(mutant.operator) ? mutant.operator : '*'),
+  );
+}
+
+function list(survivors: Located[], footer: string[], options: TextOptions): string[] {
+  const entries = survivors.map(({ file: { source }, position, mutant }) => [
+    `${paint('cyan', place(source.file, position), options)}  ${paint('dim', visible(mutant.operator), options)}`,
+    ...indent(editDiff(source.text, mutant.span, mutant.fitted ?? mutant.replacement, options)),
+  ]);
+  return spaced([...entries, footer]);
+}

@@ -1,0 +1,81 @@
+/** The end of the text report: the counts, the score, line coverage and the gates. */
+
+import type { Status } from '../core/mutant.ts';
+import type { Gap, GateResult, Summary } from '../jobs/gates.ts';
+import type { Located } from './located.ts';
+import { paint, type TextOptions, type Tint } from './style.ts';
+import { percent, plural } from './words.ts';
+
+const LABELS: Record<Status, string> = {
+  Killed: 'killed',
+  Timeout: 'timed out',
+  Survived: 'survived',
+  NoCoverage: 'not covered',
+  Ignored: 'ignored',
+  CompileError: 'rejected by the build',
+  RuntimeError: 'could not be judged',
+  Pending: 'pending',
+};
+
+const TINTS: Record<GateResult['outcome'], Tint> = { passed: 'green', failed: 'red', undecided: 'yellow' };
+
+export function totals({ score, lineCoverage }: Summary, mutants: Located[], options: TextOptions): string[] {
+  const viaTests = mutants.filter((mutant) => mutant.viaTests);
+  const scored = mutants.filter((mutant) => !mutant.viaTests);
+  const scoreText =
+    score.whole === 0
+      ? 'none, as there is nothing to score'
+      : `${paint('bold', percent(score), options)} (${score.part} of ${plural(score.whole, 'mutant')} detected)`;
+  return [
+    `Mutants         ${tally(scored)}`,
+    ...(viaTests.length > 0 ? [`Via tests       ${tally(viaTests)} (outside the score)`] : []),
+    `Mutation score  ${scoreText}`,
+    `Line coverage   ${coverageText(lineCoverage, options)}`,
+  ];
+}
+
+function tally(mutants: Located[]): string {
+  const parts = Object.entries(LABELS).flatMap(([status, label]) => {
+    const count = mutants.filter(({ verdict }) => verdict.status === status).length;
+    return count === 0 ? [] : [`${count} ${label}`];
+  });
+  return parts.join(', ') || 'none';
+}
+
+function coverageText(lines: Summary['lineCoverage'], options: TextOptions): string {
+  if (!lines) return 'not measured';
+  if (lines.whole === 0) return 'none, as there are no lines to run';
+  return `${paint('bold', percent(lines), options)} (${lines.part} of ${plural(lines.whole, 'line')} run)`;
+}
+
+export function gateLine(gate: GateResult, options: TextOptions): string {
+  const flag = gate.gate === 'fail-on-survivors' ? `--${gate.gate}` : `--${gate.gate} ${tidy(gate.threshold)}%`;
+  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}: ${flag}, as ${grounds(gate)}.`;
+}
+
+function grounds(gate: GateResult): string {
+  if (gate.outcome === 'undecided') return gate.gaps.map(gapText).join(' and ');
+  if (gate.gate === 'fail-on-survivors') return `${plural(gate.undetected, 'mutant')} went undetected`;
+  if (gate.ratio.whole === 0) return 'there is nothing to measure';
+  // To as many places as the threshold, or 66.6% would be seen to pass 66.66%.
+  const decimals = tidy(gate.threshold).split('.')[1]?.length ?? 1;
+  return `${gate.gate === 'fail-under' ? 'the score' : 'line coverage'} is ${percent(gate.ratio, decimals)}`;
+}
+
+function gapText(gap: Gap): string {
+  switch (gap.kind) {
+    case 'stopped':
+      return 'the run stopped early';
+    case 'unjudged':
+      return `${plural(gap.count, 'mutant')} got no verdict`;
+    case 'skipped':
+      return `${plural(gap.count, 'file')} had to be skipped`;
+    case 'no-coverage':
+      return 'line coverage could not be measured';
+  }
+}
+
+/** Drops the dust of floating point: 0.07 × 100 is 7.000000000000001. */
+function tidy(threshold: number): string {
+  return String(Number(threshold.toFixed(9)));
+}

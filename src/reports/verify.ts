@@ -1,0 +1,70 @@
+/** The text and JSON reports of `verify`. */
+
+import type { Replay, VerifyResult } from '../core/result.ts';
+import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import { assessReplays } from '../jobs/gates.ts';
+import { diff } from './diff.ts';
+import { messageLines, printJson, visible } from './plain.ts';
+import { capped, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { duration, place, plural, STOPPED } from './words.ts';
+
+const MAX_DETAIL_LINES = 4;
+
+const OBSERVED: Record<Replay['observed'], string> = {
+  passed: 'the tests passed',
+  failed: 'the tests failed',
+  'timed-out': 'the tests timed out',
+  'rejected-by-build': 'the build rejected it',
+  unknown: 'the replay gave no answer',
+};
+
+export function verifyText(result: VerifyResult, options: TextOptions): string {
+  const { agreed, disagreed, unknown } = assessReplays(result);
+  const { replays, replayable, chosen, command, stopped, durationMs } = result;
+  if (replayable === 0 && !stopped) return page([['The report holds no verdict that can be replayed.']]);
+
+  const list = (chosenReplays: Replay[]): string[] => spaced(chosenReplays.map((replay) => entry(replay, options)));
+  const replayed = `${replays.length} of ${plural(replayable, 'verdict')}`;
+  const counts = [`${agreed.length} agreed`, `${disagreed.length} disagreed`];
+  if (unknown.length > 0) counts.push(`${unknown.length} unknown`);
+  if (replays.length < chosen) counts.push(`${chosen - replays.length} not reached`);
+  const tint = disagreed.length > 0 ? 'red' : agreed.length < chosen ? 'yellow' : 'green';
+  const advice = [
+    'If the tests and their set-up are as they were, either a test is flaky or the report is wrong.',
+    'To see which, make the edit by hand and run the command above a few times.',
+  ];
+
+  return page([
+    [`Replayed ${replayed} with \`${visible(command)}\` (${duration(durationMs)})`],
+    section('Disagreed', list(disagreed), options),
+    section('Unknown', list(unknown), options),
+    section('Agreed', options.verbose ? list(agreed) : [], options),
+    [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), paint(tint, `${counts.join(', ')}.`, options)],
+    section('Next', disagreed.length > 0 ? advice : [], options),
+  ]);
+}
+
+function entry(replay: Replay, options: TextOptions): string[] {
+  const where = paint('cyan', place(replay.file, replay.position), options);
+  const detail = replay.detail ? capped(messageLines(replay.detail), MAX_DETAIL_LINES, options) : [];
+  return [
+    `${where}  reported as ${replay.reported}, ${replay.agrees ? 'and' : 'but'} ${OBSERVED[replay.observed]}`,
+    ...indent([...diff(replay.original, replay.replacement, options), ...detail]),
+  ];
+}
+
+export function verifyJson(result: VerifyResult): string {
+  const { agreed, disagreed, unknown } = assessReplays(result);
+  const { command, replayable, chosen, stopped, replays } = result;
+  return printJson({
+    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    command,
+    replayable,
+    chosen,
+    agreed: agreed.length,
+    disagreed: disagreed.length,
+    unknown: unknown.length,
+    stopped,
+    replays,
+  });
+}
