@@ -1,0 +1,106 @@
+/** Turns a command line into a checked request, and runs nothing. */
+
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { usageError } from '../core/errors.ts';
+import type { Gates } from '../jobs/gates.ts';
+import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
+import type { Presentation } from './output.ts';
+import { defineCommands } from './program.ts';
+import { parsePath } from './values.ts';
+
+export interface CheckRequest {
+  command: 'check';
+  options: CheckOptions;
+  gates: Gates;
+  presentation: Presentation;
+}
+
+export interface VerifyRequest {
+  command: 'verify';
+  options: VerifyOptions;
+  presentation: Presentation;
+}
+
+/** `print` carries the help or the version. */
+type Request = CheckRequest | VerifyRequest | { command: 'print'; text: string };
+
+type OutputFlags = Pick<Presentation, 'format' | 'color'> & { output?: Presentation['outputs']; verbose?: boolean };
+
+export function parseArguments(argv: string[]): Request {
+  let text = '';
+  const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
+  const { check, verify } = defineCommands(program);
+
+  let request: Request | undefined;
+  check.action((paths: string[]) => {
+    if (program.args[0] !== 'check') refuseMistypedCommand(paths[0]);
+    request = checkRequest(paths, check.opts());
+  });
+  verify.action((report: string | undefined) => {
+    request = verifyRequest(report, verify.opts());
+  });
+
+  try {
+    program.parse(argv, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) {
+      const cause = error.code === 'commander.help' ? `There is no command "${argv[1]}".` : error.message;
+      const command = argv[0] === 'verify' ? 'verify' : 'check';
+      throw usageError(cause.replace(/^error: /, ''), `Run \`testbite ${command} --help\` for what it takes.`);
+    }
+  }
+  return request ?? { command: 'print', text };
+}
+
+/** `check` is the default, so a word that is no command would be taken for a path. */
+function refuseMistypedCommand(word: string | undefined): void {
+  if (word === undefined || !/^[\w-]+$/.test(word) || existsSync(word)) return;
+  throw usageError(
+    `"${word}" is not a command, nor a file or folder here.`,
+    'The commands are `testbite check [paths]` and `testbite verify [report]`. See `testbite --help`.',
+  );
+}
+
+function checkRequest(paths: string[], flags: CheckOptions & Gates & OutputFlags): CheckRequest {
+  const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, maxTime } = flags;
+  const { failUnder, minCoverage, failOnSurvivors } = flags;
+  const scopes = [
+    paths.length > 0 && `the path "${paths[0]}"`,
+    all && '--all',
+    base && '--base',
+    mutants && '--mutants',
+  ];
+  const [first, second] = scopes.filter((scope) => typeof scope === 'string');
+  if (second) {
+    throw usageError(
+      `Both ${first} and ${second} say what to judge.`,
+      'Give only one of: paths, --all, --base (for the changes since it) and --mutants.',
+    );
+  }
+  const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
+  return {
+    command: 'check',
+    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, maxTime },
+    gates: { failUnder, minCoverage, failOnSurvivors },
+    presentation: presentationOf(flags),
+  };
+}
+
+function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
+  const { sample, tests, runner, testCommand, maxTime, output = [] } = flags;
+  if (report !== undefined && output.some(({ file }) => resolve(file) === resolve(report))) {
+    throw usageError(`--output would overwrite ${report}, the report to verify.`, 'Give --output another file.');
+  }
+  return {
+    command: 'verify',
+    options: { report, sample, tests, runner, testCommand, maxTime },
+    presentation: presentationOf(flags),
+  };
+}
+
+function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {
+  return { format, color, outputs: output, verbose };
+}

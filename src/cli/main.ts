@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+/** The `testbite` program. It loads a job only once the command line has asked for it. */
+
+import { ExitCode } from '../core/errors.ts';
+import { parseArguments } from './arguments.ts';
+import { describeFailure } from './failure.ts';
+import { checkOutputs, print } from './output.ts';
+
+async function run(argv: string[]): Promise<number> {
+  const request = parseArguments(argv);
+  if (request.command === 'print') {
+    await print(request.text);
+    return ExitCode.Ok;
+  }
+  checkOutputs(request.presentation.outputs);
+  if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
+  return (await import('./check.ts')).runCheck(request);
+}
+
+function fail(error: unknown): number {
+  const { text, exitCode } = describeFailure(error);
+  process.stderr.write(text);
+  return exitCode;
+}
+
+// `print` deals with its own errors, and those of stderr have nowhere to go.
+process.stdout.on('error', () => {});
+process.stderr.on('error', () => {});
+// Node's own status for a crash is 1, which would read as a failed gate.
+process.on('uncaughtException', (error) => process.exit(fail(error)));
+
+// Not `process.exit`, which drops whatever a pipe has yet to take.
+process.exitCode = await run(process.argv.slice(2)).catch(fail);

@@ -1,0 +1,109 @@
+/** The commands and flags of the command line, with their help. */
+
+import { Command, Option } from 'commander';
+import { parsePercent } from '../core/percent.ts';
+import { VERSION } from '../core/version.ts';
+import { parseOutput } from './output.ts';
+import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
+
+const EXAMPLES = `
+Examples:
+  testbite                          judge what changed since the main branch
+  testbite src/cart.ts              judge one file
+  testbite --fail-under 80          fail if the change scores under 80%
+  testbite verify                   confirm the last run's verdicts
+  testbite check --help             list the flags of a command
+
+Exit codes:
+  0 no gate failed    1 a gate failed, or verify disagreed    2 wrong usage
+  3 could not judge   70 a bug in testbite                    130 interrupted`;
+
+const CHECK_EXAMPLES = `
+Examples:
+  testbite check --base origin/develop --fail-under 80 --min-coverage 90
+  testbite check src/cart.ts:10-40 --tests test/cart.test.ts
+  testbite check --all --max-mutants 500 --output report.json
+  testbite check src --test-command "node --test"`;
+
+const VERIFY_EXAMPLES = `
+Examples:
+  testbite verify
+  testbite verify report.json --sample 20`;
+
+/** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
+export function defineCommands(program: Command): { check: Command; verify: Command } {
+  program
+    .name('testbite')
+    .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
+    .version(VERSION, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .helpCommand('help [command]', 'print the help of a command')
+    .addHelpText('after', EXAMPLES);
+  return { check: defineCheck(program), verify: defineVerify(program) };
+}
+
+function defineCheck(program: Command): Command {
+  const check = program
+    .command('check', { isDefault: true })
+    .summary('list the edits that no test notices (default)')
+    .description('Make small edits (mutants) to the code in scope, and list those that no test notices.')
+    .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
+    .addHelpText('after', CHECK_EXAMPLES)
+    .optionsGroup('Scope:')
+    .addOption(valued('--base <ref>', "compare with this branch or commit (default: CI's or the main one)", parseText))
+    .option('--all', 'judge the whole project')
+    .addOption(valued('--mutants <report>', 'run exactly the mutants of a saved JSON report', parseText))
+    .addOption(valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount));
+  addRunFlags(check)
+    .addOption(valued('--workers <n>', 'test processes at once (default: one for each core)', parseCount))
+    // Part of the contract, and already true of every run: there is no cache and no witness search to turn off.
+    .addOption(new Option('--no-cache').hideHelp())
+    .addOption(new Option('--no-witness').hideHelp())
+    .optionsGroup('Gates:')
+    .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
+    .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
+    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered');
+  return addOutputFlags(check, 'show every survivor, not one a line');
+}
+
+function defineVerify(program: Command): Command {
+  const verify = program
+    .command('verify')
+    .summary("replay a report's verdicts the slow way")
+    .description("Replay a report's verdicts the slow way: each edit on disk, then the plain test command.")
+    .argument('[report]', 'a saved JSON report (default: that of the last check)')
+    .addHelpText('after', VERIFY_EXAMPLES)
+    .optionsGroup('Scope:')
+    .addOption(valued('--sample <n>', 'replay at most n undetected and n detected mutants', parseCount));
+  return addOutputFlags(addRunFlags(verify), 'also list the replays that agree');
+}
+
+function addRunFlags(command: Command): Command {
+  return command
+    .optionsGroup('Running the tests:')
+    .addOption(repeatable('--tests <path>', 'use only these test files or folders', parsePath))
+    .addOption(valued('--runner <name>', 'vitest or reference (default: detected)', parseText))
+    .addOption(valued('--test-command <cmd>', "run this in place of the project's test script", parseText))
+    .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));
+}
+
+function addOutputFlags(command: Command, verbose: string): Command {
+  return command
+    .optionsGroup('Output:')
+    .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text'))
+    .addOption(repeatable('--output <file>', 'also write a .json or .txt file', parseOutput))
+    .option('--verbose', verbose)
+    .option('--no-color', 'print no colours');
+}
+
+type Parser = (value: string, flag: string) => unknown;
+
+function valued(flags: string, help: string, parse: Parser): Option {
+  const option = new Option(flags, help);
+  return option.argParser((value) => parse(value, option.long!));
+}
+
+function repeatable(flags: string, help: string, parse: Parser): Option {
+  const option = new Option(flags, `${help} (repeatable)`);
+  return option.argParser((value, earlier: unknown[] | undefined) => [...(earlier ?? []), parse(value, option.long!)]);
+}

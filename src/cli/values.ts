@@ -1,0 +1,33 @@
+/** Parsers for the values of flags. Each takes the value as typed and the flag's name, for its message. */
+
+import { isAbsolute, relative } from 'node:path';
+import { usageError } from '../core/errors.ts';
+
+/** Node's timers hold up to 2³¹ − 1 ms, and fire at once when given more. */
+const MAX_SECONDS = 2_000_000;
+
+export function parseCount(value: string, flag: string): number {
+  const count = Number(value);
+  if (/^\d+$/.test(value) && count >= 1 && Number.isSafeInteger(count)) return count;
+  throw usageError(`${flag} got "${value}", which is not a whole number of 1 or more.`, `For example: ${flag} 4`);
+}
+
+export function parseSeconds(value: string, flag: string): number {
+  const seconds = Number(value);
+  if (/^\d*\.?\d+$/.test(value) && seconds > 0 && seconds <= MAX_SECONDS) return seconds;
+  throw usageError(
+    `${flag} got "${value}", which is not a number of seconds above 0 and up to ${MAX_SECONDS}.`,
+    `For two minutes: ${flag} 120`,
+  );
+}
+
+/** An empty value is most often a shell variable that was not set, and a flag is a value that was forgotten. */
+export function parseText(value: string, flag: string): string {
+  if (value.trim() !== '' && !value.startsWith('--')) return value;
+  throw usageError(`${flag} needs a value, and got "${value}".`, `Give it one, or leave ${flag} out.`);
+}
+
+/** Relative to the current folder, as the jobs and their reports want it. */
+export function parsePath(value: string, flag: string): string {
+  return isAbsolute(value) ? relative('.', value) || '.' : parseText(value, flag);
+}
