@@ -1,0 +1,85 @@
+/** The shape of `testbite.config.json`. schema/config.schema.json is emitted from it. */
+
+import { z } from 'zod';
+
+export const CONFIG_VERSION = 1;
+
+// Each `error` completes the sentence "… must be".
+const text = z.string({ error: 'a string that is not empty' }).min(1);
+const texts = z.array(text, { error: 'a list of strings' });
+const glob = z.string({ error: 'a glob that is relative to this file and does not start with "!"' }).regex(/^[^!/]/);
+const globs = z.array(glob, { error: 'a list of globs' });
+const percent = z.union([z.number(), z.string()], { error: 'a percentage' });
+
+export const configSchema = z
+  .strictObject({
+    $schema: text.optional().describe('Where an editor finds this schema.'),
+    version: z
+      .literal(CONFIG_VERSION, { error: `the number ${CONFIG_VERSION}` })
+      .optional()
+      .describe('The version of this format.'),
+    include: globs.optional().meta({
+      description: 'Mutate only what these globs match, even if it is left out by default.',
+      examples: [['src/**']],
+    }),
+    exclude: globs.optional().meta({
+      description: 'Do not mutate what these globs match.',
+      examples: [['src/legacy/**']],
+    }),
+    ignore: z
+      .strictObject(
+        {
+          operators: texts.optional().meta({
+            description: 'Operators whose mutants are ignored.',
+            examples: [['StringLiteral']],
+          }),
+          callees: texts.optional().meta({
+            description: 'Calls that count as logging, beside the built-in ones.',
+            examples: [['track', 'metrics.*']],
+          }),
+        },
+        { error: 'an object' },
+      )
+      .optional()
+      .meta({ description: 'Mutants that are reported as ignored.', examples: [{ callees: ['track'] }] }),
+    base: text.optional().meta({
+      description: 'The branch or commit that changes are measured from.',
+      examples: ['origin/develop'],
+    }),
+    runner: text.optional().meta({ description: 'The runner to use. Detected by default.', examples: ['vitest'] }),
+    testCommand: text.optional().meta({
+      description: "The shell command that runs the tests. By default, the test step of the package's test script.",
+      examples: ['vitest run --project unit'],
+    }),
+    workers: z
+      .int({ error: 'a whole number, 1 or more' })
+      .min(1)
+      .optional()
+      .meta({ description: 'How many test processes run at once.', examples: [4] }),
+    failUnder: percent.optional().meta({
+      description: 'Fail when the mutation score is below this percentage.',
+      examples: [90, '90%', 0.9],
+    }),
+    minCoverage: percent.optional().meta({
+      description: 'Fail when the line coverage of the scope is below this percentage.',
+      examples: [90, '90%', 0.9],
+    }),
+    sandbox: z
+      .strictObject(
+        {
+          allow: texts.optional().meta({
+            description: 'Paths outside the private copy that tests may write: absolute, from ~, or from this file.',
+            examples: [['~/.cache/my-tool']],
+          }),
+        },
+        { error: 'an object' },
+      )
+      .optional()
+      .meta({
+        description: 'What tests may do outside the private copy.',
+        examples: [{ allow: ['~/.cache/my-tool'] }],
+      }),
+  })
+  .meta({ title: 'testbite.config.json' });
+
+export type ConfigFile = z.infer<typeof configSchema>;

@@ -1,0 +1,64 @@
+/** Finds the project around a folder: its root, its package, its repository and its config. */
+
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Project } from '../core/project.ts';
+import { loadConfig } from './config.ts';
+import { firstWith, pathFrom, upwards } from './folders.ts';
+import { findRepository, ignoresAny, tracksAnything } from './git.ts';
+import { matcher } from './globs.ts';
+import { readJsonObject, valueAt } from './json.ts';
+
+export async function openProject(cwd: string): Promise<Project> {
+  const layout = await findLayout(realpathSync.native(cwd));
+  return { ...layout, config: await loadConfig(layout.cwd, layout.root) };
+}
+
+async function findLayout(cwd: string): Promise<Omit<Project, 'config'>> {
+  const repository = await findRepository(cwd);
+  if (repository) {
+    const { root, ...git } = repository;
+    const packageDir = firstWith('package.json', upwards(cwd, root)) ?? cwd;
+    if (await belongsTo(root, isCatchAll(packageDir) ? cwd : packageDir)) return { root, cwd, packageDir, git };
+  }
+
+  // The whole root gets copied, so a stray package.json must not make the home folder a project.
+  const folders = upwards(cwd, repository?.root).filter((folder) => folder !== repository?.root && !isCatchAll(folder));
+  const packageDir = firstWith('package.json', folders) ?? cwd;
+  const above = folders.slice(folders.indexOf(packageDir) + 1);
+  return { root: (await findWorkspace(packageDir, above)) ?? packageDir, cwd, packageDir };
+}
+
+/** The home folder or `/`: everything lies below them, related or not. */
+function isCatchAll(folder: string): boolean {
+  const home = homedir();
+  return folder === dirname(folder) || (existsSync(home) && folder === realpathSync.native(home));
+}
+
+/** Whether a folder is part of the repository at `root`, and does not merely lie inside it. */
+async function belongsTo(root: string, folder: string): Promise<boolean> {
+  if (folder === root) return true;
+  const path = pathFrom(root, folder);
+  const [tracked, ignored] = await Promise.all([
+    tracksAnything(folder),
+    ignoresAny(root, existsSync(join(folder, 'package.json')) ? [path, `${path}/package.json`] : [path]),
+  ]);
+  return tracked || !(ignored || isCatchAll(root));
+}
+
+/** As the package managers do: pnpm takes the nearest workspace, npm and Yarn the nearest that lists the package. */
+async function findWorkspace(packageDir: string, above: string[]): Promise<string | undefined> {
+  const pnpm = firstWith('pnpm-workspace.yaml', [packageDir, ...above]);
+  if (pnpm !== undefined) return pnpm;
+  for (const folder of above) {
+    const manifest = join(folder, 'package.json');
+    if (!existsSync(manifest)) continue;
+    const { workspaces } = readJsonObject(manifest);
+    const listed = valueAt(workspaces, 'packages') ?? workspaces;
+    const globs = Array.isArray(listed) ? listed.filter((glob): glob is string => typeof glob === 'string') : [];
+    const members = globs.filter((glob) => !glob.startsWith('!'));
+    if ((await matcher(members, { dot: true }))(pathFrom(folder, packageDir))) return folder;
+  }
+  return undefined;
+}

@@ -1,0 +1,93 @@
+/** Tells what a command is for, from the names of well-known tools and scripts. */
+
+import { programOf } from './launchers.ts';
+import type { Word } from './shell.ts';
+import { onlyChecksTypes } from './tsc.ts';
+
+/** A `check` would fail on a mutant that no test notices, or has nothing to do with it. `filler` only prints. */
+export type Purpose = 'test' | 'check' | 'filler' | 'other';
+
+function anyOf(names: string): RegExp {
+  return new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
+}
+
+const RUNNER = anyOf('vitest jest _?mocha ts-mocha ava uvu tap tape jasmine borp');
+/** Runners that also do other things, and the verb that makes them test. */
+const TEST_VERBS = new Map([
+  ...['playwright', 'bun', 'deno', 'react-scripts', 'ng'].map((program) => [program, 'test'] as const),
+  ['cypress', 'run'],
+]);
+const NODE = anyOf('node tsx ts-node');
+const WRAPPER = anyOf(`
+  dotenvx? env env-cmd cross-env-shell xvfb-run xvfb-maybe timeout time nice exec sh bash
+  npx pnpx bunx nyc concurrently start-server-and-test firebase`);
+const MANAGER = anyOf('npm pnpm yarn bun turbo nx lerna');
+const CHECKER = anyOf(`
+  eslint oxlint tslint xo standard semistandard ts-standard jshint stylelint biome rome markdownlint(-cli2)? cspell
+  commitlint lint-staged lockfile-lint secretlint npmPkgJsonLint editorconfig-checker prettier oxfmt dprint
+  vue-tsc svelte-check tsd tstyche dtslint flow type-coverage attw publint knip depcheck depcruise madge ts-prune
+  syncpack sherif size-limit bundlesize audit-ci snyk license-checker codecov coveralls`);
+const CHECKING_VERB =
+  /^(?:(?:c8|nyc) .*\b(?:report|check-coverage|merge)\b|(?:next|ng|expo|deno) (?:lint|fmt)|(?:astro|deno) check|nux[it] typecheck|playwright install|vitest (?:typecheck|bench)|vitest .*--typecheck\.only(?!=false))/;
+const CHECK_SCRIPT =
+  /^(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?checks?|audit)(?:[:-]|$)|^(?:test|check)[:-](?:types?|typings|tsc)$/;
+const SUITE_SCRIPT = /^test[:-](?:unit|integration|e2e|smoke|browser|node)(?:[:-]|$)/;
+
+/** For a script whose own commands are not known, such as `node scripts/lint.js`. */
+export function purposeOfScript(name: string): Purpose {
+  if (CHECK_SCRIPT.test(name)) return 'check';
+  return SUITE_SCRIPT.test(name) ? 'test' : 'other';
+}
+
+/** `words` are a program and its arguments. `dir` is where it runs, if that is known. */
+export function purposeOf(words: Word[], dir: string | undefined): Purpose {
+  const program = programOf(words).replace(/(?<=.)@.*/, '');
+  const args = words.slice(1).map((word) => word.text);
+  if (/^(?:echo|printf|true|exit|cat|tee)$/.test(program)) return 'filler';
+  if (CHECKER.test(program) || CHECKING_VERB.test([program, ...args].join(' '))) return 'check';
+  if (program === 'tsc' || program === 'tsgo') return onlyChecksTypes(args, dir) ? 'check' : 'other';
+  if (RUNNER.test(program) || (args.length > 0 && TEST_VERBS.get(program) === args[0])) return 'test';
+  if (NODE.test(program)) return purposeOfNode(words, dir);
+
+  // `dotenv -e .env -- vitest`, or `sh -c "vitest run"`.
+  const isWrapper =
+    WRAPPER.test(program) || (MANAGER.test(program) && args.some((arg) => /^(?:exec|dlx|x)$/.test(arg)));
+  if (MANAGER.test(program) && !isWrapper) return purposeOfManager(program, args);
+  const wrapped = isWrapper ? words.slice(1) : args.includes('--') ? words.slice(args.indexOf('--') + 2) : [];
+  const pieces = wrapped.flatMap((word) => word.text.split(/\s+/).map((text) => ({ ...word, text })));
+  return purposeOfWrapped(pieces, dir);
+}
+
+function purposeOfWrapped(words: Word[], dir: string | undefined): Purpose {
+  const starts = words.flatMap((_, n) =>
+    WRAPPER.test(programOf(words.slice(n))) || words[n]!.text === '--' ? [] : [n],
+  );
+  const purposes = starts.map((n) =>
+    purposeOf(
+      words.slice(n).filter(({ text }) => text !== '--'),
+      dir,
+    ),
+  );
+  if (purposes.includes('test')) return 'test';
+  // Only what the wrapper starts first: a later word may be a mere argument, or one of several commands.
+  const first = starts.findIndex((n) => !words[n]!.text.startsWith('-'));
+  return purposes[first] === 'check' && !words.some((word) => /\s/.test(word.raw)) ? 'check' : 'other';
+}
+
+/** `node --test`, or `node node_modules/jest/bin/jest.js`. */
+function purposeOfNode(words: Word[], dir: string | undefined): Purpose {
+  if (words.some((word) => word.text === '--test')) return 'test';
+  const at = words.findIndex((word, n) => n > 0 && word.text.includes('node_modules/'));
+  if (at === -1) return 'other';
+  return purposeOf([{ ...words[at]!, text: words[at]!.text.replace(/\.[cm]?js$/, '') }, ...words.slice(at + 1)], dir);
+}
+
+/** An install, or scripts of other packages: `npm ci`, `pnpm -r test`, `turbo run lint`. */
+function purposeOfManager(program: string, args: string[]): Purpose {
+  const selects = /^(?:--filter|-F|--workspace|workspace|--prefix|-C|--dir|--cwd|--scope)$/;
+  const names = args.filter((arg, n) => !arg.startsWith('-') && !selects.test(args[n - 1] ?? ''));
+  if (/^(?:ci|i|install|audit|dedupe)$/.test(names[0] ?? (program === 'yarn' ? 'install' : ''))) return 'check';
+  if (names.some((name) => (/^test(?::|$)/.test(name) && !CHECK_SCRIPT.test(name)) || RUNNER.test(name))) return 'test';
+  const scripts = names.filter((name) => !/^(?:run|run-script|run-many|workspaces?|foreach|recursive)$/.test(name));
+  return scripts.length > 0 && scripts.every((name) => CHECK_SCRIPT.test(name)) ? 'check' : 'other';
+}

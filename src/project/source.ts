@@ -1,0 +1,15 @@
+/** Reads the project's files as text. */
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../core/project.ts';
+import type { Source } from '../core/source.ts';
+
+export function readSource(project: Project, file: string): Source {
+  return { file, text: readText(join(project.root, file)) };
+}
+
+/** Less a byte-order mark. */
+export function readText(path: string): string {
+  return new TextDecoder().decode(readFileSync(path));
+}
