@@ -1,0 +1,19 @@
+/** The report of the latest `check`, which `verify` replays by default. */
+
+import type { Project } from '../core/project.ts';
+import { localPath, writeLocal } from './local.ts';
+
+const NAME = 'last-report.json';
+
+export function lastReportPath(project: Project): string {
+  return localPath(project, NAME);
+}
+
+export function saveLastReport(project: Project, json: string): void {
+  try {
+    writeLocal(project, NAME, json);
+  } catch (error) {
+    // A read-only project or a full disk must not cost the user the result on the screen.
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+  }
+}
