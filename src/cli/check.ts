@@ -1,13 +1,11 @@
 /** `testbite check`: runs the job, keeps its report for `verify`, and presents it. */
 
 import { relative, sep } from 'node:path';
-import type { Project } from '../core/project.ts';
 import { check } from '../jobs/check.ts';
 import { assess } from '../jobs/gates.ts';
 import { openProject } from '../project/project.ts';
 import { checkJson } from '../reports/check-json.ts';
 import { checkText } from '../reports/check-text.ts';
-import { joinLines, messageLines } from '../reports/plain.ts';
 import { saveLastReport } from '../store/last-report.ts';
 import type { CheckRequest } from './arguments.ts';
 import { present } from './output.ts';
@@ -25,19 +23,9 @@ export async function runCheck({ options, gates, presentation }: CheckRequest): 
         minCoverage: gates.minCoverage ?? project.config.minCoverage,
       });
       const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
-      if (result.files.some(({ mutants }) => mutants.length > 0)) await keep(project, json);
+      if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
       await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
       return assessment.exitCode;
     },
   });
-}
-
-/** A read-only checkout must not cost the user the verdicts. */
-async function keep(project: Project, json: string): Promise<void> {
-  try {
-    await saveLastReport(project, json);
-  } catch (error) {
-    const warning = `testbite: the report was not saved for \`testbite verify\`. ${(error as Error).message}`;
-    process.stderr.write(joinLines(messageLines(warning)));
-  }
 }
