@@ -54,7 +54,7 @@ export function gateLine(gate: GateResult, options: TextOptions): string {
 }
 
 function grounds(gate: GateResult): string {
-  if (gate.outcome === 'undecided') return gate.gaps.map(gapText).join(' and ');
+  if (gate.outcome === 'undecided') return new Intl.ListFormat('en-GB').format(gate.gaps.map(gapText));
   if (gate.gate === 'fail-on-survivors') return `${plural(gate.undetected, 'mutant')} went undetected`;
   if (gate.ratio.whole === 0) return 'there is nothing to measure';
   // To as many places as the threshold, or 66.6% would be seen to pass 66.66%.
