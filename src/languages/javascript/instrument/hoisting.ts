@@ -1,0 +1,130 @@
+/** Tells when an edit changes what a name means outside the code that it replaces, which no switch can do. */
+
+import { parseFragment } from '../syntax/fragment.ts';
+import { contains, isFunction, isFunctionBody } from '../syntax/nodes.ts';
+import { descendants } from '../syntax/parser.ts';
+import type { Node, NodeOf } from '../syntax/parser.ts';
+import { perTree, textOf } from '../syntax/tree.ts';
+import type { Tree } from '../syntax/tree.ts';
+
+const HOISTS = /\b(?:var|function)\b/;
+
+/** The function body, static block, namespace or file to which a `var` at this node belongs. */
+export function scopeOf(node: Node): Node {
+  let scope = node.parent ?? node;
+  while (scope.parent && !isFunctionBody(scope) && scope.type !== 'StaticBlock' && scope.type !== 'TSModuleBlock') {
+    scope = scope.parent;
+  }
+  return scope;
+}
+
+/** Whether a switch between a statement or a `case` and its `copy` would change more than that code. */
+export function changesScope(tree: Tree, anchor: Node, copy: string): boolean {
+  const copied =
+    anchor.type === 'SwitchCase' || !/\w/.test(copy) ? undefined : parseFragment(copy, anchor, tree.grammar);
+  if (copied?.root.type.endsWith('Declaration')) return true;
+  const before = new Set(HOISTS.test(textOf(tree, anchor)) ? hoistedNames(anchor) : []);
+  const after = new Set(copied ? hoistedNames(copied.root) : []);
+  if ([...after].some((name) => !before.has(name))) return true;
+  if (anchor.type === 'SwitchCase' && sharesDeclarations(tree, anchor)) return true;
+  const lost = [...before].filter((name) => !after.has(name));
+  if (lost.length === 0) return false;
+  const scope = scopeOf(anchor);
+  return lost.some((name) => isUsedOutside(tree, name, anchor, scope) && !isDeclaredOutside(tree, name, anchor, scope));
+}
+
+/** All the cases of a `switch` are one block. */
+function sharesDeclarations(tree: Tree, node: NodeOf<'SwitchCase'>): boolean {
+  const statements = { start: node.consequent[0]!.start, end: node.end };
+  return node.consequent
+    .filter((statement) => statement.type !== 'VariableDeclaration' || statement.kind !== 'var')
+    .flatMap(declaredNames)
+    .some((name) => isUsedOutside(tree, name, statements, node.parent!));
+}
+
+function hoistedNames(root: Node): string[] {
+  return hoistedDeclarations(root).flatMap(declaredNames);
+}
+
+/** Outside strict mode, a function declared in a block is hoisted like a `var`. */
+function hoistedDeclarations(root: Node): Node[] {
+  return descendants(root, (_child, _key, parent) => !isFunction(parent) && parent.type !== 'ClassBody').filter(
+    (node) => node.type === 'FunctionDeclaration' || (node.type === 'VariableDeclaration' && node.kind === 'var'),
+  );
+}
+
+export function declaredNames(node: Node | null): string[] {
+  switch (node?.type) {
+    case 'Identifier':
+      return [node.name];
+    case 'VariableDeclaration':
+      return node.declarations.flatMap(({ id }) => declaredNames(id));
+    case 'FunctionDeclaration':
+    case 'ClassDeclaration':
+    case 'TSEnumDeclaration':
+      return declaredNames(node.id);
+    case 'ImportDeclaration':
+      return node.specifiers.map(({ local }) => local.name);
+    case 'ExportNamedDeclaration':
+      return declaredNames(node.declaration);
+    case 'ObjectPattern':
+      return node.properties.flatMap((part) => declaredNames(part.type === 'Property' ? part.value : part));
+    case 'ArrayPattern':
+      return node.elements.flatMap(declaredNames);
+    case 'AssignmentPattern':
+      return declaredNames(node.left);
+    case 'RestElement':
+      return declaredNames(node.argument);
+    default:
+      return [];
+  }
+}
+
+/** The offsets at which each name is written, in order. */
+const mentionsOf = perTree((tree) => {
+  const mentions = new Map<string, number[]>();
+  for (const node of tree.nodes) {
+    if (node.type !== 'Identifier' && node.type !== 'JSXIdentifier') continue;
+    if (!mentions.has(node.name)) mentions.set(node.name, []);
+    mentions.get(node.name)!.push(node.start);
+  }
+  for (const offsets of mentions.values()) offsets.sort((a, b) => a - b);
+  return mentions;
+});
+
+/** `eval` can use any name. */
+function isUsedOutside(tree: Tree, name: string, inner: Pick<Node, 'start' | 'end'>, scope: Node): boolean {
+  return [name, 'eval'].some((word) => {
+    const offsets = mentionsOf(tree).get(word) ?? [];
+    return firstFrom(offsets, scope.start) < inner.start || firstFrom(offsets, inner.end) < scope.end;
+  });
+}
+
+function firstFrom(offsets: number[], from: number): number {
+  let low = 0;
+  let high = offsets.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (offsets[middle]! < from) low = middle + 1;
+    else high = middle;
+  }
+  return offsets[low] ?? Infinity;
+}
+
+/** For each scope that was asked about, the `var` declarations and parameters of each name. */
+const variablesOf = perTree(() => new Map<Node, Map<string, Node[]>>());
+
+function isDeclaredOutside(tree: Tree, name: string, inner: Node, scope: Node): boolean {
+  let variables = variablesOf(tree).get(scope);
+  if (!variables) {
+    variablesOf(tree).set(scope, (variables = new Map<string, Node[]>()));
+    const params = isFunction(scope.parent) ? scope.parent.params : [];
+    for (const node of [...params, ...hoistedDeclarations(scope)]) {
+      if (node.type === 'FunctionDeclaration') continue;
+      for (const declared of declaredNames(node)) variables.set(declared, [...(variables.get(declared) ?? []), node]);
+    }
+  }
+  const declarations = variables.get(name) ?? [];
+  // A function in a block is a variable of that block in strict mode, whatever else has its name.
+  return declarations.some((node) => contains(inner, node)) && declarations.some((node) => !contains(inner, node));
+}
