@@ -1,6 +1,6 @@
 /** The commands and flags of the command line, with their help. */
 
-import { Command, Option } from 'commander';
+import { Option, type Command } from 'commander';
 import { parsePercent } from '../core/percent.ts';
 import { VERSION } from '../core/version.ts';
 import { parseOutput } from './output.ts';
