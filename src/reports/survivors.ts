@@ -21,11 +21,13 @@ const TELLING = [
   'UnaryOperator',
   'BooleanLiteral',
   'ConditionalExpression',
+  'NumberLiteral',
   'MethodExpression',
   '*',
   'ArrayDeclaration',
   'ObjectLiteral',
   'StringLiteral',
+  'ReturnValue',
   'ArrowFunction',
   'BlockStatement',
 ];
