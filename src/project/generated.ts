@@ -4,7 +4,7 @@ const OPENING_COMMENTS = /^(?:\s*(?:\/\/.*|#.*|\/\*[^]*?\*\/|['"]use \w+['"];?))
 const AUTO = String.raw`(?:auto-?\s?generated|automatically generated|generated automatically)`;
 const NOTICES = [
   /@generated\b|\bDO NOT (?:EDIT|MODIFY)\b/,
-  /\bdo not (?:edit|modify)(?: (?:this file|it|manually|directly|by hand)\b|[.!]|\s*$)/im,
+  /\bdo not (?:edit|modify) (?:this file|manually|by hand)\b|^\W*do not edit\W*$/im,
   // Said of the file, unlike "Makes auto-generated ids".
   new RegExp(String.raw`\b(?:file|code|module|class) (?:(?:is|was|has been) (?:an? )?)?${AUTO}`, 'i'),
   new RegExp(

@@ -28,7 +28,7 @@ export async function changesScope(project: Project, flag: string | undefined, l
   const committed = commit === undefined ? [] : await committedChanges(root, commit);
   // A file's latest state comes last, and wins.
   const states = new Map([...committed, ...uncommitted].map(({ file, state }) => [file, state]));
-  const touched = [...states.keys()].sort();
+  const touched = [...states.keys()].toSorted();
   const inside = touched.filter((file) => isWithin(packageDir, join(root, file)));
   const outside = touched.filter((file) => !isWithin(packageDir, join(root, file)));
 

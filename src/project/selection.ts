@@ -93,9 +93,8 @@ function roleOf(project: Project, file: string, languages: Language[]): ReturnTy
 }
 
 function folderReason(project: Project, file: string, top: string): string | undefined {
-  for (const folder of upwards(dirname(join(project.root, file)), top)
-    .slice(0, -1)
-    .reverse()) {
+  const folders = upwards(dirname(join(project.root, file)), top).slice(0, -1);
+  for (const folder of folders.toReversed()) {
     const parent = dirname(folder);
     const name = pathFrom(parent, folder);
     if (name.startsWith('.')) return 'in a dot-folder';

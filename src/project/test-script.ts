@@ -34,7 +34,10 @@ function scriptsIn(dir: string): Scripts {
 
 /** A script that only lints or prints, as npm's placeholder does, is no test script. */
 function testScriptOf(dir: string, scripts: Scripts): TestScript | undefined {
-  const steps = expandTestScript(dir, scripts).filter(({ purpose }) => purpose !== 'check');
+  const steps = expandTestScript(dir, scripts).filter(
+    // An `echo` with no redirect prepares nothing.
+    ({ step, purpose }) => purpose !== 'check' && !(purpose === 'filler' && step.argv),
+  );
   const known = steps.filter(({ purpose }) => purpose === 'test');
   // A runner in `pretest` does not make the script's own last step a clean-up.
   const unknown = known.some(({ isHook }) => !isHook)

@@ -119,7 +119,7 @@ function expandStep(step: Step, shell: Shell, fallback: Purpose): FlatStep[] {
   return [
     {
       step: argv ? { command, argv, env } : { command, env },
-      purpose: purpose === 'other' || (purpose === 'filler' && fallback === 'check') ? fallback : purpose,
+      purpose: purpose === 'other' || (purpose !== 'test' && fallback === 'check') ? fallback : purpose,
       isHook: shell.isHook,
     },
   ];
@@ -137,7 +137,7 @@ function purposesWithin(words: Word[], shell: Shell): Purpose[] {
 }
 
 function combine(purposes: Purpose[]): Purpose {
-  return (['test', 'other', 'check'] as const).find((purpose) => purposes.includes(purpose)) ?? 'filler';
+  return (['test', 'other', 'chore', 'check'] as const).find((purpose) => purposes.includes(purpose)) ?? 'filler';
 }
 
 function isLiteral({ assignments, words }: Launch): boolean {

@@ -4,8 +4,11 @@ import { programOf } from './launchers.ts';
 import type { Word } from './shell.ts';
 import { onlyChecksTypes } from './tsc.ts';
 
-/** A `check` would fail on a mutant that no test notices, or has nothing to do with it. `filler` only prints. */
-export type Purpose = 'test' | 'check' | 'filler' | 'other';
+/**
+ * A `check` would fail on a mutant that no test notices, or has nothing to do with it. A `chore` builds or tidies, and
+ * `filler` only prints. Only what is `other` might be tests of an unknown kind.
+ */
+export type Purpose = 'test' | 'check' | 'chore' | 'filler' | 'other';
 
 function anyOf(names: string): RegExp {
   return new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
@@ -22,13 +25,16 @@ const WRAPPER = anyOf(`
   dotenvx? env env-cmd cross-env-shell xvfb-run xvfb-maybe timeout time nice exec sh bash
   npx pnpx bunx nyc concurrently start-server-and-test firebase`);
 const MANAGER = anyOf('npm pnpm yarn bun turbo nx lerna');
+const CHORE = anyOf(
+  'rm rimraf del-cli shx mkdir cp mv sleep tsup tsdown rollup webpack esbuild vite babel swc unbuild',
+);
 const CHECKER = anyOf(`
   eslint oxlint tslint xo standard semistandard ts-standard jshint stylelint biome rome markdownlint(-cli2)? cspell
   commitlint lint-staged lockfile-lint secretlint npmPkgJsonLint editorconfig-checker prettier oxfmt dprint
   vue-tsc svelte-check tsd tstyche dtslint flow type-coverage attw publint knip depcheck depcruise madge ts-prune
   syncpack sherif size-limit bundlesize audit-ci snyk license-checker codecov coveralls`);
 const CHECKING_VERB =
-  /^(?:(?:c8|nyc) .*\b(?:report|check-coverage|merge)\b|(?:next|ng|expo|deno) (?:lint|fmt)|(?:astro|deno) check|nux[it] typecheck|playwright install|vitest (?:typecheck|bench)|vitest .*--typecheck\.only(?!=false))/;
+  /^(?:(?:c8|nyc)(?: \S+)* (?:report|check-coverage|merge)(?: |$)|(?:next|ng|expo|deno) (?:lint|fmt)|(?:astro|deno) check|nux[it] typecheck|playwright install|vitest (?:typecheck|bench)|vitest .*--typecheck\.only(?!=false))/;
 const CHECK_SCRIPT =
   /^(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?checks?|audit)(?:[:-]|$)|^(?:test|check)[:-](?:types?|typings|tsc)$/;
 const SUITE_SCRIPT = /^test[:-](?:unit|integration|e2e|smoke|browser|node)(?:[:-]|$)/;
@@ -45,33 +51,25 @@ export function purposeOf(words: Word[], dir: string | undefined): Purpose {
   const args = words.slice(1).map((word) => word.text);
   if (/^(?:echo|printf|true|exit|cat|tee)$/.test(program)) return 'filler';
   if (CHECKER.test(program) || CHECKING_VERB.test([program, ...args].join(' '))) return 'check';
-  if (program === 'tsc' || program === 'tsgo') return onlyChecksTypes(args, dir) ? 'check' : 'other';
+  if (program === 'tsc' || program === 'tsgo') return onlyChecksTypes(args, dir) ? 'check' : 'chore';
+  if (CHORE.test(program)) return 'chore';
   if (RUNNER.test(program) || (args.length > 0 && TEST_VERBS.get(program) === args[0])) return 'test';
   if (NODE.test(program)) return purposeOfNode(words, dir);
 
-  // `dotenv -e .env -- vitest`, or `sh -c "vitest run"`.
-  const isWrapper =
-    WRAPPER.test(program) || (MANAGER.test(program) && args.some((arg) => /^(?:exec|dlx|x)$/.test(arg)));
-  if (MANAGER.test(program) && !isWrapper) return purposeOfManager(program, args);
-  const wrapped = isWrapper ? words.slice(1) : args.includes('--') ? words.slice(args.indexOf('--') + 2) : [];
-  const pieces = wrapped.flatMap((word) => word.text.split(/\s+/).map((text) => ({ ...word, text })));
-  return purposeOfWrapped(pieces, dir);
+  const executes = args.some((arg) => /^(?:exec|dlx|x)$/.test(arg));
+  if (MANAGER.test(program) && !executes) return purposeOfManager(program, args);
+  if (WRAPPER.test(program) || MANAGER.test(program)) return purposeOfWrapped(words.slice(1), dir);
+  return args.includes('--') ? purposeOf(words.slice(args.indexOf('--') + 2), dir) : 'other';
 }
 
-function purposeOfWrapped(words: Word[], dir: string | undefined): Purpose {
-  const starts = words.flatMap((_, n) =>
-    WRAPPER.test(programOf(words.slice(n))) || words[n]!.text === '--' ? [] : [n],
-  );
-  const purposes = starts.map((n) =>
-    purposeOf(
-      words.slice(n).filter(({ text }) => text !== '--'),
-      dir,
-    ),
-  );
-  if (purposes.includes('test')) return 'test';
-  // Only what the wrapper starts first: a later word may be a mere argument, or one of several commands.
-  const first = starts.findIndex((n) => !words[n]!.text.startsWith('-'));
-  return purposes[first] === 'check' && !words.some((word) => /\s/.test(word.raw)) ? 'check' : 'other';
+/** The arguments of `dotenv -e .env -- vitest` or `sh -c "vitest run"`. Which options take a value is not known. */
+function purposeOfWrapped(args: Word[], dir: string | undefined): Purpose {
+  const pieces = args.flatMap((word) => word.text.split(/\s+/).map((text) => ({ ...word, text })));
+  if (pieces.some((_, n) => purposeOf(pieces.slice(n), dir) === 'test')) return 'test';
+  // A quoted argument may hold several commands, and one check among them is no reason to drop the rest.
+  if (pieces.length > args.length) return 'other';
+  const start = args.findIndex(({ text }) => text === '--') + 1 || args.findIndex(({ text }) => !text.startsWith('-'));
+  return purposeOf(args.slice(start), dir) === 'check' ? 'check' : 'other';
 }
 
 /** `node --test`, or `node node_modules/jest/bin/jest.js`. */

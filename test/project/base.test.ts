@@ -1,0 +1,156 @@
+import { existsSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { folder, isolate, refusal, repository, spell, type Folder } from './folder.ts';
+
+isolate();
+
+/** `work` branches from `develop`, and that from `main`. Each adds a file, and main has moved on since. */
+function history(): Folder {
+  const repo = repository({ 'main.ts': 'a\n' });
+  repo.branch('develop').commit({ 'develop.ts': 'b\n' }).branch('work').commit({ 'work.ts': 'c\n' });
+  repo.git('checkout', 'main');
+  return repo.commit({ 'main.ts': 'later\n' });
+}
+
+function atWork(): Folder {
+  const repo = history();
+  repo.git('checkout', 'work');
+  return repo;
+}
+
+async function outcome(repo: Folder, base?: string): Promise<string[]> {
+  const { description, sources } = await repo.scope({ base });
+  return [description, ...spell(sources)];
+}
+
+function githubEvent(event: object): void {
+  vi.stubEnv('GITHUB_EVENT_PATH', folder({ 'event.json': event }).at('event.json').path);
+}
+
+test('measures from the merge base with main, not from its tip', async () => {
+  expect(await outcome(atWork())).toEqual(['changes since main', 'develop.ts', 'work.ts']);
+});
+
+test('falls back to master', async () => {
+  const repo = repository({ 'a.ts': '' }, 'master').branch('work').commit({ 'b.ts': 'b' });
+  expect(await outcome(repo)).toEqual(['changes since master', 'b.ts']);
+});
+
+test("prefers origin/HEAD, and makes do with origin's main", async () => {
+  const clone = history().clone('--branch', 'work');
+  clone.git('remote', 'set-head', 'origin', 'develop');
+  expect(await outcome(clone)).toEqual(['changes since origin/develop', 'work.ts']);
+  clone.git('remote', 'set-head', 'origin', '--delete');
+  expect(await outcome(clone)).toEqual(['changes since origin/main', 'develop.ts', 'work.ts']);
+});
+
+test('ranks the flag over the config, and that over CI', async () => {
+  const repo = atWork().write({ 'testbite.config.json': { base: 'develop' } });
+  vi.stubEnv('GITHUB_BASE_REF', 'main');
+  expect(await outcome(repo)).toEqual(['changes since develop', 'work.ts']);
+  expect(await outcome(repo, 'HEAD~2')).toEqual(['changes since HEAD~2', 'develop.ts', 'work.ts']);
+});
+
+test('finds a named base that only origin has', async () => {
+  expect(await history().clone('--branch', 'work').sources({ base: 'develop' })).toEqual(['work.ts']);
+});
+
+test.each([
+  ['GITHUB_BASE_REF', 'develop'],
+  ['CI_MERGE_REQUEST_TARGET_BRANCH_NAME', 'develop'],
+  ['SYSTEM_PULLREQUEST_TARGETBRANCH', 'refs/heads/develop'],
+  ['BITBUCKET_PR_DESTINATION_BRANCH', 'develop'],
+  ['BUILDKITE_PULL_REQUEST_BASE_BRANCH', 'develop'],
+  ['CHANGE_TARGET', 'develop'],
+  ['ghprbTargetBranch', 'develop'],
+])('takes the target from %s', async (name, value) => {
+  const clone = history().clone('--branch', 'work');
+  vi.stubEnv('GITHUB_BASE_REF', '');
+  vi.stubEnv(name, value);
+  expect(await outcome(clone)).toEqual(['changes since develop', 'work.ts']);
+});
+
+test("takes GitLab's commits, that of a merged result first", async () => {
+  const repo = atWork();
+  vi.stubEnv('CI_MERGE_REQUEST_TARGET_BRANCH_NAME', 'not-fetched');
+  vi.stubEnv('CI_MERGE_REQUEST_DIFF_BASE_SHA', repo.git('rev-parse', 'HEAD~2'));
+  expect(await repo.sources()).toEqual(['develop.ts', 'work.ts']);
+  vi.stubEnv('CI_MERGE_REQUEST_TARGET_BRANCH_SHA', repo.git('rev-parse', 'develop'));
+  expect(await repo.sources()).toEqual(['work.ts']);
+});
+
+test("takes the first parent of GitHub's trial merge, if the clone is deep enough", async () => {
+  const origin = history().branch('trial');
+  origin.git('merge', 'work');
+  vi.stubEnv('GITHUB_BASE_REF', 'main');
+  githubEvent({ pull_request: { head: { sha: origin.git('rev-parse', 'work') } } });
+  expect(await outcome(origin.clone('--depth=2'))).toEqual(['changes since main', 'develop.ts', 'work.ts']);
+  expect((await refusal(() => origin.clone('--depth=1').scope())).remedy).toContain('fetch-depth: 0');
+});
+
+test("does not take the pull request's own merge commit for a trial merge", async () => {
+  const repo = atWork();
+  repo.git('merge', 'main');
+  vi.stubEnv('GITHUB_BASE_REF', 'main');
+  githubEvent({ pull_request: { head: { sha: repo.git('rev-parse', 'HEAD') } } });
+  expect(await repo.sources()).toEqual(['develop.ts', 'work.ts']);
+});
+
+test("takes the base of GitHub's merge queue", async () => {
+  const repo = atWork();
+  githubEvent({ merge_group: { base_ref: 'refs/heads/main', base_sha: repo.git('rev-parse', 'develop') } });
+  expect(await outcome(repo)).toEqual(['changes since main', 'work.ts']);
+});
+
+test("does not swap CI's missing target for main", async () => {
+  vi.stubEnv('GITHUB_BASE_REF', 'release');
+  expect((await refusal(() => atWork().scope())).cause).toBe(
+    'The base "release", from CI, is not a branch or commit here.',
+  );
+});
+
+test.each(['nope', '', 'main..work', 'HEAD:main.ts', '--all', '--output=written'])(
+  'refuses the base %j',
+  async (base) => {
+    const repo = atWork();
+    expect((await refusal(() => repo.scope({ base }))).cause).toBe(
+      `The base "${base}", from --base, is not a branch or commit here.`,
+    );
+    expect(existsSync(repo.at('written').path)).toBe(false);
+  },
+);
+
+test('refuses unrelated history', async () => {
+  const repo = repository({ 'a.ts': '' });
+  repo.git('checkout', '--orphan', 'apart');
+  expect((await refusal(() => repo.commit({ 'b.ts': '' }).scope())).cause).toContain('shares no history with HEAD');
+});
+
+test('refuses --base before the first commit', async () => {
+  expect((await refusal(() => repository().scope({ base: 'main' }))).cause).toContain('no commit yet');
+});
+
+test.each([
+  [['--depth=1'], 'shallow'],
+  [['--depth=1', '--no-single-branch'], 'shallow'],
+  [['--single-branch'], 'single-branch'],
+])('refuses a clone made with %j, and its remedy works', async (options, kind) => {
+  const clone = history().clone('--branch', 'work', ...options);
+  const { cause, remedy } = await refusal(() => clone.scope());
+  expect(cause).toContain(`This is a ${kind} clone.`);
+  const command = /git (fetch .*?\*")/.exec(remedy)![1]!;
+  clone.git(...command.replaceAll('"', '').split(' '));
+  expect(await clone.sources()).toEqual(['develop.ts', 'work.ts']);
+});
+
+test('uses the only branch, whatever its name, and says so', async () => {
+  const repo = repository({ 'a.ts': '' }, 'trunk').write({ 'b.ts': 'b' });
+  expect(await outcome(repo)).toEqual(['changes since trunk (the only branch)', 'b.ts']);
+});
+
+test('does not guess among several branches with unusual names', async () => {
+  expect(await refusal(() => repository({ 'a.ts': '' }, 'trunk').branch('work').scope())).toEqual({
+    cause: 'There is no origin/HEAD, main or master to compare with, only trunk, work.',
+    remedy: expect.stringContaining('--base'),
+  });
+});
