@@ -97,6 +97,7 @@ describe('one step', () => {
     ['A=1 npx c8 --100 -r lcov --reporter=text --lines 90 --all true mocha -r x', 'A=1 npx mocha -r x'],
     ['nyc --check-coverage -- mocha test/*.js | tee log', 'mocha test/*.js | tee log'],
     ['c8 npm run unit', 'mocha'],
+    ['node --test-coverage-lines=90 --test', 'node --test'],
     ['nyc --check-coverage -i ts-node/register mocha', 'nyc --check-coverage=false -i ts-node/register mocha'],
   ])('takes coverage thresholds out of %j', async (script, command) => {
     expect((await step(script, { unit: 'mocha' }))?.command).toBe(command);
@@ -259,6 +260,11 @@ describe('sorting the steps', () => {
       'before: node a.js',
       'node b.js',
     ]);
+  });
+
+  test('does not take every test:* script for a suite', async () => {
+    const scripts = { 'test:db:up': 'node up.js', 'test:all': 'node all.js', 'test:clean': 'node clean.js' };
+    expect(await plan({ ...scripts, test: 'run-s test:**' })).toEqual(['before: node up.js', 'node all.js']);
   });
 
   test('keeps a suite that only its name gives away', async () => {

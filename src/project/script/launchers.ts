@@ -5,7 +5,7 @@ import type { Word } from './shell.ts';
 export interface Launch {
   /** `NAME=value` words, in order. */
   assignments: Word[];
-  /** The words of `c8` or `nyc` and their options. */
+  /** The words of `c8` or `nyc` and their options, and Node's own coverage thresholds. */
   coverage: Word[];
   /** The program and its arguments. */
   words: Word[];
@@ -17,6 +17,7 @@ export type Scripts = Map<string, string>;
 export const MANAGER_COMMAND =
   /^(?:add|audit|ci|config|create|dedupe|dlx|exec|i|info|init|install|link|list|ls|node|outdated|pack|publish|rebuild|recursive|remove|run|update|upgrade|version|why|workspaces?|x)$/;
 
+const NODE_THRESHOLD = /^--test-coverage-(?:lines|branches|functions)=/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const HARMLESS_OPTION = /^(?:--|-y|--yes|--no|--no-install|-q|--quiet|-s|--silent|--offline|--prefer-offline)$/;
 const COVERAGE_OPTION_WITH_VALUE =
@@ -47,10 +48,16 @@ export function unwrap(command: Word[], scripts: Scripts): Launch {
     const wrapper = coverageLength(words);
     const length = wrapper || launcherLength(words, scripts);
     // An option that is not known here may change what runs, so its launcher stays.
-    if (length === 0 || (words[length]?.text ?? '-').startsWith('-')) return launch;
+    if (length === 0 || (words[length]?.text ?? '-').startsWith('-')) break;
     launch.coverage.push(...words.slice(0, wrapper));
     launch.words = words.slice(length);
   }
+  const thresholds = launch.words.filter((word) => NODE_THRESHOLD.test(word.text));
+  return {
+    ...launch,
+    coverage: [...launch.coverage, ...thresholds],
+    words: launch.words.filter((word) => !thresholds.includes(word)),
+  };
 }
 
 function launcherLength(words: Word[], scripts: Scripts): number {

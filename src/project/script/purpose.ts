@@ -37,7 +37,8 @@ const CHECKING_VERB =
   /^(?:(?:c8|nyc)(?: \S+)* (?:report|check-coverage|merge)(?: |$)|(?:next|ng|expo|deno) (?:lint|fmt)|(?:astro|deno) check|nux[it] typecheck|playwright install|vitest (?:typecheck|bench)|vitest .*--typecheck\.only(?!=false))/;
 const CHECK_SCRIPT =
   /^(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?checks?|audit)(?:[:-]|$)|^(?:test|check)[:-](?:types?|typings|tsc)$/;
-const SUITE_SCRIPT = /^test[:-](?:unit|integration|e2e|smoke|browser|node)(?:[:-]|$)/;
+const SUITE_SCRIPT =
+  /^test[:-](?!.*\b(?:set-?up|prep\w*|pre|post|init|build|compile|gen\w*|seed|migrate|db|start|stop|serve\w*|up|down|teardown|clean\w*|report|size)\b)/;
 
 /** For a script whose own commands are not known, such as `node scripts/lint.js`. */
 export function purposeOfScript(name: string): Purpose {
@@ -84,8 +85,8 @@ function purposeOfNode(words: Word[], dir: string | undefined): Purpose {
 function purposeOfManager(program: string, args: string[]): Purpose {
   const selects = /^(?:--filter|-F|--workspace|workspace|--prefix|-C|--dir|--cwd|--scope)$/;
   const names = args.filter((arg, n) => !arg.startsWith('-') && !selects.test(args[n - 1] ?? ''));
-  if (/^(?:ci|i|install|audit|dedupe)$/.test(names[0] ?? (program === 'yarn' ? 'install' : ''))) return 'check';
-  if (names.some((name) => (/^test(?::|$)/.test(name) && !CHECK_SCRIPT.test(name)) || RUNNER.test(name))) return 'test';
+  if (/^(?:ci|i|install|link|audit|dedupe)$/.test(names[0] ?? (program === 'yarn' ? 'install' : ''))) return 'check';
+  if (names.some((name) => name === 'test' || purposeOfScript(name) === 'test' || RUNNER.test(name))) return 'test';
   const scripts = names.filter((name) => !/^(?:run|run-script|run-many|workspaces?|foreach|recursive)$/.test(name));
   return scripts.length > 0 && scripts.every((name) => CHECK_SCRIPT.test(name)) ? 'check' : 'other';
 }
