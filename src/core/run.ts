@@ -1,5 +1,7 @@
 /** What a runner is asked to do, and the facts that it reports. */
 
+import type { Site } from './language.ts';
+
 export interface TestRef {
   /** Relative to the project's root. */
   file: string;
@@ -11,4 +13,86 @@ export interface Failure {
   kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit' | 'build';
   test?: TestRef;
   message: string;
+}
+
+/** Tests that share state, and so only ever run together: usually one file. */
+export interface TestGroup {
+  /** The same in every worker of a suite. */
+  id: string;
+  /** Relative to the project's root. Empty when the runner cannot tell. */
+  files: string[];
+}
+
+/** Texts that stand in for files of the project, by their paths from its root. */
+export type Overlay = ReadonlyMap<string, string>;
+
+export interface Plan {
+  group: TestGroup;
+  overlay: Overlay;
+  /** Absent in an unmutated run. With a `site` it is switched on; without, the overlay holds the edit. */
+  mutant?: { site?: Site };
+  /** Stop at the first failure. */
+  bail: boolean;
+  limits: Limits;
+  /** Use a process in which nothing has run yet. */
+  fresh?: boolean;
+  /** `tests` also tells which test ran what. */
+  record?: 'coverage' | 'tests';
+}
+
+export interface Limits {
+  /** How long the run may go without a test starting or ending, or in all where the runner cannot see tests. */
+  ms: number;
+  /** How long a loop may turn without nearing its end. */
+  stallMs: number;
+  /** A patient run decides, so it gives each test the whole of its own timeout. */
+  patient: boolean;
+  memoryMb: number;
+}
+
+/**
+ * The most that a run touched beyond its own code: the clock or chance (`variable`), another process or native
+ * code (`outside`), or something that two runs would contend for, such as a fixed port (`shared`).
+ */
+export type Contact = 'none' | 'variable' | 'outside' | 'shared';
+
+export interface Coverage {
+  /** Sites that ran where a switch works, each with the number of tests that ran it. */
+  switchable: Map<Site, number>;
+  /** Sites that ran in another process or thread, or in a function turned into text: only an edit reaches there. */
+  onDisk: Site[];
+  /** Files that tests read as text. */
+  read: string[];
+  /** Files that tests loaded from the user's own tree, where no edit is ever made. */
+  bypassed: string[];
+  /** Sites that ran in what the worker sets up only once, such as its config. */
+  inSetup: Site[];
+  /** With `record: 'tests'`: the sites that each test and its own hooks ran. */
+  byTest?: { file: string; line: number; sites: Site[] }[];
+}
+
+export interface Run {
+  /** `stalled` is a loop that turned on and on without nearing its end. */
+  end: 'passed' | 'failed' | 'timed-out' | 'stalled' | 'out-of-memory';
+  failures: Failure[];
+  durationMs: number;
+  contact: Contact;
+  /** Tests that ran, skipped ones aside. Absent means unknown. */
+  testCount?: number;
+  coverage?: Coverage;
+  /** The project's files that it loaded or read. */
+  inputs: string[] | 'unknown';
+  /** Files of the project that it changed or deleted. They have been put back. */
+  altered: string[];
+  /** Paths outside the private copy that it was stopped from writing. */
+  blocked: string[];
+}
+
+/** The runner cannot vouch for a result, so the engine turns to a slower way. */
+export interface Unsure {
+  unsure: string;
+}
+
+export function isUnsure(value: object): value is Unsure {
+  return 'unsure' in value;
 }

@@ -1,0 +1,152 @@
+/** What a private copy holds: read once from the user's tree, and built for each worker. */
+
+import { type Dirent, existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { isWithin } from '../core/paths.ts';
+import type { Project } from '../core/project.ts';
+import { runTool } from '../process/tool.ts';
+import { gitMetadata } from './git-metadata.ts';
+import { setupPackages } from './setup-packages.ts';
+import { type Entry, type Folder, folder } from './tree.ts';
+
+/** Past these sizes, what the project does not track is linked, and so read-only, instead of copied. */
+const LINK_FILE_BYTES = 32 * 1024 * 1024;
+const LINK_FOLDER_ENTRIES = 2000;
+
+/** Tools write these inside `node_modules`. Each copy starts without them, and makes its own. */
+const DEPENDENCY_CACHES = new Set(['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.vitest-cache']);
+
+export interface Blueprint {
+  /** Stands for the parent of the highest folder that the tests may need. */
+  tree: Folder;
+  /** The path from there to the project's root. */
+  rootPath: string;
+}
+
+/** `needed` are the files, from the project's root, that an overlay may replace. */
+export async function drawBlueprint(project: Project, needed: string[]): Promise<Blueprint> {
+  const { root } = project;
+  const bulky = await bulkyFolders(project, needed);
+  const inPlace = new Set<string>();
+
+  function readFolder(dir: string, read = readEntry): Folder {
+    const found = folder();
+    for (const dirent of listFolder(dir)) {
+      const entry = read(join(dir, dirent.name), dirent);
+      if (entry) found.children.set(dirent.name, entry);
+    }
+    return found;
+  }
+
+  function readEntry(path: string, dirent: Dirent): Entry | undefined {
+    // A nested `.git` may point at the user's repository.
+    if (dirent.name === '.git' || path.endsWith('/.testbite/local')) return undefined;
+    if (dirent.name === 'node_modules') return readFolder(path, readDependency);
+    if (dirent.isSymbolicLink()) return readLink(path);
+    if (dirent.isDirectory()) return bulky(path) ? { kind: 'link', target: path } : readFolder(path);
+    if (!dirent.isFile()) return undefined;
+    for (const name of setupPackages(path)) inPlace.add(name);
+    return readFile(path);
+  }
+
+  // Packages are linked one by one, so that an install in the copy cannot reach the user's `node_modules`.
+  function readDependency(path: string, dirent: Dirent): Entry | undefined {
+    if (DEPENDENCY_CACHES.has(dirent.name)) return undefined;
+    if (dirent.isSymbolicLink()) return readLink(path);
+    if (dirent.isFile()) return readFile(path);
+    const holdsPackages = dirent.name.startsWith('@') || dirent.name === '.bin';
+    return holdsPackages ? readFolder(path, readDependency) : { kind: 'link', target: path };
+  }
+
+  // A link to the project's own code, such as a workspace package, must lead to the copy of that code.
+  function readLink(path: string): Entry | undefined {
+    if (!existsSync(path)) {
+      const target = readlinkSync(path);
+      return isAbsolute(target) ? undefined : { kind: 'link', target };
+    }
+    const real = realpathSync.native(path);
+    const isOwn = isWithin(real, root) && !relative(root, real).split('/').includes('node_modules');
+    return { kind: 'link', target: isOwn ? relative(dirname(path), real) || '.' : real };
+  }
+
+  function copyPackagesInPlace(within: Folder): void {
+    for (const [name, child] of within.children) {
+      if (child.kind !== 'folder') continue;
+      if (name === 'node_modules') for (const wanted of inPlace) copyPackage(child, wanted);
+      else copyPackagesInPlace(child);
+    }
+  }
+
+  function copyPackage(modules: Folder, name: string): void {
+    const parent = name.includes('/') ? modules.children.get(dirname(name)) : modules;
+    const linked = parent?.kind === 'folder' ? parent.children.get(basename(name)) : undefined;
+    if (parent?.kind !== 'folder' || linked?.kind !== 'link' || !isAbsolute(linked.target)) return;
+    const copied = readFolder(linked.target);
+    // Under pnpm, a package's dependencies lie beside its real folder.
+    const beside = linked.target.slice(0, -name.length - 1);
+    if (beside.includes('/.pnpm/')) copied.children.set('node_modules', readFolder(beside, readDependency));
+    parent.children.set(basename(name), copied);
+  }
+
+  const copied = readFolder(root);
+  if (project.git) copied.children.set('.git', gitMetadata(project.git));
+
+  // Node.js looks for packages in every folder above, so the copy gets as many of those as hold any.
+  let tree = folder([[basename(root) || 'root', copied]]);
+  let rootPath = basename(root) || 'root';
+  for (const dir of foldersAboveToKeep(root)) {
+    if (existsSync(join(dir, 'node_modules'))) {
+      tree.children.set('node_modules', readFolder(join(dir, 'node_modules'), readDependency));
+    }
+    tree = folder([[basename(dir) || 'root', tree]]);
+    rootPath = join(basename(dir) || 'root', rootPath);
+  }
+  if (inPlace.size > 0) copyPackagesInPlace(tree);
+  return { tree, rootPath };
+}
+
+function readFile(path: string): Entry | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  return stats.size > LINK_FILE_BYTES
+    ? { kind: 'link', target: path }
+    : { kind: 'file', from: path, modified: stats.mtime };
+}
+
+function listFolder(dir: string): Dirent[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true });
+  } catch {
+    return []; // What the user cannot read, such as a container's data folder, the tests cannot read either.
+  }
+}
+
+/** Nearest first. */
+function foldersAboveToKeep(root: string): string[] {
+  const above: string[] = [];
+  for (let dir = root; dir !== dirname(dir); dir = dirname(dir)) above.push(dirname(dir));
+  return above.slice(0, above.findLastIndex((dir) => existsSync(join(dir, 'node_modules'))) + 1);
+}
+
+/** Tells large folders that are ignored or hidden: build output, virtual environments, caches. */
+async function bulkyFolders(project: Project, needed: string[]): Promise<(dir: string) => boolean> {
+  const listIgnored = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const listed = project.git ? (await runTool('git', listIgnored, { cwd: project.root })).stdout : '';
+  const ignored = new Set(listed.split('\0'));
+  return (dir) => {
+    const path = `${relative(project.root, dir)}/`;
+    if (!ignored.has(path) && !basename(dir).startsWith('.')) return false;
+    if (isWithin(project.cwd, dir) || needed.some((file) => file.startsWith(path))) return false;
+    return countEntries(dir, LINK_FOLDER_ENTRIES) > LINK_FOLDER_ENTRIES;
+  };
+}
+
+/** Stops counting once past `limit`. */
+function countEntries(dir: string, limit: number): number {
+  let count = 0;
+  for (const dirent of listFolder(dir)) {
+    count += 1 + (dirent.isDirectory() ? countEntries(join(dir, dirent.name), limit - count) : 0);
+    if (count > limit) break;
+  }
+  return count;
+}

@@ -1,0 +1,126 @@
+/** One worker's private copy of the project, with a home folder and a temporary folder of its own. */
+
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { isWithin } from '../core/paths.ts';
+import type { Project } from '../core/project.ts';
+import type { Overlay } from '../core/run.ts';
+import type { Child, Command, Copy, Journal } from '../core/runner.ts';
+import type { Launcher } from '../process/launcher.ts';
+import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
+import type { Blueprint } from './blueprint.ts';
+import { privateEnvironment, type Places } from './environment.ts';
+import { GuardPost, type Habits } from './guard-post.ts';
+import { type Entry, type Folder, folder, Tree } from './tree.ts';
+
+export interface CopyParts {
+  project: Project;
+  blueprint: Blueprint;
+  launcher: Launcher;
+  habits: Habits;
+}
+
+export class PrivateCopy implements Copy {
+  readonly number: number;
+  readonly root: string;
+  readonly #parts: CopyParts;
+  readonly #dir: string;
+  /** All that the tests may write, and all that is restored. */
+  readonly #files: string;
+  readonly #tree: Tree;
+  readonly #post: GuardPost;
+  readonly #places: Places;
+  /** What the files that the overlay hides were. */
+  readonly #hidden = new Map<string, Entry | undefined>();
+  #overlay: Overlay = new Map();
+
+  constructor(parts: CopyParts, dir: string, number: number) {
+    const { project, blueprint, launcher, habits } = parts;
+    this.#parts = parts;
+    this.#dir = dir;
+    this.number = number;
+    this.#files = join(dir, 'files');
+    this.root = join(this.#files, 'work', blueprint.rootPath);
+    mkdirSync(dir);
+    this.#tree = new Tree(
+      this.#files,
+      folder([
+        ['work', blueprint.tree],
+        ['home', privateHome()],
+        ['tmp', folder()],
+      ]),
+    );
+    const { sandbox } = launcher;
+    this.#post = new GuardPost(join(dir, 'post'), habits, {
+      copy: this.#files,
+      project: project.root,
+      allowed: project.config.sandbox.allow,
+      tolerated: sandbox ? sandbox.throwaway : '/',
+      confined: sandbox !== undefined,
+    });
+    this.#places = {
+      original: project.root,
+      root: this.root,
+      home: join(this.#files, 'home'),
+      tmp: join(this.#files, 'tmp'),
+      preload: this.#post.preload,
+    };
+  }
+
+  lay(overlay: Overlay): string[] {
+    if (overlay === this.#overlay) return [];
+    const files = new Set([...this.#overlay.keys(), ...overlay.keys()]);
+    const changed = [...files].filter((file) => overlay.get(file) !== this.#overlay.get(file));
+    this.#overlay = overlay;
+    return changed.map((file) => {
+      const path = join(this.root, file);
+      if (!this.#hidden.has(path)) this.#hidden.set(path, this.#tree.entryAt(path));
+      const hidden = this.#hidden.get(path);
+      const text = overlay.get(file)?.replaceAll(JOURNAL_PLACEHOLDER, () => this.#post.journalInSource);
+      this.#tree.put(path, text === undefined ? hidden : { kind: 'text', text, mode: modeOf(hidden) });
+      return path;
+    });
+  }
+
+  setMutated(mutated: boolean): void {
+    this.#post.setMutated(mutated);
+  }
+
+  restore(written: string[] | 'unknown'): string[] {
+    const paths = written === 'unknown' ? [this.#files] : written.filter((path) => isWithin(path, this.#files));
+    const altered = paths.flatMap((path) => this.#tree.restore(path));
+    return altered.filter((path) => isWithin(path, this.root)).map((path) => relative(this.root, path));
+  }
+
+  keep(): void {
+    this.#tree.keep(join(this.#dir, 'kept'));
+  }
+
+  readJournal(): Journal {
+    return this.#post.readJournal();
+  }
+
+  launch({ argv, dir, env, channel }: Command): Child {
+    const { project, launcher } = this.#parts;
+    const cwd = join(this.root, dir);
+    return launcher.launch({
+      argv,
+      cwd,
+      channel,
+      env: privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) }),
+      confinement: { project: project.root, writable: [...project.config.sandbox.allow, this.#files, this.#post.dir] },
+    });
+  }
+}
+
+/** Tests that commit need the user's name. */
+function privateHome(): Folder {
+  const from = join(homedir(), '.gitconfig');
+  return folder(existsSync(from) ? [['.gitconfig', { kind: 'file', from, modified: statSync(from).mtime }]] : []);
+}
+
+/** A script stays executable under its overlay. */
+function modeOf(entry: Entry | undefined): number | undefined {
+  return entry?.kind === 'file' ? statSync(entry.from, { throwIfNoEntry: false })?.mode : undefined;
+}

@@ -1,0 +1,68 @@
+/** The environment of a process in a private copy: the user's own, less what would lead back to their files. */
+
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { isWithin } from '../core/paths.ts';
+
+/** Git sets its variables in hooks, Vitest in its workers, and the rest name files of the user's or of CI. */
+const DROPPED =
+  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|INIT_CWD)$/;
+
+/** Programs that were installed in the home folder, which a private `HOME` would hide. */
+const INSTALLED_AT_HOME: Record<string, string[]> = {
+  PLAYWRIGHT_BROWSERS_PATH: ['.cache/ms-playwright', 'Library/Caches/ms-playwright'],
+  PUPPETEER_CACHE_DIR: ['.cache/puppeteer'],
+  COREPACK_HOME: ['.cache/node/corepack'],
+  VOLTA_HOME: ['.volta'],
+  ASDF_DATA_DIR: ['.asdf'],
+  PYENV_ROOT: ['.pyenv'],
+  RUSTUP_HOME: ['.rustup'],
+};
+
+export interface Places {
+  /** The user's root, and the copy's. */
+  original: string;
+  root: string;
+  home: string;
+  tmp: string;
+  /** A script that every Node.js process loads first. */
+  preload: string;
+}
+
+export function privateEnvironment(places: Places, cwd: string, extra: Record<string, string>): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !DROPPED.test(name));
+  const env = { ...installedAtHome(), ...Object.fromEntries(inherited), ...extra };
+  // `npm run` puts the user's own `node_modules/.bin` on the path, where a workspace's commands are unmutated.
+  const path = (env.PATH ?? '').split(delimiter).filter((dir) => !isUsersBin(dir, places.original));
+  return {
+    ...env,
+    PATH: [...binFolders(cwd), ...path, dirname(process.execPath)].join(delimiter),
+    HOME: places.home,
+    TMPDIR: places.tmp,
+    TMP: places.tmp,
+    TEMP: places.tmp,
+    NODE_OPTIONS: `--require ${JSON.stringify(places.preload)} ${env.NODE_OPTIONS ?? ''}`.trim(),
+    // Package managers would otherwise install into the copy, or go to the network, before each run.
+    npm_config_update_notifier: 'false',
+    npm_config_verify_deps_before_run: 'false',
+    pnpm_config_verify_deps_before_run: 'false',
+  };
+}
+
+function installedAtHome(): NodeJS.ProcessEnv {
+  const found = Object.entries(INSTALLED_AT_HOME).flatMap(([name, folders]) =>
+    folders.map((folder) => [name, join(homedir(), folder)] as const).filter(([, path]) => existsSync(path)),
+  );
+  return Object.fromEntries(found);
+}
+
+function isUsersBin(dir: string, root: string): boolean {
+  return isWithin(dir, root) && dir.endsWith('/node_modules/.bin');
+}
+
+function binFolders(dir: string): string[] {
+  const above = dir === dirname(dir) ? [] : binFolders(dirname(dir));
+  const bin = join(dir, 'node_modules', '.bin');
+  return existsSync(bin) ? [bin, ...above] : above;
+}

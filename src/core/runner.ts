@@ -1,0 +1,85 @@
+/** The seam between the engine and the programs that run tests. */
+
+import type { Site } from './language.ts';
+import type { Overlay, Plan, Run, TestGroup, Unsure } from './run.ts';
+
+/** A project's tests, as one runner would run them. */
+export interface Suite {
+  /** The report's `judgedBy`. */
+  runner: string;
+  /** Whether several of its workers can run at once. */
+  parallel: boolean;
+  open(copy: Copy, signal: AbortSignal): Promise<Worker | Unsure>;
+}
+
+export interface Suites {
+  /** The plain test command, which defines the truth. */
+  reference: Suite;
+  /** That command, as a person would type it. */
+  command: string;
+  fast: Suite | Unsure;
+}
+
+/** Runs one plan at a time, and reports facts. Only the engine makes verdicts. */
+export interface Worker {
+  groups: TestGroup[];
+  run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure>;
+  /** Resolves to the sites that ran while it shut down. */
+  close(): Promise<Site[]>;
+}
+
+/** A private copy of the project, and the only place where a worker may start a process. */
+export interface Copy {
+  /** Counts from 1. */
+  number: number;
+  /** The absolute path that stands for the project's root. */
+  root: string;
+  /** Makes the copy the project plus this overlay, and returns the absolute paths that changed. */
+  lay(overlay: Overlay): string[];
+  /** Says whether what runs next is mutated, and so may write no more than the unmutated tests did. */
+  setMutated(mutated: boolean): void;
+  /** Undoes what a run wrote at these absolute paths, or anywhere. Returns the project's files that it had altered. */
+  restore(written: string[] | 'unknown'): string[];
+  /** Takes what has been written so far as part of the copy. */
+  keep(): void;
+  /** What the copy's processes have recorded since the last call. */
+  readJournal(): Journal;
+  launch(command: Command): Child;
+}
+
+export interface Journal {
+  /** Sites that ran in a process with no switches. */
+  sites: Site[];
+  /** Writes outside the copy that were refused, less those that the unmutated tests try too. */
+  blocked: string[];
+  /** Whether a write outside the copy was let through. */
+  wroteOutside: boolean;
+}
+
+export interface Command {
+  argv: string[];
+  /** Relative to the project's root. */
+  dir: string;
+  env?: Record<string, string>;
+  /** Open Node's message channel to it. */
+  channel?: boolean;
+}
+
+export interface Child {
+  /** For a command with a `channel`. */
+  send(message: object): void;
+  onMessage(listener: (message: unknown) => void): void;
+  /** Settles once it and all that it started have ended. */
+  ended: Promise<Ending>;
+  /** The end of what it has printed on either stream. */
+  output(): string;
+  /** The watchdog ends it when any one of its processes grows past this. */
+  limitMemory(megabytes: number): void;
+  kill(): void;
+}
+
+export interface Ending {
+  /** Absent when a signal ended it. */
+  code?: number;
+  outOfMemory: boolean;
+}

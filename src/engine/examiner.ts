@@ -1,0 +1,153 @@
+/** Puts one mutant to one group of tests, and makes sure that a failure is the mutant's doing. */
+
+import { applyMutant, type Mutant, type Verdict } from '../core/mutant.ts';
+import { isUnsure, type Limits, type Overlay, type Plan, type Run, type Unsure } from '../core/run.ts';
+import type { Worker } from '../core/runner.ts';
+import { PLAIN } from './baseline.ts';
+import { patientLimits, quickLimits } from './limits.ts';
+import { describeFailure } from './refusals.ts';
+import type { Baseline, Step, Survey } from './survey.ts';
+import type { Targets } from './target.ts';
+import { Turns } from './turns.ts';
+
+export type Finding =
+  | { kind: 'passed' }
+  /** `proved` when it went away without the mutant and came back with it. */
+  | { kind: 'detected'; verdict: Verdict; proved: boolean }
+  /** This group cannot say. The verdict stands unless another group detects the mutant. */
+  | { kind: 'void'; verdict: Verdict }
+  | Unsure;
+
+export interface Setting {
+  runner: string;
+  targets: Targets;
+  /** The instrumented sources. */
+  overlay: Overlay;
+  survey: Survey;
+  signal: AbortSignal;
+}
+
+export class Examiner {
+  /** Groups that failed once with no mutant, and why. They get a new process for every run. */
+  readonly distrusted = new Map<Baseline, string>();
+  /** Those that failed again in one. They kill nothing more. */
+  readonly setAside = new Set<Baseline>();
+  readonly #setting: Setting;
+  readonly #turns = new Turns();
+  /** Groups that need more memory than a quick run allows. */
+  readonly #hungry = new Set<Baseline>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  async examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
+    const { baseline } = step;
+    if (this.setAside.has(baseline)) return this.#voidBySetAside(baseline);
+    const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
+    const first = await this.#turns.take(baseline.contact, () => this.#run(worker, step, quick, mutant));
+    if (isUnsure(first)) return first;
+    const isCertain = first.end === 'failed' && first.contact === 'none' && !this.distrusted.has(baseline);
+    if (first.end === 'passed' || first.blocked.length > 0 || isCertain) return this.#findingOf(first, baseline, false);
+
+    const isOutside = [first.contact, baseline.contact].some(
+      (contact) => contact === 'outside' || contact === 'shared',
+    );
+    return this.#turns.take(isOutside ? 'shared' : 'none', async () => {
+      const control = await this.#control(worker, step);
+      if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
+      const second = await this.#repeat(worker, mutant, step, first);
+      if (isUnsure(second)) return second;
+      if (first.end === 'out-of-memory' && second.end !== 'out-of-memory') this.#hungry.add(baseline);
+      return this.#findingOf(second, baseline, true);
+    });
+  }
+
+  /** Runs the group unmutated in this worker, to show that earlier runs have left nothing behind that fails it. */
+  async audit(worker: Worker, baseline: Baseline): Promise<void> {
+    await this.#turns.take(baseline.contact, () => this.#control(worker, { baseline, by: 'switch', tests: 0 }));
+  }
+
+  /** Whether the group passes with no mutant, in the worker's process or else in a new one. */
+  async #control(worker: Worker, step: Step): Promise<boolean | Unsure> {
+    const { baseline } = step;
+    for (let attempt = 1; attempt <= 2; attempt++) {
+      const run = await this.#run(worker, step, patientLimits(baseline.durationMs));
+      if (isUnsure(run)) return run;
+      if (run.end === 'passed') return true;
+      const [failure] = run.failures;
+      this.distrusted.set(
+        baseline,
+        failure ? describeFailure(failure) : `${baseline.group.files[0] ?? 'The test command'}: it did not finish`,
+      );
+    }
+    this.setAside.add(baseline);
+    return false;
+  }
+
+  /** Switches slow code down, so whatever turns on time is decided by the plain edit where that can be made. */
+  async #repeat(worker: Worker, mutant: Mutant, step: Step, first: Run): Promise<Run | Unsure> {
+    const limits = patientLimits(step.baseline.durationMs);
+    const wasSlow =
+      first.end === 'timed-out' || first.failures.some(({ message }) => /timed out in \d+ms/.test(message));
+    const edited =
+      wasSlow && step.by === 'switch' ? await this.#run(worker, { ...step, by: 'edit' }, limits, mutant) : undefined;
+    return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, mutant);
+  }
+
+  #run(worker: Worker, { baseline, by }: Step, limits: Limits, mutant?: Mutant): Promise<Run | Unsure> {
+    const { targets, overlay, survey, signal } = this.#setting;
+    const base = baseline.needsPlainSource ? PLAIN : overlay;
+    const plan: Plan = {
+      group: baseline.group,
+      overlay: base,
+      bail: true,
+      limits,
+      fresh: this.distrusted.has(baseline),
+    };
+    if (mutant && by === 'switch') plan.mutant = { site: survey.siteOf(mutant) };
+    else if (mutant) {
+      plan.mutant = {};
+      plan.overlay = new Map(base).set(mutant.file, applyMutant(targets.get(mutant.file)!.source.text, mutant));
+    }
+    return worker.run(plan, signal);
+  }
+
+  #findingOf(run: Run, baseline: Baseline, proved: boolean): Finding {
+    const judgedBy = this.#setting.runner;
+    const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proved });
+    if (run.blocked.length > 0) {
+      const reason = `it tried to write outside the private copy, and was stopped: ${run.blocked[0]}`;
+      return { kind: 'void', verdict: { status: 'RuntimeError', reason } };
+    }
+    switch (run.end) {
+      case 'passed': {
+        const isAlone = this.#setting.survey.baselines.length === 1;
+        const lost = isAlone ? undefined : run.altered.find((file) => !baseline.altered.has(file));
+        return lost === undefined
+          ? { kind: 'passed' }
+          : { unsure: `a mutant changes ${lost}, which other tests may read` };
+      }
+      case 'failed': {
+        const failure = run.failures[0]!;
+        if (failure.kind === 'build') return detected({ status: 'CompileError', judgedBy, reason: failure.message });
+        return detected({ status: 'Killed', judgedBy, failure });
+      }
+      case 'stalled':
+        return detected({
+          status: 'Timeout',
+          judgedBy,
+          reason: 'a loop turned on and on, and got no nearer to its end',
+        });
+      case 'timed-out':
+        return detected({ status: 'Timeout', judgedBy, reason: 'the tests did not finish in time' });
+      case 'out-of-memory':
+        return detected({ status: 'Timeout', judgedBy, reason: 'the tests ran out of memory' });
+    }
+  }
+
+  #voidBySetAside(baseline: Baseline): Finding {
+    const reason = `a test that reaches it now fails with no mutant: ${this.distrusted.get(baseline)}`;
+    return { kind: 'void', verdict: { status: 'Pending', reason } };
+  }
+}

@@ -1,0 +1,32 @@
+/** Finds the files that some tests load, without instrumenting any. */
+
+import type { Copies } from '../copy/copies.ts';
+import { isUnsure } from '../core/run.ts';
+import type { Suite } from '../core/runner.ts';
+import { PLAIN } from './baseline.ts';
+import { Crew } from './crew.ts';
+import { BASELINE_LIMITS } from './limits.ts';
+
+/** `unknown` when a file is no test file itself, as a helper is not, or when its tests start other processes. */
+export async function inputsOf(
+  testFiles: string[],
+  options: { suite: Suite; copies: Copies; workers: number; signal: AbortSignal },
+): Promise<Set<string> | 'unknown'> {
+  const { suite, copies, workers, signal } = options;
+  const crew = new Crew({ suite, copies, overlay: PLAIN, atFirst: 1, atMost: workers, signal });
+  try {
+    await crew.open();
+    const listed = new Set(crew.groups.flatMap(({ files }) => files));
+    if (!testFiles.every((file) => listed.has(file))) return 'unknown';
+    const found: (string[] | 'unknown')[] = [];
+    const groups = crew.groups.filter(({ files }) => files.some((file) => testFiles.includes(file)));
+    await crew.each(groups, async (worker, group) => {
+      const plan = { group, overlay: PLAIN, record: 'coverage', bail: true, limits: BASELINE_LIMITS } as const;
+      const run = await worker.run(plan, signal);
+      found.push(isUnsure(run) ? 'unknown' : run.inputs);
+    });
+    return found.includes('unknown') ? 'unknown' : new Set(found.flat());
+  } finally {
+    await crew.close();
+  }
+}

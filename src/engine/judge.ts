@@ -1,0 +1,119 @@
+/** Judges mutants with one crew: each goes to the groups that reach it, until one of them notices. */
+
+import type { Mutant, Verdict } from '../core/mutant.ts';
+import { isUnsure } from '../core/run.ts';
+import type { Worker } from '../core/runner.ts';
+import type { Crew } from './crew.ts';
+import { Examiner, type Setting } from './examiner.ts';
+import { Ordering } from './ordering.ts';
+import type { Baseline, Step } from './survey.ts';
+
+/** A group that keeps failing in one worker is run unmutated this often. */
+const AUDIT_AFTER_KILLS = 40;
+
+export interface Case {
+  mutant: Mutant;
+  /** Those still to be run. */
+  steps: Step[];
+  /** The verdict if none of them detects the mutant. */
+  otherwise: Verdict;
+}
+
+export interface Listener {
+  /** May be told of a mutant again, when a kill turns out to be unsafe. */
+  onVerdict(mutant: Mutant, verdict: Verdict): void;
+  onUnsure(mutant: Mutant, reason: string): void;
+}
+
+/** The kills that each group has made in one worker since it last passed there. */
+type Unaudited = Map<Baseline, Case[]>;
+
+export class Judge {
+  readonly examiner: Examiner;
+  readonly #crew: Crew;
+  readonly #listener: Listener;
+  readonly #ordering = new Ordering();
+  readonly #unaudited = new Map<Worker, Unaudited>();
+  /** Groups that have passed in a process where other runs came first. */
+  readonly #seenWarm = new Set<Baseline>();
+  #later: Case[] = [];
+
+  constructor(crew: Crew, setting: Setting, listener: Listener) {
+    this.#crew = crew;
+    this.examiner = new Examiner(setting);
+    this.#listener = listener;
+  }
+
+  /** Edits wait until all switches are done, since going from one to the other has the source transformed again. */
+  async judge(cases: Case[]): Promise<void> {
+    this.#later = cases;
+    for (let round = 0; this.#later.length > 0; round++) {
+      await this.#crew.each(
+        this.#later.splice(0),
+        (worker, open) => this.#hear(worker, open, round === 0),
+        (worker) => this.#audit(worker, () => true),
+      );
+    }
+  }
+
+  async #hear(worker: Worker, open: Case, onlySwitches: boolean): Promise<void> {
+    const { mutant } = open;
+    const steps = this.#ordering.sort(mutant, open.steps);
+    const waiting: Step[] = [];
+    let { otherwise } = open;
+    for (const [at, step] of steps.entries()) {
+      if (onlySwitches && step.by === 'edit') {
+        waiting.push(step);
+        continue;
+      }
+      const { baseline } = step;
+      const finding = await this.examiner.examine(worker, mutant, step);
+      if (isUnsure(finding)) {
+        if (step.by === 'edit') return this.#listener.onUnsure(mutant, finding.unsure);
+        waiting.push({ ...step, by: 'edit' });
+      } else if (finding.kind === 'void') otherwise = finding.verdict;
+      else if (finding.kind === 'passed') this.#clear(worker, baseline);
+      else {
+        this.#listener.onVerdict(mutant, finding.verdict);
+        this.#ordering.noteKill(mutant, baseline);
+        if (finding.proved) return this.#clear(worker, baseline);
+        const unaudited = this.#unauditedIn(worker);
+        const reopened = { mutant, otherwise, steps: [...waiting, ...steps.slice(at)] };
+        unaudited.set(baseline, [...(unaudited.get(baseline) ?? []), reopened]);
+        return this.#audit(worker, (group, kills) => kills >= (this.#seenWarm.has(group) ? AUDIT_AFTER_KILLS : 1));
+      }
+    }
+    if (waiting.length > 0) this.#later.push({ mutant, otherwise, steps: waiting });
+    else this.#listener.onVerdict(mutant, otherwise);
+  }
+
+  /**
+   * A kill that touched nothing outside is taken at once. That is safe only while runs leave nothing behind, which
+   * the next run that passes shows. Where none comes by itself, one is made.
+   */
+  async #audit(worker: Worker, isDue: (baseline: Baseline, kills: number) => boolean): Promise<void> {
+    for (const [baseline, kills] of this.#unauditedIn(worker)) {
+      if (!isDue(baseline, kills.length)) continue;
+      await this.examiner.audit(worker, baseline);
+      this.#clear(worker, baseline);
+    }
+  }
+
+  #clear(worker: Worker, baseline: Baseline): void {
+    const unaudited = this.#unauditedIn(worker);
+    this.#seenWarm.add(baseline);
+    for (const unsafe of this.examiner.distrusted.has(baseline) ? (unaudited.get(baseline) ?? []) : []) {
+      this.#listener.onVerdict(unsafe.mutant, {
+        status: 'Pending',
+        reason: 'the test that killed it also fails with no mutant',
+      });
+      this.#later.push(unsafe);
+    }
+    unaudited.delete(baseline);
+  }
+
+  #unauditedIn(worker: Worker): Unaudited {
+    if (!this.#unaudited.has(worker)) this.#unaudited.set(worker, new Map());
+    return this.#unaudited.get(worker)!;
+  }
+}

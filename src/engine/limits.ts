@@ -1,0 +1,19 @@
+/** How long and how large a run may grow. A quick limit only raises a suspicion, and a patient one decides. */
+
+import { totalmem } from 'node:os';
+import type { Limits } from '../core/run.ts';
+
+const QUICK_MEMORY_MB = 750;
+/** About where Node.js gives up by itself. */
+const PATIENT_MEMORY_MB = Math.max(2 * QUICK_MEMORY_MB, Math.min(4096, totalmem() / 2 ** 21));
+
+export const BASELINE_LIMITS: Limits = { ms: 3_600_000, stallMs: Infinity, patient: true, memoryMb: Infinity };
+
+export function quickLimits(baselineMs: number, isHungry: boolean): Limits {
+  const memoryMb = isHungry ? PATIENT_MEMORY_MB : QUICK_MEMORY_MB;
+  return { ms: 1000 + 2 * baselineMs, stallMs: 10, patient: false, memoryMb };
+}
+
+export function patientLimits(baselineMs: number): Limits {
+  return { ms: 15_000 + 4 * baselineMs, stallMs: 250 + baselineMs, patient: true, memoryMb: PATIENT_MEMORY_MB };
+}

@@ -1,0 +1,36 @@
+/** The reasons for which no mutant can be judged. */
+
+import { cannotJudge, type UserError } from '../core/errors.ts';
+import type { Failure, Run } from '../core/run.ts';
+
+const MOST_NAMED = 20;
+
+export function noTestRan(command: string): UserError {
+  return cannotJudge(
+    `No test ran: \`${command}\` found none, or skipped them all.`,
+    'Add a test, or choose the tests with --tests PATH or --test-command "…".',
+  );
+}
+
+export function redSuite({ end, failures, blocked }: Run, command: string): UserError {
+  const named = failures.slice(0, MOST_NAMED).map((failure) => indent(describeFailure(failure)));
+  if (failures.length > MOST_NAMED) named.push(indent(`and ${failures.length - MOST_NAMED} more`));
+  const what = end === 'failed' ? 'fail' : 'do not finish';
+  const cause = [`The tests ${what} before any mutation, so they cannot judge a mutant.`, ...named].join('\n');
+  if (blocked.length === 0) {
+    return cannotJudge(cause, `Fix or skip those tests, then run testbite again. To see them fail: ${command}`);
+  }
+  return cannotJudge(
+    `${cause}\nThey were stopped from writing outside their private copy:\n${indent(blocked.slice(0, MOST_NAMED).join('\n'))}`,
+    'If they need to, list those folders under "sandbox.allow" in testbite.config.json. Mutants can then write there too.',
+  );
+}
+
+export function describeFailure({ test, message }: Failure): string {
+  if (!test) return message;
+  return `${[test.file, test.name].filter(Boolean).join(' > ')}: ${message.split('\n')[0]}`;
+}
+
+function indent(text: string): string {
+  return text.replaceAll(/^/gm, '  ');
+}

@@ -1,0 +1,101 @@
+/** What the unmutated run showed: which tests reach which code, and so how each mutant has to be judged. */
+
+import type { Site } from '../core/language.ts';
+import type { Mutant } from '../core/mutant.ts';
+import type { Contact, Coverage, Run, TestGroup } from '../core/run.ts';
+import type { Targets } from './target.ts';
+
+/** One group of tests, as it behaves with no mutant. */
+export interface Baseline {
+  group: TestGroup;
+  durationMs: number;
+  contact: Contact;
+  altered: Set<string>;
+  inputs: Run['inputs'];
+  /** It fails on instrumented code, so only plain edits can be put to it. */
+  needsPlainSource: boolean;
+  /** Absent when it could not be measured. */
+  coverage?: Coverage;
+}
+
+/** A group that could notice a mutant, and the way to put the mutant to it. */
+export interface Step {
+  baseline: Baseline;
+  by: 'switch' | 'edit';
+  /** How many of its tests run the mutated code. */
+  tests: number;
+}
+
+export function baselineOf(group: TestGroup, run: Run): Baseline {
+  const { durationMs, contact, inputs, coverage } = run;
+  return { group, durationMs, contact, inputs, coverage, altered: new Set(run.altered), needsPlainSource: false };
+}
+
+export class Survey {
+  readonly baselines: Baseline[];
+  readonly #targets: Targets;
+  readonly #ran = new Set<Site>();
+  readonly #inSetup: Set<Site>;
+  readonly #bypassed: Set<string>;
+  readonly #onDisk = new Map<Baseline, Set<Site>>();
+
+  /** `inTeardown` are the sites that ran as the workers shut down. */
+  constructor(targets: Targets, baselines: Baseline[], inTeardown: Site[] = []) {
+    this.#targets = targets;
+    this.baselines = baselines;
+    this.#inSetup = new Set([...inTeardown, ...baselines.flatMap(({ coverage }) => coverage?.inSetup ?? [])]);
+    this.#bypassed = new Set(baselines.flatMap(({ coverage }) => coverage?.bypassed ?? []));
+    for (const site of this.#inSetup) this.#ran.add(site);
+    for (const baseline of baselines) {
+      const { switchable = new Map<Site, number>(), onDisk = [] } = baseline.coverage ?? {};
+      for (const site of [...switchable.keys(), ...onDisk]) this.#ran.add(site);
+      this.#onDisk.set(baseline, new Set(onDisk));
+    }
+  }
+
+  get knowsCoverage(): boolean {
+    return this.baselines.every(({ coverage }) => coverage !== undefined);
+  }
+
+  ran(site: Site): boolean {
+    return this.#ran.has(site);
+  }
+
+  /** Whether anything runs the mutated code, as far as is known. */
+  runs(mutant: Mutant): boolean {
+    return !this.knowsCoverage || this.ran(this.siteOf(mutant));
+  }
+
+  /** Code that a warm worker runs only as it starts or stops is beyond its reach. */
+  runsInSetup(mutant: Mutant): boolean {
+    return this.#inSetup.has(this.siteOf(mutant));
+  }
+
+  /** Whether tests load the user's own file, so that no edit of the copy can fully reach them. */
+  isBypassed(mutant: Mutant): boolean {
+    return this.#bypassed.has(mutant.file);
+  }
+
+  siteOf({ file, id }: Mutant): Site {
+    return this.#targets.get(file)!.instrumented.placements.get(id)!.site;
+  }
+
+  /** Every other group would run exactly as it did unmutated. */
+  steps(mutant: Mutant): Step[] {
+    const { loadSite, placements } = this.#targets.get(mutant.file)!.instrumented;
+    const { site, switchable } = placements.get(mutant.id)!;
+    return this.baselines.flatMap((baseline): Step[] => {
+      const { coverage, needsPlainSource } = baseline;
+      const onDisk = this.#onDisk.get(baseline)!;
+      const tests = coverage?.switchable.get(site);
+      // A run that failed may have stopped short of code that it would otherwise reach.
+      const mayReach =
+        needsPlainSource &&
+        (baseline.inputs === 'unknown' || baseline.inputs.includes(mutant.file) || onDisk.has(loadSite));
+      if (!coverage || mayReach || onDisk.has(site) || coverage.read.includes(mutant.file)) {
+        return [{ baseline, by: 'edit', tests: tests ?? 0 }];
+      }
+      return tests === undefined ? [] : [{ baseline, by: switchable ? 'switch' : 'edit', tests }];
+    });
+  }
+}

@@ -1,0 +1,68 @@
+/** Gathers verdicts and coverage into the files of a result. */
+
+import { join, relative } from 'node:path';
+import type { Mutant, Verdict } from '../core/mutant.ts';
+import type { Project } from '../core/project.ts';
+import type { FileResult, UncoveredLine } from '../core/result.ts';
+import { hasLine } from '../core/source.ts';
+import type { Survey } from '../engine/survey.ts';
+import type { Target, Targets } from '../engine/target.ts';
+
+export interface Findings {
+  targets: Targets;
+  /** Absent when the run was stopped before the unmutated tests had ended. */
+  survey?: Survey;
+  /** The mutants of the scope, and those that only changed tests brought in. */
+  inScope: Set<Mutant>;
+  viaTests: Set<Mutant>;
+  verdicts: Map<Mutant, Verdict>;
+}
+
+export function fromCwd(project: Project, file: string): string {
+  return relative(project.cwd, join(project.root, file));
+}
+
+export async function fileResults(project: Project, findings: Findings): Promise<FileResult[]> {
+  const { targets, survey, inScope, viaTests, verdicts } = findings;
+  const files: FileResult[] = [];
+  for (const target of targets.values()) {
+    const { source, language, lines } = target;
+    const mutants = target.mutants.filter((mutant) => inScope.has(mutant) || viaTests.has(mutant));
+    if (mutants.length === 0 && lines !== 'all' && lines.length === 0) continue;
+    files.push({
+      source: { ...source, file: fromCwd(project, source.file) },
+      dialect: language.dialect(source.file),
+      mutants: mutants.map((mutant) => ({
+        mutant,
+        verdict: verdictOf(project, mutant, verdicts.get(mutant)),
+        viaTests: viaTests.has(mutant),
+      })),
+      coverage: await coverageOf(target, survey),
+    });
+  }
+  return files.toSorted((a, b) => (a.source.file < b.source.file ? -1 : 1));
+}
+
+function verdictOf(project: Project, mutant: Mutant, verdict: Verdict | undefined): Verdict {
+  if (mutant.ignored !== undefined) return { status: 'Ignored', reason: mutant.ignored };
+  if (!verdict) return { status: 'Pending', reason: 'the run was stopped first' };
+  if (verdict.status !== 'Killed' || !verdict.failure.test) return verdict;
+  const { test } = verdict.failure;
+  return { ...verdict, failure: { ...verdict.failure, test: { ...test, file: fromCwd(project, test.file) } } };
+}
+
+async function coverageOf(target: Target, survey: Survey | undefined): Promise<FileResult['coverage']> {
+  const lines = [...target.instrumented.lineSites]
+    .filter(([line]) => hasLine(target.lines, line))
+    .toSorted(([a], [b]) => a - b);
+  if (lines.length > 0 && !survey?.knowsCoverage) return undefined;
+  const covered: number[] = [];
+  const missed: number[] = [];
+  for (const [line, sites] of lines) (sites.some((site) => survey?.ran(site)) ? covered : missed).push(line);
+  const { functions } = missed.length > 0 ? await target.language.outline(target.source) : { functions: [] };
+  const uncovered = missed.map((line): UncoveredLine => ({
+    line,
+    within: functions.findLast((fn) => hasLine([fn.lines], line))?.name,
+  }));
+  return { covered, uncovered };
+}

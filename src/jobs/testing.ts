@@ -1,0 +1,65 @@
+/** What every job that runs tests needs: the way to run them, and a signal for when to stop. */
+
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { usageError } from '../core/errors.ts';
+import { isWithin } from '../core/paths.ts';
+import type { Project } from '../core/project.ts';
+import type { CheckResult, TestChoice } from '../core/result.ts';
+import type { Suites } from '../core/runner.ts';
+import { readTestScript } from '../project/test-script.ts';
+import { detectSuites } from '../runners/index.ts';
+import type { JobOptions } from './options.ts';
+
+/** Earlier choices win, and the config comes last. A runner and a command are one choice. */
+export function chooseTests(project: Project, ...choices: TestChoice[]): TestChoice {
+  const { runner, testCommand }: TestChoice =
+    choices.find((choice) => (choice.runner ?? choice.testCommand) !== undefined) ?? project.config;
+  const tests = choices.find((choice) => choice.tests?.length)?.tests;
+  return { runner, testCommand, tests: tests?.map((path) => relative(project.cwd, locateTests(project, path)) || '.') };
+}
+
+export function suitesFor(project: Project, choice: TestChoice): Suites {
+  const tests = choice.tests?.map((path) => resolve(project.cwd, path));
+  return detectSuites(project, readTestScript(project, choice.testCommand), { ...choice, tests });
+}
+
+function locateTests(project: Project, path: string): string {
+  const absolute = resolve(project.cwd, path);
+  const real = existsSync(absolute) ? realpathSync(absolute) : undefined;
+  if (real === undefined || !isWithin(real, project.root)) {
+    throw usageError(
+      `--tests names ${path}, which is not in the project.`,
+      'Give the path of a test file, or of a folder of them.',
+    );
+  }
+  return real;
+}
+
+export interface Stopper {
+  signal: AbortSignal;
+  /** Runs the work, and says why it was cut short if it was. Other errors pass through. */
+  guard(work: () => Promise<void>): Promise<CheckResult['stopped']>;
+}
+
+export function stopperFor({ signal, maxTime }: JobOptions): Stopper {
+  const outOfTime = new AbortController();
+  const timer =
+    maxTime === undefined ? undefined : setTimeout(() => outOfTime.abort(), Math.min(maxTime * 1000, 2 ** 31 - 1));
+  timer?.unref();
+  const either = AbortSignal.any([outOfTime.signal, ...(signal ? [signal] : [])]);
+  return {
+    signal: either,
+    async guard(work) {
+      try {
+        await work();
+        return undefined;
+      } catch (error) {
+        if (!either.aborted) throw error;
+        return signal?.aborted ? 'interrupted' : 'max-time';
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+  };
+}

@@ -1,0 +1,80 @@
+/** Finds the code that changed tests run, which `check` judges beside the changed code. */
+
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../core/errors.ts';
+import type { Site } from '../core/language.ts';
+import type { Project, ScopedFile } from '../core/project.ts';
+import { hasLine, type LineRange, overlaps } from '../core/source.ts';
+import type { Baseline } from '../engine/survey.ts';
+import type { Subject } from '../engine/target.ts';
+import { languageOf, languages } from '../languages/index.ts';
+import { resolveScope } from '../project/scope.ts';
+import { readSource } from '../project/source.ts';
+import { subjectOf } from './subjects.ts';
+
+/** Up to this much source, instrumenting all of it is quicker than finding out what the tests load. */
+const INSTRUMENT_ALL_BYTES = 300_000;
+
+export async function projectSources(project: Project): Promise<string[]> {
+  return (await resolveScope(project, { all: true }, languages)).sources.map(({ file }) => file);
+}
+
+export function isQuickToInstrument(project: Project, files: string[]): boolean {
+  return files.reduce((bytes, file) => bytes + statSync(join(project.root, file)).size, 0) <= INSTRUMENT_ALL_BYTES;
+}
+
+/** The subjects of the change with all their other mutants too, then those of the other files. */
+export async function widen(project: Project, changed: Subject[], files: string[]): Promise<Subject[]> {
+  const subjects = new Map(changed.map((subject) => [subject.source.file, subject]));
+  for (const file of files) {
+    const own = subjects.get(file);
+    if (own?.lines === 'all') continue;
+    try {
+      subjects.set(file, { ...(await subjectOf(project, { file, lines: 'all' })), lines: own?.lines ?? [] });
+    } catch (error) {
+      // A file that does not parse is no part of the change, and no green test runs it.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return [...subjects.values()];
+}
+
+export async function sitesRunBy(
+  project: Project,
+  changedTests: ScopedFile[],
+  baselines: Baseline[],
+): Promise<Set<Site>> {
+  const sites: Site[][] = [];
+  for (const changed of changedTests) {
+    const { file } = changed;
+    const tests = await changedTestsIn(project, changed);
+    for (const { group, inputs, coverage } of baselines) {
+      const isOwn = group.files.includes(file);
+      if (!coverage || !(isOwn || (inputs !== 'unknown' && inputs.includes(file)))) continue;
+      const ran = isOwn
+        ? (coverage.byTest ?? [])
+            .filter((test) => test.file === file && hasLine(tests, test.line))
+            .flatMap((test) => test.sites)
+        : [...coverage.switchable].filter(([, count]) => count > 0).map(([site]) => site);
+      // Every import runs code as it loads. That counts only for tests that run nothing else, such as those of constants.
+      const runsNothingElse = ran.length === 0 && (tests === 'all' || tests.length > 0);
+      sites.push(runsNothingElse ? [...coverage.switchable.keys()] : ran, coverage.onDisk);
+    }
+  }
+  return new Set(sites.flat());
+}
+
+/** A change outside the tests of a file, as to a hook or a helper, may bear on them all. */
+async function changedTestsIn(project: Project, { file, lines }: ScopedFile): Promise<LineRange[] | 'all'> {
+  if (lines === 'all') return 'all';
+  const source = readSource(project, file);
+  const { tests, imports } = await languageOf(file)!.outline(source);
+  const isLoose = (text: string, at: number): boolean =>
+    hasLine(lines, at + 1) &&
+    /^\s*[^\s/*})]/.test(text) &&
+    !hasLine(tests, at + 1) &&
+    !hasLine(imports, at + 1) &&
+    !/^\s*describe\b/.test(text);
+  return source.text.split('\n').some(isLoose) ? 'all' : tests.filter((test) => overlaps(lines, test));
+}

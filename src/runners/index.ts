@@ -1,0 +1,62 @@
+/** Works out how a project's tests are run: by the plain command, and by a fast runner where there is one. */
+
+import { relative } from 'node:path';
+import { usageError } from '../core/errors.ts';
+import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import type { TestChoice } from '../core/result.ts';
+import type { Unsure } from '../core/run.ts';
+import type { Suite, Suites } from '../core/runner.ts';
+import { referenceSuite, shellStep } from './reference/suite.ts';
+import type { Runner } from './runner.ts';
+import { vitest } from './vitest/runner.ts';
+
+const RUNNERS: Runner[] = [vitest];
+const REFERENCE = 'reference';
+
+/** The paths in `choice.tests` are absolute. */
+export function detectSuites(project: Project, given: TestScript | undefined, choice: TestChoice): Suites {
+  const forced = RUNNERS.find(({ name }) => name === choice.runner);
+  if (choice.runner !== undefined && choice.runner !== REFERENCE && !forced) {
+    const names = [...RUNNERS.map(({ name }) => name), REFERENCE].join(' or ');
+    throw usageError(
+      `There is no runner named "${choice.runner}".`,
+      `Use --runner ${names}, or --test-command for any other.`,
+    );
+  }
+  const usable = given && (!forced || given.tests.some((step) => forced.recognises(step))) ? given : undefined;
+  const script = usable ?? defaultScript(project, forced);
+  const dir = relative(project.root, script.dir);
+  const tests = (choice.tests ?? []).map((path) => relative(script.dir, path) || '.');
+  const isVerbatim = choice.testCommand !== undefined && !forced;
+
+  const steps = script.tests.map((step) => {
+    const runner = isVerbatim ? undefined : RUNNERS.find((candidate) => candidate.recognises(step));
+    return runner?.detect(step, { project, dir, tests }) ?? { plain: shellStep(step, tests), fast: undefined };
+  });
+  const before = script.before.map((step) => shellStep(step, []));
+  const plain = steps.map((step) => step.plain);
+
+  const fast = (): Suite | Unsure => {
+    if (isVerbatim || choice.runner === REFERENCE) return { unsure: 'it was asked for' };
+    if (before[0]) return { unsure: `the test script first runs \`${before[0].shown}\`` };
+    if (steps.length > 1) return { unsure: 'the test script has several steps that run tests' };
+    return steps[0]?.fast ?? { unsure: `there is no fast runner for \`${plain[0]?.shown}\`` };
+  };
+  return {
+    reference: referenceSuite(REFERENCE, dir, before, plain),
+    command: [...before, ...plain].map(({ shown }) => shown).join(' && '),
+    fast: fast(),
+  };
+}
+
+function defaultScript(project: Project, forced: Runner | undefined): TestScript {
+  const runner = forced ?? RUNNERS.find((candidate) => candidate.isInstalled(project.packageDir));
+  if (!runner) {
+    throw usageError(
+      `Found no way to run the tests: ${project.packageDir} has no "test" script in a package.json, and Vitest is not installed there.`,
+      'Add a test script, or name the command with --test-command "…".',
+    );
+  }
+  const step: ScriptStep = { command: runner.defaultArgv.join(' '), argv: runner.defaultArgv, env: {} };
+  return { dir: project.packageDir, before: [], tests: [step] };
+}

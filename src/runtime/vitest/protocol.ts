@@ -1,0 +1,100 @@
+/**
+ * The messages of a Vitest worker, which is two kinds of process. Its host is Vitest's main process: it reads the
+ * config and transforms modules. Its testers stand in for Vitest's own workers, and run test files over and over.
+ */
+
+import type { Contact } from '../warm/contact.ts';
+
+export type ToHost =
+  | { kind: 'configure'; vitestDir: string; args: string[] }
+  /** Run the global set-up, and list the tests. */
+  | { kind: 'set-up' }
+  /** `changed` are absolute paths whose content is not what it was at the last run. */
+  | { kind: 'run'; group: string; order: Order; changed: string[]; fresh: boolean }
+  | { kind: 'close' };
+
+export type FromHost =
+  | { kind: 'configured'; hasGlobalSetup: boolean }
+  | { kind: 'ready'; groups: { id: string; files: string[] }[]; setupContact: Contact }
+  /** `leftProcesses` says that the host must be ended, since that is the only way to end them. */
+  | { kind: 'ran'; report: Report; inSetup: number[]; leftProcesses: boolean }
+  | { kind: 'closed'; inSetup: number[] }
+  | Doubt;
+
+export interface Doubt {
+  kind: 'unsure';
+  reason: string;
+}
+
+export interface Order {
+  mutated: boolean;
+  site?: number;
+  bail: boolean;
+  limits: { ms: number; stallMs: number; patient: boolean };
+  record?: 'coverage' | 'tests';
+}
+
+export interface TestFailure {
+  kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit';
+  test?: { file: string; name: string };
+  message: string;
+}
+
+/** Paths are absolute. */
+export interface Report {
+  end: 'passed' | 'failed' | 'timed-out' | 'stalled';
+  failures: TestFailure[];
+  testCount: number;
+  contact: Contact;
+  written: string[] | 'unknown';
+  loaded: string[];
+  read: string[];
+  /** Each site that ran, with the number of tests that ran it. */
+  ran: [site: number, tests: number][];
+  printed: number[];
+  byTest?: { file: string; line: number; sites: number[] }[];
+  /** Why the plain command might end otherwise. */
+  doubt?: string;
+}
+
+/** All that Vitest would give one of its workers. Testers are shared by the tasks with the same `key`. */
+export interface Task {
+  key: string;
+  env: NodeJS.ProcessEnv;
+  execArgv: string[];
+  /** The message that starts a worker. Vitest 3 has none. */
+  start?: { context: { config: WorkerConfig; pool: string } };
+  context: { files: { filepath: string }[]; config?: WorkerConfig };
+}
+
+export interface WorkerConfig {
+  bail?: number;
+  includeTaskLocation?: boolean;
+  pool?: string;
+}
+
+/** What the config's hooks make of output and of errors outside tests. */
+export interface Hooks {
+  ignoresErrors: boolean;
+  filtersErrors: boolean;
+  seesLogs: boolean;
+}
+
+export type ToTester =
+  | { kind: 'start'; vitestDir: string; version: string; task: Task; hooks: Hooks }
+  | { kind: 'run'; context: Task['context']; order: Order; stale: boolean }
+  | { kind: 'answer'; id: number; result?: unknown; file?: string; error?: unknown };
+
+export type FromTester =
+  | { kind: 'started' }
+  | { kind: 'ask'; id: number; method: string; args: unknown[] }
+  /** Tests are moving on. In a patient run, `timeoutMs` is what the running test or hook has left. */
+  | { kind: 'alive'; timeoutMs?: number }
+  | { kind: 'spawned' }
+  | { kind: 'done'; report: Report; reusable: boolean; leftProcesses: boolean }
+  | Doubt;
+
+/** Tests may use the channel too, so a tester's messages travel in an envelope. */
+export interface Envelope<Message> {
+  testbite?: Message;
+}

@@ -1,0 +1,65 @@
+/** The entry point of a tester: a process that runs test files many times, each time as if it had just started. */
+
+import { wrap } from '../guard/wrap.cts';
+import { cacheCommonJs, cacheViteModules } from '../warm/compile-cache.ts';
+import { watchClockAndChance, watchDate, watchOutside } from '../warm/contact.ts';
+import { watchFiles } from '../warm/files.ts';
+import { NativeModules } from '../warm/native-modules.ts';
+import { Realm } from '../warm/realm.ts';
+import { installSwitchboard } from '../warm/switchboard.ts';
+import { watchTimers } from '../warm/timers.ts';
+import { listen, send } from './channel.ts';
+import { watchDeadlines } from './deadlines.ts';
+import { openDriver } from './drivers.ts';
+import type { FromTester, ToTester } from './protocol.ts';
+import { createRpc } from './rpc.ts';
+import { type Bench, onIdle, runOnce } from './run-once.ts';
+import { adoptVitestState, resetVitestState } from './vitest-state.ts';
+
+/** The packages that Vitest and the tests must see as one and the same. */
+const RUNNER =
+  /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|chai|tinyspy|tinyrainbow)\/(?!.*node_modules\/)/;
+const isRunner = (file: string): boolean => RUNNER.test(file);
+
+async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { kind: 'start' }>): Promise<Bench> {
+  installSwitchboard();
+  cacheViteModules();
+  watchDate(isRunner);
+  const driver = await openDriver(vitestDir, version, task, createRpc(hooks));
+
+  // A run of no files proves that the driver fits this Vitest, and lets Vitest set up all that it sets up once.
+  const [error] = await driver.run({ ...task.context, files: [] }, () => Promise.resolve());
+  if (error) throw new Error(`its worker did not start: ${error.message}`);
+  resetVitestState();
+
+  watchDeadlines();
+  watchTimers();
+  watchClockAndChance(isRunner);
+  watchOutside(() => send({ kind: 'spawned' }));
+  watchFiles();
+  cacheCommonJs();
+  // A real worker is never idle, so the tests' own listeners must not hear of it.
+  wrap(process, 'emit', ([event], call) => (event === 'beforeExit' ? onIdle() : call()));
+  return {
+    driver,
+    hooks,
+    isRunner,
+    failsOverrunningTests: !/^3\.[01]\./.test(version),
+    modules: new NativeModules(RUNNER),
+    realm: new Realm(adoptVitestState()),
+  };
+}
+
+let bench: Bench;
+
+async function answer(message: Exclude<ToTester, { kind: 'answer' }>): Promise<FromTester> {
+  if (message.kind === 'run') return runOnce(bench, message);
+  bench = await start(message);
+  return { kind: 'started' };
+}
+
+listen((message) => {
+  void answer(message).then(send, (error: unknown) =>
+    send({ kind: 'unsure', reason: String((error as Error).message) }),
+  );
+});

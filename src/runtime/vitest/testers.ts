@@ -1,0 +1,43 @@
+/** A host's testers: one for each environment in use, replaced whenever it can no longer be trusted. */
+
+import type { Order } from './protocol.ts';
+import type { Session } from './session.ts';
+import { type Outcome, TesterProcess } from './tester-process.ts';
+
+const MOST_ALIVE = 3;
+
+export class Testers {
+  readonly #session: Session;
+  /** The most recently used comes last. */
+  readonly #alive = new Map<string, TesterProcess>();
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  async run(id: string, order: Order, fresh: boolean): Promise<Outcome> {
+    const group = this.#session.groups.get(id);
+    if (!group) throw new Error(`Vitest lists different test files from one start to the next (${id})`);
+    const { key } = group.task;
+    let tester = this.#alive.get(key);
+    this.#alive.delete(key);
+    if (!tester?.usable || fresh) {
+      tester?.kill();
+      tester = new TesterProcess(this.#session, group);
+    }
+    this.#alive.set(key, tester);
+    for (const [idleKey, idle] of [...this.#alive].slice(0, -MOST_ALIVE)) {
+      idle.kill();
+      this.#alive.delete(idleKey);
+    }
+    return tester.run(group, order);
+  }
+
+  markStale(): void {
+    for (const tester of this.#alive.values()) tester.stale = true;
+  }
+
+  close(): void {
+    for (const tester of this.#alive.values()) tester.kill();
+  }
+}

@@ -1,0 +1,119 @@
+/** Notices when a run touches the clock, chance, the network, another process or native code. */
+
+import childProcess, { type ChildProcess } from 'node:child_process';
+import crypto from 'node:crypto';
+import dgram from 'node:dgram';
+import { syncBuiltinESMExports } from 'node:module';
+import net, { type AddressInfo } from 'node:net';
+import { observe, wrap } from '../guard/wrap.cts';
+import { callerFile } from './caller.ts';
+
+const LEVELS = ['none', 'variable', 'outside', 'shared'] as const;
+export type Contact = (typeof LEVELS)[number];
+
+export interface Contacts {
+  level: Contact;
+  /** Whether something ran that can write files, or wake the process, unseen. */
+  unwatched: boolean;
+  children: ChildProcess[];
+}
+
+let contacts: Contacts = { level: 'none', unwatched: false, children: [] };
+const ownPorts = new Set<number>();
+
+/** What it returns fills up as the run goes. */
+export function startContacts(): Contacts {
+  ownPorts.clear();
+  return (contacts = { level: 'none', unwatched: false, children: [] });
+}
+
+export function touch(level: Contact): void {
+  if (LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
+}
+
+export function touchUnwatched(level: Contact): void {
+  touch(level);
+  contacts.unwatched = true;
+}
+
+/** Call it before the runner loads, which keeps `Date` to put back after fake timers. */
+export function watchDate(isRunner: (file: string) => boolean): void {
+  const watched = new Proxy(Date, {
+    construct(target, args, newTarget): object {
+      if (args.length === 0) vary(isRunner);
+      return Reflect.construct(target, args, newTarget === watched ? target : newTarget) as object;
+    },
+  });
+  Date.prototype.constructor = watched;
+  globalThis.Date = watched;
+}
+
+/** Call it after the runner has loaded, so that the references that it keeps for itself stay unwatched. */
+export function watchClockAndChance(isRunner: (file: string) => boolean): void {
+  const sources: [object, string[]][] = [
+    [Date, ['now']],
+    [Math, ['random']],
+    [Object.getPrototypeOf(performance) as object, ['now']],
+    [process.hrtime, ['bigint']],
+    [process, ['hrtime', 'uptime', 'memoryUsage', 'cpuUsage']],
+    [crypto, ['randomBytes', 'randomFill', 'randomFillSync', 'randomInt', 'randomUUID']],
+    [Object.getPrototypeOf(crypto.webcrypto) as object, ['getRandomValues', 'randomUUID']],
+  ];
+  for (const [owner, names] of sources) for (const name of names) observe(owner, name, () => vary(isRunner));
+  observe(AbortSignal, 'timeout', () => touchUnwatched('variable'));
+  syncBuiltinESMExports();
+}
+
+export function watchOutside(onSpawn: () => void): void {
+  const spawned = (): void => {
+    touchUnwatched('outside');
+    onSpawn();
+  };
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) observe(childProcess, name, spawned);
+  observeMethod(childProcess.ChildProcess.prototype, 'spawn', (child) => {
+    contacts.children.push(child);
+    spawned();
+  });
+  process.on('worker', () => touchUnwatched('outside'));
+
+  observeMethod(net.Server.prototype, 'listen', (server, [address]) => {
+    const anyPort = typeof address === 'function' || (!portOf(address) && !isSocketPath(address));
+    touch(anyPort ? 'variable' : 'shared');
+    server.prependOnceListener('listening', () => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1));
+  });
+  observeMethod(net.Socket.prototype, 'connect', (_socket, [address]) => {
+    touch(ownPorts.has(portOf(Array.isArray(address) ? address[0] : address)) ? 'variable' : 'shared');
+  });
+  observe(dgram.Socket.prototype, 'bind', () => touch('shared'));
+
+  // An addon cannot be loaded twice, so each run gets the first one's exports.
+  const addons = new Map<unknown, unknown>();
+  wrap(process, 'dlopen', ([module, file], call) => {
+    touchUnwatched('outside');
+    const loading = module as { exports: unknown };
+    if (addons.has(file)) loading.exports = addons.get(file);
+    else call();
+    addons.set(file, loading.exports);
+  });
+  syncBuiltinESMExports();
+}
+
+function vary(isRunner: (file: string) => boolean): void {
+  if (contacts.level === 'none' && !isRunner(callerFile())) touch('variable');
+}
+
+function observeMethod<T extends object>(prototype: T, name: string, notice: (self: T, args: unknown[]) => void): void {
+  wrap(prototype, name, (args, call, self) => {
+    notice(self as T, args);
+    return call();
+  });
+}
+
+function portOf(address: unknown): number {
+  return Number(typeof address === 'object' ? (address as { port?: unknown } | null)?.port : address) || 0;
+}
+
+function isSocketPath(address: unknown): boolean {
+  if (typeof address === 'string') return Number.isNaN(Number(address));
+  return typeof (address as { path?: unknown } | null | undefined)?.path === 'string';
+}

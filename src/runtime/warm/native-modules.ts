@@ -1,0 +1,55 @@
+/**
+ * Makes Node.js load afresh, in each run, the modules that the runner leaves to it: mostly installed packages.
+ * They hold state too, such as a plugin that the code under test registered, or the document that they first saw.
+ */
+
+import Module, { createRequire, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
+import { types } from 'node:util';
+import { type Freshness, refresh } from './resolve-hook.ts';
+
+type SyncResolveHook = (
+  specifier: string,
+  context: ResolveHookContext,
+  next: (specifier: string, context: ResolveHookContext) => ResolveFnOutput,
+) => ResolveFnOutput;
+
+const { cache } = createRequire(import.meta.url);
+
+export class NativeModules {
+  readonly #freshness: Freshness;
+  readonly #atStart = new Set(Object.keys(cache));
+  #used = false;
+  #hooked = false;
+
+  constructor(runner: RegExp) {
+    this.#freshness = { generation: new Int32Array(new SharedArrayBuffer(4)), runner };
+  }
+
+  /** The runner is about to have Node.js import this file. */
+  noteImport(file: string): void {
+    this.#used ||= !this.#freshness.runner.test(file);
+  }
+
+  /** The hook slows every import, so it comes in only once there is something to forget. */
+  begin(): void {
+    Atomics.add(this.#freshness.generation, 0, 1);
+    if (!this.#used || this.#hooked) return;
+    this.#hooked = true;
+    const { registerHooks } = Module as { registerHooks?: (hooks: { resolve: SyncResolveHook }) => void };
+    if (registerHooks) {
+      registerHooks({
+        resolve: (specifier, context, next) => refresh(this.#freshness, specifier, context, next(specifier, context)),
+      });
+    } else Module.register('./resolve-hook.js', import.meta.url, { data: this.#freshness });
+  }
+
+  /** Returns the CommonJS files that the run loaded, and whether all that it loaded could be forgotten. */
+  forget(): { files: string[]; clean: boolean } {
+    const files = Object.keys(cache).filter((file) => !this.#atStart.has(file) && !this.#freshness.runner.test(file));
+    // An ES module that was loaded by `require` passes no hook.
+    const clean = !files.some((file) => types.isModuleNamespaceObject(cache[file]?.exports));
+    for (const file of files) delete cache[file];
+    this.#used ||= files.length > 0;
+    return { files, clean };
+  }
+}

@@ -1,0 +1,189 @@
+/**
+ * Remembers the state that outlives modules (globals, built-in objects and their prototypes, the environment, the
+ * listeners of `process`), and puts it back after each run.
+ */
+
+import { createRequire, syncBuiltinESMExports } from 'node:module';
+
+const { defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
+const { is } = Object;
+
+type Key = string | symbol;
+type Listener = (...args: unknown[]) => void;
+
+interface Remembered {
+  object: Record<Key, unknown>;
+  keys: Key[];
+  descriptors: PropertyDescriptor[];
+  prototype: object | null;
+  extensible: boolean;
+}
+
+const MODULES = [
+  'child_process',
+  'crypto',
+  'dns',
+  'events',
+  'fs',
+  'fs/promises',
+  'http',
+  'https',
+  'module',
+  'net',
+  'os',
+  'path',
+  'stream',
+  'timers',
+  'timers/promises',
+  'url',
+  'util',
+];
+
+/** Getters on the global object that hand out shared objects. The rest would load code that few tests use. */
+const LAZY_GLOBALS = [
+  'AbortController',
+  'AbortSignal',
+  'Buffer',
+  'crypto',
+  'performance',
+  'TextDecoder',
+  'TextEncoder',
+];
+
+/** Node.js sets these for good on the first `fetch`. They are no state of the tests', unless they change again. */
+const SET_ONCE = /^Symbol\(undici\./;
+
+export class Realm {
+  readonly #remembered: Remembered[];
+  readonly #process = process;
+  readonly #env = process.env;
+  readonly #variables = { ...process.env };
+  readonly #cwd = process.cwd();
+  readonly #listeners = new Map(process.eventNames().map((name) => [name, listenersOf(name)]));
+
+  /** `more` are the runner's own shared objects. */
+  constructor(more: object[]) {
+    this.#remembered = [...new Set([...sharedObjects(), ...more])].map(remember);
+  }
+
+  /** Returns false when something could not be put back, so that the process must not be used again. */
+  restore(): boolean {
+    this.#restoreListeners();
+    let clean = true;
+    let changed = false;
+    // A plain loop, since a mutant may have broken the iterators of arrays.
+    for (let at = 0; at < this.#remembered.length; at++) {
+      const remembered = this.#remembered[at]!;
+      if (isUnchanged(remembered)) continue;
+      changed ||= remembered.object !== globalThis;
+      clean = putBack(remembered) && clean;
+    }
+    if (changed) syncBuiltinESMExports();
+    for (const name of Object.keys(this.#env)) if (!(name in this.#variables)) delete this.#env[name];
+    for (const name in this.#variables)
+      if (this.#env[name] !== this.#variables[name]) this.#env[name] = this.#variables[name];
+    this.#process.exitCode = undefined;
+    return clean;
+  }
+
+  /** Apart from `restore`, since a run may have deleted the folder, which is only made again afterwards. */
+  enterFolder(): void {
+    this.#process.chdir(this.#cwd);
+  }
+
+  #restoreListeners(): void {
+    const emitter: NodeJS.EventEmitter = this.#process;
+    for (const name of new Set([...emitter.eventNames(), ...this.#listeners.keys()])) {
+      const before = this.#listeners.get(name) ?? [];
+      const after = emitter.rawListeners(name) as Listener[];
+      for (const listener of after) if (!before.includes(listener)) emitter.removeListener(name, listener);
+      for (const listener of before) if (!after.includes(listener)) emitter.on(name, listener);
+    }
+  }
+}
+
+function listenersOf(name: Key): Listener[] {
+  return (process as NodeJS.EventEmitter).rawListeners(name) as Listener[];
+}
+
+function sharedObjects(): object[] {
+  const require = createRequire(import.meta.url);
+  const exported = MODULES.map((name) => require(`node:${name}`) as object);
+  const lazy = LAZY_GLOBALS.map((name) => (globalThis as Record<string, unknown>)[name]);
+  const globals = ownKeys(globalThis)
+    .filter((key) => typeof key === 'string' && !key.startsWith('__'))
+    .map((key): unknown => getOwnPropertyDescriptor(globalThis, key)?.value);
+  const hidden: unknown[] = [
+    getPrototypeOf(Uint8Array),
+    getPrototypeOf([][Symbol.iterator]()),
+    getPrototypeOf(getPrototypeOf([][Symbol.iterator]())!),
+    getPrototypeOf(performance),
+    getPrototypeOf(crypto),
+    Intl.DateTimeFormat,
+    Intl.NumberFormat,
+    require.extensions,
+    process.argv,
+  ];
+  const emitters = [process, process.stdout, process.stderr];
+  const objects = [globalThis, ...globals, ...lazy, ...hidden, ...exported, ...emitters].filter(isObject);
+  const prototypes = objects.map((object): unknown => getOwnPropertyDescriptor(object, 'prototype')?.value);
+  return [...objects, ...prototypes.filter(isObject)];
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === 'function' || (typeof value === 'object' && value !== null);
+}
+
+function remember(object: object): Remembered {
+  const keys = ownKeys(object);
+  return {
+    object: object as Remembered['object'],
+    keys,
+    descriptors: keys.map((key) => getOwnPropertyDescriptor(object, key)!),
+    prototype: getPrototypeOf(object),
+    extensible: isExtensible(object),
+  };
+}
+
+function isUnchanged({ object, keys, descriptors, prototype, extensible }: Remembered): boolean {
+  if (ownKeys(object).length !== keys.length) return false;
+  if (getPrototypeOf(object) !== prototype || isExtensible(object) !== extensible) return false;
+  for (let at = 0; at < keys.length; at++) if (!holds(object, keys[at]!, descriptors[at]!)) return false;
+  return true;
+}
+
+function holds(object: object, key: Key, before: PropertyDescriptor): boolean {
+  const after = getOwnPropertyDescriptor(object, key);
+  if (!after) return false;
+  // oxlint-disable-next-line typescript/unbound-method
+  return (
+    (is(after.value, before.value) && after.get === before.get && after.writable === before.writable) ||
+    isBookkeeping(object, key, before)
+  );
+}
+
+function putBack(remembered: Remembered): boolean {
+  const { object, keys, descriptors, prototype, extensible } = remembered;
+  let clean = isExtensible(object) === extensible && Reflect.setPrototypeOf(object, prototype);
+  const known = new Set(keys);
+  for (const key of ownKeys(object)) {
+    if (known.has(key)) continue;
+    const descriptor = getOwnPropertyDescriptor(object, key)!;
+    if (SET_ONCE.test(String(key)) || isBookkeeping(object, key, descriptor)) {
+      keys.push(key);
+      descriptors.push(descriptor);
+    } else clean = deleteProperty(object, key) && clean;
+  }
+  for (let at = 0; at < keys.length; at++) {
+    if (!holds(object, keys[at]!, descriptors[at]!))
+      clean = defineProperty(object, keys[at]!, descriptors[at]!) && clean;
+  }
+  return clean;
+}
+
+const EMITTERS = new Set<object>([process, process.stdout, process.stderr]);
+
+/** Node.js keeps its own counters and queues on these objects. */
+function isBookkeeping(object: object, key: Key, { value }: PropertyDescriptor): boolean {
+  return EMITTERS.has(object) && typeof value !== 'function' && (typeof key === 'symbol' || /^_[a-z]/.test(key));
+}

@@ -1,0 +1,43 @@
+/** Keeps track of the timers that tests set, so that none of them fires in a later run. */
+
+import { syncBuiltinESMExports } from 'node:module';
+import timers from 'node:timers';
+import timerPromises from 'node:timers/promises';
+import { observe, wrap } from '../guard/wrap.cts';
+import { touch, touchUnwatched } from './contact.ts';
+import { now, realClearTimeout } from './originals.ts';
+
+/** Each timer, and when it is first due. */
+const started = new Map<NodeJS.Timeout, number>();
+
+export function watchTimers(): void {
+  for (const name of ['setTimeout', 'setInterval'] as const) {
+    wrap(timers, name, ([, delay], call) => {
+      touch('variable');
+      const timer = call() as NodeJS.Timeout;
+      started.set(timer, now() + (Number(delay) || 1));
+      return timer;
+    });
+    Object.assign(globalThis, { [name]: timers[name] });
+    observe(timerPromises, name, (args) => {
+      const isUnreferenced = args.some((arg) => (arg as { ref?: unknown } | null | undefined)?.ref === false);
+      (isUnreferenced ? touchUnwatched : touch)('variable');
+    });
+  }
+  syncBuiltinESMExports();
+}
+
+/** How long until each pending timer is due. */
+export function pendingDelays(): number[] {
+  const delays: number[] = [];
+  for (const [timer, due] of started) {
+    if ((timer as { _destroyed?: boolean })._destroyed) started.delete(timer);
+    else delays.push(Math.max(0, due - now()));
+  }
+  return delays;
+}
+
+export function cancelTimers(): void {
+  for (const timer of started.keys()) realClearTimeout(timer);
+  started.clear();
+}
