@@ -53,6 +53,12 @@ export interface Placement {
   site: Site;
   /** Whether switching the site on is the same as making the edit. If not, the edit has to be made on disk. */
   switchable: boolean;
+  /**
+   * Set when the edit removes the last value use of an import, which TypeScript compilers then drop: the file loads
+   * less, even if the site never runs. `site` and `switchable` leave that out of account. Two mutants of a file have
+   * the same key exactly when they drop the same import declarations.
+   */
+  dropsImports?: string;
 }
 
 export interface Outline {

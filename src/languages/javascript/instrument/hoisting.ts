@@ -1,22 +1,15 @@
 /** Tells when an edit changes what a name means outside the code that it replaces, which no switch can do. */
 
 import { parseFragment } from '../syntax/fragment.ts';
-import { contains, isFunction, isFunctionBody } from '../syntax/nodes.ts';
+import { contains, isFunction } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
+import { declaredNames, scopeOf } from '../syntax/scopes.ts';
 import { perTree, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
+import { firstIndexFrom } from './search.ts';
 
 const HOISTS = /\b(?:var|function)\b/;
-
-/** The function body, static block, namespace or file to which a `var` at this node belongs. */
-export function scopeOf(node: Node): Node {
-  let scope = node.parent ?? node;
-  while (scope.parent && !isFunctionBody(scope) && scope.type !== 'StaticBlock' && scope.type !== 'TSModuleBlock') {
-    scope = scope.parent;
-  }
-  return scope;
-}
 
 /** Whether a switch between a statement or a `case` and its `copy` would change more than that code. */
 export function changesScope(tree: Tree, anchor: Node, copy: string): boolean {
@@ -53,33 +46,6 @@ function hoistedDeclarations(root: Node): Node[] {
   );
 }
 
-export function declaredNames(node: Node | null): string[] {
-  switch (node?.type) {
-    case 'Identifier':
-      return [node.name];
-    case 'VariableDeclaration':
-      return node.declarations.flatMap(({ id }) => declaredNames(id));
-    case 'FunctionDeclaration':
-    case 'ClassDeclaration':
-    case 'TSEnumDeclaration':
-      return declaredNames(node.id);
-    case 'ImportDeclaration':
-      return node.specifiers.map(({ local }) => local.name);
-    case 'ExportNamedDeclaration':
-      return declaredNames(node.declaration);
-    case 'ObjectPattern':
-      return node.properties.flatMap((part) => declaredNames(part.type === 'Property' ? part.value : part));
-    case 'ArrayPattern':
-      return node.elements.flatMap(declaredNames);
-    case 'AssignmentPattern':
-      return declaredNames(node.left);
-    case 'RestElement':
-      return declaredNames(node.argument);
-    default:
-      return [];
-  }
-}
-
 /** The offsets at which each name is written, in order. */
 const mentionsOf = perTree((tree) => {
   const mentions = new Map<string, number[]>();
@@ -101,14 +67,7 @@ function isUsedOutside(tree: Tree, name: string, inner: Pick<Node, 'start' | 'en
 }
 
 function firstFrom(offsets: number[], from: number): number {
-  let low = 0;
-  let high = offsets.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (offsets[middle]! < from) low = middle + 1;
-    else high = middle;
-  }
-  return offsets[low] ?? Infinity;
+  return offsets[firstIndexFrom(offsets, from)] ?? Infinity;
 }
 
 /** For each scope that was asked about, the `var` declarations and parameters of each name. */

@@ -8,6 +8,7 @@ import { earlyErrors } from '../syntax/parser.ts';
 import type { Node } from '../syntax/parser.ts';
 import { perTree, treeOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
+import { droppedImports } from './dropped-imports.ts';
 import { guardableTests, guardWrap } from './loops.ts';
 import { withoutTypeChecks } from './no-check.ts';
 import { plan } from './plan.ts';
@@ -21,6 +22,15 @@ import { render } from './wraps.ts';
 
 export function instrument(source: Source, request: InstrumentRequest): Instrumented {
   const tree = treeOf(source);
+  const instrumented = assembleWhatParses(tree, request);
+  for (const mutant of request.mutants) {
+    const key = droppedImports(tree, mutant);
+    if (key !== undefined) instrumented.placements.get(mutant.id)!.dropsImports = key;
+  }
+  return instrumented;
+}
+
+function assembleWhatParses(tree: Tree, request: InstrumentRequest): Instrumented {
   const plans = plan(tree, request.mutants);
   const whole = assemble(tree, request, plans);
   if (parses(tree, whole.text)) return whole;
@@ -39,7 +49,7 @@ export function instrument(source: Source, request: InstrumentRequest): Instrume
     const half = some.length >> 1;
     return half === 0 ? [] : [...sound(some.slice(0, half)), ...sound(some.slice(half))];
   };
-  if (!parses(tree, keeping([]).text)) throw new Error(`${source.file} does not parse once it is instrumented.`);
+  if (!parses(tree, keeping([]).text)) throw new Error(`${tree.file} does not parse once it is instrumented.`);
   return keeping(sound(plans));
 }
 

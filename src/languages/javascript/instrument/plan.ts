@@ -5,13 +5,14 @@ import { normalised } from '../ids.ts';
 import { contains, isDirective, isExpression, isFunction, isFunctionBody } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
+import { scopeOf } from '../syntax/scopes.ts';
 import { perTree, spliced, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { targetOf } from '../target.ts';
 import type { Target } from '../target.ts';
 import { anchorOf } from './anchors.ts';
 import { flatten } from './flatten.ts';
-import { changesScope, scopeOf } from './hoisting.ts';
+import { changesScope } from './hoisting.ts';
 import { probeAround } from './probes.ts';
 import { staticCodeOf } from './static-code.ts';
 

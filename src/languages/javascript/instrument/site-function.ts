@@ -2,8 +2,8 @@
 
 import type { Site } from '../../../core/language.ts';
 import { JOURNAL_PLACEHOLDER, SITE_FUNCTION, SITE_GLOBAL } from '../../../runtime/sites.ts';
+import { declaredNames } from '../syntax/scopes.ts';
 import type { Tree } from '../syntax/tree.ts';
-import { declaredNames } from './hoisting.ts';
 
 export function siteCall(site: Site, ...rest: (number | string)[]): string {
   return `${SITE_FUNCTION}(${[site, ...rest].join(', ')})`;

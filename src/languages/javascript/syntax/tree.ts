@@ -69,9 +69,14 @@ export function spliced(tree: Tree, outer: Span, inner: Span, text: string): str
   return tree.text.slice(outer.start, inner.start) + text + tree.text.slice(inner.end, outer.end);
 }
 
+/** Like a tree's `nodes`, but with the in-source tests. */
+export function compiledNodes(root: Node): Node[] {
+  return descendants(root, isCode);
+}
+
 function build({ file, text }: Source): Tree {
   const parsed = parseSource({ file, text });
-  const nodes = descendants(parsed.program, isCode);
+  const nodes = descendants(parsed.program, (node, key, parent) => isCode(node, key, parent) && !isInSourceTest(node));
   const openEnds = new Set<number>();
   for (const node of nodes) if (lacksSemicolon(text, node)) openEnds.add(node.end);
   const afterOpenEnds = new Set([...openEnds].map((end) => nextToken(text, end)));
@@ -83,12 +88,13 @@ function isCode(node: Node, key: string, parent: Node): boolean {
   if (NOT_CODE_KEYS.has(key)) return parent.type === 'JSXOpeningElement' && key === 'attributes';
   if (key === 'id' && parent.type === 'TSEnumMember') return false;
   const { type } = node;
-  if (type === 'IfStatement') return !isInSourceTest(node.test);
   if (type === 'ExportNamedDeclaration') return !node.source;
   return !NOT_CODE_TYPES.has(type) && !('declare' in node && node.declare);
 }
 
-function isInSourceTest(test: Node): boolean {
+function isInSourceTest(node: Node): boolean {
+  if (node.type !== 'IfStatement') return false;
+  const { test } = node;
   const first = test.type === 'LogicalExpression' && test.operator === '&&' ? test.left : test;
   return dottedName(first) === 'import.meta.vitest';
 }
