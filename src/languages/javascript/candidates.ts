@@ -1,13 +1,16 @@
-/** Every edit that the operators make to a file, whatever the lines and filters. */
+/** The edits that the operators make to a file, before any filter. */
 
 import type { Edit } from '../../core/mutant.ts';
-import type { Span } from '../../core/source.ts';
+import { overlaps } from '../../core/source.ts';
+import type { Lines, Span } from '../../core/source.ts';
+import { append } from './lists.ts';
 import { operators } from './operators/index.ts';
 import type { Change } from './operators/operator.ts';
 import { fit } from './syntax/fit.ts';
-import { dottedName, nearest } from './syntax/nodes.ts';
+import { bySpan, dottedName, nearest } from './syntax/nodes.ts';
 import type { Node } from './syntax/parser.ts';
-import { perTree, textOf } from './syntax/tree.ts';
+import { nodesIn, perSection, sectionOf, sectionsOf } from './syntax/sections.ts';
+import { nodesAt, perTree, textOf } from './syntax/tree.ts';
 import type { Tree } from './syntax/tree.ts';
 
 export interface Candidate extends Edit {
@@ -21,46 +24,40 @@ type Visit = (node: Node, tree: Tree) => Change[];
 const VISITS = new Map<string, { operator: string; visit: Visit }[]>();
 for (const { name, visit } of operators) {
   for (const type of Object.keys(visit)) {
-    VISITS.set(type, [...(VISITS.get(type) ?? []), { operator: name, visit: Reflect.get(visit, type) }]);
+    append(VISITS, type, { operator: name, visit: Reflect.get(visit, type) });
   }
 }
 
-/** In source order, outer ones first. */
-export const candidatesOf = perTree((tree): Candidate[] => {
-  const isInModulePath = nearest((node) => isModulePath(node) || undefined);
+const isInModulePath = perTree(() => nearest((node) => isModulePath(node) || undefined));
+
+export const candidatesIn = perSection((tree, section): Map<Node, Candidate[]> => {
+  const isLeftAlone = isInModulePath(tree);
   const byNode = new Map<Node, Candidate[]>();
-  for (const visited of tree.nodes) {
+  for (const visited of nodesIn(tree, section)) {
     for (const { operator, visit } of VISITS.get(visited.type) ?? []) {
       for (const { node, text, shape, focus } of visit(visited, tree)) {
-        if (text === textOf(tree, node) || isInModulePath(node)) continue;
+        if (text === textOf(tree, node) || isLeftAlone(node)) continue;
         const replacement = fit(tree, node, text, shape);
-        const siblings = byNode.get(node) ?? [];
-        if (siblings.some((sibling) => sibling.replacement === replacement)) continue;
-        siblings.push({ operator, span: { start: node.start, end: node.end }, replacement, node, focus });
-        byNode.set(node, siblings);
+        if (byNode.get(node)?.some((sibling) => sibling.replacement === replacement)) continue;
+        append(byNode, node, { operator, span: { start: node.start, end: node.end }, replacement, node, focus });
       }
     }
   }
-  return [...byNode.values()].flat().toSorted((a, b) => a.span.start - b.span.start || b.span.end - a.span.end);
+  return byNode;
 });
 
-const candidatesBySpan = perTree((tree) => groupBySpan(candidatesOf(tree), ({ span }) => span));
-
-export function candidatesAt(tree: Tree, span: Span): Candidate[] {
-  return candidatesBySpan(tree)(span);
+/** In source order, outer ones first. */
+export function candidatesOn(tree: Tree, lines: Lines): Candidate[] {
+  const touches = (span: Span): boolean => overlaps(lines, tree.lines.lines(span));
+  return [...sectionsOf(tree).values()]
+    .filter(({ name, roots }) => name === '' || roots.some(touches))
+    .flatMap((section) => [...candidatesIn(tree, section).values()].flat())
+    .filter(({ focus }) => touches(focus))
+    .toSorted((a, b) => bySpan(a.span, b.span));
 }
 
-/** Makes a look-up of items by their exact span. */
-export function groupBySpan<Item>(items: Item[], spanOf: (item: Item) => Span): (span: Span) => Item[] {
-  const keyOf = ({ start, end }: Span): string => `${start}-${end}`;
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(spanOf(item));
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return (span) => groups.get(keyOf(span)) ?? [];
+export function candidatesAt(tree: Tree, span: Span): Candidate[] {
+  return nodesAt(tree, span).flatMap((node) => candidatesIn(tree, sectionOf(tree, node)).get(node) ?? []);
 }
 
 /** An argument of `import()`, `require()` or their like. */

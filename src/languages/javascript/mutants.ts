@@ -2,9 +2,8 @@
 
 import type { MutantOptions } from '../../core/language.ts';
 import type { Mutant } from '../../core/mutant.ts';
-import { overlaps } from '../../core/source.ts';
 import type { Source } from '../../core/source.ts';
-import { candidatesOf } from './candidates.ts';
+import { candidatesOn } from './candidates.ts';
 import { filters } from './filters/index.ts';
 import { idOf } from './ids.ts';
 import { treeOf } from './syntax/tree.ts';
@@ -12,13 +11,11 @@ import { treeOf } from './syntax/tree.ts';
 export function mutants(source: Source, options: MutantOptions): Mutant[] {
   const tree = treeOf(source);
   const reasons = filters.map((filter) => filter(tree, options));
-  return candidatesOf(tree)
-    .filter(({ focus }) => overlaps(options.lines, tree.lines.lines(focus)))
-    .map((candidate) => {
-      const { operator, span, replacement, node } = candidate;
-      const mutant: Mutant = { id: idOf(tree, candidate), file: source.file, operator, span, replacement };
-      let ignored: string | undefined;
-      for (const reason of reasons) ignored ??= reason(node, operator);
-      return ignored === undefined ? mutant : { ...mutant, ignored };
-    });
+  return candidatesOn(tree, options.lines).map((candidate) => {
+    const { operator, span, replacement, node } = candidate;
+    const mutant: Mutant = { id: idOf(tree, candidate), file: source.file, operator, span, replacement };
+    let ignored: string | undefined;
+    for (const reason of reasons) ignored ??= reason(node, operator);
+    return ignored === undefined ? mutant : { ...mutant, ignored };
+  });
 }

@@ -2,10 +2,10 @@
 
 import type { Outline } from '../../core/language.ts';
 import type { Source } from '../../core/source.ts';
-import { functionName } from './syntax/names.ts';
 import { dottedName, wrapped } from './syntax/nodes.ts';
-import type { Node } from './syntax/parser.ts';
-import { treeOf } from './syntax/tree.ts';
+import type { Node, NodeOf } from './syntax/parser.ts';
+import { namedFunctions } from './syntax/sections.ts';
+import { nodesOfType, treeOf } from './syntax/tree.ts';
 
 const TEST =
   /^(?:it|test|[fx]it|xtest|specify)(?:\.(?:only|skip|todo|fails|failing|concurrent|sequential|serial|each|for|skipIf|runIf|prop))*$/;
@@ -16,13 +16,13 @@ const CURRIED = new Set(['each', 'for', 'skipIf', 'runIf', 'prop']);
 const DECLARERS = new Set(['VariableDeclarator', 'Property', 'MethodDefinition', 'PropertyDefinition']);
 
 export function outline(source: Source): Outline {
-  const { nodes, program, lines } = treeOf(source);
+  const tree = treeOf(source);
+  const { program, lines } = tree;
   return {
-    functions: nodes.flatMap((node) => {
-      const name = functionName(node);
-      return name === undefined ? [] : [{ name, lines: lines.lines(declarationOf(node)) }];
-    }),
-    tests: nodes.filter(isTest).map((node) => lines.lines(node)),
+    functions: [...namedFunctions(tree)].map(([node, name]) => ({ name, lines: lines.lines(declarationOf(node)) })),
+    tests: nodesOfType(tree, 'CallExpression')
+      .filter(isTest)
+      .map((node) => lines.lines(node)),
     imports: program.body.filter(isImport).map((node) => lines.lines(node)),
   };
 }
@@ -32,8 +32,7 @@ function declarationOf(node: Node): Node {
   return DECLARERS.has(holder.type) ? holder : node;
 }
 
-function isTest(node: Node): boolean {
-  if (node.type !== 'CallExpression') return false;
+function isTest(node: NodeOf<'CallExpression'>): boolean {
   const name = dottedName(node.callee) ?? '';
   const isCurrying = node.callee.type === 'MemberExpression' && CURRIED.has(name.slice(name.lastIndexOf('.') + 1));
   return TEST.test(name) && !isCurrying;

@@ -1,13 +1,13 @@
 /** Finds the syntax node that an edit replaces. Other tools mean their replacement as a node, not as text. */
 
 import type { Span } from '../../core/source.ts';
-import { candidatesAt, groupBySpan } from './candidates.ts';
+import { candidatesAt } from './candidates.ts';
 import { fit } from './syntax/fit.ts';
 import { parseFragment } from './syntax/fragment.ts';
 import type { Fragment } from './syntax/fragment.ts';
 import { isExpression, isInStatementList, lacksSemicolon } from './syntax/nodes.ts';
 import type { Node } from './syntax/parser.ts';
-import { perTree } from './syntax/tree.ts';
+import { nodesAt, perTree } from './syntax/tree.ts';
 import type { Tree } from './syntax/tree.ts';
 
 export interface Target {
@@ -17,8 +17,6 @@ export interface Target {
   /** The parsed replacement, unless one of the operators here makes this very edit. */
   foreign?: Fragment;
 }
-
-const nodesAt = perTree((tree) => groupBySpan(tree.nodes, (node) => node));
 
 /** The engine instruments what it has just adopted, so each replacement is asked about twice. */
 const knownTargets = perTree(() => new Map<string, Target | undefined>());
@@ -35,7 +33,7 @@ export function targetOf(tree: Tree, span: Span, replacement: string): Target | 
 
 function foreignTarget(tree: Tree, span: Span, replacement: string): Target | undefined {
   // Inner first: a statement with no semicolon has the span of its expression.
-  for (const node of nodesAt(tree)(span).toReversed()) {
+  for (const node of nodesAt(tree, span).toReversed()) {
     const foreign = parseFragment(replacement, node, tree.grammar);
     if (foreign && !foreign.nodes.some(isBrokenRegex)) return { node, text: fitted(tree, node, foreign), foreign };
   }

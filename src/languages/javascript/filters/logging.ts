@@ -2,20 +2,19 @@
 
 import { callIn, dottedName, nearest } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
-import type { Tree } from '../syntax/tree.ts';
 import type { Filter } from './filter.ts';
 
 const LOGGER = /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)/;
 
-export const logging: Filter = (tree) => onlyCalling(tree, isLogger, 'logging only');
+export const logging: Filter = () => onlyCalling(isLogger, 'logging only');
 
 /** Logging counts too, so that a block which holds one call of each kind is ignored. */
-export const ignoredCallees: Filter = (tree, { ignoreCallees }) => {
+export const ignoredCallees: Filter = (_tree, { ignoreCallees }) => {
   if (ignoreCallees.length === 0) return () => undefined;
   const globs = ignoreCallees.map((glob) => glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
   const pattern = new RegExp(`^(?:this\\.)?(?:${globs.join('|')})$`);
-  const onlyLogs = onlyCalling(tree, isLogger, 'logging only');
-  const reason = onlyCalling(tree, (name) => pattern.test(name) || isLogger(name), 'the config ignores this call');
+  const onlyLogs = onlyCalling(isLogger, 'logging only');
+  const reason = onlyCalling((name) => pattern.test(name) || isLogger(name), 'the config ignores this call');
   return (node) => (onlyLogs(node) ? undefined : reason(node));
 };
 
@@ -26,33 +25,36 @@ function isLogger(name: string): boolean {
   return method === undefined || !(method in Array.prototype || method in Map.prototype || method in Set.prototype);
 }
 
-function onlyCalling(
-  tree: Tree,
-  matches: (callee: string) => boolean,
-  reason: string,
-): (node: Node) => string | undefined {
-  const quiet = new Set<Node>();
-  for (const node of tree.nodes.toReversed()) {
-    const isQuiet = node.type === 'CallExpression' ? matches(dottedName(node.callee) ?? '') : holdsOnly(node, quiet);
-    if (isQuiet) quiet.add(node);
-  }
-  return nearest((node) => (quiet.has(node) ? reason : undefined));
+function onlyCalling(matches: (callee: string) => boolean, reason: string): (node: Node) => string | undefined {
+  const known = new Map<Node, boolean>();
+  const isQuiet = (node: Node): boolean => {
+    if (!known.has(node)) {
+      known.set(
+        node,
+        node.type === 'CallExpression' ? matches(dottedName(node.callee) ?? '') : holdsOnly(node, isQuiet),
+      );
+    }
+    return known.get(node)!;
+  };
+  return nearest((node) => (isQuiet(node) ? reason : undefined));
 }
 
-function holdsOnly(node: Node, quiet: Set<Node>): boolean {
-  if (quiet.size === 0) return false;
-  const isQuiet = (expression: Node): boolean => quiet.has(callIn(expression) ?? expression);
+function holdsOnly(node: Node, isQuiet: (node: Node) => boolean): boolean {
+  const callsQuietly = (expression: Node): boolean => {
+    const call = callIn(expression);
+    return call !== undefined && isQuiet(call);
+  };
   switch (node.type) {
     case 'ExpressionStatement':
-      return isQuiet(node.expression.type === 'LogicalExpression' ? node.expression.right : node.expression);
+      return callsQuietly(node.expression.type === 'LogicalExpression' ? node.expression.right : node.expression);
     case 'ChainExpression':
-      return isQuiet(node);
+      return callsQuietly(node);
     case 'ArrowFunctionExpression':
-      return node.expression && isQuiet(node.body);
+      return node.expression && callsQuietly(node.body);
     case 'BlockStatement':
-      return node.body.length > 0 && node.body.every((statement) => quiet.has(statement));
+      return node.body.length > 0 && node.body.every(isQuiet);
     case 'IfStatement':
-      return quiet.has(node.consequent) && (!node.alternate || quiet.has(node.alternate));
+      return isQuiet(node.consequent) && (!node.alternate || isQuiet(node.alternate));
     default:
       return false;
   }

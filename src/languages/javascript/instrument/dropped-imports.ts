@@ -3,6 +3,7 @@
 import type { Mutant } from '../../../core/mutant.ts';
 import type { Span } from '../../../core/source.ts';
 import { isTypeScript } from '../files.ts';
+import { firstIndexFrom } from '../lists.ts';
 import { parseFragment } from '../syntax/fragment.ts';
 import { isExpression } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
@@ -10,7 +11,6 @@ import { shadowsIn } from '../syntax/scopes.ts';
 import { compiledNodes, perTree } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { targetOf } from '../target.ts';
-import { firstIndexFrom } from './search.ts';
 
 type Name = NodeOf<'Identifier' | 'JSXIdentifier'>;
 

@@ -1,5 +1,6 @@
 /** Tells when an edit changes what a name means outside the code that it replaces, which no switch can do. */
 
+import { firstIndexFrom } from '../lists.ts';
 import { parseFragment } from '../syntax/fragment.ts';
 import { contains, isFunction } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
@@ -7,7 +8,6 @@ import type { Node, NodeOf } from '../syntax/parser.ts';
 import { declaredNames, scopeOf } from '../syntax/scopes.ts';
 import { perTree, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
-import { firstIndexFrom } from './search.ts';
 
 const HOISTS = /\b(?:var|function)\b/;
 

@@ -3,10 +3,11 @@
 import type { Instrumented, InstrumentRequest, Placement, Site } from '../../../core/language.ts';
 import { hasLine } from '../../../core/source.ts';
 import type { Source } from '../../../core/source.ts';
+import { append } from '../lists.ts';
 import { isExpression } from '../syntax/nodes.ts';
 import { earlyErrors } from '../syntax/parser.ts';
 import type { Node } from '../syntax/parser.ts';
-import { perTree, treeOf } from '../syntax/tree.ts';
+import { nodesTouching, perTree, treeOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { droppedImports } from './dropped-imports.ts';
 import { guardableTests, guardWrap } from './loops.ts';
@@ -68,7 +69,7 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
   const loadSite = probe(tree.program);
 
   const lineSites = new Map<number, Site[]>();
-  for (const node of tree.nodes) {
+  for (const node of lines === 'all' ? tree.nodes : nodesTouching(tree, lines)) {
     if (!isExecutable(node)) continue;
     const { line } = tree.lines.position(startOf(node));
     if (hasLine(lines, line) && !statics.frozenAround(node)) append(lineSites, line, probe(node));
@@ -102,10 +103,4 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
   }
   const text = withoutTypeChecks(tree, render(tree.text, { start: 0, end: tree.text.length }, wraps));
   return { text: text + siteFunction(tree), nextSite, loadSite, placements, lineSites };
-}
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -7,7 +7,7 @@ import { parseFragment } from '../syntax/fragment.ts';
 import { isFunction, unbracketed } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
-import { textOf } from '../syntax/tree.ts';
+import { nodesOfType, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { flatten } from './flatten.ts';
 import { siteCall } from './site-function.ts';
@@ -21,18 +21,15 @@ type Comparison = NodeOf<'BinaryExpression'>;
 const COMPARISONS = new Set(['<', '<=', '>', '>=', '!=', '!==']);
 const ARITHMETIC = new Set(['+', '-', '*', '/', '%', '**', '<<', '>>', '>>>', '&', '|', '^', '~']);
 const LOOPS = new Set(['ForStatement', 'ForInStatement', 'ForOfStatement', 'WhileStatement', 'DoWhileStatement']);
+const JUMPS = ['BreakStatement', 'ContinueStatement', 'ReturnStatement', 'ThrowStatement', 'YieldExpression'] as const;
 
 /** The tests of the loops that have no other way out, where the operands can be read twice. */
 export function guardableTests(tree: Tree): Comparison[] {
-  const escapable = new Set<Node>();
-  const tests: Comparison[] = [];
-  for (const node of tree.nodes) {
-    const { type } = node;
-    if (type === 'ForStatement' || type === 'WhileStatement' || type === 'DoWhileStatement') {
-      const test = node.test && unbracketed(node.test);
-      if (isComparison(test) && isPure(test.left) && isPure(test.right)) tests.push(test);
-    } else for (const left of leftBy(node)) escapable.add(left);
-  }
+  const tests = nodesOfType(tree, 'ForStatement', 'WhileStatement', 'DoWhileStatement')
+    .map(({ test }) => test && unbracketed(test))
+    .filter(isComparison)
+    .filter(({ left, right }) => isPure(left) && isPure(right));
+  const escapable = new Set(tests.length > 0 ? nodesOfType(tree, ...JUMPS).flatMap(leftBy) : []);
   return tests.filter((test) => !escapable.has(loopOf(test)));
 }
 
@@ -103,7 +100,6 @@ function isPure(node: Node | undefined): boolean {
 function leftBy(jump: Node): Node[] {
   const { type } = jump;
   const isLocal = type === 'BreakStatement' || type === 'ContinueStatement';
-  if (!isLocal && type !== 'ReturnStatement' && type !== 'ThrowStatement' && type !== 'YieldExpression') return [];
   const left: Node[] = [];
   for (let node: Node | null | undefined = jump.parent; node && !isFunction(node); node = node.parent) {
     const isTarget = isLocal && isTargetOf(jump, node);

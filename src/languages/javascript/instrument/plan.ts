@@ -2,11 +2,10 @@
 
 import type { Mutant } from '../../../core/mutant.ts';
 import { normalised } from '../ids.ts';
-import { contains, isDirective, isExpression, isFunction, isFunctionBody } from '../syntax/nodes.ts';
-import { descendants } from '../syntax/parser.ts';
+import { contains, isDirective, isExpression, isFunction, isFunctionBody, nearest } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { scopeOf } from '../syntax/scopes.ts';
-import { perTree, spliced, textOf } from '../syntax/tree.ts';
+import { nodesOfType, perTree, spliced, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { targetOf } from '../target.ts';
 import type { Target } from '../target.ts';
@@ -101,13 +100,12 @@ function hasToolDirective({ body }: NodeOf<'BlockStatement'>): boolean {
   );
 }
 
-const topLevelAwaits = perTree((tree) =>
-  tree.text.includes('await')
-    ? descendants(tree.program, (child) => !isFunction(child)).filter(
-        (node) => node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await),
-      )
-    : [],
-);
+const topLevelAwaits = perTree((tree) => {
+  const isInFunction = nearest((node) => isFunction(node) || undefined);
+  return nodesOfType(tree, 'AwaitExpression', 'ForOfStatement').filter(
+    (node) => (node.type === 'AwaitExpression' || node.await) && !isInFunction(node),
+  );
+});
 
 /** One `await` outside any function makes the module load asynchronously, whether or not it runs. */
 function dropsTopLevelAwait(tree: Tree, { node, text }: Target): boolean {

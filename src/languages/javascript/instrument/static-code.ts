@@ -1,11 +1,11 @@
 /** Code that build tools read without running it, and that a switch or a probe would hide from them. */
 
 import { isModulePath } from '../candidates.ts';
-import { dottedName, isFunction, nearest, wrapped } from '../syntax/nodes.ts';
+import { dottedName, FUNCTIONS, isFunction, nearest, wrapped } from '../syntax/nodes.ts';
 import type { FunctionNode } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
 import type { Node } from '../syntax/parser.ts';
-import { perTree } from '../syntax/tree.ts';
+import { nodesOfType, perTree } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 
 export interface StaticCode {
@@ -26,15 +26,17 @@ export const staticCodeOf = perTree((tree): StaticCode => {
   const frozen = new Set<Node>(enumConstants(tree));
   const atLoad = new Set<Node>();
   const lifted = new Set<Node>();
-  for (const node of tree.nodes) {
+  for (const node of nodesOfType(tree, 'CallExpression', 'NewExpression')) {
+    const [first] = node.arguments;
     if (node.type === 'CallExpression' && LIFTED.test(dottedName(node.callee) ?? '')) {
       frozen.add(node);
       lifted.add(node);
       for (let up: Node | null | undefined = node; up && !atLoad.has(up); up = up.parent) atLoad.add(up);
-    } else if (isModulePath(node) || isAssetPath(node)) frozen.add(node);
-    if (isFunction(node) && takesFixtures(node)) frozen.add(node.params[0]!);
+    } else if (first && (isModulePath(first) || isAssetPath(first))) frozen.add(first);
   }
-  const exportStarts = new Set(tree.nodes.flatMap(commonJsExportStarts));
+  for (const { source, options } of nodesOfType(tree, 'ImportExpression')) frozen.add(source).add(options ?? source);
+  for (const node of nodesOfType(tree, ...FUNCTIONS)) if (takesFixtures(node)) frozen.add(node.params[0]!);
+  const exportStarts = new Set(nodesOfType(tree, 'AssignmentExpression').flatMap(commonJsExportStarts));
   const nearestFrozen = nearest((node) => (frozen.has(node) ? node : undefined));
   const isLifted = nearest((node) => lifted.has(node) || undefined);
   const frozenAround = (node: Node): Node | undefined => {
@@ -51,12 +53,12 @@ export const staticCodeOf = perTree((tree): StaticCode => {
 function enumConstants(tree: Tree): Node[] {
   const constants: Node[] = [];
   const used = new Set<string>();
-  if (!tree.text.includes('enum')) return constants;
+  if (!tree.byType.has('TSEnumMember')) return constants;
   const add = (initialiser: Node): void => {
     constants.push(initialiser);
     for (const node of descendants(initialiser)) if (node.type === 'Identifier') used.add(node.name);
   };
-  for (const node of tree.nodes.toReversed()) {
+  for (const node of nodesOfType(tree, 'TSEnumMember', 'VariableDeclarator').toReversed()) {
     if (node.type === 'TSEnumMember' && node.initializer) add(node.initializer);
     if (node.type !== 'VariableDeclarator' || node.id.type !== 'Identifier' || !used.has(node.id.name)) continue;
     if (node.init && !isFunction(node.init)) add(node.init);

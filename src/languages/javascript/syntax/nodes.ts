@@ -14,7 +14,7 @@ const WRAPPERS = [
 ] as const;
 const WRAPPER_TYPES = new Set<string>(WRAPPERS);
 
-const ENDS_IN_SEMICOLON = new Set([
+export const ENDS_IN_SEMICOLON = new Set([
   'ExpressionStatement',
   'VariableDeclaration',
   'ReturnStatement',
@@ -56,7 +56,8 @@ const TRIVIA = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
 /** Bounds the work on long method chains. No name that matters here has more parts. */
 const LONGEST_NAME = 12;
 
-export type FunctionNode = NodeOf<'FunctionDeclaration' | 'FunctionExpression' | 'ArrowFunctionExpression'>;
+export const FUNCTIONS = ['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression'] as const;
+export type FunctionNode = NodeOf<(typeof FUNCTIONS)[number]>;
 
 export function isFunction(node: Node | null | undefined): node is FunctionNode {
   const type = node?.type;
@@ -195,6 +196,11 @@ export function nextToken(text: string, offset: number): number {
   TRIVIA.lastIndex = offset;
   TRIVIA.test(text);
   return TRIVIA.lastIndex;
+}
+
+/** Source order, outer ones first. */
+export function bySpan(a: Span, b: Span): number {
+  return a.start - b.start || b.end - a.end;
 }
 
 export function contains(outer: Span, inner: Span): boolean {

@@ -1,14 +1,16 @@
 /** A parsed source file, reduced to the code that runs. */
 
-import { LineIndex } from '../../../core/source.ts';
-import type { Source, Span } from '../../../core/source.ts';
-import { dottedName, lacksSemicolon, nextToken } from './nodes.ts';
+import { LineIndex, overlaps } from '../../../core/source.ts';
+import type { Lines, Source, Span } from '../../../core/source.ts';
+import { append } from '../lists.ts';
+import { bySpan, dottedName, ENDS_IN_SEMICOLON, lacksSemicolon, nextToken } from './nodes.ts';
 import { descendants, parseSource } from './parser.ts';
-import type { Node, Parsed } from './parser.ts';
+import type { Node, NodeOf, Parsed } from './parser.ts';
 
 export interface Tree extends Source, Parsed {
   /** Parents first. Without types, ambient code, imports, in-source tests, and names that are not variables. */
   nodes: Node[];
+  byType: Map<string, Node[]>;
   lines: LineIndex;
   /** Where a statement ends with no semicolon. */
   openEnds: Set<number>;
@@ -60,6 +62,34 @@ export function perTree<Value>(compute: (tree: Tree) => Value): (tree: Tree) => 
   };
 }
 
+/** In source order, outer ones first. */
+export function nodesOfType<Type extends Node['type']>(tree: Tree, ...types: Type[]): NodeOf<Type>[] {
+  return types.flatMap((type) => (tree.byType.get(type) ?? []) as NodeOf<Type>[]).toSorted(bySpan);
+}
+
+const nodesByStart = perTree((tree) => {
+  const byStart = new Map<number, Node[]>();
+  for (const node of tree.nodes) append(byStart, node.start, node);
+  return byStart;
+});
+
+/** Those with exactly this span, outer ones first. */
+export function nodesAt(tree: Tree, { start, end }: Span): Node[] {
+  return (
+    nodesByStart(tree)
+      .get(start)
+      ?.filter((node) => node.end === end) ?? []
+  );
+}
+
+/** Parents first. Holds at least the nodes on these lines. */
+export function nodesTouching(tree: Tree, lines: Lines): Node[] {
+  // Decorators may stand before `export`, outside the spans of the statement and its class.
+  const touches = (node: Node): boolean =>
+    /^Export|^ClassDeclaration$/.test(node.type) || overlaps(lines, tree.lines.lines(node));
+  return descendants(tree.program, (node, key, parent) => runs(node, key, parent) && touches(node));
+}
+
 export function textOf(tree: Tree, span: Span): string {
   return tree.text.slice(span.start, span.end);
 }
@@ -76,11 +106,20 @@ export function compiledNodes(root: Node): Node[] {
 
 function build({ file, text }: Source): Tree {
   const parsed = parseSource({ file, text });
-  const nodes = descendants(parsed.program, (node, key, parent) => isCode(node, key, parent) && !isInSourceTest(node));
+  const nodes = descendants(parsed.program, runs);
+  const byType = new Map<string, Node[]>();
+  for (const node of nodes) append(byType, node.type, node);
   const openEnds = new Set<number>();
-  for (const node of nodes) if (lacksSemicolon(text, node)) openEnds.add(node.end);
+  for (const type of ENDS_IN_SEMICOLON) {
+    for (const node of byType.get(type) ?? []) if (lacksSemicolon(text, node)) openEnds.add(node.end);
+  }
   const afterOpenEnds = new Set([...openEnds].map((end) => nextToken(text, end)));
-  return { file, text, ...parsed, nodes, lines: new LineIndex(text), openEnds, afterOpenEnds };
+  return { file, text, ...parsed, nodes, byType, lines: new LineIndex(text), openEnds, afterOpenEnds };
+}
+
+/** Whether a child is among a tree's `nodes`, given that its parent is. */
+export function runs(node: Node, key: string, parent: Node): boolean {
+  return isCode(node, key, parent) && !isInSourceTest(node);
 }
 
 function isCode(node: Node, key: string, parent: Node): boolean {

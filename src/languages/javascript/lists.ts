@@ -1,4 +1,10 @@
-/** Binary search. */
+/** What arrays and maps lack. */
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
 
 /** The index of the first of the sorted offsets that is at least `from`, or their count. */
 export function firstIndexFrom(offsets: number[], from: number): number {
