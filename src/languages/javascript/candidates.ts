@@ -7,7 +7,8 @@ import { append } from './lists.ts';
 import { operators } from './operators/index.ts';
 import type { Change } from './operators/operator.ts';
 import { fit } from './syntax/fit.ts';
-import { bySpan, dottedName, nearest } from './syntax/nodes.ts';
+import type { Shape } from './syntax/fit.ts';
+import { bySpan, dottedName, nearest, wrapped } from './syntax/nodes.ts';
 import type { Node } from './syntax/parser.ts';
 import { nodesIn, perSection, sectionOf, sectionsOf } from './syntax/sections.ts';
 import { nodesAt, perTree, textOf } from './syntax/tree.ts';
@@ -36,7 +37,7 @@ export const candidatesIn = perSection((tree, section): Map<Node, Candidate[]> =
   for (const visited of nodesIn(tree, section)) {
     for (const { operator, visit } of VISITS.get(visited.type) ?? []) {
       for (const { node, text, shape, focus } of visit(visited, tree)) {
-        if (text === textOf(tree, node) || isLeftAlone(node)) continue;
+        if (text === textOf(tree, node) || isLeftAlone(node) || changesWhatIsDeleted(node, shape)) continue;
         const replacement = fit(tree, node, text, shape);
         if (byNode.get(node)?.some((sibling) => sibling.replacement === replacement)) continue;
         append(byNode, node, { operator, span: { start: node.start, end: node.end }, replacement, node, focus });
@@ -58,6 +59,12 @@ export function candidatesOn(tree: Tree, lines: Lines): Candidate[] {
 
 export function candidatesAt(tree: Tree, span: Span): Candidate[] {
   return nodesAt(tree, span).flatMap((node) => candidatesIn(tree, sectionOf(tree, node)).get(node) ?? []);
+}
+
+/** `delete a.trim()` parses, but `delete a` and `delete this.#a` do not. */
+function changesWhatIsDeleted(node: Node, shape: Shape): boolean {
+  const holder = wrapped(node.parent?.type === 'ChainExpression' ? node.parent : node).parent!;
+  return holder.type === 'UnaryExpression' && holder.operator === 'delete' && shape.type !== node.type;
 }
 
 /** An argument of `import()`, `require()` or their like. */
