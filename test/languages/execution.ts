@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
 import { compileFunction } from 'node:vm';
 import { applyMutant } from '../../src/core/mutant.ts';
 import type { Mutant } from '../../src/core/mutant.ts';
@@ -41,7 +42,7 @@ function printed(value: unknown): string {
   return JSON.stringify(value, (_key, part: unknown) => {
     if (typeof part === 'function') return `function ${part.name}/${part.length}`;
     if (part instanceof Error) return part.name;
-    return typeof part === 'object' && !(part instanceof RegExp) ? part : `${typeof part} ${String(part as string)}`;
+    return typeof part === 'object' && !(part instanceof RegExp) ? part : inspect(part);
   });
 }
 

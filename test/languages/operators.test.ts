@@ -140,7 +140,15 @@ const CASES: Record<string, Cases> = {
       ['Math.max(a)', 'Math.min(a)'],
       ['a.endsWith(b)', 'a.startsWith(b)'],
     ],
-    silent: ['trim(a)', 'a.trim', 'a[trim]()', 'a.constructor()', 'x = { f() { super.sort() } }'],
+    silent: [
+      'trim(a)',
+      'a.trim',
+      'a[trim]()',
+      'a.constructor()',
+      'delete a.trim()',
+      'delete a?.trim()',
+      'x = { f() { super.sort() } }',
+    ],
   },
   NumberLiteral: {
     fires: [

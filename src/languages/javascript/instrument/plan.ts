@@ -10,6 +10,7 @@ import type { Tree } from '../syntax/tree.ts';
 import { targetOf } from '../target.ts';
 import type { Target } from '../target.ts';
 import { anchorOf } from './anchors.ts';
+import { nearAngleBrackets } from './angle-brackets.ts';
 import { flatten } from './flatten.ts';
 import { changesScope } from './hoisting.ts';
 import { probeAround } from './probes.ts';
@@ -54,6 +55,7 @@ function planTarget(tree: Tree, target: Target, afford: (copy: string) => boolea
   const statics = staticCodeOf(tree);
   const anchor = isEmptiedInPlace(tree, target) ? node : wholeAnchor(node);
   if (statics.actsAtLoad(anchor ?? node) || dropsTopLevelAwait(tree, target)) return { watched: tree.program };
+  if (nearAngleBrackets(tree)(node)) return { watched: tree.program };
   const frozen = statics.frozenAround(node);
   if (frozen) return { watched: probeAround(frozen.parent!) };
   const atEntry = (): Watch => ({ watched: probeAround(scopeOf(anchor ?? node)) });
