@@ -12,6 +12,8 @@ import { Turns } from './turns.ts';
 
 export type Finding =
   | { kind: 'passed' }
+  /** The same run has passed before, so none was made. */
+  | { kind: 'known' }
   /** `proved` when it went away without the mutant and came back with it. */
   | { kind: 'detected'; verdict: Verdict; proved: boolean }
   /** This group cannot say. The verdict stands unless another group detects the mutant. */
@@ -37,11 +39,22 @@ export class Examiner {
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
 
+  /** By group and `sameAs`. */
+  readonly #passed = new Set<string>();
+
   constructor(setting: Setting) {
     this.#setting = setting;
   }
 
   async examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
+    const key = step.sameAs && `${step.baseline.group.id} ${step.sameAs}`;
+    if (key && this.#passed.has(key)) return { kind: 'known' };
+    const finding = await this.#examine(worker, mutant, step);
+    if (key && !isUnsure(finding) && finding.kind === 'passed') this.#passed.add(key);
+    return finding;
+  }
+
+  async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
     const { baseline } = step;
     if (this.setAside.has(baseline)) return this.#voidBySetAside(baseline);
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));

@@ -73,7 +73,7 @@ export class Judge {
         waiting.push({ ...step, by: 'edit' });
       } else if (finding.kind === 'void') otherwise = finding.verdict;
       else if (finding.kind === 'passed') this.#clear(worker, baseline);
-      else {
+      else if (finding.kind === 'detected') {
         this.#listener.onVerdict(mutant, finding.verdict);
         this.#ordering.noteKill(mutant, baseline);
         if (finding.proved) return this.#clear(worker, baseline);

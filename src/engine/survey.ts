@@ -24,6 +24,8 @@ export interface Step {
   by: 'switch' | 'edit';
   /** How many of its tests run the mutated code. */
   tests: number;
+  /** Steps of one group that share this make the very same run, so one pass answers for all. */
+  sameAs?: string;
 }
 
 export function baselineOf(group: TestGroup, run: Run): Baseline {
@@ -83,7 +85,7 @@ export class Survey {
   /** Every other group would run exactly as it did unmutated. */
   steps(mutant: Mutant): Step[] {
     const { loadSite, placements } = this.#targets.get(mutant.file)!.instrumented;
-    const { site, switchable } = placements.get(mutant.id)!;
+    const { site, switchable, dropsImports } = placements.get(mutant.id)!;
     return this.baselines.flatMap((baseline): Step[] => {
       const { coverage, needsPlainSource } = baseline;
       const onDisk = this.#onDisk.get(baseline)!;
@@ -95,7 +97,14 @@ export class Survey {
       if (!coverage || mayReach || onDisk.has(site) || coverage.read.includes(mutant.file)) {
         return [{ baseline, by: 'edit', tests: tests ?? 0 }];
       }
-      return tests === undefined ? [] : [{ baseline, by: switchable ? 'switch' : 'edit', tests }];
+      const edit: Step = { baseline, by: 'edit', tests: tests ?? 0 };
+      if (tests === undefined) {
+        // The compiler drops an import that the edit leaves unused, and with it whatever loading that module did.
+        const loads = coverage.switchable.has(loadSite) || onDisk.has(loadSite);
+        return dropsImports !== undefined && loads ? [{ ...edit, sameAs: `${mutant.file} ${dropsImports}` }] : [];
+      }
+      if (!switchable) return [edit];
+      return [{ ...edit, by: 'switch' }, ...(dropsImports === undefined ? [] : [edit])];
     });
   }
 }

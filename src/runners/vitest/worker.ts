@@ -6,6 +6,7 @@ import type { Site } from '../../core/language.ts';
 import { isWithin } from '../../core/paths.ts';
 import { isUnsure, type Plan, type Run, type TestGroup, type Unsure } from '../../core/run.ts';
 import type { Copy, Journal, Worker } from '../../core/runner.ts';
+import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/vitest/protocol.ts';
 import { blockedIn, lastWords } from '../output.ts';
 import { HostProcess, type Reply } from './host-process.ts';
@@ -41,10 +42,12 @@ export class VitestWorker implements Worker {
   async configure(signal: AbortSignal): Promise<{ hasGlobalSetup: boolean } | Unsure> {
     const { vitestDir, args, dir, env } = this.#settings;
     this.#copy.setMutated(false);
+    trace(`worker ${this.#copy.number} starts`);
     this.#host = new HostProcess(this.#copy, dir, env);
     const reply = await this.#host.ask({ kind: 'configure', vitestDir, args }, signal);
     if (reply.kind !== 'configured') return this.#giveUp(reply);
     this.#hasGlobalSetup = reply.hasGlobalSetup;
+    trace(`worker ${this.#copy.number} has read the config`);
     return reply;
   }
 
@@ -56,6 +59,7 @@ export class VitestWorker implements Worker {
     if (reply.kind !== 'ready') return this.#giveUp(reply);
     this.groups = reply.groups.map(({ id, files }) => ({ id, files: files.map((file) => this.#relative(file)) }));
     this.#copy.keep();
+    trace(`worker ${this.#copy.number} is ready`);
     const { sites, wroteOutside } = this.#copy.readJournal();
     this.#setupSites.push(...sites);
     return { keptToItself: !wroteOutside && ['none', 'variable'].includes(reply.setupContact) };
@@ -92,6 +96,10 @@ export class VitestWorker implements Worker {
       };
     }
     const { report } = reply;
+    const how = !mutant ? 'unmutated' : mutant.site === undefined ? 'edit' : `switch ${mutant.site}`;
+    const facts = `${report.end} in ${durationMs.toFixed(1)} ms, contact ${report.contact}`;
+    trace(`worker ${this.#copy.number}, ${how}, ${group.files[0]}: ${facts}`);
+    if (reply.spent) trace(`worker ${this.#copy.number} needs a new process: ${reply.spent}`);
     // What the global set-up holds may be what made the unmutated tests fail.
     const maySpoil = this.#hasGlobalSetup && !mutant && report.end !== 'passed';
     const altered = reply.leftProcesses || maySpoil ? await this.#shutDown() : this.#restore(report);

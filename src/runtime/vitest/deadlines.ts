@@ -9,8 +9,24 @@ import { send } from './channel.ts';
 
 const ALIVE_EVERY_MS = 100;
 const armed = new Map<NodeJS.Timeout, { due: number; ring: () => void }>();
+const chores = new Set<NodeJS.Timeout>();
 let exact = false;
 let lastAlive = 0;
+
+/** Vitest keeps the `setTimeout` that it finds as it loads, for chores such as sending results in batches. */
+export async function loadWithOwnTimers<T>(load: () => Promise<T>): Promise<T> {
+  const setChore = (...args: Parameters<typeof setTimeout>): NodeJS.Timeout => {
+    const timer = realSetTimeout(...args);
+    chores.add(timer);
+    return timer;
+  };
+  Object.assign(globalThis, { setTimeout: setChore });
+  try {
+    return await load();
+  } finally {
+    globalThis.setTimeout = realSetTimeout;
+  }
+}
 
 export function watchDeadlines(): void {
   const key = Object.getOwnPropertySymbols(globalThis).find(({ description }) => description === 'vitest:SAFE_TIMERS');
@@ -21,7 +37,8 @@ export function watchDeadlines(): void {
 
 /** With `tellExactly`, the host hears of every deadline. That costs a message a test, so most runs do without. */
 export function startDeadlines(tellExactly: boolean): void {
-  for (const timer of armed.keys()) realClearTimeout(timer);
+  for (const timer of [...armed.keys(), ...chores]) realClearTimeout(timer);
+  chores.clear();
   armed.clear();
   exact = tellExactly;
   lastAlive = now();

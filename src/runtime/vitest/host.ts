@@ -32,8 +32,8 @@ async function answer(message: ToHost): Promise<FromHost> {
       return { kind: 'ready', ...(await session.setUp()) };
     case 'run': {
       if (session.invalidate(message.changed)) testers.markStale();
-      const { report, leftProcesses } = await testers.run(message.group, message.order, message.fresh);
-      return { kind: 'ran', report, leftProcesses, inSetup: takeSites() };
+      const outcome = await testers.run(message.group, message.order, message.fresh);
+      return { ...outcome, kind: 'ran', inSetup: takeSites() };
     }
     case 'close':
       testers.close();

@@ -17,7 +17,7 @@ export type FromHost =
   | { kind: 'configured'; hasGlobalSetup: boolean }
   | { kind: 'ready'; groups: { id: string; files: string[] }[]; setupContact: Contact }
   /** `leftProcesses` says that the host must be ended, since that is the only way to end them. */
-  | { kind: 'ran'; report: Report; inSetup: number[]; leftProcesses: boolean }
+  | { kind: 'ran'; report: Report; inSetup: number[]; leftProcesses: boolean; spent?: string }
   | { kind: 'closed'; inSetup: number[] }
   | Doubt;
 
@@ -91,7 +91,8 @@ export type FromTester =
   /** Tests are moving on. In a patient run, `timeoutMs` is what the running test or hook has left. */
   | { kind: 'alive'; timeoutMs?: number }
   | { kind: 'spawned' }
-  | { kind: 'done'; report: Report; reusable: boolean; leftProcesses: boolean }
+  /** `spent` says why the process cannot be used again. */
+  | { kind: 'done'; report: Report; spent?: string; leftProcesses: boolean }
   | Doubt;
 
 /** Tests may use the channel too, so a tester's messages travel in an envelope. */

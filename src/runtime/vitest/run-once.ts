@@ -78,7 +78,7 @@ export async function runOnce(
 
   for (const file of heard.imported) modules.noteImport(file);
   const native = modules.forget();
-  const clean = workerErrors !== undefined && native.clean && (await cleanUp(realm));
+  const spent = workerErrors === undefined ? 'a run never ended' : (native.kept ?? (await cleanUp(realm)));
   driver.config.includeTaskLocation &&= order.record !== 'tests';
 
   const report: Report = {
@@ -96,7 +96,7 @@ export async function runOnce(
   const leftProcesses = contacts.children.some(
     (child) => child.pid !== undefined && child.exitCode === null && child.signalCode === null,
   );
-  return { kind: 'done', report, leftProcesses, reusable: clean && residentBytes() < RETIRE_AT_BYTES };
+  return { kind: 'done', report, leftProcesses, spent };
 }
 
 /**
@@ -134,16 +134,18 @@ function doubtAbout(heard: Heard, fileCount: number): string | undefined {
   return undefined;
 }
 
-/** Returns whether the process is as good as new. */
-async function cleanUp(realm: Realm): Promise<boolean> {
+/** Returns why the process is not as good as new. */
+async function cleanUp(realm: Realm): Promise<string | undefined> {
   startSwitching({});
   startDeadlines(false);
   resetVitestState();
   cancelTimers();
-  if (!realm.restore()) return false;
-  const isIdle = (): boolean => !isAsking() && activeResources().every((name) => IDLE_RESOURCE.test(name));
-  if (isIdle()) return true;
+  if (residentBytes() > RETIRE_AT_BYTES) return 'it has grown large';
+  const held = (): string | undefined =>
+    isAsking() ? 'question' : activeResources().find((name) => !IDLE_RESOURCE.test(name));
+  const changed = realm.restore();
+  if (changed !== undefined || held() === undefined) return changed;
   // Sockets that were closed take a moment to go. What ran in that moment is cleaned up after, too.
-  for (const end = now() + AFTERLIFE_MS; !isIdle() && now() < end; cancelTimers()) await sleep(1);
-  return isIdle() && realm.restore();
+  for (const end = now() + AFTERLIFE_MS; held() !== undefined && now() < end; cancelTimers()) await sleep(1);
+  return held() === undefined ? realm.restore() : `a ${held()} is still open`;
 }

@@ -18,6 +18,7 @@ const TIMEOUT_GRACE_MS = 500;
 export interface Outcome {
   report: Report;
   leftProcesses: boolean;
+  spent?: string;
 }
 
 export class TesterProcess {
@@ -82,7 +83,7 @@ export class TesterProcess {
           else if (message.kind === 'alive') {
             allow(message.timeoutMs === undefined ? order.limits.ms : message.timeoutMs + TIMEOUT_GRACE_MS);
           } else if (message.kind === 'done') {
-            if (!message.reusable) this.kill();
+            if (message.spent !== undefined) this.kill();
             resolve(message);
           } else if (message.kind === 'unsure') {
             this.kill();

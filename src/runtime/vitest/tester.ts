@@ -9,7 +9,7 @@ import { Realm } from '../warm/realm.ts';
 import { installSwitchboard } from '../warm/switchboard.ts';
 import { watchTimers } from '../warm/timers.ts';
 import { listen, send } from './channel.ts';
-import { watchDeadlines } from './deadlines.ts';
+import { loadWithOwnTimers, watchDeadlines } from './deadlines.ts';
 import { openDriver } from './drivers.ts';
 import type { FromTester, ToTester } from './protocol.ts';
 import { createRpc } from './rpc.ts';
@@ -25,7 +25,8 @@ async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { ki
   installSwitchboard();
   cacheViteModules();
   watchDate(isRunner);
-  const driver = await openDriver(vitestDir, version, task, createRpc(hooks));
+  const driver = await loadWithOwnTimers(() => openDriver(vitestDir, version, task, createRpc(hooks)));
+  watchTimers();
 
   // A run of no files proves that the driver fits this Vitest, and lets Vitest set up all that it sets up once.
   const [error] = await driver.run({ ...task.context, files: [] }, () => Promise.resolve());
@@ -33,7 +34,6 @@ async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { ki
   resetVitestState();
 
   watchDeadlines();
-  watchTimers();
   watchClockAndChance(isRunner);
   watchOutside(() => send({ kind: 'spawned' }));
   watchFiles();

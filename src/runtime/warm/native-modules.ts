@@ -43,13 +43,13 @@ export class NativeModules {
     } else Module.register('./resolve-hook.js', import.meta.url, { data: this.#freshness });
   }
 
-  /** Returns the CommonJS files that the run loaded, and whether all that it loaded could be forgotten. */
-  forget(): { files: string[]; clean: boolean } {
+  /** Returns the CommonJS files that the run loaded, and why, if so, one could not be forgotten. */
+  forget(): { files: string[]; kept?: string } {
     const files = Object.keys(cache).filter((file) => !this.#atStart.has(file) && !this.#freshness.runner.test(file));
     // An ES module that was loaded by `require` passes no hook.
-    const clean = !files.some((file) => types.isModuleNamespaceObject(cache[file]?.exports));
+    const esm = files.find((file) => types.isModuleNamespaceObject(cache[file]?.exports));
     for (const file of files) delete cache[file];
     this.#used ||= files.length > 0;
-    return { files, clean };
+    return { files, kept: esm && `${esm} is an ES module that was required` };
   }
 }

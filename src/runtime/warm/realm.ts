@@ -66,24 +66,24 @@ export class Realm {
     this.#remembered = [...new Set([...sharedObjects(), ...more])].map(remember);
   }
 
-  /** Returns false when something could not be put back, so that the process must not be used again. */
-  restore(): boolean {
+  /** Says what could not be put back, in which case the process must not be used again. */
+  restore(): string | undefined {
     this.#restoreListeners();
-    let clean = true;
+    let stuck: string | undefined;
     let changed = false;
     // A plain loop, since a mutant may have broken the iterators of arrays.
     for (let at = 0; at < this.#remembered.length; at++) {
       const remembered = this.#remembered[at]!;
       if (isUnchanged(remembered)) continue;
       changed ||= remembered.object !== globalThis;
-      clean = putBack(remembered) && clean;
+      stuck = putBack(remembered) ?? stuck;
     }
     if (changed) syncBuiltinESMExports();
     for (const name of Object.keys(this.#env)) if (!(name in this.#variables)) delete this.#env[name];
     for (const name in this.#variables)
       if (this.#env[name] !== this.#variables[name]) this.#env[name] = this.#variables[name];
     this.#process.exitCode = undefined;
-    return clean;
+    return stuck && `${stuck} cannot be put back`;
   }
 
   /** Apart from `restore`, since a run may have deleted the folder, which is only made again afterwards. */
@@ -162,9 +162,9 @@ function holds(object: object, key: Key, before: PropertyDescriptor): boolean {
   );
 }
 
-function putBack(remembered: Remembered): boolean {
+function putBack(remembered: Remembered): string | undefined {
   const { object, keys, descriptors, prototype, extensible } = remembered;
-  let clean = isExtensible(object) === extensible && Reflect.setPrototypeOf(object, prototype);
+  if (isExtensible(object) !== extensible || !Reflect.setPrototypeOf(object, prototype)) return 'a frozen object';
   const known = new Set(keys);
   for (const key of ownKeys(object)) {
     if (known.has(key)) continue;
@@ -172,13 +172,13 @@ function putBack(remembered: Remembered): boolean {
     if (SET_ONCE.test(String(key)) || isBookkeeping(object, key, descriptor)) {
       keys.push(key);
       descriptors.push(descriptor);
-    } else clean = deleteProperty(object, key) && clean;
+    } else if (!deleteProperty(object, key)) return String(key);
   }
   for (let at = 0; at < keys.length; at++) {
-    if (!holds(object, keys[at]!, descriptors[at]!))
-      clean = defineProperty(object, keys[at]!, descriptors[at]!) && clean;
+    const key = keys[at]!;
+    if (!holds(object, key, descriptors[at]!) && !defineProperty(object, key, descriptors[at]!)) return String(key);
   }
-  return clean;
+  return undefined;
 }
 
 const EMITTERS = new Set<object>([process, process.stdout, process.stderr]);

@@ -1,0 +1,149 @@
+/** Small real projects with a real Vitest in them, and the built command to run there. */
+
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestContext } from 'vitest';
+import { type Folder, folder } from '../project/folder.ts';
+
+export const ROOT = join(import.meta.dirname, '../..');
+const CLI = join(ROOT, 'dist/cli/main.js');
+
+export type Major = 3 | 4 | 5;
+
+export interface Ended {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Found {
+  file: string;
+  line: number;
+  original: string;
+  replacement: string;
+  status: string;
+  judgedBy?: string;
+  statusReason?: string;
+}
+
+export class Project {
+  readonly folder: Folder;
+  readonly path: string;
+  /** Stand for the user's home folder and the system's temporary one. */
+  readonly home = folder();
+  readonly tmp = folder();
+  readonly env: NodeJS.ProcessEnv;
+  readonly #node: string;
+
+  constructor(within: Folder, major: Major = 4) {
+    this.folder = within;
+    this.path = within.path;
+    this.#node = major === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
+    this.env = { PATH: process.env.PATH, HOME: this.home.path, TMPDIR: this.tmp.path };
+    const modules = join(ROOT, `test/toolchains/vitest-${major}/node_modules`);
+    mkdirSync(join(this.path, 'node_modules'), { recursive: true });
+    for (const name of readdirSync(modules)) symlinkSync(join(modules, name), join(this.path, 'node_modules', name));
+  }
+
+  start(...args: string[]): { child: ChildProcess; ended: Promise<Ended> } {
+    const child = spawn(this.#node, [CLI, ...args], { cwd: this.path, env: this.env });
+    const printed = { stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text) => (printed.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text) => (printed.stderr += text));
+    return { child, ended: new Promise((resolve) => child.on('close', (code) => resolve({ code, ...printed }))) };
+  }
+
+  run(...args: string[]): Promise<Ended> {
+    return this.start(...args).ended;
+  }
+
+  /** The mutants of a `check` that has to end well. */
+  async check(...args: string[]): Promise<Found[]> {
+    const { code, stdout, stderr } = await this.run('check', ...args, '--format', 'json');
+    if (code !== 0) throw new Error(`testbite exited with ${code}:\n${stderr}`);
+    return mutantsIn(stdout);
+  }
+
+  /** Every entry with its content, less the last report. */
+  fingerprint(): Record<string, string> {
+    const entries: Record<string, string> = {};
+    const visit = (name: string): void => {
+      const path = join(this.path, name);
+      const stats = lstatSync(path);
+      if (stats.isSymbolicLink()) entries[name] = readlinkSync(path);
+      else if (stats.isFile()) entries[name] = createHash('sha1').update(readFileSync(path)).digest('hex');
+      else if (name !== '.testbite') {
+        entries[name] = 'folder';
+        for (const child of readdirSync(path)) visit(join(name, child));
+      }
+    };
+    visit('');
+    return entries;
+  }
+}
+
+export function project(files: Record<string, string | object>, major?: Major): Project {
+  const manifest = { name: 'fixture', type: 'module', scripts: { test: 'vitest run' } };
+  return new Project(folder({ 'package.json': manifest, ...files }), major);
+}
+
+export function mutantsIn(report: string): Found[] {
+  const { files } = JSON.parse(report) as { files: Record<string, ReportedFile> };
+  return Object.entries(files).flatMap(([file, { source, mutants }]) => {
+    const lines = source.split('\n');
+    const offset = ({ line, column }: Point): number => lines.slice(0, line - 1).join('\n').length + column - Number(line === 1);
+    return mutants.map(({ location: { start, end }, replacement, status, judgedBy, statusReason }) => {
+      const original = source.slice(offset(start), offset(end));
+      return { file, line: start.line, original, replacement, status, judgedBy, statusReason };
+    });
+  });
+}
+
+interface Point {
+  line: number;
+  column: number;
+}
+
+interface ReportedFile {
+  source: string;
+  mutants: (Found & { location: { start: Point; end: Point } })[];
+}
+
+/** As `Killed by vitest`, for the one mutant with this replacement. */
+export function verdictOn(mutants: Found[], replacement: string): string {
+  const found = mutants.filter((mutant) => mutant.replacement === replacement);
+  if (found.length !== 1) throw new Error(`${found.length} mutants have the replacement ${replacement}`);
+  const [{ status, judgedBy }] = found as [Found];
+  return judgedBy ? `${status} by ${judgedBy}` : status;
+}
+
+/** In CI nothing is skipped. */
+export function need(context: TestContext, isThere: boolean, remedy: string): void {
+  if (isThere) return;
+  if (process.env.CI) throw new Error(remedy);
+  context.skip(remedy);
+}
+
+export function needVitest(context: TestContext, major: Major): void {
+  const isInstalled = existsSync(join(ROOT, `test/toolchains/vitest-${major}/node_modules`));
+  const hasNode = major < 5 || !!process.env.TESTBITE_TEST_NODE || Number.parseInt(process.versions.node) >= 22;
+  need(context, isInstalled && hasNode, 'Vitest 5 needs Node.js 22.12 or later: name one in TESTBITE_TEST_NODE.');
+}
+
+export const SANDBOXES = ['with bubblewrap', 'without bubblewrap'] as const;
+
+export function useSandbox(context: TestContext, { env }: Project, sandbox: (typeof SANDBOXES)[number]): void {
+  if (sandbox === 'without bubblewrap') env.TESTBITE_SANDBOX = 'off';
+  else need(context, hasBubblewrap(), 'This needs bubblewrap: apt-get install bubblewrap');
+}
+
+function hasBubblewrap(): boolean {
+  try {
+    execFileSync('bwrap', ['--unshare-pid', '--ro-bind', '/', '/', '--proc', '/proc', 'true'], { stdio: 'ignore' });
+    return true;
+  } catch {
+    return false;
+  }
+}
