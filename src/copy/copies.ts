@@ -1,22 +1,15 @@
 /** Makes the private copies of one command, and answers for everything that runs in them. */
 
 import { join } from 'node:path';
-import { cannotJudge, usageError } from '../core/errors.ts';
+import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
-import type { Copy } from '../core/runner.ts';
+import type { Copies } from '../core/runner.ts';
 import { Launcher } from '../process/launcher.ts';
 import { findSandbox } from '../process/sandbox.ts';
 import { Scratch } from '../process/scratch.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
-
-export interface Copies {
-  /** `number` tells apart the copies that are in use at one time. */
-  make(number: number): Copy;
-  /** Ends every process, and deletes the copies. */
-  close(): Promise<void>;
-}
 
 /** `needed` are the files, from the project's root, that an overlay may replace. */
 export async function openCopies(project: Project, needed: string[]): Promise<Copies> {
@@ -40,17 +33,7 @@ export async function openCopies(project: Project, needed: string[]): Promise<Co
   const parts: CopyParts = { project, blueprint, launcher, habits: { written: new Set(), blocked: new Set() } };
   let made = 0;
   return {
-    make(number) {
-      try {
-        return new PrivateCopy(parts, join(scratch.dir, String(++made)), number);
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
-        throw cannotJudge(
-          `There is no room for a copy of ${project.root} in ${scratch.dir}.`,
-          'Set TMPDIR to a folder with more room, or use fewer --workers.',
-        );
-      }
-    },
+    make: (number) => new PrivateCopy(parts, join(scratch.dir, String(++made)), number),
     async close() {
       await launcher.killAll();
       scratch.close();

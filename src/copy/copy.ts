@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
+import { cannotJudge } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import type { Overlay } from '../core/run.ts';
@@ -28,7 +29,7 @@ export class PrivateCopy implements Copy {
   readonly #dir: string;
   /** All that the tests may write, and all that is restored. */
   readonly #files: string;
-  readonly #tree: Tree;
+  #built: Tree | undefined;
   readonly #post: GuardPost;
   readonly #places: Places;
   /** What the files that the overlay hides were. */
@@ -42,15 +43,7 @@ export class PrivateCopy implements Copy {
     this.number = number;
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', blueprint.rootPath);
-    mkdirSync(dir);
-    this.#tree = new Tree(
-      this.#files,
-      folder([
-        ['work', blueprint.tree],
-        ['home', privateHome()],
-        ['tmp', folder()],
-      ]),
-    );
+    mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
       copy: this.#files,
@@ -68,17 +61,39 @@ export class PrivateCopy implements Copy {
     };
   }
 
+  /** Built on first use, so that a runner can be starting meanwhile. */
+  get #tree(): Tree {
+    const { project, blueprint } = this.#parts;
+    try {
+      return (this.#built ??= new Tree(
+        this.#files,
+        folder([
+          ['work', blueprint.tree],
+          ['home', privateHome()],
+          ['tmp', folder()],
+        ]),
+      ));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
+      throw cannotJudge(
+        `There is no room for a copy of ${project.root} in ${this.#dir}.`,
+        'Set TMPDIR to a folder with more room, or use fewer --workers.',
+      );
+    }
+  }
+
   lay(overlay: Overlay): string[] {
+    const tree = this.#tree;
     if (overlay === this.#overlay) return [];
     const files = new Set([...this.#overlay.keys(), ...overlay.keys()]);
     const changed = [...files].filter((file) => overlay.get(file) !== this.#overlay.get(file));
     this.#overlay = overlay;
     return changed.map((file) => {
       const path = join(this.root, file);
-      if (!this.#hidden.has(path)) this.#hidden.set(path, this.#tree.entryAt(path));
+      if (!this.#hidden.has(path)) this.#hidden.set(path, tree.entryAt(path));
       const hidden = this.#hidden.get(path);
       const text = overlay.get(file)?.replaceAll(JOURNAL_PLACEHOLDER, () => this.#post.journalInSource);
-      this.#tree.put(path, text === undefined ? hidden : { kind: 'text', text, mode: modeOf(hidden) });
+      tree.put(path, text === undefined ? hidden : { kind: 'text', text, mode: modeOf(hidden) });
       return path;
     });
   }
@@ -104,6 +119,7 @@ export class PrivateCopy implements Copy {
   launch({ argv, dir, env, channel }: Command): Child {
     const { project, launcher } = this.#parts;
     const cwd = join(this.root, dir);
+    if (!this.#built) mkdirSync(cwd, { recursive: true });
     return launcher.launch({
       argv,
       cwd,

@@ -63,6 +63,5 @@ function isUsersBin(dir: string, root: string): boolean {
 
 function binFolders(dir: string): string[] {
   const above = dir === dirname(dir) ? [] : binFolders(dirname(dir));
-  const bin = join(dir, 'node_modules', '.bin');
-  return existsSync(bin) ? [bin, ...above] : above;
+  return [join(dir, 'node_modules', '.bin'), ...above];
 }

@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, relative } from 'node:path';
+import { usageError } from '../core/errors.ts';
 import { removeTree } from '../process/remove-tree.ts';
 
 export interface Folder {
@@ -63,7 +64,12 @@ export class Tree {
         mkdirSync(at, { recursive: true });
       }
       const child = parent.children.get(step)!;
-      if (child.kind !== 'folder') throw new Error(`${path} lies behind a link, so the copy cannot change it.`);
+      if (child.kind !== 'folder') {
+        throw usageError(
+          `${name} lies in ${step}, which the private copy only links to, so it cannot be mutated.`,
+          'Name files of the project itself, and not of its dependencies.',
+        );
+      }
       parent = child;
     }
     removeTree(path);

@@ -43,8 +43,8 @@ export interface Plan {
 export interface Limits {
   /** How long the run may go without a test starting or ending, or in all where the runner cannot see tests. */
   ms: number;
-  /** How long a loop may turn without nearing its end. */
-  stallMs: number;
+  /** A loop has stalled once it has gone this long, and this many turns, without nearing its end. */
+  stall: { ms: number; turns: number };
   /** A patient run decides, so it gives each test the whole of its own timeout. */
   patient: boolean;
   memoryMb: number;
@@ -72,7 +72,7 @@ export interface Coverage {
 }
 
 export interface Run {
-  /** `stalled` is a loop that turned on and on without nearing its end. */
+  /** `stalled` is a loop that moved ever further from its end, or could not move at all. */
   end: 'passed' | 'failed' | 'timed-out' | 'stalled' | 'out-of-memory';
   failures: Failure[];
   durationMs: number;

@@ -9,7 +9,17 @@ export interface Suite {
   runner: string;
   /** Whether several of its workers can run at once. */
   parallel: boolean;
-  open(copy: Copy, signal: AbortSignal): Promise<Worker | Unsure>;
+  /** Starts what the first worker will need, before its overlay is known. */
+  warmUp?(copies: Copies): void;
+  open(seat: Seat, signal: AbortSignal): Promise<Worker | Unsure>;
+}
+
+export interface Seat {
+  copies: Copies;
+  /** Counts from 1, and tells apart the workers that run at one time. */
+  number: number;
+  /** On disk before the runner starts. */
+  overlay: Overlay;
 }
 
 export interface Suites {
@@ -26,6 +36,12 @@ export interface Worker {
   run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure>;
   /** Resolves to the sites that ran while it shut down. */
   close(): Promise<Site[]>;
+}
+
+export interface Copies {
+  make(number: number): Copy;
+  /** Ends every process, and deletes the copies. */
+  close(): Promise<void>;
 }
 
 /** A private copy of the project, and the only place where a worker may start a process. */

@@ -2,12 +2,11 @@
 
 import type { Site } from '../core/language.ts';
 import { isUnsure, type Overlay, type TestGroup, type Unsure } from '../core/run.ts';
-import type { Suite, Worker } from '../core/runner.ts';
-import type { Copies } from '../copy/copies.ts';
+import type { Copies, Suite, Worker } from '../core/runner.ts';
 
 const LOOK_EVERY_MS = 200;
 /** About what a worker takes to start and warm up. */
-const WORTH_A_WORKER_MS = 1500;
+const WORTH_A_WORKER_MS = 700;
 
 export interface CrewOptions {
   suite: Suite;
@@ -107,11 +106,7 @@ export class Crew {
     const size = suite.parallel ? Math.min(wanted, atMost) : 1;
     while (this.#members.length < size) {
       const number = this.#members.length + 1;
-      const opening = (async (): Promise<Worker | Unsure> => {
-        const copy = copies.make(number);
-        copy.lay(overlay);
-        return suite.open(copy, AbortSignal.any([signal, this.#dismissal.signal]));
-      })();
+      const opening = suite.open({ copies, number, overlay }, AbortSignal.any([signal, this.#dismissal.signal]));
       // Whoever needs this worker hears of the error.
       opening.catch(() => {});
       this.#members.push(opening);

@@ -1,10 +1,9 @@
 /** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
 
-import type { Copies } from '../copy/copies.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Progress } from '../core/result.ts';
 import { isUnsure, type Overlay, type Unsure } from '../core/run.ts';
-import type { Suite, Suites } from '../core/runner.ts';
+import type { Copies, Suite, Suites } from '../core/runner.ts';
 import { type Unmutated, warmBaselines } from './baseline.ts';
 import { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
@@ -13,7 +12,7 @@ import { Survey } from './survey.ts';
 import { editTogether, overlayOf, type Targets } from './target.ts';
 
 /** For fewer mutants than this, a worker costs more to start than it saves. */
-const MUTANTS_PER_WORKER = 60;
+const MUTANTS_PER_WORKER = 40;
 
 export interface EngineOptions {
   suites: Suites;

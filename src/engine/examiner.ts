@@ -1,14 +1,14 @@
 /** Puts one mutant to one group of tests, and makes sure that a failure is the mutant's doing. */
 
+import { Gate } from '../core/gate.ts';
 import { applyMutant, type Mutant, type Verdict } from '../core/mutant.ts';
-import { isUnsure, type Limits, type Overlay, type Plan, type Run, type Unsure } from '../core/run.ts';
+import { type Contact, isUnsure, type Limits, type Overlay, type Plan, type Run, type Unsure } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import { PLAIN } from './baseline.ts';
 import { patientLimits, quickLimits } from './limits.ts';
 import { describeFailure } from './refusals.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
 import type { Targets } from './target.ts';
-import { Turns } from './turns.ts';
 
 export type Finding =
   | { kind: 'passed' }
@@ -35,7 +35,7 @@ export class Examiner {
   /** Those that failed again in one. They kill nothing more. */
   readonly setAside = new Set<Baseline>();
   readonly #setting: Setting;
-  readonly #turns = new Turns();
+  readonly #outside = new Gate();
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
 
@@ -58,7 +58,7 @@ export class Examiner {
     const { baseline } = step;
     if (this.setAside.has(baseline)) return this.#voidBySetAside(baseline);
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
-    const first = await this.#turns.take(baseline.contact, () => this.#run(worker, step, quick, mutant));
+    const first = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, mutant));
     if (isUnsure(first)) return first;
     const isCertain = first.end === 'failed' && first.contact === 'none' && !this.distrusted.has(baseline);
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain) return this.#findingOf(first, baseline, false);
@@ -66,7 +66,7 @@ export class Examiner {
     const isOutside = [first.contact, baseline.contact].some(
       (contact) => contact === 'outside' || contact === 'shared',
     );
-    return this.#turns.take(isOutside ? 'shared' : 'none', async () => {
+    return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
       const control = await this.#control(worker, step);
       if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
       const second = await this.#repeat(worker, mutant, step, first);
@@ -78,7 +78,13 @@ export class Examiner {
 
   /** Runs the group unmutated in this worker, to show that earlier runs have left nothing behind that fails it. */
   async audit(worker: Worker, baseline: Baseline): Promise<void> {
-    await this.#turns.take(baseline.contact, () => this.#control(worker, { baseline, by: 'switch', tests: 0 }));
+    await this.#inTurn(baseline.contact, () => this.#control(worker, { baseline, by: 'switch', tests: 0 }));
+  }
+
+  /** Keeps runs apart that could disturb each other through ports, databases or files outside their copies. */
+  #inTurn<T>(contact: Contact, run: () => Promise<T>): Promise<T> {
+    if (contact === 'none' || contact === 'variable') return run();
+    return this.#outside.pass(contact === 'shared' ? undefined : this, run);
   }
 
   /** Whether the group passes with no mutant, in the worker's process or else in a new one. */

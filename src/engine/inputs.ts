@@ -1,8 +1,7 @@
 /** Finds the files that some tests load, without instrumenting any. */
 
-import type { Copies } from '../copy/copies.ts';
 import { isUnsure } from '../core/run.ts';
-import type { Suite } from '../core/runner.ts';
+import type { Copies, Suite } from '../core/runner.ts';
 import { PLAIN } from './baseline.ts';
 import { Crew } from './crew.ts';
 import { BASELINE_LIMITS } from './limits.ts';

@@ -7,13 +7,19 @@ const QUICK_MEMORY_MB = 750;
 /** About where Node.js gives up by itself. */
 const PATIENT_MEMORY_MB = Math.max(2 * QUICK_MEMORY_MB, Math.min(4096, totalmem() / 2 ** 21));
 
-export const BASELINE_LIMITS: Limits = { ms: 3_600_000, stallMs: Infinity, patient: true, memoryMb: Infinity };
+export const BASELINE_LIMITS: Limits = {
+  ms: 3_600_000,
+  stall: { ms: Infinity, turns: Infinity },
+  patient: true,
+  memoryMb: Infinity,
+};
 
 export function quickLimits(baselineMs: number, isHungry: boolean): Limits {
   const memoryMb = isHungry ? PATIENT_MEMORY_MB : QUICK_MEMORY_MB;
-  return { ms: 1000 + 2 * baselineMs, stallMs: 10, patient: false, memoryMb };
+  return { ms: 1000 + 2 * baselineMs, stall: { ms: 5, turns: 8_000 }, patient: false, memoryMb };
 }
 
 export function patientLimits(baselineMs: number): Limits {
-  return { ms: 15_000 + 4 * baselineMs, stallMs: 250 + baselineMs, patient: true, memoryMb: PATIENT_MEMORY_MB };
+  const stall = { ms: 250 + baselineMs, turns: 250_000 };
+  return { ms: 15_000 + 4 * baselineMs, stall, patient: true, memoryMb: PATIENT_MEMORY_MB };
 }

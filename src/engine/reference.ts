@@ -1,8 +1,7 @@
 /** The plain test command, once it has been seen to pass. */
 
-import type { Copies } from '../copy/copies.ts';
 import { isUnsure, type Overlay, type Plan, type Run } from '../core/run.ts';
-import type { Suites } from '../core/runner.ts';
+import type { Copies, Suites } from '../core/runner.ts';
 import { PLAIN } from './baseline.ts';
 import { Crew } from './crew.ts';
 import { BASELINE_LIMITS, patientLimits } from './limits.ts';

@@ -1,32 +1,38 @@
 /** `check`: mutates the scope, and asks whether the tests notice. */
 
 import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
-import { type Copies, openCopies } from '../copy/copies.ts';
+import { openCopies } from '../copy/copies.ts';
 import type { Mutant } from '../core/mutant.ts';
 import type { Project, Scope } from '../core/project.ts';
-import type { CheckResult } from '../core/result.ts';
+import type { CheckResult, TestChoice } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
-import type { Suites } from '../core/runner.ts';
+import type { Copies, Suites } from '../core/runner.ts';
 import { Engine } from '../engine/engine.ts';
 import { inputsOf } from '../engine/inputs.ts';
 import { instrumentAll, type Subject } from '../engine/target.ts';
-import { languages } from '../languages/index.ts';
-import { resolveScope } from '../project/scope.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import { evenSample } from './sample.ts';
-import { readSavedReport } from './saved-report.ts';
-import { savedSubject, subjectOf } from './subjects.ts';
-import { chooseTests, stopperFor, suitesFor } from './testing.ts';
+import { findScope } from './subjects.ts';
+import { chooseTests, type Stopper, stopperFor, suitesFor } from './testing.ts';
 import { isQuickToInstrument, projectSources, sitesRunBy, widen } from './via-tests.ts';
 
-interface Job {
+interface Request {
   project: Project;
   options: CheckOptions;
   scope: Scope;
   subjects: Subject[];
+  stopper: Stopper;
+}
+
+interface Stage {
   suites: Suites;
+  copies: Copies;
+  /** The files that changed tests may run. */
+  candidates: string[];
+}
+
+interface Job extends Request, Stage {
   signal: AbortSignal;
   /** These fill up as the job goes, so that one that is stopped still has something to show. */
   findings: Findings;
@@ -37,7 +43,39 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
-  const { scope, subjects } = await findSubjects(project, options);
+  const { scope, files, readSubjects } = await findScope(project, options);
+  const stage = await setStage(project, testChoice, scope, files).catch((error: unknown) => ({ error }));
+  try {
+    const subjects = await readSubjects();
+    const result = await judgeSubjects({ project, options, scope, subjects, stopper }, stage);
+    return { ...result, testChoice, durationMs: performance.now() - started };
+  } finally {
+    if (stage && 'copies' in stage) await stage.copies.close();
+  }
+}
+
+/** The runner starts up while the sources are being parsed. */
+async function setStage(
+  project: Project,
+  choice: TestChoice,
+  scope: Scope,
+  files: string[],
+): Promise<Stage | undefined> {
+  if (files.length + scope.changedTests.length === 0) return undefined;
+  const suites = suitesFor(project, choice);
+  const followsTests = scope.changedTests.length > 0 && !isUnsure(suites.fast);
+  const candidates = followsTests ? await projectSources(project) : [];
+  const copies = await openCopies(project, [...files, ...candidates]);
+  if (!isUnsure(suites.fast)) suites.fast.warmUp?.(copies);
+  return { suites, copies, candidates };
+}
+
+/** A fault in setting the stage matters only once there is something to run. */
+async function judgeSubjects(
+  request: Request,
+  stage: Stage | { error: unknown } | undefined,
+): Promise<Omit<CheckResult, 'testChoice' | 'durationMs'>> {
+  const { project, scope, subjects, stopper } = request;
   const findings: Findings = {
     targets: await instrumentAll(subjects),
     inScope: new Set(subjects.flatMap(({ mutants }) => mutants)),
@@ -50,9 +88,9 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
     ({ instrumented }) => instrumented.placements.size + instrumented.lineSites.size > 0,
   );
   const stopped = await stopper.guard(async () => {
-    if (!hasCode && scope.changedTests.length === 0) return;
-    const suites = suitesFor(project, testChoice);
-    await run({ project, options, scope, subjects, suites, signal: stopper.signal, findings, notes });
+    if (!stage || (!hasCode && scope.changedTests.length === 0)) return;
+    if ('error' in stage) throw stage.error;
+    await run({ ...request, ...stage, signal: stopper.signal, findings, notes });
   });
 
   const isEmpty = !hasCode && !stopped && findings.inScope.size + findings.viaTests.size === 0;
@@ -63,29 +101,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
     skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
     notes,
     stopped,
-    testChoice,
-    durationMs: performance.now() - started,
   };
-}
-
-async function findSubjects(project: Project, options: CheckOptions): Promise<{ scope: Scope; subjects: Subject[] }> {
-  if (options.mutants === undefined) {
-    const scope = await resolveScope(project, options, languages);
-    return { scope, subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file))) };
-  }
-  const report = await readSavedReport(resolve(project.cwd, options.mutants));
-  const subjects = await Promise.all(
-    report.files.map(async (saved) => {
-      const subject = await savedSubject(project, report, saved);
-      for (const [at, { status, reason }] of saved.mutants.entries()) {
-        if (status === 'Ignored') subject.mutants[at]!.ignored = reason ?? 'ignored in the saved report';
-      }
-      return subject;
-    }),
-  );
-  const description = `the mutants of ${options.mutants}`;
-  const emptyBecause = `The report ${options.mutants} has no mutants.`;
-  return { scope: { description, emptyBecause, sources: [], changedTests: [], skipped: [] }, subjects };
 }
 
 function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {
@@ -95,14 +111,11 @@ function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {
 }
 
 async function run(job: Job): Promise<void> {
-  const { project, options, scope, subjects, suites, signal, findings, notes } = job;
-  const followsTests = scope.changedTests.length > 0 && !isUnsure(suites.fast);
-  const candidates = followsTests ? await projectSources(project) : [];
-  const copies = await openCopies(project, [...subjects.map(({ source }) => source.file), ...candidates]);
+  const { project, options, scope, suites, copies, candidates, signal, findings, notes } = job;
   const workers = options.workers ?? project.config.workers ?? availableParallelism();
   let engine: Engine | undefined;
   try {
-    if (followsTests) await widenToTests(job, candidates, copies, workers);
+    if (candidates.length > 0) await widenToTests(job, workers);
     engine = new Engine({ suites, copies, targets: findings.targets, workers, signal, onProgress: options.onProgress });
     const survey = (findings.survey = await engine.survey(new Set(scope.changedTests.map(({ file }) => file))));
 
@@ -120,13 +133,12 @@ async function run(job: Job): Promise<void> {
   } finally {
     notes.unshift(...(engine?.notes ?? []));
     await engine?.close();
-    await copies.close();
   }
 }
 
 /** Instruments whatever the changed tests may run. The unmutated run then shows what they do run. */
-async function widenToTests(job: Job, candidates: string[], copies: Copies, workers: number): Promise<void> {
-  const { project, scope, subjects, suites, signal, findings } = job;
+async function widenToTests(job: Job, workers: number): Promise<void> {
+  const { project, scope, subjects, suites, copies, candidates, signal, findings } = job;
   const tests = scope.changedTests.map(({ file }) => file);
   const { fast: suite } = suites;
   const isWorthAsking = !isUnsure(suite) && !isQuickToInstrument(project, candidates);

@@ -4,12 +4,45 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
-import type { Project, ScopedFile } from '../core/project.ts';
+import type { Project, Scope, ScopedFile } from '../core/project.ts';
 import { LineIndex } from '../core/source.ts';
 import type { Subject } from '../engine/target.ts';
-import { languageOf } from '../languages/index.ts';
+import { languageOf, languages } from '../languages/index.ts';
+import { resolveScope } from '../project/scope.ts';
 import { readSource } from '../project/source.ts';
-import { editsOn, type SavedFile, type SavedReport } from './saved-report.ts';
+import type { CheckOptions } from './options.ts';
+import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
+
+export interface Found {
+  scope: Scope;
+  /** The files to mutate, from the project's root. */
+  files: string[];
+  /** Parses them. */
+  readSubjects: () => Promise<Subject[]>;
+}
+
+export async function findScope(project: Project, options: CheckOptions): Promise<Found> {
+  if (options.mutants === undefined) {
+    const scope = await resolveScope(project, options, languages);
+    const readSubjects = (): Promise<Subject[]> => Promise.all(scope.sources.map((file) => subjectOf(project, file)));
+    return { scope, files: scope.sources.map(({ file }) => file), readSubjects };
+  }
+  const report = await readSavedReport(resolve(project.cwd, options.mutants));
+  const readSubject = async (saved: SavedFile): Promise<Subject> => {
+    const subject = await savedSubject(project, report, saved);
+    for (const [at, { status, reason }] of saved.mutants.entries()) {
+      if (status === 'Ignored') subject.mutants[at]!.ignored = reason ?? 'ignored in the saved report';
+    }
+    return subject;
+  };
+  const description = `the mutants of ${options.mutants}`;
+  const emptyBecause = `The report ${options.mutants} has no mutants.`;
+  return {
+    scope: { description, emptyBecause, sources: [], changedTests: [], skipped: [] },
+    files: report.files.map((saved) => locate(project, report, saved)),
+    readSubjects: () => Promise.all(report.files.map(readSubject)),
+  };
+}
 
 export async function subjectOf(project: Project, { file, lines }: ScopedFile): Promise<Subject> {
   const language = languageOf(file)!;
@@ -21,24 +54,28 @@ export async function subjectOf(project: Project, { file, lines }: ScopedFile): 
 
 /** Its mutants are in the order of the report's. Throws a `UserError` when the file is gone or has changed. */
 export async function savedSubject(project: Project, report: SavedReport, saved: SavedFile): Promise<Subject> {
+  const source = readSource(project, locate(project, report, saved));
+  const language = languageOf(source.file)!;
+  const mutants = await language.adopt(source, editsOn(saved, source));
+  const index = new LineIndex(source.text);
+  const firstLines = new Set(mutants.map(({ span }) => index.position(span.start).line));
+  return { source, language, mutants, lines: [...firstLines].map((line) => ({ first: line, last: line })) };
+}
+
+function locate(project: Project, report: SavedReport, saved: SavedFile): string {
   const path = resolve(report.folder === undefined ? project.cwd : join(project.root, report.folder), saved.file);
   const real = existsSync(path) ? realpathSync(path) : undefined;
-  const language = languageOf(path);
   if (real === undefined || !isWithin(real, project.root) || real.includes('/node_modules/', project.root.length)) {
     throw usageError(
       `The report names ${saved.file}, which is not a file of this project.`,
       'Run testbite in the folder where the report was made, or write a new report with `testbite check`.',
     );
   }
-  if (!language) {
+  if (!languageOf(real)) {
     throw usageError(
       `The report names ${saved.file}, which testbite cannot mutate.`,
       'Use a report of JavaScript and TypeScript files.',
     );
   }
-  const source = readSource(project, relative(project.root, real));
-  const mutants = await language.adopt(source, editsOn(saved, source));
-  const index = new LineIndex(source.text);
-  const firstLines = new Set(mutants.map(({ span }) => index.position(span.start).line));
-  return { source, language, mutants, lines: [...firstLines].map((line) => ({ first: line, last: line })) };
+  return relative(project.root, real);
 }

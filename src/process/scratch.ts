@@ -9,13 +9,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cannotJudge } from '../core/errors.ts';
-import { removeTree } from './remove-tree.ts';
 
 const JANITOR = fileURLToPath(new URL('janitor.js', import.meta.url));
 
 // A shell does the waiting, so that a command that ends well never pays for a second Node.js. Its input ends when
 // testbite does, and the last line that it read lists the process groups that were alive.
-const WAIT_THEN_CLEAN = 'while read -r line; do alive=$line; done; exec "$0" "$1" "$2" $alive';
+const WAIT_THEN_CLEAN = `while read -r line; do alive=$line; done
+[ -z "$alive" ] && rm -rf -- "$2" || exec "$0" "$1" "$2" $alive`;
 
 export class Scratch {
   readonly dir: string;
@@ -50,14 +50,9 @@ export class Scratch {
     };
   }
 
+  /** Deleting many files takes a while, and no one need wait for it. */
   close(): void {
-    try {
-      removeTree(this.dir);
-      this.#janitor.kill('SIGKILL');
-    } catch {
-      // Something still writes there. The janitor ends it, and tries again.
-      this.#janitor.unref();
-    }
     this.#janitor.stdin?.destroy();
+    this.#janitor.unref();
   }
 }

@@ -12,7 +12,7 @@ export const SITE_GLOBAL = '__testbite_sites__';
  */
 export const JOURNAL_PLACEHOLDER = '__testbite_journal__';
 
-export const LoopStep = { Turn: 1, Gap: 2, Exit: 3 } as const;
+export const LoopStep = { Turn: 1, Gap: 2, Exit: 3, Spin: 4 } as const;
 
 /**
  * `f(site)` records that a site ran, and says whether it is switched on.
@@ -20,5 +20,6 @@ export const LoopStep = { Turn: 1, Gap: 2, Exit: 3 } as const;
  * A loop that only its test `left < right` can end also reports its headway:
  * `(f(site, Turn) && f(site, Gap, left, right), left < right) || f(site, Exit)`.
  * `Turn` says whether a look at the gap is due; `Exit` returns false.
+ * An emptied loop body calls `f(site, Spin)` when the loop's test only reads values, which nothing now changes.
  */
 export type SiteHandler = (site: number, step?: number, left?: unknown, right?: unknown) => boolean;

@@ -22,7 +22,7 @@ export function referenceSuite(runner: string, dir: string, before: PlainStep[],
     close: () => Promise.resolve([]),
   });
   // Nothing tells which ports or databases a command uses, and a test runner keeps the cores busy by itself.
-  return { runner, parallel: false, open: (copy) => Promise.resolve(open(copy)) };
+  return { runner, parallel: false, open: ({ copies, number }) => Promise.resolve(open(copies.make(number))) };
 }
 
 interface Script {

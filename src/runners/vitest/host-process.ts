@@ -1,45 +1,45 @@
-/** testbite's handle on a host, the process in which Vitest stays warm. It asks one thing at a time. */
+/** testbite's handle on a host, the process in which Vitest stays warm. */
 
 import { fileURLToPath } from 'node:url';
 import type { Child, Copy } from '../../core/runner.ts';
-import type { FromHost, ToHost } from '../../runtime/vitest/protocol.ts';
+import type { FromHost, Lane, ToHost } from '../../runtime/vitest/protocol.ts';
 
 const HOST = fileURLToPath(new URL('../../runtime/vitest/host.js', import.meta.url));
-const KINDS = new Set(['configured', 'ready', 'ran', 'closed', 'unsure']);
+const KINDS = new Set(['configured', 'ready', 'ran', 'needs-copy', 'closed', 'unsure']);
 
 export type Reply = FromHost | { kind: 'ended'; outOfMemory: boolean };
 
 export class HostProcess {
   readonly child: Child;
-  #settle: ((reply: Reply) => void) | undefined;
+  /** By lane. */
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
   #ended: Reply | undefined;
 
-  constructor(copy: Copy, dir: string, env: Record<string, string>) {
-    this.child = copy.launch({ argv: [process.execPath, HOST], dir, env, channel: true });
-    // The config and the global set-up run in the host, and may send messages of their own.
+  constructor(copy: Copy, { vitestDir, dir, env }: { vitestDir: string; dir: string; env: Record<string, string> }) {
+    this.child = copy.launch({ argv: [process.execPath, HOST, vitestDir], dir, env, channel: true });
     this.child.onMessage((message) => {
-      if (KINDS.has((message as { kind?: string } | null)?.kind ?? '')) this.#settle?.(message as FromHost);
+      const reply = message as (FromHost & Lane) | null;
+      // The config and the global set-up run in the host, and may send messages of their own.
+      if (reply && KINDS.has(reply.kind)) this.#waiting.get(reply.lane)?.(reply);
     });
     void this.child.ended.then(({ outOfMemory }) => {
       this.#ended = { kind: 'ended', outOfMemory };
-      this.#settle?.(this.#ended);
+      for (const settle of this.#waiting.values()) settle(this.#ended);
     });
   }
 
   /** Rejects as soon as the signal aborts, and leaves the host running, so that it can still be closed properly. */
-  ask(message: ToHost, signal: AbortSignal): Promise<Reply> {
+  ask(lane: number, message: ToHost, signal: AbortSignal): Promise<Reply> {
     signal.throwIfAborted();
+    if (this.#ended) return Promise.resolve(this.#ended);
     return new Promise((resolve, reject) => {
       const abort = (): void => reject(signal.reason as Error);
       signal.addEventListener('abort', abort);
-      this.#settle = (reply) => {
-        // The answer to a question that was given up may still come.
-        if (message.kind === 'close' && reply.kind !== 'closed' && reply.kind !== 'ended') return;
+      this.#waiting.set(lane, (reply) => {
         signal.removeEventListener('abort', abort);
         resolve(reply);
-      };
-      if (this.#ended) this.#settle(this.#ended);
-      else this.child.send(message);
+      });
+      this.child.send({ ...message, lane });
     });
   }
 

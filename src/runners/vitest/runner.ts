@@ -6,7 +6,8 @@ import { basename, dirname, join } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { quote } from '../reference/suite.ts';
 import type { Runner } from '../runner.ts';
-import { vitestSuite } from './suite.ts';
+import { sharingSuite } from '../sharing.ts';
+import { VitestStation } from './station.ts';
 
 const FAST_MAJORS = [3, 4, 5];
 const COMMANDS = new Set(['run', 'watch', 'dev']);
@@ -43,7 +44,10 @@ export const vitest: Runner = {
         env,
       },
       fast: FAST_MAJORS.includes(Number.parseInt(version))
-        ? vitestSuite({ vitestDir, args, env, dir, original: project.root })
+        ? sharingSuite(
+            'vitest',
+            (copy) => new VitestStation(copy, { vitestDir, args, env, dir, original: project.root }),
+          )
         : { unsure: `the fast runner knows Vitest ${FAST_MAJORS.join(', ')}, and this is ${version}` },
     };
   },

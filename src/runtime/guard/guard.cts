@@ -12,7 +12,12 @@ import { locate, noteCreated, type Policy, rule } from './policy.cts';
 import { wrap } from './wrap.cts';
 
 /** A warm worker listens here, to learn what a run wrote and read. */
-export const watcher: { policy?: Policy; onWrite?: (path: string) => void; onOpen?: (path: string) => void } = {};
+export const watcher: {
+  policy?: Policy;
+  beforeWrite?: () => void;
+  onWrite?: (path: string) => void;
+  onOpen?: (path: string) => void;
+} = {};
 
 const { closeSync, openSync, writeSync } = fs;
 
@@ -68,7 +73,9 @@ function noteTemporary(path: string): void {
 
 function check(policy: Policy, given: string, { intent, follow }: Omit<Target, 'argument'>): Error | undefined {
   const path = locate(given, follow);
-  switch (rule(policy, path, intent)) {
+  const ruling = rule(policy, path, intent);
+  if (ruling !== 'harmless' && ruling !== 'denied') watcher.beforeWrite?.();
+  switch (ruling) {
     case 'inside':
       return void watcher.onWrite?.(path);
     case 'harmless':

@@ -5,12 +5,19 @@
 
 import type { Contact } from '../warm/contact.ts';
 
+/** Each lane has testers of its own, and asks one thing at a time. A reply carries the lane of its question. */
+export interface Lane {
+  lane: number;
+}
+
 export type ToHost =
-  | { kind: 'configure'; vitestDir: string; args: string[] }
+  | { kind: 'configure'; args: string[] }
   /** Run the global set-up, and list the tests. */
   | { kind: 'set-up' }
   /** `changed` are absolute paths whose content is not what it was at the last run. */
   | { kind: 'run'; group: string; order: Order; changed: string[]; fresh: boolean }
+  /** The lane is used no more. */
+  | { kind: 'leave' }
   | { kind: 'close' };
 
 export type FromHost =
@@ -18,6 +25,8 @@ export type FromHost =
   | { kind: 'ready'; groups: { id: string; files: string[] }[]; setupContact: Contact }
   /** `leftProcesses` says that the host must be ended, since that is the only way to end them. */
   | { kind: 'ran'; report: Report; inSetup: number[]; leftProcesses: boolean; spent?: string }
+  /** A read-only run had something to write, or its process ended for another reason. */
+  | { kind: 'needs-copy' }
   | { kind: 'closed'; inSetup: number[] }
   | Doubt;
 
@@ -28,9 +37,11 @@ export interface Doubt {
 
 export interface Order {
   mutated: boolean;
+  /** Other runs are using the same copy. */
+  readOnly: boolean;
   site?: number;
   bail: boolean;
-  limits: { ms: number; stallMs: number; patient: boolean };
+  limits: { ms: number; stall: { ms: number; turns: number }; patient: boolean };
   record?: 'coverage' | 'tests';
 }
 

@@ -8,6 +8,7 @@ import { pendingDelays } from '../warm/timers.ts';
 import { type Answer, ask } from './channel.ts';
 import type { Hooks } from './protocol.ts';
 import type { TestError, TestTask } from './results.ts';
+import { forgetUnloadedTexts } from './vitest-state.ts';
 
 /** What Vitest told its main process during one run. */
 export interface Heard {
@@ -25,13 +26,27 @@ export type Rpc = Record<string, (...args: never[]) => unknown>;
 
 const answers = new Map<string, Answer>();
 let heard = listenAfresh();
-let collecting = true;
+let atOnce = true;
 
 /** What it returns fills up as the run goes. */
 export function startHearing(stale: boolean): Heard {
   if (stale) answers.clear();
-  collecting = true;
+  atOnce = true;
   return (heard = listenAfresh());
+}
+
+/** Tests and timers can tell an answer from memory by its coming at once, so that ends when the first one starts. */
+export function stopAnsweringAtOnce(): void {
+  if (atOnce) forgetUnloadedTexts();
+  atOnce = false;
+}
+
+/** A module whose text is kept from an earlier run is not fetched again. */
+export function noteEvaluated(id: string): void {
+  if (!id.startsWith('/')) return;
+  const [file, query = ''] = id.split('?') as [string, string?];
+  heard.loaded.add(file);
+  if (/\braw\b/.test(query)) heard.read.add(file);
 }
 
 function listenAfresh(): Heard {
@@ -41,13 +56,12 @@ function listenAfresh(): Heard {
 export function createRpc(hooks: Hooks): Rpc {
   const methods: Rpc = {
     async fetch(...args: unknown[]) {
-      const { loaded, imported, read } = heard;
+      const { loaded, imported } = heard;
       const { result, file } = await remembered('fetch', args);
       const module = result as { externalize?: string; invalidate?: boolean };
       if (file?.startsWith('/')) {
         loaded.add(file);
         if (module.externalize) imported.add(file);
-        else if (/[?&]raw\b/.test(String(args[0]))) read.add(file);
       }
       // True only of a first transform. Said again, it would evaluate the module twice in one run.
       return module.invalidate ? { ...module, invalidate: false } : module;
@@ -57,14 +71,14 @@ export function createRpc(hooks: Hooks): Rpc {
     async resolveSnapshotPath(...args: unknown[]) {
       await nextTurn(); // As in a real worker, the event loop turns before the first test.
       const path = await resultOf('resolveSnapshotPath', args);
-      collecting = false;
+      stopAnsweringAtOnce();
       return path;
     },
     onCollected(files: TestTask[]) {
       heard.files.push(...files);
     },
     onQueued() {
-      collecting = true;
+      atOnce = pendingDelays().length === 0;
     },
     onUnhandledError(error: TestError) {
       if (!hooks.ignoresErrors) heard.errors.push(error);
@@ -91,8 +105,7 @@ async function resultOf(method: string, args: unknown[]): Promise<unknown> {
 async function remembered(method: string, args: unknown[]): Promise<Answer> {
   const key = [method, ...args.slice(0, 3)].join('\0');
   const known = answers.get(key);
-  // Tests and timers can tell an answer from memory by its coming at once.
-  if (known && collecting && pendingDelays().length === 0) return known;
+  if (known && atOnce) return known;
   const answer = await ask(method, args);
   if (answer.result) answers.set(key, answer);
   return answer;

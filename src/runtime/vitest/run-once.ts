@@ -1,9 +1,11 @@
 /** One run in a tester: switch the mutant on, run the tests, see what they touched, and clean up after them. */
 
+import { forgetViteModules } from '../warm/compile-cache.ts';
 import { type Contacts, startContacts, touchUnwatched } from '../warm/contact.ts';
 import { startFileUse } from '../warm/files.ts';
 import type { NativeModules } from '../warm/native-modules.ts';
 import { nextTurn, now, sleep } from '../warm/originals.ts';
+import { beforeEffect, setReadOnly } from '../warm/read-only.ts';
 import type { Realm } from '../warm/realm.ts';
 import { startSwitching } from '../warm/switchboard.ts';
 import { cancelTimers, pendingDelays } from '../warm/timers.ts';
@@ -13,7 +15,7 @@ import type { Driver } from './drivers.ts';
 import type { FromTester, Hooks, Report, ToTester } from './protocol.ts';
 import { readResults, readSites, unhandled } from './results.ts';
 import { type Heard, startHearing } from './rpc.ts';
-import { currentTask, resetVitestState } from './vitest-state.ts';
+import { currentTask, forgetModuleTexts, resetVitestState } from './vitest-state.ts';
 
 /** A real worker lives on for about this long after its last test, and an error in that time may fail the run. */
 const AFTERLIFE_MS = 25;
@@ -52,12 +54,17 @@ export async function runOnce(
   modules.begin();
   driver.config.bail = order.bail ? 1 : undefined;
   if (order.record === 'tests') driver.config.includeTaskLocation = true;
+  if (stale) {
+    forgetViteModules();
+    forgetModuleTexts();
+  }
+  setReadOnly(order.readOnly);
   const heard = startHearing(stale);
   const contacts = startContacts();
   const files = startFileUse(order.record && bench.isRunner);
   const switched = startSwitching({
     site: order.site,
-    stallMs: order.mutated ? order.limits.stallMs : undefined,
+    limits: order.mutated ? order.limits : undefined,
     currentTest: order.record && currentTask,
   });
   startDeadlines(order.limits.patient && bench.failsOverrunningTests);
@@ -73,7 +80,10 @@ export async function runOnce(
   const results = readResults(heard.files);
   const errors = [...(workerErrors ?? []), ...(bench.hooks.filtersErrors ? [] : heard.errors.slice(0, certainErrors))];
   const failures = [...results.failures, ...errors.map(unhandled)];
-  if (builtinsLoaded.includes('NativeModule sqlite')) touchUnwatched('outside');
+  if (builtinsLoaded.includes('NativeModule sqlite')) {
+    beforeEffect();
+    touchUnwatched('outside');
+  }
   const { level: contact, unwatched } = contacts;
 
   for (const file of heard.imported) modules.noteImport(file);
@@ -82,7 +92,7 @@ export async function runOnce(
   driver.config.includeTaskLocation &&= order.record !== 'tests';
 
   const report: Report = {
-    end: switched.stalled ? 'stalled' : failures.length > 0 ? 'failed' : workerErrors ? 'passed' : 'timed-out',
+    end: switched.stopped ?? (failures.length > 0 ? 'failed' : workerErrors ? 'passed' : 'timed-out'),
     failures,
     testCount: results.testCount,
     contact,

@@ -7,11 +7,16 @@ import { captureTasks } from './capture.ts';
 import type { Hooks, Task } from './protocol.ts';
 import type { Captured, Config, Methods, Project, Vitest, VitestNode } from './vitest-api.ts';
 
+/** The Vite environment behind each of Vitest's. */
+const SIDES: Partial<Record<string, string>> = { node: 'ssr', jsdom: 'client', 'happy-dom': 'client' };
+
 export interface Group {
   task: Task;
   /** Answers what a worker may ask of the main process. */
   methods: Methods;
   root: string;
+  /** Starts to transform what its files import, where Vitest can. */
+  prewarm(): void;
 }
 
 export interface Session {
@@ -26,23 +31,28 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export async function openSession(vitestDir: string, args: string[]): Promise<Session> {
+export function loadVitest(vitestDir: string): Promise<VitestNode> {
   // As Vitest's command line does before it reads the config.
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
-  const api = (await import(pathToFileURL(join(vitestDir, 'dist/node.js')).href)) as VitestNode;
+  return import(pathToFileURL(join(vitestDir, 'dist/node.js')).href) as Promise<VitestNode>;
+}
+
+export async function openSession(api: VitestNode, vitestDir: string, args: string[]): Promise<Session> {
   const { filter, options } = api.parseCLI(['vitest', ...args]);
   const { exclude, ...rest } = options;
   const vitest = await api.createVitest('test', {
     ...rest,
     ...(exclude ? { cliExclude: [exclude].flat() } : {}),
     watch: false,
+    fsModuleCache: false,
     reporters: [{}],
     passWithNoTests: true,
   });
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
   for (const { config } of vitest.projects) refuseUnsupported(config);
+  // The module cache on disk can serve the code of an earlier edit.
+  for (const { _transformService: service } of vitest.projects) if (service) service.fsCacheEnabled = false;
   for (const config of configs) {
-    // That cache goes by the time of a change, and so can serve the code of an earlier edit.
     config.fsModuleCache = false;
     if (config.experimental) config.experimental.fsModuleCache = false;
     if (config.typecheck) config.typecheck.enabled = false;
@@ -106,8 +116,17 @@ function groupTasks(captured: Captured[], methodsFor: (project: Project) => Meth
       ? JSON.stringify([project.name, task.context.files[0]?.filepath.slice(project.config.root.length)])
       : key;
     const group = groups.get(id);
-    if (group) group.task.context.files.push(...task.context.files);
-    else groups.set(id, { task: { ...task, key }, methods: methodsFor(project), root: project.config.root });
+    if (group) {
+      group.task.context.files.push(...task.context.files);
+      continue;
+    }
+    const methods = methodsFor(project);
+    const prewarm = (): void => {
+      const side = SIDES[(environment as { name?: string }).name ?? ''];
+      const files = task.context.files.map(({ filepath }) => filepath);
+      if (side) Promise.resolve(methods.prewarmModuleGraph?.(side, files)).catch(() => {});
+    };
+    groups.set(id, { task: { ...task, key }, methods, root: project.config.root, prewarm });
   }
   return groups;
 }

@@ -5,12 +5,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Envelope, FromTester, Order, Report, ToTester } from './protocol.ts';
+import { HEAP_FLAGS } from '../warm/heap.ts';
 import type { Group, Session } from './session.ts';
 
 const TESTER = fileURLToPath(new URL('tester.js', import.meta.url));
-
-/** Each run makes a whole module graph and drops it, which a larger nursery lets die young. */
-const V8_FLAGS = ['--max-semi-space-size=32', '--min-semi-space-size=32'];
 
 /** Past its own timeout a test has failed, whatever it goes on to do. This allows for the news to arrive. */
 const TIMEOUT_GRACE_MS = 500;
@@ -32,13 +30,13 @@ export class TesterProcess {
   /** Handles all but questions. `undefined` says that the process has ended. */
   #listener: (message: FromTester | undefined) => void = () => {};
 
-  constructor({ vitestDir, version, hooks }: Session, group: Group) {
+  constructor({ vitestDir, version, hooks }: Session, group: Group, lane: number) {
     const { task } = group;
     this.#group = group;
     this.#child = fork(TESTER, [], {
       cwd: process.cwd(),
-      env: task.env,
-      execArgv: [...V8_FLAGS, ...task.execArgv],
+      env: { ...task.env, TESTBITE_WORKER: String(lane) },
+      execArgv: [...HEAP_FLAGS, ...task.execArgv],
       stdio: ['pipe', 'inherit', 'inherit', 'ipc'],
       serialization: 'advanced',
     });
@@ -64,12 +62,13 @@ export class TesterProcess {
     this.#send({ kind: 'start', vitestDir, version, task, hooks });
   }
 
-  async run(group: Group, order: Order): Promise<Outcome> {
+  /** Resolves to `undefined` when a read-only run ended the process. */
+  async run(group: Group, order: Order): Promise<Outcome | undefined> {
     this.#group = group;
     await this.#started;
     let watchdog: NodeJS.Timeout | undefined;
     try {
-      return await new Promise<Outcome>((resolve, reject) => {
+      return await new Promise<Outcome | undefined>((resolve, reject) => {
         const cutShort = (report: Pick<Report, 'end' | 'failures'>): void => {
           this.kill();
           resolve({ report: { ...UNREPORTED, ...report }, leftProcesses: this.#spawned });
@@ -79,7 +78,9 @@ export class TesterProcess {
           watchdog = setTimeout(() => cutShort({ end: 'timed-out', failures: [] }), Math.min(ms, 2 ** 31 - 1));
         };
         this.#listener = (message) => {
-          if (message === undefined) cutShort({ end: 'failed', failures: [{ kind: 'exit', message: this.#ending() }] });
+          if (message === undefined && order.readOnly) resolve(undefined);
+          else if (message === undefined)
+            cutShort({ end: 'failed', failures: [{ kind: 'exit', message: this.#ending() }] });
           else if (message.kind === 'alive') {
             allow(message.timeoutMs === undefined ? order.limits.ms : message.timeoutMs + TIMEOUT_GRACE_MS);
           } else if (message.kind === 'done') {

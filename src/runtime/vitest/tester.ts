@@ -4,6 +4,7 @@ import { wrap } from '../guard/wrap.cts';
 import { cacheCommonJs, cacheViteModules } from '../warm/compile-cache.ts';
 import { watchClockAndChance, watchDate, watchOutside } from '../warm/contact.ts';
 import { watchFiles } from '../warm/files.ts';
+import { HEAP_FLAGS } from '../warm/heap.ts';
 import { NativeModules } from '../warm/native-modules.ts';
 import { Realm } from '../warm/realm.ts';
 import { installSwitchboard } from '../warm/switchboard.ts';
@@ -12,7 +13,7 @@ import { listen, send } from './channel.ts';
 import { loadWithOwnTimers, watchDeadlines } from './deadlines.ts';
 import { openDriver } from './drivers.ts';
 import type { FromTester, ToTester } from './protocol.ts';
-import { createRpc } from './rpc.ts';
+import { createRpc, noteEvaluated, stopAnsweringAtOnce } from './rpc.ts';
 import { type Bench, onIdle, runOnce } from './run-once.ts';
 import { adoptVitestState, resetVitestState } from './vitest-state.ts';
 
@@ -22,11 +23,13 @@ const RUNNER =
 const isRunner = (file: string): boolean => RUNNER.test(file);
 
 async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { kind: 'start' }>): Promise<Bench> {
+  // A thread that is handed these refuses to start.
+  process.execArgv = process.execArgv.filter((flag) => !HEAP_FLAGS.includes(flag));
   installSwitchboard();
-  cacheViteModules();
+  cacheViteModules(noteEvaluated);
   watchDate(isRunner);
   const driver = await loadWithOwnTimers(() => openDriver(vitestDir, version, task, createRpc(hooks)));
-  watchTimers();
+  watchTimers(stopAnsweringAtOnce);
 
   // A run of no files proves that the driver fits this Vitest, and lets Vitest set up all that it sets up once.
   const [error] = await driver.run({ ...task.context, files: [] }, () => Promise.resolve());

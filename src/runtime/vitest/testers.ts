@@ -1,4 +1,4 @@
-/** A host's testers: one for each environment in use, replaced whenever it can no longer be trusted. */
+/** A lane's testers: one for each environment in use, replaced whenever it can no longer be trusted. */
 
 import type { Order } from './protocol.ts';
 import type { Session } from './session.ts';
@@ -8,14 +8,16 @@ const MOST_ALIVE = 3;
 
 export class Testers {
   readonly #session: Session;
+  readonly #lane: number;
   /** The most recently used comes last. */
   readonly #alive = new Map<string, TesterProcess>();
 
-  constructor(session: Session) {
+  constructor(session: Session, lane: number) {
+    this.#lane = lane;
     this.#session = session;
   }
 
-  async run(id: string, order: Order, fresh: boolean): Promise<Outcome> {
+  async run(id: string, order: Order, fresh: boolean): Promise<Outcome | undefined> {
     const group = this.#session.groups.get(id);
     if (!group) throw new Error(`Vitest lists different test files from one start to the next (${id})`);
     const { key } = group.task;
@@ -23,7 +25,8 @@ export class Testers {
     this.#alive.delete(key);
     if (!tester?.usable || fresh) {
       tester?.kill();
-      tester = new TesterProcess(this.#session, group);
+      tester = new TesterProcess(this.#session, group, this.#lane);
+      group.prewarm();
     }
     this.#alive.set(key, tester);
     for (const [idleKey, idle] of [...this.#alive].slice(0, -MOST_ALIVE)) {

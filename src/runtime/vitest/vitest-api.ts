@@ -26,6 +26,8 @@ export interface Project {
     moduleGraph: { getModulesByFile(file: string): Set<unknown> | undefined };
     environments?: Record<string, { moduleGraph: Project['vite']['moduleGraph'] }>;
   };
+  /** Vitest 5 and later. */
+  _transformService?: { fsCacheEnabled: boolean };
   /** Vitest 3 only. */
   vitenode?: { fetchCaches: Record<string, Map<string, unknown>> };
 }

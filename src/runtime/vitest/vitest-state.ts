@@ -2,8 +2,23 @@
 
 import { wrap } from '../guard/wrap.cts';
 
+interface ModuleNode {
+  id: string;
+  meta?: object;
+  promise?: unknown;
+  exports?: unknown;
+  evaluated: boolean;
+  importers: Set<string>;
+  imports: Set<string>;
+}
+
 interface Globals {
-  __vitest_worker__: { current?: object; evaluatedModules?: { clear(): void }; moduleCache?: { clear(): void } };
+  __vitest_worker__: {
+    current?: object;
+    evaluatedModules?: { idToModuleMap: Map<string, ModuleNode>; clear(): void };
+    /** Vitest 3 only. */
+    moduleCache?: { clear(): void };
+  };
   __vitest_mocker__: { reset(): void };
   __vitest_index__: {
     vi: Record<'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks', () => void>;
@@ -50,6 +65,29 @@ export function resetVitestState(): void {
   vi.unstubAllGlobals();
   vi.unstubAllEnvs();
   globals.__vitest_mocker__.reset();
+  const nodes = moduleNodes();
+  const wasMocked = nodes.some(({ id, meta }) => id.startsWith('mock:') || (meta && 'mockedModule' in meta));
+  if (wasMocked || nodes.length === 0) return forgetModuleTexts();
+  // Each keeps its text and its source map, and is evaluated again.
+  for (const node of nodes) {
+    Object.assign(node, { promise: undefined, exports: undefined, evaluated: false });
+    // Asking for it again is the only sign that a run loaded it.
+    if (node.meta && 'externalize' in node.meta) node.meta = undefined;
+    node.importers.clear();
+    node.imports.clear();
+  }
+}
+
+export function forgetModuleTexts(): void {
   const { evaluatedModules, moduleCache } = globals.__vitest_worker__;
   (evaluatedModules ?? moduleCache)!.clear();
+}
+
+/** Has the rest of this run ask for each new module, as a real worker would have to. */
+export function forgetUnloadedTexts(): void {
+  for (const node of moduleNodes()) if (!node.promise) node.meta = undefined;
+}
+
+function moduleNodes(): ModuleNode[] {
+  return [...(globals.__vitest_worker__.evaluatedModules?.idToModuleMap.values() ?? [])];
 }

@@ -1,24 +1,37 @@
 /** Tells who called a watched built-in, since the test runner's own calls say nothing about the tests. */
 
 const OWN_CODE = new URL('..', import.meta.url);
+const OWN_PATH = decodeURIComponent(OWN_CODE.pathname);
 const RealError = Error;
+
+type Callee = (...args: never[]) => unknown;
 
 /** The file of the nearest caller outside this runtime. */
 export function callerFile(): string {
+  const isOwn = (file: string): boolean => file.startsWith(OWN_CODE.href) || file.startsWith(OWN_PATH);
+  return filesAbove(callerFile, 12).find((file) => !isOwn(file) && file !== 'node:fs') ?? '';
+}
+
+/** The file that called this running function. One frame costs far less than a stack. */
+export function directCallerOf(callee: Callee): string {
+  return filesAbove(callee, 1)[0] ?? '';
+}
+
+function filesAbove(callee: Callee, depth: number): string[] {
   // oxlint-disable-next-line typescript/unbound-method
   const { prepareStackTrace, stackTraceLimit } = RealError;
-  const holder: { stack?: NodeJS.CallSite[] } = {};
+  const holder: { stack?: string[] } = {};
   try {
-    RealError.prepareStackTrace = (_error, frames) => frames;
-    RealError.stackTraceLimit = 12;
-    RealError.captureStackTrace(holder, callerFile);
-    for (const frame of holder.stack ?? []) {
-      const file = frame.getFileName() ?? '';
-      const isOwn = file.startsWith(OWN_CODE.href) || file.startsWith(decodeURIComponent(OWN_CODE.pathname));
-      if (!isOwn && file !== 'node:fs') return file;
-    }
-    return '';
+    RealError.prepareStackTrace = filesOf;
+    RealError.stackTraceLimit = depth;
+    RealError.captureStackTrace(holder, callee);
+    return holder.stack ?? [];
   } finally {
-    Object.assign(RealError, { prepareStackTrace, stackTraceLimit });
+    RealError.prepareStackTrace = prepareStackTrace;
+    RealError.stackTraceLimit = stackTraceLimit;
   }
+}
+
+function filesOf(_error: Error, frames: NodeJS.CallSite[]): string[] {
+  return frames.map((frame) => frame.getFileName() ?? '');
 }

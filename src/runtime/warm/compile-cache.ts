@@ -12,14 +12,26 @@ import { wrap } from '../guard/wrap.cts';
 const VITE_WRAPPER = "'use strict';async (";
 const COMMONJS_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
-export function cacheViteModules(): void {
-  const compiled = new Map<unknown, { code: string; wrapper: unknown }>();
+const viteModules = new Map<string, unknown>();
+
+export function cacheViteModules(onEvaluate: (id: string) => void): void {
   wrap(vm, 'runInThisContext', ([code, options], call) => {
-    if (typeof code !== 'string' || !code.startsWith(VITE_WRAPPER)) return call();
-    const { filename } = options as vm.RunningScriptOptions & { filename?: string };
-    if (compiled.get(filename)?.code !== code) compiled.set(filename, { code, wrapper: call() });
-    return compiled.get(filename)!.wrapper;
+    const { filename, columnOffset } = (options ?? {}) as vm.RunningScriptOptions & { filename?: string };
+    if (typeof code !== 'string' || filename === undefined) return call();
+    onEvaluate(filename);
+    // Reading the text would copy it, which costs as much as evaluating most modules.
+    const key = `${filename} ${columnOffset} ${code.length}`;
+    const known = viteModules.get(key);
+    if (known) return known;
+    const wrapper = call();
+    if (code.startsWith(VITE_WRAPPER)) viteModules.set(key, wrapper);
+    return wrapper;
   });
+}
+
+/** Call it when the text of any may have changed. */
+export function forgetViteModules(): void {
+  viteModules.clear();
 }
 
 export function cacheCommonJs(): void {

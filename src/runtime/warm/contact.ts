@@ -6,7 +6,8 @@ import dgram from 'node:dgram';
 import { syncBuiltinESMExports } from 'node:module';
 import net, { type AddressInfo } from 'node:net';
 import { observe, wrap } from '../guard/wrap.cts';
-import { callerFile } from './caller.ts';
+import { directCallerOf } from './caller.ts';
+import { beforeEffect } from './read-only.ts';
 
 const LEVELS = ['none', 'variable', 'outside', 'shared'] as const;
 export type Contact = (typeof LEVELS)[number];
@@ -27,6 +28,10 @@ export function startContacts(): Contacts {
   return (contacts = { level: 'none', unwatched: false, children: [] });
 }
 
+export function hasContact(): boolean {
+  return contacts.level !== 'none';
+}
+
 export function touch(level: Contact): void {
   if (LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
 }
@@ -39,8 +44,8 @@ export function touchUnwatched(level: Contact): void {
 /** Call it before the runner loads, which keeps `Date` to put back after fake timers. */
 export function watchDate(isRunner: (file: string) => boolean): void {
   const watched = new Proxy(Date, {
-    construct(target, args, newTarget): object {
-      if (args.length === 0) vary(isRunner);
+    construct: function construct(target, args, newTarget): object {
+      if (args.length === 0) vary(construct, isRunner);
       return Reflect.construct(target, args, newTarget === watched ? target : newTarget) as object;
     },
   });
@@ -59,13 +64,20 @@ export function watchClockAndChance(isRunner: (file: string) => boolean): void {
     [crypto, ['randomBytes', 'randomFill', 'randomFillSync', 'randomInt', 'randomUUID']],
     [Object.getPrototypeOf(crypto.webcrypto) as object, ['getRandomValues', 'randomUUID']],
   ];
-  for (const [owner, names] of sources) for (const name of names) observe(owner, name, () => vary(isRunner));
+  function apply(source: () => unknown, self: unknown, args: unknown[]): unknown {
+    vary(apply, isRunner);
+    return Reflect.apply(source, self, args);
+  }
+  for (const [owner, names] of sources) {
+    for (const name of names) Reflect.set(owner, name, new Proxy(Reflect.get(owner, name) as () => unknown, { apply }));
+  }
   observe(AbortSignal, 'timeout', () => touchUnwatched('variable'));
   syncBuiltinESMExports();
 }
 
 export function watchOutside(onSpawn: () => void): void {
   const spawned = (): void => {
+    beforeEffect();
     touchUnwatched('outside');
     onSpawn();
   };
@@ -74,7 +86,10 @@ export function watchOutside(onSpawn: () => void): void {
     contacts.children.push(child);
     spawned();
   });
-  process.on('worker', () => touchUnwatched('outside'));
+  process.on('worker', () => {
+    beforeEffect();
+    touchUnwatched('outside');
+  });
 
   observeMethod(net.Server.prototype, 'listen', (server, [address]) => {
     const anyPort = typeof address === 'function' || (!portOf(address) && !isSocketPath(address));
@@ -89,6 +104,7 @@ export function watchOutside(onSpawn: () => void): void {
   // An addon cannot be loaded twice, so each run gets the first one's exports.
   const addons = new Map<unknown, unknown>();
   wrap(process, 'dlopen', ([module, file], call) => {
+    beforeEffect();
     touchUnwatched('outside');
     const loading = module as { exports: unknown };
     if (addons.has(file)) loading.exports = addons.get(file);
@@ -98,8 +114,8 @@ export function watchOutside(onSpawn: () => void): void {
   syncBuiltinESMExports();
 }
 
-function vary(isRunner: (file: string) => boolean): void {
-  if (contacts.level === 'none' && !isRunner(callerFile())) touch('variable');
+function vary(trap: (...args: never[]) => unknown, isRunner: (file: string) => boolean): void {
+  if (contacts.level === 'none' && !isRunner(directCallerOf(trap))) touch('variable');
 }
 
 function observeMethod<T extends object>(prototype: T, name: string, notice: (self: T, args: unknown[]) => void): void {

@@ -6,6 +6,7 @@ import { resolve } from 'node:path';
 import { noteOpened, watcher } from '../guard/guard.cts';
 import { observe } from '../guard/wrap.cts';
 import { callerFile } from './caller.ts';
+import { beforeEffect } from './read-only.ts';
 
 export interface FileUse {
   written: Set<string>;
@@ -14,6 +15,7 @@ export interface FileUse {
 }
 
 export function watchFiles(): void {
+  watcher.beforeWrite = beforeEffect;
   for (const name of ['readFile', 'copyFile']) {
     for (const [owner, form] of [
       [fs, name],

@@ -148,7 +148,12 @@ function remember(object: object): Remembered {
 function isUnchanged({ object, keys, descriptors, prototype, extensible }: Remembered): boolean {
   if (ownKeys(object).length !== keys.length) return false;
   if (getPrototypeOf(object) !== prototype || isExtensible(object) !== extensible) return false;
-  for (let at = 0; at < keys.length; at++) if (!holds(object, keys[at]!, descriptors[at]!)) return false;
+  for (let at = 0; at < keys.length; at++) {
+    const { value } = descriptors[at]!;
+    // Reading a property costs a fraction of asking for its descriptor.
+    const isSame = typeof value === 'function' && object !== globalThis && object[keys[at]!] === value;
+    if (!isSame && !holds(object, keys[at]!, descriptors[at]!)) return false;
+  }
   return true;
 }
 

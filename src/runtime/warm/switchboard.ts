@@ -1,17 +1,18 @@
 /** Answers instrumented code: which site is on, which ones ran, and whether a loop has stalled. */
 
 import { LoopStep, SITE_FUNCTION, SITE_GLOBAL, type SiteHandler } from '../sites.ts';
+import { hasContact } from './contact.ts';
 import { now } from './originals.ts';
 
 const TURNS_PER_LOOK = 1024;
-/** Time alone would take a loop of a few slow turns for a stalled one. */
-const LOOKS_TO_STALL = 256;
+/** A getter in the test of an emptied loop could still end it, so it gets this many turns. */
+const SPINS_TO_STALL = 200_000;
 const SITE_CALL = new RegExp(`\\b${SITE_FUNCTION}\\d*\\((\\d+)`, 'g');
 
 export interface Switching {
   site?: number;
   /** Absent in an unmutated run, whose loops are never stopped. */
-  stallMs?: number;
+  limits?: { stall: { ms: number; turns: number }; patient: boolean };
   /** When set, sites are recorded under whatever this returns as they run. */
   currentTest?: () => object | undefined;
 }
@@ -20,21 +21,23 @@ export interface Switched {
   ran: Map<object | undefined, Set<number>>;
   /** Sites in functions that were turned into text. */
   printed: Set<number>;
-  stalled: boolean;
+  /** Set once a loop has been stopped. A gap that only stands still proves nothing, since other state may move. */
+  stopped?: 'stalled' | 'timed-out';
 }
 
 interface Loop {
   turns: number;
   gap: number;
-  /** Looks in a row at which the gap had not shrunk, and when the first of them was. */
-  stalledLooks: number;
+  /** Turns in a row in which the gap has not shrunk, when the first was, and whether it grew at every look. */
+  idleTurns: number;
   since: number;
+  diverges: boolean;
 }
 
 let on = -1;
 let switching: Switching = {};
 let currentTest: Switching['currentTest'];
-let switched: Switched = { ran: new Map(), printed: new Set(), stalled: false };
+let switched: Switched = { ran: new Map(), printed: new Set() };
 let loops: (Loop | undefined)[] = [];
 let lastTest: object | undefined;
 let lastRan: Set<number> | undefined;
@@ -69,7 +72,7 @@ export function startSwitching(next: Switching): Switched {
   currentTest = next.currentTest;
   lastRan = undefined;
   loops = [];
-  switched = { ran: new Map(), printed: new Set(), stalled: false };
+  switched = { ran: new Map(), printed: new Set() };
   return switched;
 }
 
@@ -83,24 +86,30 @@ function record(site: number, test: object | undefined): void {
 }
 
 function stepLoop(site: number, step: number, left: unknown, right: unknown): boolean {
-  const { stallMs } = switching;
-  if (stallMs === undefined) return false;
-  const loop = (loops[site] ??= { turns: 0, gap: NaN, stalledLooks: 0, since: 0 });
-  if (step === LoopStep.Turn) return ++loop.turns % TURNS_PER_LOOK === 0 || switched.stalled;
+  const { limits } = switching;
+  if (limits === undefined) return false;
+  const loop = (loops[site] ??= { turns: 0, gap: NaN, idleTurns: 0, since: 0, diverges: true });
+  if (step === LoopStep.Turn) return ++loop.turns % TURNS_PER_LOOK === 0 || switched.stopped !== undefined;
   if (step === LoopStep.Exit) {
     loop.turns = 0;
     loop.gap = NaN;
     return false;
   }
-
-  const gap = Math.abs(asNumber(left) - asNumber(right));
-  // False for NaN too: with anything but numbers there is no telling.
-  if (gap >= loop.gap) loop.stalledLooks++;
-  else [loop.stalledLooks, loop.since] = [0, now()];
-  loop.gap = gap;
-  switched.stalled ||= loop.stalledLooks >= LOOKS_TO_STALL && now() - loop.since > stallMs;
-  if (switched.stalled) throw new Error('testbite stopped a loop that was getting no nearer to its end');
+  if (step === LoopStep.Gap) switched.stopped ??= lookAt(loop, Math.abs(asNumber(left) - asNumber(right)), limits);
+  else if (++loop.turns > SPINS_TO_STALL && !hasContact()) switched.stopped ??= 'stalled';
+  if (switched.stopped) throw new Error('testbite stopped a loop that was getting no nearer to its end');
   return false;
+}
+
+function lookAt(loop: Loop, gap: number, { stall, patient }: NonNullable<Switching['limits']>): Switched['stopped'] {
+  // False for NaN too: with anything but numbers there is no telling.
+  if (gap >= loop.gap) {
+    loop.idleTurns += TURNS_PER_LOOK;
+    loop.diverges &&= gap > loop.gap;
+  } else [loop.idleTurns, loop.since, loop.diverges] = [0, now(), true];
+  loop.gap = gap;
+  if (loop.idleTurns < stall.turns || now() - loop.since < stall.ms) return undefined;
+  return loop.diverges ? 'stalled' : patient ? undefined : 'timed-out';
 }
 
 function asNumber(value: unknown): number {

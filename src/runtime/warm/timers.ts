@@ -10,10 +10,11 @@ import { now, realClearTimeout } from './originals.ts';
 /** Each timer, and when it is first due. */
 const started = new Map<NodeJS.Timeout, number>();
 
-export function watchTimers(): void {
+export function watchTimers(onSet: () => void): void {
   for (const name of ['setTimeout', 'setInterval'] as const) {
     wrap(timers, name, ([, delay], call) => {
       touch('variable');
+      onSet();
       const timer = call() as NodeJS.Timeout;
       started.set(timer, now() + (Number(delay) || 1));
       return timer;
@@ -21,6 +22,7 @@ export function watchTimers(): void {
     Object.assign(globalThis, { [name]: timers[name] });
     observe(timerPromises, name, (args) => {
       const isUnreferenced = args.some((arg) => (arg as { ref?: unknown } | null | undefined)?.ref === false);
+      onSet();
       (isUnreferenced ? touchUnwatched : touch)('variable');
     });
   }

@@ -10,6 +10,7 @@ import type { Node, NodeOf } from '../syntax/parser.ts';
 import { nodesOfType, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { flatten } from './flatten.ts';
+import { isPure } from './loop-shapes.ts';
 import { siteCall } from './site-function.ts';
 import { switchWraps } from './switches.ts';
 import type { Arm } from './switches.ts';
@@ -19,7 +20,6 @@ import type { Wrap } from './wraps.ts';
 type Comparison = NodeOf<'BinaryExpression'>;
 
 const COMPARISONS = new Set(['<', '<=', '>', '>=', '!=', '!==']);
-const ARITHMETIC = new Set(['+', '-', '*', '/', '%', '**', '<<', '>>', '>>>', '&', '|', '^', '~']);
 const LOOPS = new Set(['ForStatement', 'ForInStatement', 'ForOfStatement', 'WhileStatement', 'DoWhileStatement']);
 const JUMPS = ['BreakStatement', 'ContinueStatement', 'ReturnStatement', 'ThrowStatement', 'YieldExpression'] as const;
 
@@ -72,28 +72,6 @@ function loopOf(test: Node): Node {
   let loop = test;
   while (!LOOPS.has(loop.type)) loop = loop.parent!;
   return loop;
-}
-
-function isPure(node: Node | undefined): boolean {
-  switch (node?.type) {
-    case 'Identifier':
-    case 'Literal':
-    case 'ThisExpression':
-      return true;
-    case 'MemberExpression':
-      return isPure(node.object) && (!node.computed || isPure(node.property));
-    case 'BinaryExpression':
-      return ARITHMETIC.has(node.operator) && isPure(node.left) && isPure(node.right);
-    case 'UnaryExpression':
-      return ARITHMETIC.has(node.operator) && isPure(node.argument);
-    case 'ChainExpression':
-    case 'ParenthesizedExpression':
-    case 'TSNonNullExpression':
-    case 'TSAsExpression':
-      return isPure(node.expression);
-    default:
-      return false;
-  }
 }
 
 /** The statements that a jump may leave for good. */

@@ -1,12 +1,14 @@
 /** Writes the code that chooses between a node and its mutated copies. */
 
 import type { Site } from '../../../core/language.ts';
+import { LoopStep } from '../../../runtime/sites.ts';
 import { wouldRunOn } from '../syntax/fit.ts';
 import { isExpression, isFunctionBody, isInStatementList } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { inferredName, isAnonymous } from './anchors.ts';
 import type { Switch } from './plan.ts';
+import { spinsWhenEmpty } from './loop-shapes.ts';
 import { entryWrap } from './probes.ts';
 import { siteCall } from './site-function.ts';
 import { Layer, wrap } from './wraps.ts';
@@ -26,7 +28,10 @@ export function switchWraps(anchor: Node, arms: Arm[]): Wrap[] {
   if (anchor.type === 'SwitchCase') {
     return [wrap({ start: anchor.consequent[0]!.start, end: anchor.end }, Layer.Case, `if (${any}) {} else {`, '}')];
   }
-  const branches = arms.map(({ site, copy }) => `if (${siteCall(site)}) {${/\w/.test(copy) ? copy : ''}} else `);
+  const branches = arms.map(({ site, copy }) => {
+    const empty = spinsWhenEmpty(anchor) ? siteCall(site, LoopStep.Spin) : '';
+    return `if (${siteCall(site)}) {${/\w/.test(copy) ? copy : empty}} else `;
+  });
   const [open, close] = isInStatementList(anchor) ? ['', ''] : ['{', '}'];
   return [wrap(anchor, Layer.Statement, `${open}${branches.join('')}{`, `}${close}`)];
 }
