@@ -20,6 +20,7 @@ export interface Contacts {
 }
 
 let contacts: Contacts = { level: 'none', unwatched: false, children: [] };
+let readings = 0;
 const ownPorts = new Set<number>();
 
 /** What it returns fills up as the run goes. */
@@ -28,8 +29,9 @@ export function startContacts(): Contacts {
   return (contacts = { level: 'none', unwatched: false, children: [] });
 }
 
-export function hasContact(): boolean {
-  return contacts.level !== 'none';
+/** Stays the same for as long as nothing but the tests' own code can have changed a value. */
+export function contactMark(): number {
+  return contacts.unwatched ? NaN : readings;
 }
 
 export function touch(level: Contact): void {
@@ -115,6 +117,7 @@ export function watchOutside(onSpawn: () => void): void {
 }
 
 function vary(trap: (...args: never[]) => unknown, isRunner: (file: string) => boolean): void {
+  readings++;
   if (contacts.level === 'none' && !isRunner(directCallerOf(trap))) touch('variable');
 }
 

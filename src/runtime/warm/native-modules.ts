@@ -5,6 +5,7 @@
 
 import Module, { createRequire, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { types } from 'node:util';
+import { wrap } from '../guard/wrap.cts';
 import { type Freshness, refresh } from './resolve-hook.ts';
 
 type SyncResolveHook = (
@@ -23,6 +24,7 @@ export class NativeModules {
 
   constructor(runner: RegExp) {
     this.#freshness = { generation: new Int32Array(new SharedArrayBuffer(4)), runner };
+    loadPlaceholders();
   }
 
   /** The runner is about to have Node.js import this file. */
@@ -52,4 +54,17 @@ export class NativeModules {
     this.#used ||= files.length > 0;
     return { files, kept: esm && `${esm} is an ES module that was required` };
   }
+}
+
+/**
+ * An `import` puts an empty module in the cache before it runs a CommonJS file. A `require` that Node.js remembers
+ * from an earlier run takes that for a cycle, and returns it. One with no parent is never remembered, and loads it.
+ */
+function loadPlaceholders(): void {
+  const loader = Module as unknown as Record<'_load' | '_resolveFilename', (...args: unknown[]) => string>;
+  wrap(loader, '_load', ([request, parent], call) => {
+    const exports = call();
+    const seemsCircular = typeof exports === 'object' && exports && types.isProxy(Reflect.getPrototypeOf(exports));
+    return parent && seemsCircular ? loader._load(loader._resolveFilename(request, parent)) : exports;
+  });
 }

@@ -1,7 +1,7 @@
 /** Answers instrumented code: which site is on, which ones ran, and whether a loop has stalled. */
 
 import { LoopStep, SITE_FUNCTION, SITE_GLOBAL, type SiteHandler } from '../sites.ts';
-import { hasContact } from './contact.ts';
+import { contactMark } from './contact.ts';
 import { now } from './originals.ts';
 
 const TURNS_PER_LOOK = 1024;
@@ -32,6 +32,8 @@ interface Loop {
   idleTurns: number;
   since: number;
   diverges: boolean;
+  /** For an emptied loop, the contact mark at its last turn. */
+  mark?: number;
 }
 
 let on = -1;
@@ -96,7 +98,8 @@ function stepLoop(site: number, step: number, left: unknown, right: unknown): bo
     return false;
   }
   if (step === LoopStep.Gap) switched.stopped ??= lookAt(loop, Math.abs(asNumber(left) - asNumber(right)), limits);
-  else if (++loop.turns > SPINS_TO_STALL && !hasContact()) switched.stopped ??= 'stalled';
+  else if (loop.mark !== contactMark()) [loop.mark, loop.turns] = [contactMark(), 0];
+  else if (++loop.turns > SPINS_TO_STALL) switched.stopped ??= 'stalled';
   if (switched.stopped) throw new Error('testbite stopped a loop that was getting no nearer to its end');
   return false;
 }
