@@ -5,7 +5,7 @@ import { run, type Command } from './command.ts';
 
 /** Sums of resident memory, in units of 10⁶ bytes. Shared pages count once for each process, so these err high. */
 export interface Peak {
-  /** The largest subtree under a direct child of the command, which is a worker with all that it started. */
+  /** The heaviest chain of processes below the command: a test process, and the whole of the host that it shares. */
   workerMb: number;
   /** The command and all its descendants. */
   totalMb: number;
@@ -27,7 +27,7 @@ export async function peakMemory(command: Command): Promise<Peak | undefined> {
   const peak: Peak = { workerMb: 0, totalMb: 0 };
   const sample = (root: number): void => {
     const all = residents();
-    const workers = all.filter(({ parent }) => parent === root).map(({ pid }) => subtreeMb(all, pid));
+    const workers = all.filter(({ parent }) => parent === root).map(({ pid }) => chainMb(all, pid));
     peak.workerMb = Math.max(peak.workerMb, ...workers);
     peak.totalMb = Math.max(peak.totalMb, subtreeMb(all, root));
   };
@@ -38,6 +38,11 @@ export async function peakMemory(command: Command): Promise<Peak | undefined> {
     clearInterval(timer);
   }
   return peak;
+}
+
+function chainMb(all: Resident[], root: number): number {
+  const own = all.find(({ pid }) => pid === root)?.mb ?? 0;
+  return own + Math.max(0, ...all.filter(({ parent }) => parent === root).map(({ pid }) => chainMb(all, pid)));
 }
 
 function subtreeMb(all: Resident[], root: number): number {

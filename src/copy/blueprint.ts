@@ -16,15 +16,16 @@ const LINK_FOLDER_ENTRIES = 2000;
 /** Tools write these inside `node_modules`. Each copy starts without them, and makes its own. */
 const DEPENDENCY_CACHES = new Set(['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.vitest-cache']);
 
-export interface Blueprint {
-  /** Stands for the parent of the highest folder that the tests may need. */
-  tree: Folder;
-  /** The path from there to the project's root. */
-  rootPath: string;
+/** The path to the project's root from the top of the blueprint. */
+export function rootPathOf({ root }: Project): string {
+  return join(...[root, ...foldersAboveToKeep(root)].map(nameOf).toReversed());
 }
 
-/** `needed` are the files, from the project's root, that an overlay may replace. */
-export async function drawBlueprint(project: Project, needed: string[]): Promise<Blueprint> {
+/**
+ * Its top stands for the parent of the highest folder that the tests may need.
+ * `needed` are the files, from the project's root, that an overlay may replace.
+ */
+export async function drawBlueprint(project: Project, needed: string[]): Promise<Folder> {
   const { root } = project;
   const bulky = await bulkyFolders(project, needed);
   const inPlace = new Set<string>();
@@ -92,17 +93,19 @@ export async function drawBlueprint(project: Project, needed: string[]): Promise
   if (project.git) copied.children.set('.git', gitMetadata(project.git));
 
   // Node.js looks for packages in every folder above, so the copy gets as many of those as hold any.
-  let tree = folder([[basename(root) || 'root', copied]]);
-  let rootPath = basename(root) || 'root';
+  let tree = folder([[nameOf(root), copied]]);
   for (const dir of foldersAboveToKeep(root)) {
     if (existsSync(join(dir, 'node_modules'))) {
       tree.children.set('node_modules', readFolder(join(dir, 'node_modules'), readDependency));
     }
-    tree = folder([[basename(dir) || 'root', tree]]);
-    rootPath = join(basename(dir) || 'root', rootPath);
+    tree = folder([[nameOf(dir), tree]]);
   }
   if (inPlace.size > 0) copyPackagesInPlace(tree);
-  return { tree, rootPath };
+  return tree;
+}
+
+function nameOf(dir: string): string {
+  return basename(dir) || 'root';
 }
 
 function readFile(path: string): Entry | undefined {

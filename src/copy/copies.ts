@@ -11,16 +11,11 @@ import { Scratch } from '../process/scratch.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
 
-/** `needed` are the files, from the project's root, that an overlay may replace. */
-export async function openCopies(project: Project, needed: string[]): Promise<Copies> {
+export async function openCopies(project: Project): Promise<Copies> {
   if (process.platform === 'win32') {
     throw usageError('testbite cannot yet isolate tests on Windows.', 'Run it under WSL.');
   }
-  // The blueprint comes first, since the scratch folder may lie inside the project.
-  const [sandbox, blueprint] = await Promise.all([
-    findSandbox({ project: project.root, writable: project.config.sandbox.allow }),
-    drawBlueprint(project, needed),
-  ]);
+  const sandbox = await findSandbox({ project: project.root, writable: project.config.sandbox.allow });
   const scratch = new Scratch();
   if (isWithin(scratch.dir, project.root)) {
     scratch.close();
@@ -30,9 +25,12 @@ export async function openCopies(project: Project, needed: string[]): Promise<Co
     );
   }
   const launcher = new Launcher(scratch, sandbox);
-  const parts: CopyParts = { project, blueprint, launcher, habits: { written: new Set(), blocked: new Set() } };
+  const parts: CopyParts = { project, launcher, habits: { written: new Set(), blocked: new Set() } };
   let made = 0;
   return {
+    async read(needed) {
+      parts.blueprint = await drawBlueprint(project, needed);
+    },
     make: (number) => new PrivateCopy(parts, join(scratch.dir, String(++made)), number),
     async close() {
       await launcher.killAll();

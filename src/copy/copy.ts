@@ -10,14 +10,15 @@ import type { Overlay } from '../core/run.ts';
 import type { Child, Command, Copy, Journal } from '../core/runner.ts';
 import type { Launcher } from '../process/launcher.ts';
 import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
-import type { Blueprint } from './blueprint.ts';
+import { rootPathOf } from './blueprint.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
 import { type Entry, type Folder, folder, Tree } from './tree.ts';
 
 export interface CopyParts {
   project: Project;
-  blueprint: Blueprint;
+  /** Set before the first overlay is laid. */
+  blueprint?: Folder;
   launcher: Launcher;
   habits: Habits;
 }
@@ -37,12 +38,12 @@ export class PrivateCopy implements Copy {
   #overlay: Overlay = new Map();
 
   constructor(parts: CopyParts, dir: string, number: number) {
-    const { project, blueprint, launcher, habits } = parts;
+    const { project, launcher, habits } = parts;
     this.#parts = parts;
     this.#dir = dir;
     this.number = number;
     this.#files = join(dir, 'files');
-    this.root = join(this.#files, 'work', blueprint.rootPath);
+    this.root = join(this.#files, 'work', rootPathOf(project));
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
@@ -68,7 +69,7 @@ export class PrivateCopy implements Copy {
       return (this.#built ??= new Tree(
         this.#files,
         folder([
-          ['work', blueprint.tree],
+          ['work', blueprint!],
           ['home', privateHome()],
           ['tmp', folder()],
         ]),

@@ -39,6 +39,8 @@ export interface Worker {
 }
 
 export interface Copies {
+  /** Looks at the project, before any overlay is laid. `needed` are the files, from its root, that one may replace. */
+  read(needed: string[]): Promise<void>;
   make(number: number): Copy;
   /** Ends every process, and deletes the copies. */
   close(): Promise<void>;

@@ -13,7 +13,7 @@ import { instrumentAll, type Subject } from '../engine/target.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import { evenSample } from './sample.ts';
-import { findScope } from './subjects.ts';
+import { findSubjects } from './subjects.ts';
 import { chooseTests, type Stopper, stopperFor, suitesFor } from './testing.ts';
 import { isQuickToInstrument, projectSources, sitesRunBy, widen } from './via-tests.ts';
 
@@ -28,8 +28,6 @@ interface Request {
 interface Stage {
   suites: Suites;
   copies: Copies;
-  /** The files that changed tests may run. */
-  candidates: string[];
 }
 
 interface Job extends Request, Stage {
@@ -43,37 +41,27 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
-  const { scope, files, readSubjects } = await findScope(project, options);
-  const stage = await setStage(project, testChoice, scope, files).catch((error: unknown) => ({ error }));
+  const stage = await setStage(project, testChoice).catch((error: unknown) => ({ error }));
   try {
-    const subjects = await readSubjects();
-    const result = await judgeSubjects({ project, options, scope, subjects, stopper }, stage);
+    const result = await judgeSubjects({ project, options, stopper, ...(await findSubjects(project, options)) }, stage);
     return { ...result, testChoice, durationMs: performance.now() - started };
   } finally {
-    if (stage && 'copies' in stage) await stage.copies.close();
+    if ('copies' in stage) await stage.copies.close();
   }
 }
 
-/** The runner starts up while the sources are being parsed. */
-async function setStage(
-  project: Project,
-  choice: TestChoice,
-  scope: Scope,
-  files: string[],
-): Promise<Stage | undefined> {
-  if (files.length + scope.changedTests.length === 0) return undefined;
+/** The runner starts up while the scope is being found and parsed. */
+async function setStage(project: Project, choice: TestChoice): Promise<Stage> {
   const suites = suitesFor(project, choice);
-  const followsTests = scope.changedTests.length > 0 && !isUnsure(suites.fast);
-  const candidates = followsTests ? await projectSources(project) : [];
-  const copies = await openCopies(project, [...files, ...candidates]);
+  const copies = await openCopies(project);
   if (!isUnsure(suites.fast)) suites.fast.warmUp?.(copies);
-  return { suites, copies, candidates };
+  return { suites, copies };
 }
 
 /** A fault in setting the stage matters only once there is something to run. */
 async function judgeSubjects(
   request: Request,
-  stage: Stage | { error: unknown } | undefined,
+  stage: Stage | { error: unknown },
 ): Promise<Omit<CheckResult, 'testChoice' | 'durationMs'>> {
   const { project, scope, subjects, stopper } = request;
   const findings: Findings = {
@@ -88,7 +76,7 @@ async function judgeSubjects(
     ({ instrumented }) => instrumented.placements.size + instrumented.lineSites.size > 0,
   );
   const stopped = await stopper.guard(async () => {
-    if (!stage || (!hasCode && scope.changedTests.length === 0)) return;
+    if (!hasCode && scope.changedTests.length === 0) return;
     if ('error' in stage) throw stage.error;
     await run({ ...request, ...stage, signal: stopper.signal, findings, notes });
   });
@@ -111,11 +99,14 @@ function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {
 }
 
 async function run(job: Job): Promise<void> {
-  const { project, options, scope, suites, copies, candidates, signal, findings, notes } = job;
+  const { project, options, scope, subjects, suites, copies, signal, findings, notes } = job;
+  const followsTests = scope.changedTests.length > 0 && !isUnsure(suites.fast);
+  const candidates = followsTests ? await projectSources(project) : [];
+  await copies.read([...subjects.map(({ source }) => source.file), ...candidates]);
   const workers = options.workers ?? project.config.workers ?? availableParallelism();
   let engine: Engine | undefined;
   try {
-    if (candidates.length > 0) await widenToTests(job, workers);
+    if (followsTests) await widenToTests(job, candidates, workers);
     engine = new Engine({ suites, copies, targets: findings.targets, workers, signal, onProgress: options.onProgress });
     const survey = (findings.survey = await engine.survey(new Set(scope.changedTests.map(({ file }) => file))));
 
@@ -137,8 +128,8 @@ async function run(job: Job): Promise<void> {
 }
 
 /** Instruments whatever the changed tests may run. The unmutated run then shows what they do run. */
-async function widenToTests(job: Job, workers: number): Promise<void> {
-  const { project, scope, subjects, suites, copies, candidates, signal, findings } = job;
+async function widenToTests(job: Job, candidates: string[], workers: number): Promise<void> {
+  const { project, scope, subjects, suites, copies, signal, findings } = job;
   const tests = scope.changedTests.map(({ file }) => file);
   const { fast: suite } = suites;
   const isWorthAsking = !isUnsure(suite) && !isQuickToInstrument(project, candidates);

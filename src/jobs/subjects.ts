@@ -13,19 +13,13 @@ import { readSource } from '../project/source.ts';
 import type { CheckOptions } from './options.ts';
 import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
 
-export interface Found {
-  scope: Scope;
-  /** The files to mutate, from the project's root. */
-  files: string[];
-  /** Parses them. */
-  readSubjects: () => Promise<Subject[]>;
-}
-
-export async function findScope(project: Project, options: CheckOptions): Promise<Found> {
+export async function findSubjects(
+  project: Project,
+  options: CheckOptions,
+): Promise<{ scope: Scope; subjects: Subject[] }> {
   if (options.mutants === undefined) {
     const scope = await resolveScope(project, options, languages);
-    const readSubjects = (): Promise<Subject[]> => Promise.all(scope.sources.map((file) => subjectOf(project, file)));
-    return { scope, files: scope.sources.map(({ file }) => file), readSubjects };
+    return { scope, subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file))) };
   }
   const report = await readSavedReport(resolve(project.cwd, options.mutants));
   const readSubject = async (saved: SavedFile): Promise<Subject> => {
@@ -39,8 +33,7 @@ export async function findScope(project: Project, options: CheckOptions): Promis
   const emptyBecause = `The report ${options.mutants} has no mutants.`;
   return {
     scope: { description, emptyBecause, sources: [], changedTests: [], skipped: [] },
-    files: report.files.map((saved) => locate(project, report, saved)),
-    readSubjects: () => Promise.all(report.files.map(readSubject)),
+    subjects: await Promise.all(report.files.map(readSubject)),
   };
 }
 

@@ -57,11 +57,9 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const replays: Replay[] = [];
   const stopped = await stopper.guard(async () => {
     if (chosen.length === 0) return;
-    const copies = await openCopies(
-      project,
-      chosen.map(({ source }) => source.file),
-    );
+    const copies = await openCopies(project);
     try {
+      await copies.read(chosen.map(({ source }) => source.file));
       options.onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
       const reference = await Reference.open(suites, copies, stopper.signal);
       for (const claim of chosen) {

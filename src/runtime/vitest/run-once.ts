@@ -3,6 +3,7 @@
 import { forgetViteModules } from '../warm/compile-cache.ts';
 import { type Contacts, startContacts, touchUnwatched } from '../warm/contact.ts';
 import { startFileUse } from '../warm/files.ts';
+import { collectGarbageIfDue } from '../warm/heap.ts';
 import type { NativeModules } from '../warm/native-modules.ts';
 import { nextTurn, now, sleep } from '../warm/originals.ts';
 import { beforeEffect, setReadOnly } from '../warm/read-only.ts';
@@ -150,6 +151,7 @@ async function cleanUp(realm: Realm): Promise<string | undefined> {
   startDeadlines(false);
   resetVitestState();
   cancelTimers();
+  collectGarbageIfDue();
   if (residentBytes() > RETIRE_AT_BYTES) return 'it has grown large';
   const held = (): string | undefined =>
     isAsking() ? 'question' : activeResources().find((name) => !IDLE_RESOURCE.test(name));

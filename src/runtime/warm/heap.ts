@@ -1,8 +1,28 @@
-/** Each run makes a whole module graph and drops it. These V8 flags let it die young. */
+/** Each run makes a whole module graph and drops it, which V8 does not expect. */
 
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+/** These let most of the graph die young. */
 export const HEAP_FLAGS = [
   '--min-semi-space-size=32',
   '--max-semi-space-size=32',
   '--initial-old-space-size=192',
   '--no-allocation-site-pretenuring',
 ];
+
+const GARBAGE_BYTES = 160 * 1024 * 1024;
+
+let collect: (() => void) | undefined;
+let liveBytes = 0;
+
+/** With every core busy, V8's own collector falls behind, and the process grows until it has to be replaced. */
+export function collectGarbageIfDue(): void {
+  if (getHeapStatistics().used_heap_size < liveBytes + GARBAGE_BYTES) return;
+  if (!collect) {
+    setFlagsFromString('--expose-gc');
+    collect = runInNewContext('gc') as () => void;
+  }
+  collect();
+  liveBytes = getHeapStatistics().used_heap_size;
+}
