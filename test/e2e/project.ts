@@ -42,9 +42,7 @@ export class Project {
     this.path = within.path;
     this.#node = major === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
     this.env = { PATH: process.env.PATH, HOME: this.home.path, TMPDIR: this.tmp.path };
-    const modules = join(ROOT, `test/toolchains/vitest-${major}/node_modules`);
-    mkdirSync(join(this.path, 'node_modules'), { recursive: true });
-    for (const name of readdirSync(modules)) symlinkSync(join(modules, name), join(this.path, 'node_modules', name));
+    linkPackages(join(ROOT, `test/toolchains/vitest-${major}/node_modules`), join(this.path, 'node_modules'));
   }
 
   start(...args: string[]): { child: ChildProcess; ended: Promise<Ended> } {
@@ -84,6 +82,14 @@ export class Project {
   }
 }
 
+function linkPackages(from: string, to: string): void {
+  mkdirSync(to, { recursive: true });
+  for (const name of readdirSync(from)) {
+    if (name.startsWith('@')) linkPackages(join(from, name), join(to, name));
+    else symlinkSync(join(from, name), join(to, name));
+  }
+}
+
 export function project(files: Record<string, string | object>, major?: Major): Project {
   const manifest = { name: 'fixture', type: 'module', scripts: { test: 'vitest run' } };
   return new Project(folder({ 'package.json': manifest, ...files }), major);
@@ -93,7 +99,8 @@ export function mutantsIn(report: string): Found[] {
   const { files } = JSON.parse(report) as { files: Record<string, ReportedFile> };
   return Object.entries(files).flatMap(([file, { source, mutants }]) => {
     const lines = source.split('\n');
-    const offset = ({ line, column }: Point): number => lines.slice(0, line - 1).join('\n').length + column - Number(line === 1);
+    const offset = ({ line, column }: Point): number =>
+      lines.slice(0, line - 1).join('\n').length + column - Number(line === 1);
     return mutants.map(({ location: { start, end }, replacement, status, judgedBy, statusReason }) => {
       const original = source.slice(offset(start), offset(end));
       return { file, line: start.line, original, replacement, status, judgedBy, statusReason };

@@ -1,0 +1,63 @@
+/** Runs a trap project with default settings, and holds the verdicts against its expect.json. */
+
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, type TestContext, vi } from 'vitest';
+import { folder } from '../project/folder.ts';
+import { type Major, needVitest, Project, ROOT, type SANDBOXES, useSandbox } from './project.ts';
+
+const TRAPS = join(ROOT, 'test/fixtures/traps');
+const VERDICTS: Record<string, string> = {
+  Killed: 'detected',
+  Timeout: 'detected',
+  Survived: 'undetected',
+  NoCoverage: 'undetected',
+};
+
+/** The global set-up runs once in a warm worker, so no switch reaches the code that it runs. */
+const BY_REFERENCE = new Set(['vitest-hooks rows * copies']);
+
+export const traps = readdirSync(TRAPS).filter((name) => name.startsWith('vitest-'));
+
+interface Expected {
+  file: string;
+  line: number;
+  original: string;
+  replacement: string;
+  verdict: string;
+}
+
+export async function spring(context: TestContext, trap: string, major: Major, sandbox: (typeof SANDBOXES)[number]) {
+  needVitest(context, major);
+  const copy = folder();
+  cpSync(join(TRAPS, trap), copy.path, { recursive: true });
+  const project = new Project(copy, major);
+  useSandbox(context, project, sandbox);
+  linkWorkspaces(copy.path);
+  const { mutate, expect: expected } = JSON.parse(readFileSync(join(copy.path, 'expect.json'), 'utf8')) as {
+    mutate: string[];
+    expect: Expected[];
+  };
+  const before = project.fingerprint();
+
+  const mutants = await project.check(...mutate);
+
+  const found = expected.map(({ file, line, original, replacement }) => {
+    const edit = { file, line, original, replacement };
+    const mutant = mutants.find((one) => Object.entries(edit).every(([key, value]) => one[key as 'file'] === value));
+    return { ...edit, verdict: VERDICTS[mutant?.status ?? ''] ?? mutant?.status, judgedBy: mutant?.judgedBy };
+  });
+  expect(found).toEqual(
+    expected.map((one) => ({ ...one, judgedBy: BY_REFERENCE.has(`${trap} ${one.original}`) ? 'reference' : 'vitest' })),
+  );
+  expect(project.fingerprint()).toEqual(before);
+  await vi.waitFor(() => expect(readdirSync(project.tmp.path)).toEqual([]), 10_000);
+}
+
+/** As `npm install` would. */
+function linkWorkspaces(root: string): void {
+  for (const name of existsSync(join(root, 'packages')) ? readdirSync(join(root, 'packages')) : []) {
+    mkdirSync(join(root, 'node_modules/@trap'), { recursive: true });
+    symlinkSync(`../../packages/${name}`, join(root, 'node_modules/@trap', name));
+  }
+}
