@@ -127,7 +127,7 @@ export function verdictOn(mutants: Found[], replacement: string): string {
 }
 
 /** In CI nothing is skipped. */
-export function need(context: TestContext, isThere: boolean, remedy: string): void {
+function need(context: TestContext, isThere: boolean, remedy: string): void {
   if (isThere) return;
   if (process.env.CI) throw new Error(remedy);
   context.skip(remedy);

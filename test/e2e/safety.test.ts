@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { folder } from '../project/folder.ts';
@@ -30,18 +31,13 @@ function spinning(): { made: Project; hasSpun: () => void } {
 
 /** Every process that testbite starts has a folder in the project's temporary one in its environment. */
 function processesOf({ tmp }: Project): string[] {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, 'utf8').includes(tmp.path);
-    } catch {
-      return false;
-    }
-  });
+  const listed = execFileSync('ps', ['axeww'], { encoding: 'utf8', maxBuffer: Infinity });
+  return listed.split('\n').filter((line) => line.includes(tmp.path));
 }
 
 async function expectNothingLeft(made: Project): Promise<void> {
   await vi.waitFor(() => expect(readdirSync(made.tmp.path)).toEqual([]), WAIT);
-  if (existsSync('/proc')) await vi.waitFor(() => expect(processesOf(made)).toEqual([]), WAIT);
+  await vi.waitFor(() => expect(processesOf(made)).toEqual([]), WAIT);
 }
 
 describe.for(SANDBOXES)('%s', (sandbox) => {
@@ -69,7 +65,7 @@ describe.for(SANDBOXES)('%s', (sandbox) => {
     const before = made.fingerprint();
     const { child, ended } = made.start('check', 'src');
     await vi.waitFor(hasSpun, WAIT);
-    if (existsSync('/proc')) expect(processesOf(made).length).toBeGreaterThan(2);
+    expect(processesOf(made).length).toBeGreaterThan(2);
     child.kill('SIGKILL');
     await ended;
 

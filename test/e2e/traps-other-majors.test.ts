@@ -1,9 +1,9 @@
 import { describe, test } from 'vitest';
-import { spring, traps } from './spring.ts';
+import { expectVerdicts, traps } from './trap.ts';
 
 // That trap's fixed port belongs to traps.test.ts, which may be running now.
 const portless = traps.filter((trap) => trap !== 'vitest-shared-port');
 
 describe.for([3, 5] as const)('Vitest %i', (major) => {
-  test.for(portless)('%s', (trap, context) => spring(context, trap, major, 'without bubblewrap'));
+  test.for(portless)('%s', (trap, context) => expectVerdicts(context, trap, major, 'without bubblewrap'));
 });

@@ -26,7 +26,10 @@ export function install(policy: Policy): void {
   watcher.policy = policy;
   for (const [name, targets] of Object.entries(WRITING_CALLS)) {
     const refusal = (args: unknown[]): Error | undefined => {
-      if (name === 'open' && !opensForWriting(args[1])) return void noteOpened(args[0]);
+      if (name === 'open' && !opensForWriting(args[1])) {
+        noteOpened(args[0]);
+        return undefined;
+      }
       for (const target of targets) {
         const path = pathOf(args[target.argument]);
         const error = path && check(policy, name === 'mkdtemp' ? `${path}XXXXXX` : path, target);
@@ -77,11 +80,13 @@ function check(policy: Policy, given: string, { intent, follow }: Omit<Target, '
   if (ruling !== 'harmless' && ruling !== 'denied') watcher.beforeWrite?.();
   switch (ruling) {
     case 'inside':
-      return void watcher.onWrite?.(path);
+      watcher.onWrite?.(path);
+      return undefined;
     case 'harmless':
       return undefined;
     case 'outside':
-      return void record(policy, 'wrote', path);
+      record(policy, 'wrote', path);
+      return undefined;
     case 'denied':
       return refused('EACCES', 'permission denied', given);
     case 'blocked':

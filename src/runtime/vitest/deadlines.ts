@@ -46,7 +46,7 @@ export function startDeadlines(tellExactly: boolean): void {
 
 /** Returns false when there is none. */
 export function ringNextDeadline(): boolean {
-  const [next] = [...armed].sort(([, a], [, b]) => a.due - b.due);
+  const [next] = [...armed].toSorted(([, a], [, b]) => a.due - b.due);
   if (!next) return false;
   disarm(next[0]);
   realSetTimeout(next[1].ring);

@@ -63,6 +63,6 @@ async function answer(message: Exclude<ToTester, { kind: 'answer' }>): Promise<F
 
 listen((message) => {
   void answer(message).then(send, (error: unknown) =>
-    send({ kind: 'unsure', reason: String((error as Error).message) }),
+    send({ kind: 'unsure', reason: error instanceof Error ? error.message : String(error) }),
   );
 });

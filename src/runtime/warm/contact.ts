@@ -129,7 +129,7 @@ function observeMethod<T extends object>(prototype: T, name: string, notice: (se
 }
 
 function portOf(address: unknown): number {
-  return Number(typeof address === 'object' ? (address as { port?: unknown } | null)?.port : address) || 0;
+  return Number(typeof address === 'object' ? address && Reflect.get(address, 'port') : address) || 0;
 }
 
 function isSocketPath(address: unknown): boolean {

@@ -27,7 +27,12 @@ interface Expected {
   verdict: string;
 }
 
-export async function spring(context: TestContext, trap: string, major: Major, sandbox: (typeof SANDBOXES)[number]) {
+export async function expectVerdicts(
+  context: TestContext,
+  trap: string,
+  major: Major,
+  sandbox: (typeof SANDBOXES)[number],
+) {
   needVitest(context, major);
   const copy = folder();
   cpSync(join(TRAPS, trap), copy.path, { recursive: true });
