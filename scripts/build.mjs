@@ -1,7 +1,7 @@
 /** Compiles src/ to dist/, leaving the program executable and nothing whose source is gone. */
 
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 process.chdir(join(import.meta.dirname, '..'));
@@ -14,4 +14,7 @@ for (const path of existsSync('dist') ? readdirSync('dist', { recursive: true })
 
 const { status } = spawnSync('tsc -p tsconfig.build.json', { shell: true, stdio: ['ignore', 2, 2] });
 if (status !== 0) process.exit(status ?? 1);
+for (const path of readdirSync('src', { recursive: true })) {
+  if (path.endsWith('.py')) cpSync(join('src', path), join('dist', path));
+}
 chmodSync('dist/cli/main.js', 0o755);

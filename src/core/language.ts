@@ -9,6 +9,8 @@ export interface Language {
   dialect(file: string): string;
   /** By the path alone. `other` is what is left out by default: declarations, config, generated code. */
   role(file: string): 'source' | 'test' | 'other';
+  /** For a language whose files need not be UTF-8. Written as UTF-8, the text means what the file did. */
+  decode?(source: Omit<Source, 'text'>, bytes: Uint8Array): Promise<string>;
   /** In source order. Throws a `UserError` when the source does not parse. */
   mutants(source: Source, options: MutantOptions): Promise<Mutant[]>;
   /** Turns the edits of a saved report into mutants: one for each, in the same order. */

@@ -29,6 +29,8 @@ export interface UncoveredLine {
 export interface TestChoice {
   runner?: string;
   testCommand?: string;
+  /** The interpreter for Python: a path, or a name on the `PATH`. */
+  python?: string;
   /** Relative to the folder where the command ran. */
   tests?: string[];
 }

@@ -1,6 +1,7 @@
 /** The seam between the engine and the programs that run tests. */
 
 import type { Site } from './language.ts';
+import type { Interpreter } from './python.ts';
 import type { Overlay, Plan, Run, TestGroup, Unsure } from './run.ts';
 
 /** A project's tests, as one runner would run them. */
@@ -79,8 +80,10 @@ export interface Command {
   /** Relative to the project's root. */
   dir: string;
   env?: Record<string, string>;
-  /** Open Node's message channel to it. */
-  channel?: boolean;
+  /** Open Node's message channel to it. With `json`, each message is a line of JSON on the descriptor `NODE_CHANNEL_FD`. */
+  channel?: 'advanced' | 'json';
+  /** Put the copy's stand-in for this interpreter first on the path, as `python`. */
+  python?: Interpreter;
 }
 
 export interface Child {

@@ -5,6 +5,8 @@ export interface Source {
   file: string;
   /** As saved, line endings included, less a byte-order mark. */
   text: string;
+  /** For Python: the project's interpreter, whose own parser reads the file. */
+  interpreter?: string;
 }
 
 /** UTF-16 offsets into a text. `end` is exclusive. */

@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { Child, Ending } from '../core/runner.ts';
+import type { Child, Command, Ending } from '../core/runner.ts';
 import { killGroup, killStrays, largestProcessMb, OWNER_VARIABLE } from './processes.ts';
 import type { Confinement, Sandbox } from './sandbox.ts';
 import type { Scratch } from './scratch.ts';
@@ -15,7 +15,7 @@ export interface Launch {
   argv: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  channel?: boolean;
+  channel?: Command['channel'];
   confinement: Confinement;
 }
 
@@ -38,7 +38,7 @@ export class Launcher {
       env: { ...env, PWD: cwd, [OWNER_VARIABLE]: owner },
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe', ...(channel ? ['ipc' as const] : [])],
-      serialization: 'advanced',
+      serialization: channel,
     });
     const { pid } = started;
 

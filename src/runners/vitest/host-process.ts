@@ -16,7 +16,7 @@ export class HostProcess {
   #ended: Reply | undefined;
 
   constructor(copy: Copy, { vitestDir, dir, env }: { vitestDir: string; dir: string; env: Record<string, string> }) {
-    this.child = copy.launch({ argv: [process.execPath, HOST, vitestDir], dir, env, channel: true });
+    this.child = copy.launch({ argv: [process.execPath, HOST, vitestDir], dir, env, channel: 'advanced' });
     this.child.onMessage((message) => {
       const reply = message as (FromHost & Lane) | null;
       // The config and the global set-up run in the host, and may send messages of their own.
