@@ -1,11 +1,12 @@
 /**
  * Installs and builds whatever is missing or stale, so that a fresh clone needs no set-up.
- * `--toolchains` adds the Vitest versions that the tests run projects with. It can use no package.
+ * `--toolchains` adds the Vitest and pytest versions that the tests run projects with. It can use no package.
  */
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { readyPythonToolchains } from './python-toolchains.mjs';
 
 const BUILT = 'node_modules/.testbite-built';
 
@@ -19,6 +20,7 @@ if (process.argv.includes('--toolchains')) {
   const node = [process.env.TESTBITE_TEST_NODE, process.execPath].find((path) => path && runsVitest5(path));
   if (node) install('test/toolchains/vitest-5', node);
   else console.error('Vitest 5 needs Node.js 22.12 or later. To run its tests, name one in TESTBITE_TEST_NODE.');
+  readyPythonToolchains();
 }
 
 function install(dir, node = process.execPath) {

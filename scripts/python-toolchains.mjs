@@ -1,0 +1,50 @@
+/** Makes the virtual environments in test/toolchains, each from its pinned requirements. It can use no package. */
+
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const TOOLCHAINS = join(import.meta.dirname, '../test/toolchains');
+const TOOLS = join(TOOLCHAINS, 'python-tools/.venv/bin');
+const BASES = { 'python-7': 'TESTBITE_TEST_PYTHON_OLDEST', 'python-8': 'TESTBITE_TEST_PYTHON_NEWEST' };
+const IDENTIFY = 'import sys; assert sys.version_info >= (3, 10); print(sys.executable)';
+
+/** Returns the folder of ruff and mypy, or nothing where there is no Python. */
+export function readyPythonTools() {
+  return ready('python-tools') ? TOOLS : undefined;
+}
+
+export function readyPythonToolchains() {
+  if (readyPythonTools()) for (const name of ['python-9', 'python-plain', 'python-7', 'python-8']) ready(name);
+}
+
+function ready(name) {
+  const venv = join(TOOLCHAINS, name, '.venv');
+  const requirements = join(TOOLCHAINS, name, 'requirements.txt');
+  const [python, record] = [join(venv, 'bin/python'), join(venv, 'testbite-made.json')];
+  const named = process.env[BASES[name]] || process.env.TESTBITE_TEST_PYTHON;
+  const wanted = { venv, pins: readFileSync(requirements, 'utf8'), named };
+  const made = existsSync(python) && existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : {};
+  // One that was made with a named interpreter is kept when none is named.
+  if (Object.entries(wanted).every(([key, value]) => !value || made[key] === value)) return true;
+
+  const found = spawnSync(named || 'python3', ['-c', IDENTIFY], { encoding: 'utf8' });
+  if (found.status !== 0) {
+    console.error(`${named || 'python3'} is not Python 3.10 or later, so ${name} is left out.`);
+    console.error('To run the Python tests and checks, name an interpreter in TESTBITE_TEST_PYTHON.');
+    return false;
+  }
+  console.error(`Installing packages in test/toolchains/${name}`);
+  rmSync(venv, { recursive: true, force: true });
+  // Only the tools get a pip of their own, which is slow to install. It fills the others.
+  run(found.stdout.trim(), ['-m', 'venv', ...(name === 'python-tools' ? [] : ['--without-pip']), venv]);
+  const install = ['install', '--quiet', '--disable-pip-version-check', '--no-deps', '--requirement', requirements];
+  run(join(TOOLS, 'python'), ['-m', 'pip', '--python', python, ...install]);
+  writeFileSync(record, JSON.stringify(wanted));
+  return true;
+}
+
+function run(program, args) {
+  const { status } = spawnSync(program, args, { stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
