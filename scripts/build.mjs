@@ -12,9 +12,10 @@ for (const path of existsSync('dist') ? readdirSync('dist', { recursive: true })
   if (!existsSync(source)) rmSync(join('dist', path), { recursive: true, force: true });
 }
 
-const { status } = spawnSync('tsc -p tsconfig.build.json', { shell: true, stdio: ['ignore', 2, 2] });
-if (status !== 0) process.exit(status ?? 1);
 for (const path of readdirSync('src', { recursive: true })) {
   if (path.endsWith('.py')) cpSync(join('src', path), join('dist', path));
 }
+
+const { status } = spawnSync('tsc -p tsconfig.build.json', { shell: true, stdio: ['ignore', 2, 2] });
+if (status !== 0) process.exit(status ?? 1);
 chmodSync('dist/cli/main.js', 0o755);

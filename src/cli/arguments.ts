@@ -65,7 +65,7 @@ function refuseMistypedCommand(word: string | undefined): void {
 }
 
 function checkRequest(paths: string[], flags: CheckOptions & Gates & OutputFlags): CheckRequest {
-  const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, maxTime } = flags;
+  const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime } = flags;
   const { failUnder, minCoverage, failOnSurvivors } = flags;
   const scopes = [
     paths.length > 0 && `the path "${paths[0]}"`,
@@ -83,20 +83,20 @@ function checkRequest(paths: string[], flags: CheckOptions & Gates & OutputFlags
   const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
   return {
     command: 'check',
-    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, maxTime },
+    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime },
     gates: { failUnder, minCoverage, failOnSurvivors },
     presentation: presentationOf(flags),
   };
 }
 
 function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
-  const { sample, tests, runner, testCommand, maxTime, output = [] } = flags;
+  const { sample, tests, runner, testCommand, python, maxTime, output = [] } = flags;
   if (report !== undefined && output.some(({ file }) => resolve(file) === resolve(report))) {
     throw usageError(`--output would overwrite ${report}, the report to verify.`, 'Give --output another file.');
   }
   return {
     command: 'verify',
-    options: { report, sample, tests, runner, testCommand, maxTime },
+    options: { report, sample, tests, runner, testCommand, python, maxTime },
     presentation: presentationOf(flags),
   };
 }

@@ -4,6 +4,7 @@ import { type Dirent, existsSync, readdirSync, readlinkSync, realpathSync, statS
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
+import { isEnvironment } from '../core/python.ts';
 import { runTool } from '../process/tool.ts';
 import { gitMetadata } from './git-metadata.ts';
 import { setupPackages } from './setup-packages.ts';
@@ -15,6 +16,8 @@ const LINK_FOLDER_ENTRIES = 2000;
 
 /** Tools write these inside `node_modules`. Each copy starts without them, and makes its own. */
 const DEPENDENCY_CACHES = new Set(['.cache', '.tmp', '.vite', '.vite-temp', '.vitest', '.vitest-cache']);
+
+const PYTHON_CACHES = new Set(['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache']);
 
 /** The path to the project's root from the top of the blueprint. */
 export function rootPathOf({ root }: Project): string {
@@ -42,12 +45,19 @@ export async function drawBlueprint(project: Project, needed: string[]): Promise
   function readEntry(path: string, dirent: Dirent): Entry | undefined {
     // A nested `.git` may point at the user's repository.
     if (dirent.name === '.git' || path.endsWith('/.testbite/local')) return undefined;
+    if (PYTHON_CACHES.has(dirent.name)) return undefined;
     if (dirent.name === 'node_modules') return readFolder(path, readDependency);
     if (dirent.isSymbolicLink()) return readLink(path);
-    if (dirent.isDirectory()) return bulky(path) ? { kind: 'link', target: path } : readFolder(path);
+    if (dirent.isDirectory())
+      return isOnlyEnvironment(path) || bulky(path) ? { kind: 'link', target: path } : readFolder(path);
     if (!dirent.isFile()) return undefined;
     for (const name of setupPackages(path)) inPlace.add(name);
     return readFile(path);
+  }
+
+  // `python -m venv .` makes an environment of a folder that also holds the code.
+  function isOnlyEnvironment(dir: string): boolean {
+    return isEnvironment(dir) && !needed.some((file) => isWithin(join(root, file), dir));
   }
 
   // Packages are linked one by one, so that an install in the copy cannot reach the user's `node_modules`.

@@ -25,7 +25,8 @@ export async function openCopies(project: Project): Promise<Copies> {
     );
   }
   const launcher = new Launcher(scratch, sandbox);
-  const parts: CopyParts = { project, launcher, habits: { written: new Set(), blocked: new Set() } };
+  const pythonCache = join(scratch.dir, 'python');
+  const parts: CopyParts = { project, launcher, pythonCache, habits: { written: new Set(), blocked: new Set() } };
   let made = 0;
   return {
     async read(needed) {

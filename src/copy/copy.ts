@@ -6,6 +6,7 @@ import { join, relative } from 'node:path';
 import { cannotJudge } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
+import type { Interpreter } from '../core/python.ts';
 import type { Overlay } from '../core/run.ts';
 import type { Child, Command, Copy, Journal } from '../core/runner.ts';
 import type { Launcher } from '../process/launcher.ts';
@@ -13,6 +14,7 @@ import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
 import { rootPathOf } from './blueprint.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
+import { buildStandIn, type StandIn } from './python/stand-in.ts';
 import { type Entry, type Folder, folder, Tree } from './tree.ts';
 
 export interface CopyParts {
@@ -21,11 +23,14 @@ export interface CopyParts {
   blueprint?: Folder;
   launcher: Launcher;
   habits: Habits;
+  /** Where the Python processes of all the copies keep the bytecode of installed packages. */
+  pythonCache: string;
 }
 
 export class PrivateCopy implements Copy {
   readonly number: number;
   readonly root: string;
+  readonly tmp: string;
   readonly #parts: CopyParts;
   readonly #dir: string;
   /** All that the tests may write, and all that is restored. */
@@ -36,6 +41,8 @@ export class PrivateCopy implements Copy {
   /** What the files that the overlay hides were. */
   readonly #hidden = new Map<string, Entry | undefined>();
   #overlay: Overlay = new Map();
+  /** By the path of the interpreter. */
+  readonly #standIns = new Map<string, StandIn>();
 
   constructor(parts: CopyParts, dir: string, number: number) {
     const { project, launcher, habits } = parts;
@@ -44,6 +51,7 @@ export class PrivateCopy implements Copy {
     this.number = number;
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', rootPathOf(project));
+    this.tmp = join(this.#files, 'tmp');
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
@@ -57,23 +65,26 @@ export class PrivateCopy implements Copy {
       original: project.root,
       root: this.root,
       home: join(this.#files, 'home'),
-      tmp: join(this.#files, 'tmp'),
+      tmp: this.tmp,
       preload: this.#post.preload,
     };
   }
 
   /** Built on first use, so that a runner can be starting meanwhile. */
   get #tree(): Tree {
+    if (this.#built) return this.#built;
     const { project, blueprint } = this.#parts;
     try {
-      return (this.#built ??= new Tree(
+      this.#built = new Tree(
         this.#files,
         folder([
           ['work', blueprint!],
           ['home', privateHome()],
           ['tmp', folder()],
         ]),
-      ));
+      );
+      for (const standIn of this.#standIns.values()) this.#linkTo(standIn);
+      return this.#built;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
       throw cannotJudge(
@@ -117,17 +128,37 @@ export class PrivateCopy implements Copy {
     return this.#post.readJournal();
   }
 
-  launch({ argv, dir, env, channel }: Command): Child {
-    const { project, launcher } = this.#parts;
+  launch({ argv, dir, env, channel, python }: Command): Child {
+    const { project, launcher, pythonCache } = this.#parts;
     const cwd = join(this.root, dir);
     if (!this.#built) mkdirSync(cwd, { recursive: true });
+    const variables = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
+    const writable = [...project.config.sandbox.allow, this.#files, this.#post.dir, ...(python ? [pythonCache] : [])];
     return launcher.launch({
       argv,
       cwd,
       channel,
-      env: privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) }),
-      confinement: { project: project.root, writable: [...project.config.sandbox.allow, this.#files, this.#post.dir] },
+      env: python ? this.#standInFor(python).environment(variables) : variables,
+      confinement: { project: project.root, writable },
     });
+  }
+
+  #standInFor(interpreter: Interpreter): StandIn {
+    const known = this.#standIns.get(interpreter.path);
+    if (known) return known;
+    const dir = join(this.#dir, `python${this.#standIns.size + 1}`);
+    const setting = { dir, root: this.root, cache: this.#parts.pythonCache, policy: this.#post.policy };
+    const standIn = buildStandIn(interpreter, setting);
+    this.#standIns.set(interpreter.path, standIn);
+    this.#linkTo(standIn);
+    return standIn;
+  }
+
+  /** Makes the copy's `.venv` the stand-in, so that `.venv/bin/pytest` runs the copy's code. */
+  #linkTo({ dir, replaces }: StandIn): void {
+    for (const path of replaces) {
+      if (this.#built?.entryAt(path)?.kind === 'link') this.#built.put(path, { kind: 'link', target: dir });
+    }
   }
 }
 

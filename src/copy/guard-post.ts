@@ -19,7 +19,7 @@ export class GuardPost {
   readonly preload: string;
   /** The journal's path, as it stands between the quotes of a string literal. */
   readonly journalInSource: string;
-  readonly #policy: Policy;
+  readonly policy: Policy;
   readonly #habits: Habits;
   #mutated = false;
   #ordersSent = '';
@@ -28,11 +28,11 @@ export class GuardPost {
     this.dir = dir;
     this.#habits = habits;
     this.preload = join(dir, 'preload.cjs');
-    this.#policy = { ...rules, journal: join(dir, 'journal'), orders: join(dir, 'orders.json'), preload: this.preload };
-    this.journalInSource = JSON.stringify(this.#policy.journal).slice(1, -1);
+    this.policy = { ...rules, journal: join(dir, 'journal'), orders: join(dir, 'orders.json'), preload: this.preload };
+    this.journalInSource = JSON.stringify(this.policy.journal).slice(1, -1);
     mkdirSync(dir);
-    writeFileSync(this.#policy.journal, '');
-    writeFileSync(this.preload, `require(${JSON.stringify(GUARD)}).install(${JSON.stringify(this.#policy)});\n`);
+    writeFileSync(this.policy.journal, '');
+    writeFileSync(this.preload, `require(${JSON.stringify(GUARD)}).install(${JSON.stringify(this.policy)});\n`);
     this.setMutated(false);
   }
 
@@ -40,15 +40,15 @@ export class GuardPost {
     this.#mutated = mutated;
     const orders: Orders = { mutated, habits: [...this.#habits.written] };
     const text = JSON.stringify(orders);
-    if (text !== this.#ordersSent) writeFileSync(this.#policy.orders, text);
+    if (text !== this.#ordersSent) writeFileSync(this.policy.orders, text);
     this.#ordersSent = text;
   }
 
   readJournal(): Journal {
     const journal: Journal = { sites: [], blocked: [], wroteOutside: false };
-    if (statSync(this.#policy.journal).size === 0) return journal;
-    const lines = new Set(readFileSync(this.#policy.journal, 'utf8').split('\n'));
-    truncateSync(this.#policy.journal);
+    if (statSync(this.policy.journal).size === 0) return journal;
+    const lines = new Set(readFileSync(this.policy.journal, 'utf8').split('\n'));
+    truncateSync(this.policy.journal);
     for (const line of lines) {
       const [, event, value = ''] = /^(\w+) (.*)$/.exec(line) ?? [];
       if (event === 'hit') journal.sites.push(Number(value));

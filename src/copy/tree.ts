@@ -13,9 +13,11 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { removeTree } from '../process/remove-tree.ts';
+
+const BYTECODE = '__pycache__';
 
 export interface Folder {
   kind: 'folder';
@@ -39,6 +41,8 @@ export class Tree {
   readonly #top: Folder;
   /** How each file and link looked when it was last known to be right. */
   readonly #stamps = new Map<string, string>();
+  /** The latest date given to Python source, in seconds. */
+  #lastSecond = 0;
 
   constructor(dir: string, description: Folder) {
     this.#dir = dir;
@@ -72,6 +76,8 @@ export class Tree {
       }
       parent = child;
     }
+    const old = parent.children.get(name);
+    if (old?.kind === 'file') this.#lastSecond = Math.max(this.#lastSecond, Math.ceil(old.modified.getTime() / 1000));
     removeTree(path);
     if (entry) {
       parent.children.set(name, entry);
@@ -84,7 +90,10 @@ export class Tree {
     const altered: string[] = [];
     const found = this.#descend(path);
     if (found.entry) this.#restore(found.path, found.entry, altered);
-    else if (!isToolCache(found.path)) removeTree(found.path);
+    else if (!isToolCache(found.path)) {
+      removeTree(found.path);
+      dropBytecodeOf(found.path);
+    }
     return altered;
   }
 
@@ -128,12 +137,14 @@ export class Tree {
     if (entry.kind === 'folder' && stats?.isDirectory()) {
       if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o755);
       for (const name of readdirSync(path)) {
-        if (!entry.children.has(name) && !isToolCache(join(path, name))) removeTree(join(path, name));
+        if (name === BYTECODE) dropBytecode(path, (source) => !entry.children.has(source));
+        else if (!entry.children.has(name) && !isToolCache(join(path, name))) removeTree(join(path, name));
       }
       for (const [name, child] of entry.children) this.#restore(join(path, name), child, altered);
     } else if (!stats || entry.kind === 'folder' || stamp(stats) !== this.#stamps.get(path)) {
       altered.push(path);
       removeTree(path);
+      dropBytecodeOf(path);
       this.#build(path, entry);
     }
   }
@@ -151,6 +162,11 @@ export class Tree {
         break;
       case 'text':
         writeFileSync(path, entry.text, { mode: entry.mode });
+        if (path.endsWith('.py')) {
+          // Bytecode is trusted when its source has the same size and whole second, so no two texts share a second.
+          this.#lastSecond = Math.max(this.#lastSecond, Math.ceil(Date.now() / 1000)) + 1;
+          utimesSync(path, this.#lastSecond, this.#lastSecond);
+        }
         break;
       case 'file':
         if (!copyIfReadable(entry.from, path)) {
@@ -177,9 +193,24 @@ function copyIfReadable(from: string, to: string): boolean {
   }
 }
 
-/** A warm Vite server reads its prebundled dependencies from here at any time. */
+/** A warm Vite server reads its prebundled dependencies from here at any time, and bytecode is slow to make. */
 function isToolCache(path: string): boolean {
-  return path.endsWith('/node_modules/.vite');
+  return path.endsWith('/node_modules/.vite') || path.endsWith(`/${BYTECODE}`);
+}
+
+/** The next run may write another module of this name and size within the same second. */
+function dropBytecodeOf(path: string): void {
+  if (path.endsWith('.py')) dropBytecode(dirname(path), (source) => source === basename(path));
+}
+
+function dropBytecode(dir: string, isStale: (source: string) => boolean): void {
+  const cache = join(dir, BYTECODE);
+  const stats = lstatSync(cache, { throwIfNoEntry: false });
+  if (!stats) return;
+  if (!stats.isDirectory() || (stats.mode & 0o700) !== 0o700) return removeTree(cache);
+  for (const name of readdirSync(cache)) {
+    if (isStale(`${name.split('.')[0]}.py`)) removeTree(join(cache, name));
+  }
 }
 
 function stamp({ ino, size, mode, mtimeMs, ctimeMs }: Stats): string {

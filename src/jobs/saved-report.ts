@@ -136,7 +136,7 @@ async function loadShapes(): Promise<{ report: ZodType<RawReport>; file: ZodType
     location: z.object({ start: position, end: position }),
     replacement: text,
   });
-  const testChoice = z.object({ runner: text, testCommand: text, tests: z.array(z.string()).optional() });
+  const testChoice = z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() });
   return {
     report: z.object({
       // Not `z.record`, which would drop a file named `__proto__`.

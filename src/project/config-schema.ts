@@ -51,6 +51,10 @@ export const configSchema = z
       description: "The shell command that runs the tests. By default, the test step of the package's test script.",
       examples: ['vitest run --project unit'],
     }),
+    python: text.optional().meta({
+      description: 'The Python interpreter: a path from this file, or a name on the PATH. Detected by default.',
+      examples: ['.venv/bin/python', 'python3.12'],
+    }),
     workers: z
       .int({ error: 'a whole number, 1 or more' })
       .min(1)

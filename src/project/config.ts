@@ -33,6 +33,7 @@ function withDefaults(file: ConfigFile, dir: string): Config {
     base: file.base,
     runner: file.runner,
     testCommand: file.testCommand,
+    python: file.python?.includes('/') ? absolute(file.python) : file.python,
     workers: file.workers,
     failUnder: percent('failUnder'),
     minCoverage: percent('minCoverage'),

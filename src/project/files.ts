@@ -3,6 +3,7 @@
 import { accessSync, constants, existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../core/project.ts';
+import { isEnvironment } from '../core/python.ts';
 import { pathFrom } from './folders.ts';
 import { ignoresAny, visibleFiles } from './git.ts';
 
@@ -53,7 +54,8 @@ function walk(project: Project, folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (!entry.isDirectory()) return [path];
-    if (!isWorthEntering(entry.name, project.config.include)) return [];
+    if (!isWorthEntering(entry.name, project.config.include) || entry.name === '__pycache__' || isEnvironment(path))
+      return [];
     return project.git && existsSync(join(path, '.git')) ? [path] : walk(project, path);
   });
 }

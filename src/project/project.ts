@@ -9,6 +9,7 @@ import { firstWith, pathFrom, upwards } from './folders.ts';
 import { findRepository, ignoresAny, tracksAnything } from './git.ts';
 import { matcher } from './globs.ts';
 import { readJsonObject, valueAt } from './json.ts';
+import { isPythonProject, isUvWorkspace } from './python/folders.ts';
 
 export async function openProject(cwd: string): Promise<Project> {
   const layout = await findLayout(realpathSync.native(cwd));
@@ -19,15 +20,19 @@ async function findLayout(cwd: string): Promise<Omit<Project, 'config'>> {
   const repository = await findRepository(cwd);
   if (repository) {
     const { root, ...git } = repository;
-    const packageDir = firstWith('package.json', upwards(cwd, root)) ?? cwd;
+    const packageDir = upwards(cwd, root).find(isPackage) ?? cwd;
     if (await belongsTo(root, isCatchAll(packageDir) ? cwd : packageDir)) return { root, cwd, packageDir, git };
   }
 
   // The whole root gets copied, so a stray package.json must not make the home folder a project.
   const folders = upwards(cwd, repository?.root).filter((folder) => folder !== repository?.root && !isCatchAll(folder));
-  const packageDir = firstWith('package.json', folders) ?? cwd;
+  const packageDir = folders.find(isPackage) ?? cwd;
   const above = folders.slice(folders.indexOf(packageDir) + 1);
   return { root: (await findWorkspace(packageDir, above)) ?? packageDir, cwd, packageDir };
+}
+
+function isPackage(folder: string): boolean {
+  return existsSync(join(folder, 'package.json')) || isPythonProject(folder);
 }
 
 /** The home folder or `/`: everything lies below them, related or not. */
@@ -47,7 +52,7 @@ async function belongsTo(root: string, folder: string): Promise<boolean> {
   return tracked || !(ignored || isCatchAll(root));
 }
 
-/** As the package managers do: pnpm takes the nearest workspace, npm and Yarn the nearest that lists the package. */
+/** As the package managers do: pnpm and uv take the nearest workspace, npm and Yarn the nearest that lists the package. */
 async function findWorkspace(packageDir: string, above: string[]): Promise<string | undefined> {
   const pnpm = firstWith('pnpm-workspace.yaml', [packageDir, ...above]);
   if (pnpm !== undefined) return pnpm;
@@ -60,5 +65,5 @@ async function findWorkspace(packageDir: string, above: string[]): Promise<strin
     const members = globs.filter((glob) => !glob.startsWith('!'));
     if ((await matcher(members, { dot: true }))(pathFrom(folder, packageDir))) return folder;
   }
-  return undefined;
+  return isPythonProject(packageDir) ? above.find(isUvWorkspace) : undefined;
 }

@@ -4,11 +4,13 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Language } from '../core/language.ts';
 import type { Project } from '../core/project.ts';
+import { isEnvironment } from '../core/python.ts';
 import { isReadable, projectEntry } from './files.ts';
 import { isWithin, pathFrom, upwards } from './folders.ts';
 import { hasGeneratedNotice, isMinified } from './generated.ts';
 import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
+import { isPythonProject } from './python/folders.ts';
 import { readSource } from './source.ts';
 
 /** A `reason` is a phrase that fits in "src/a.ts (…)". The user is always told of a skipped file. */
@@ -16,8 +18,9 @@ export type Choice = { kind: 'source' | 'test' } | { kind: 'left-out' | 'skipped
 
 const MAX_BYTES = 2 * 1024 * 1024;
 const DECLARATION = /\.d\.(?:[cm]?ts|[^./]+\.ts)$/;
-const OUTPUT_FOLDER = /^(?:dist|build|out|coverage|storybook-static)$/;
+const OUTPUT_FOLDER = /^(?:dist|build|out|coverage|htmlcov|storybook-static)$/;
 const VENDORED_FOLDER = /^(?:node_modules|bower_components|jspm_packages|vendor|vendored|third[_-]?party)$/;
+const INSTALLED_FOLDER = /^(?:(?:site|dist)-packages|__pypackages__|.+\.(?:egg|egg-info|dist-info))$/;
 const GENERATED_FOLDER = /^_*generated_*$/;
 const ATTRIBUTES = ['linguist-generated', 'linguist-vendored'];
 
@@ -89,7 +92,14 @@ export async function chooseFound(
 function roleOf(project: Project, file: string, languages: Language[]): ReturnType<Language['role']> | undefined {
   const path = join(project.root, file);
   const language = languages.find((candidate) => candidate.owns(file));
-  return language?.role(isWithin(project.packageDir, path) ? pathFrom(project.packageDir, path) : file);
+  const own = file.endsWith('.py') ? upwards(dirname(path), project.root).find(isPythonTop) : undefined;
+  const top = own ?? project.packageDir;
+  return language?.role(isWithin(top, path) ? pathFrom(top, path) : file);
+}
+
+/** A `tests` folder with a pytest.ini or manage.py of its own still holds only tests. */
+function isPythonTop(folder: string): boolean {
+  return isPythonProject(folder) && (!/\/test(?:s|ing)?$/.test(folder) || existsSync(join(folder, 'pyproject.toml')));
 }
 
 function folderReason(project: Project, file: string, top: string): string | undefined {
@@ -99,6 +109,8 @@ function folderReason(project: Project, file: string, top: string): string | und
     const name = pathFrom(parent, folder);
     if (name.startsWith('.')) return 'in a dot-folder';
     if (VENDORED_FOLDER.test(name)) return 'vendored';
+    if (INSTALLED_FOLDER.test(name) || isEnvironment(folder)) return 'installed Python packages';
+    if (name === '__pycache__') return 'build output';
     if (GENERATED_FOLDER.test(name)) return 'in a folder of generated code';
     if (OUTPUT_FOLDER.test(name) && isPackageTop(project, parent)) return 'build output';
   }
@@ -106,5 +118,6 @@ function folderReason(project: Project, file: string, top: string): string | und
 }
 
 function isPackageTop(project: Project, folder: string): boolean {
-  return folder === project.root || folder === project.packageDir || existsSync(join(folder, 'package.json'));
+  if (folder === project.root || folder === project.packageDir) return true;
+  return existsSync(join(folder, 'package.json')) || isPythonProject(folder);
 }

@@ -1,0 +1,61 @@
+/** What a folder's files say of it as a Python project. */
+
+import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isEnvironment } from '../../core/python.ts';
+
+const PYTEST_FILES = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini'];
+const PYTEST_SECTIONS = {
+  'pyproject.toml': /^\s*\[tool\.pytest[.\]]/m,
+  'tox.ini': /^\[pytest\]/m,
+  'setup.cfg': /^\[tool:pytest\]/m,
+};
+const MARKERS = [...PYTEST_FILES, ...Object.keys(PYTEST_SECTIONS), 'setup.py', 'manage.py'];
+const TEST_FILE = /^(?:test\w*|\w+_test|conftest)\.py$/;
+/** pytest's own `norecursedirs`, and caches. */
+const NOT_SEARCHED = /^(?:\..*|.*\.egg|build|dist|node_modules|venv|site-packages|__pycache__)$/;
+
+export function isPythonProject(folder: string): boolean {
+  // In an importable package, `setup.py` and `manage.py` are ordinary modules.
+  const markers = existsSync(join(folder, '__init__.py')) ? MARKERS.filter((name) => !name.endsWith('.py')) : MARKERS;
+  return markers.some((name) => existsSync(join(folder, name)));
+}
+
+export function isUvWorkspace(folder: string): boolean {
+  return /^\s*\[tool\.uv\.workspace\]/m.test(textOf(join(folder, 'pyproject.toml')));
+}
+
+/** The path of the file in this folder that configures pytest. */
+export function pytestConfigIn(folder: string): string | undefined {
+  const name =
+    PYTEST_FILES.find((file) => existsSync(join(folder, file))) ??
+    Object.entries(PYTEST_SECTIONS).find(([file, section]) => section.test(textOf(join(folder, file))))?.[0];
+  return name && join(folder, name);
+}
+
+/** The files, from `folder`, that pytest or unittest would take for tests by their names, and each conftest.py. */
+export function testFilesIn(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (!entry.isDirectory()) return TEST_FILE.test(entry.name) ? [entry.name] : [];
+    const path = join(folder, entry.name);
+    if (NOT_SEARCHED.test(entry.name) || isEnvironment(path)) return [];
+    return testFilesIn(path).map((file) => `${entry.name}/${file}`);
+  });
+}
+
+/** Empty for a file that cannot be read. */
+export function textOf(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

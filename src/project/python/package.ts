@@ -1,0 +1,56 @@
+/** Finds where a Python file's tests run, and with which interpreter. */
+
+import { basename, dirname, join } from 'node:path';
+import type { Project } from '../../core/project.ts';
+import type { Interpreter, PythonPackage } from '../../core/python.ts';
+import { isWithin, upwards } from '../folders.ts';
+import { isPythonProject, pytestConfigIn, testFilesIn, textOf } from './folders.ts';
+import { findInterpreter } from './interpreter.ts';
+import { probe } from './probe.ts';
+
+interface Known {
+  hasTests: Map<string, boolean>;
+  packages: Map<string, Promise<PythonPackage>>;
+  interpreters: Map<string, Promise<Interpreter>>;
+}
+
+const knownOf = new WeakMap<Project, Known>();
+
+/** `file` is relative to the root. Files of one package get the same object. */
+export function pythonPackageOf(
+  project: Project,
+  file: string,
+  python = project.config.python,
+): Promise<PythonPackage> {
+  const known = knownOf.get(project) ?? { hasTests: new Map(), packages: new Map(), interpreters: new Map() };
+  knownOf.set(project, known);
+  const dir = packageFolder(project, join(project.root, file), known);
+  return once(known.packages, `${dir}\0${python ?? ''}`, async () => {
+    const path = await findInterpreter(project, dir, python);
+    // A version manager's shim chooses by the folder that it runs in.
+    const key = path.includes('/shims/') ? `${path}\0${dir}` : path;
+    return { dir, root: project.root, interpreter: await once(known.interpreters, key, () => probe(path, dir)) };
+  });
+}
+
+function packageFolder({ root, cwd }: Project, path: string, known: Known): string {
+  const folders = upwards(dirname(path), root);
+  const isTested = (folder: string): boolean => once(known.hasTests, folder, () => hasTests(folder));
+  const marked = folders.filter(isPythonProject);
+  const fallback = isWithin(cwd, path) ? [cwd, root] : [root];
+  return marked.find(isTested) ?? fallback.find(isTested) ?? marked[0] ?? fallback[0]!;
+}
+
+function hasTests(folder: string): boolean {
+  const config = pytestConfigIn(folder);
+  // With these settings, tests need not have the usual names.
+  if (config && /--doctest-|^\s*(?:python_files|testpaths)\b/m.test(textOf(config))) return true;
+  return testFilesIn(folder).some(
+    (file) => /^test_|_test\.py$/.test(basename(file)) || /^\s*(?:async )?def test/m.test(textOf(join(folder, file))),
+  );
+}
+
+function once<T>(known: Map<string, T>, key: string, make: () => T): T {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key)!;
+}
