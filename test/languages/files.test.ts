@@ -2,13 +2,14 @@ import { expect, test } from 'vitest';
 import { languageOf } from '../../src/languages/index.ts';
 import { javascript } from '../../src/languages/javascript/index.ts';
 
-test('owns JavaScript and TypeScript, and nothing else', () => {
+test('owns JavaScript, TypeScript and Python, and nothing else', () => {
   const dialects = (endings: string): unknown[] => [
     ...new Set(endings.split(' ').map((ending) => languageOf(`a.${ending}`)?.dialect(`a.${ending}`))),
   ];
   expect(dialects('js jsx mjs cjs')).toEqual(['javascript']);
   expect(dialects('ts tsx mts cts')).toEqual(['typescript']);
-  expect(dialects('json vue py js.map mtsx')).toEqual([undefined]);
+  expect(dialects('py')).toEqual(['python']);
+  expect(dialects('json vue pyi js.map mtsx')).toEqual([undefined]);
 });
 
 test.each(

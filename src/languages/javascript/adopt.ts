@@ -2,9 +2,10 @@
 
 import type { Edit, Mutant } from '../../core/mutant.ts';
 import type { Source } from '../../core/source.ts';
+import { normalised } from '../ids.ts';
 import { candidatesAt } from './candidates.ts';
 import type { Candidate } from './candidates.ts';
-import { foreignIds, idOf, normalised } from './ids.ts';
+import { foreignIds, idOf } from './ids.ts';
 import { treeOf } from './syntax/tree.ts';
 import { targetOf } from './target.ts';
 

@@ -1,20 +1,20 @@
 /** Ignores code that does nothing but log, or nothing but call what the config says to treat like logging. */
 
+import { calleePattern, IGNORED_CALL, LOGGING_ONLY } from '../../ignore.ts';
 import { callIn, dottedName, nearest } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import type { Filter } from './filter.ts';
 
 const LOGGER = /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)/;
 
-export const logging: Filter = () => onlyCalling(isLogger, 'logging only');
+export const logging: Filter = () => onlyCalling(isLogger, LOGGING_ONLY);
 
 /** Logging counts too, so that a block which holds one call of each kind is ignored. */
 export const ignoredCallees: Filter = (_tree, { ignoreCallees }) => {
   if (ignoreCallees.length === 0) return () => undefined;
-  const globs = ignoreCallees.map((glob) => glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
-  const pattern = new RegExp(`^(?:this\\.)?(?:${globs.join('|')})$`);
-  const onlyLogs = onlyCalling(isLogger, 'logging only');
-  const reason = onlyCalling((name) => pattern.test(name) || isLogger(name), 'the config ignores this call');
+  const pattern = new RegExp(calleePattern(ignoreCallees, 'this'));
+  const onlyLogs = onlyCalling(isLogger, LOGGING_ONLY);
+  const reason = onlyCalling((name) => pattern.test(name) || isLogger(name), IGNORED_CALL);
   return (node) => (onlyLogs(node) ? undefined : reason(node));
 };
 

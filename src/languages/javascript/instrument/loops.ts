@@ -2,7 +2,7 @@
 
 import type { Site } from '../../../core/language.ts';
 import { LoopStep } from '../../../runtime/sites.ts';
-import { normalised } from '../ids.ts';
+import { normalised } from '../../ids.ts';
 import { parseFragment } from '../syntax/fragment.ts';
 import { isFunction, unbracketed } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';

@@ -1,7 +1,7 @@
 /** Decides for each mutant whether a switch can be exactly its edit, and where its site goes. */
 
 import type { Mutant } from '../../../core/mutant.ts';
-import { normalised } from '../ids.ts';
+import { normalised } from '../../ids.ts';
 import { contains, isDirective, isExpression, isFunction, isFunctionBody, nearest } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { scopeOf } from '../syntax/scopes.ts';

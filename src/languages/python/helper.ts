@@ -1,0 +1,81 @@
+/** The door to helper.py, which runs once for each interpreter. Offsets in both directions are UTF-16. */
+
+import { fileURLToPath } from 'node:url';
+import { usageError } from '../../core/errors.ts';
+import type { Outline, Site } from '../../core/language.ts';
+import type { Edit } from '../../core/mutant.ts';
+import type { Lines, Source, Span } from '../../core/source.ts';
+import type { Comment } from '../disable-comments.ts';
+import { converse } from './conversation.ts';
+import type { Conversation } from './conversation.ts';
+
+export interface Candidate extends Edit {
+  fitted: string | null;
+  /** The function or class that holds it. */
+  within: string;
+  /** The text that really changes. */
+  focus: Span;
+  /** Where it starts as far as comments go: for an emptied body, at the `def`. */
+  home: number;
+  /** Which of the helper's filters holds for it first. */
+  filter: 'pragma' | 'logging' | 'callee' | null;
+}
+
+interface Requests {
+  decode: [{ base64: string }, string];
+  candidates: [
+    { text: string; callees: string | null },
+    { candidates: Candidate[]; comments: Comment[]; nodeStarts: number[] },
+  ];
+  /** The text on disk for each edit of another tool. */
+  fit: [{ text: string; edits: Edit[] }, string[]];
+  instrument: [
+    { text: string; edits: Omit<Edit, 'operator'>[]; lines: Lines; firstSite: Site; global: string; journal: string },
+    { text: string; nextSite: Site; sites: Site[]; lineSites: [number, Site[]][] },
+  ];
+  outline: [{ text: string }, Outline];
+}
+
+type Reply<Answer> =
+  | { answer: Answer }
+  | { problem: 'syntax' | 'encoding' | 'pragma'; line: number; message: string; version: string }
+  | { bug: string };
+
+const SCRIPT = fileURLToPath(new URL('helper.py', import.meta.url));
+
+const helpers = new Map<string, Conversation>();
+
+export async function ask<Kind extends keyof Requests>(
+  { file, interpreter = 'python3' }: Omit<Source, 'text'>,
+  kind: Kind,
+  request: Requests[Kind][0],
+): Promise<Requests[Kind][1]> {
+  const reply = await exchange<Requests[Kind][1]>(interpreter, { kind, ...request });
+  if ('answer' in reply) return reply.answer;
+  if ('bug' in reply) throw new Error(`The Python helper failed on ${file}.\n${reply.bug}`);
+  const { problem, line, message, version } = reply;
+  const [cause, remedy] = {
+    syntax: [
+      `does not parse as Python ${version}`,
+      'Fix the syntax, or name the interpreter that the project is written for with --python PATH.',
+    ],
+    encoding: ['cannot be decoded', 'Save it as UTF-8, or name its encoding on line 1, as in "# coding: latin-1".'],
+    pragma: ['has a stray pragma', 'Close each "no mutate start" with one "no mutate end" before the next start.'],
+  }[problem];
+  throw usageError(`${file}:${line} ${cause}: ${message}`, remedy!);
+}
+
+async function exchange<Answer>(interpreter: string, request: object): Promise<Reply<Answer>> {
+  // Isolated and without `site`, so that no `.pth` file or `sitecustomize` of the user's runs.
+  const helper = helpers.get(interpreter) ?? converse(interpreter, ['-I', '-S', '-B', SCRIPT]);
+  helpers.set(interpreter, helper);
+  try {
+    return JSON.parse(await helper(JSON.stringify(request)));
+  } catch (error) {
+    if (helpers.get(interpreter) === helper) helpers.delete(interpreter);
+    throw usageError(
+      `Could not read Python with ${interpreter}: ${error instanceof Error ? error.message : String(error)}`,
+      'Name a working interpreter, 3.10 or later, with --python PATH.',
+    );
+  }
+}

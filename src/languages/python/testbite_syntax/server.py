@@ -1,0 +1,135 @@
+"""Answers the requests of helper.ts, a line of JSON for a line of JSON, until its input closes."""
+
+import binascii
+import json
+import re
+import signal
+import sys
+import warnings
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from .candidates import Subject
+from .comments import comments_of, under_pragma
+from .decoding import decode
+from .fitting import fit_foreign
+from .logging_only import LOGGER, only_calling
+from .nodes import Function
+from .outline import outline
+from .probes import binding, instrument
+from .problem import Problem
+from .tree import Span
+
+Request = dict[str, Any]
+
+# A file is asked about more than once in a run.
+subject_of = lru_cache(maxsize=32)(Subject)
+
+
+class Utf16:
+    """Converts between Python's offsets and JavaScript's, in which a character past U+FFFF counts twice."""
+
+    def __init__(self, text: str) -> None:
+        self._wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
+        self._wide_units = [offset + before for before, offset in enumerate(self._wide)]
+
+    def units(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+    def write(self, span: Span) -> dict[str, int]:
+        return {"start": self.units(span.start), "end": self.units(span.end)}
+
+    def edits(self, request: Request) -> list[tuple[Span, str]]:
+        return [
+            (Span(self._offset(edit["span"]["start"]), self._offset(edit["span"]["end"])), edit["replacement"])
+            for edit in request["edits"]
+        ]
+
+    def _offset(self, units: int) -> int:
+        return units - bisect_left(self._wide_units, units)
+
+
+def answer_candidates(request: Request) -> object:
+    tree = subject_of(request["text"])
+    utf16 = Utf16(tree.text)
+    comments = comments_of(tree)
+    filters = {"pragma": under_pragma(tree, comments), "logging": only_calling(tree, LOGGER)}
+    if request["callees"]:
+        # Logging counts too, so that a body which holds one call of each kind is ignored.
+        filters["callee"] = only_calling(tree, f"{LOGGER}|{request['callees']}")
+    starts = {tree.span(node).start for node in tree.nodes if tree.has_position(node)} if comments else set()
+    return {
+        "candidates": [
+            {
+                "operator": found.operator,
+                "span": utf16.write(found.span),
+                "replacement": found.replacement,
+                "fitted": None if found.on_disk == found.replacement else found.on_disk,
+                "within": tree.names[found.node if isinstance(found.node, Function) else tree.scope[found.node]],
+                "focus": utf16.write(found.focus),
+                "home": utf16.units(tree.span(found.node).start),
+                "filter": next((name for name, holds in filters.items() if holds(found)), None),
+            }
+            for found in tree.candidates
+        ],
+        "comments": [{"value": comment.text[1:], "end": utf16.units(comment.span.end)} for comment in comments],
+        "nodeStarts": sorted(map(utf16.units, starts)),
+    }
+
+
+def answer_fit(request: Request) -> object:
+    tree = subject_of(request["text"])
+    return [fit_foreign(tree, span, tree.node_at(span), text) for span, text in Utf16(tree.text).edits(request)]
+
+
+def answer_instrument(request: Request) -> object:
+    tree = subject_of(request["text"])
+    ranges = request["lines"]
+    last = tree.line(len(tree.text))
+    if ranges == "all":
+        ranges = [{"first": 1, "last": last}]
+    lines = {line for lines in ranges for line in range(lines["first"], min(lines["last"], last) + 1)}
+    bind = binding(request["global"], request["journal"])
+    done = instrument(tree, Utf16(tree.text).edits(request), lines.__contains__, request["firstSite"], bind)
+    return {
+        "text": done.text,
+        "nextSite": done.next_site,
+        "sites": done.sites,
+        "lineSites": sorted(done.line_sites.items()),
+    }
+
+
+ANSWERS: dict[str, Callable[[Request], object]] = {
+    "decode": lambda request: decode(binascii.a2b_base64(request["base64"])),
+    "candidates": answer_candidates,
+    "fit": answer_fit,
+    "instrument": answer_instrument,
+    "outline": lambda request: outline(subject_of(request["text"])),
+}
+
+
+def reply_to(request: Request) -> object:
+    try:
+        return {"answer": ANSWERS[request["kind"]](request)}
+    except Problem as problem:
+        return {
+            "problem": problem.kind,
+            "line": problem.line,
+            "message": str(problem),
+            "version": sys.version.split()[0],
+        }
+    except Exception:
+        import traceback
+
+        return {"bug": traceback.format_exc()}
+
+
+def serve() -> None:
+    warnings.simplefilter("ignore")
+    # Ctrl-C reaches the whole process group, and is testbite's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for line in sys.stdin.buffer:
+        sys.stdout.buffer.write(json.dumps(reply_to(json.loads(line))).encode() + b"\n")
+        sys.stdout.buffer.flush()
