@@ -22,7 +22,7 @@ export function pythonPackageOf(
   file: string,
   python = project.config.python,
 ): Promise<PythonPackage> {
-  const known = knownOf.get(project) ?? { hasTests: new Map(), packages: new Map(), interpreters: new Map() };
+  const known: Known = knownOf.get(project) ?? { hasTests: new Map(), packages: new Map(), interpreters: new Map() };
   knownOf.set(project, known);
   const dir = packageFolder(project, join(project.root, file), known);
   return once(known.packages, `${dir}\0${python ?? ''}`, async () => {

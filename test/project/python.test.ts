@@ -1,0 +1,80 @@
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import type { PythonPackage } from '../../src/core/python.ts';
+import { openProject } from '../../src/project/project.ts';
+import { pythonPackageOf } from '../../src/project/python/package.ts';
+import { pythonTestsOf } from '../../src/project/python/tests.ts';
+import { type Folder, folder, isolate, refusal } from './folder.ts';
+
+isolate();
+
+const VENV = join(import.meta.dirname, '../toolchains/python-plain/.venv');
+const CASE = 'import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n';
+const PLAIN = 'def test_a(): pass\n';
+
+async function packageOf(dir: Folder, file: string, python?: string): Promise<PythonPackage> {
+  return pythonPackageOf(await openProject(dir.path), file, python);
+}
+
+test('finds the root of a project without git, and of a uv workspace', async () => {
+  const dir = folder({ 'a/pyproject.toml': '', 'a/src/m.py': '' });
+  expect((await openProject(dir.at('a/src').path)).root).toBe(dir.at('a').path);
+  dir.write({ 'pyproject.toml': '[tool.uv.workspace]\n' });
+  expect(await openProject(dir.at('a/src').path)).toMatchObject({ root: dir.path, packageDir: dir.at('a').path });
+});
+
+test('leaves installed packages and build output out of the scope', async () => {
+  const left = ['env/x.js', 'lib/site-packages/x.js', 'a.egg-info/x.js', 'p/build/x.js'];
+  const dir = folder(Object.fromEntries([...left, 'env/pyvenv.cfg', 'p/setup.py', 'a.js'].map((file) => [file, 'x'])));
+  expect(await dir.sources({ all: true })).toEqual(['a.js']);
+});
+
+describe.skipIf(!existsSync(VENV))('with Python', () => {
+  test('takes the nearest package that has tests', async () => {
+    const dir = folder({ 'tox.ini': '', 'tests/test_a.py': PLAIN, 'a/setup.py': '', 'b/setup.py': '' });
+    dir.write({ 'b/test_b.py': PLAIN });
+    expect((await packageOf(dir, 'a/m.py', VENV)).dir).toBe(dir.path);
+    expect((await packageOf(dir, 'b/m.py', VENV)).dir).toBe(dir.at('b').path);
+  });
+
+  test("prefers the project's environment to the active one, and the config to both", async () => {
+    const dir = folder({ 'pyproject.toml': '' });
+    const chosen = async (): Promise<string> => (await packageOf(dir, 'm.py')).interpreter.path;
+    vi.stubEnv('VIRTUAL_ENV', VENV);
+    expect(await chosen()).toBe(join(VENV, 'bin/python'));
+    symlinkSync(VENV, join(dir.path, '.venv'));
+    expect(await chosen()).toBe(join(dir.path, '.venv/bin/python'));
+    dir.write({ 'testbite.config.json': { python: VENV } });
+    expect(await chosen()).toBe(join(VENV, 'bin/python'));
+  });
+
+  test.each([
+    ['./none', 'There is no Python interpreter at'],
+    ['./old', 'is Python 3.9.1, and testbite needs 3.10'],
+    ['./broken', 'does not run as Python'],
+  ])('refuses the interpreter %s', async (python, cause) => {
+    const dir = folder({ old: '#!/bin/sh\necho testbite-version 3.9.1\n', 'broken/pyvenv.cfg': '' });
+    chmodSync(join(dir.path, 'old'), 0o755);
+    expect((await refusal(() => packageOf(dir, 'm.py', python))).cause).toContain(cause);
+  });
+
+  test.each<[Record<string, string>, PythonPackage['interpreter']['has'], string]>([
+    [{ 'test_a.py': CASE }, ['pytest'], '-m pytest'],
+    [{ 'tests.py': CASE }, ['pytest'], '-m unittest discover'],
+    [{ 'tests/test_a.py': CASE }, [], '-m unittest discover -s tests'],
+    [{ 'tests/a_test.py': CASE, 'tests/__init__.py': '' }, [], '-m unittest discover -p *_test.py'],
+    [{ 'a/test_a.py': CASE, 'b/test_b.py': CASE }, [], '-m unittest a/test_a.py b/test_b.py'],
+    [{ 'manage.py': 'django', 'app/tests.py': CASE }, ['pytest', 'django'], 'manage.py test'],
+    [{ 'manage.py': 'django', 'pytest.ini': 'DJANGO_SETTINGS_MODULE = s' }, ['pytest', 'django'], '-m pytest'],
+  ])('runs %j, given %j, with %s', async (files, has, args) => {
+    const pkg = await packageOf(folder(files), 'm.py', VENV);
+    expect(pythonTestsOf({ ...pkg, interpreter: { ...pkg.interpreter, has } }).args.join(' ')).toBe(args);
+  });
+
+  test('refuses to run only part of a suite that needs pytest', async () => {
+    const pkg = await packageOf(folder({ 'test_a.py': CASE, 'test_b.py': PLAIN }), 'm.py', VENV);
+    const { cause } = await refusal(() => pythonTestsOf({ ...pkg, interpreter: { ...pkg.interpreter, has: [] } }));
+    expect(cause).toContain('test_b.py needs pytest');
+  });
+});
