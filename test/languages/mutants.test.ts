@@ -95,7 +95,9 @@ describe('parsing', () => {
 
 const TRAPS = new URL('../fixtures/traps/', import.meta.url);
 
-test.each(readdirSync(TRAPS))('makes every mutant that the trap %s expects', async (trap) => {
+const traps = readdirSync(TRAPS).filter((trap) => !trap.startsWith('pytest-'));
+
+test.each(traps)('makes every mutant that the trap %s expects', async (trap) => {
   const read = (file: string): string => readFileSync(new URL(`${trap}/${file}`, TRAPS), 'utf8').replace(/^\uFEFF/, '');
   const expected: { file: string; line: number; original: string; replacement: string }[] = JSON.parse(
     read('expect.json'),

@@ -70,7 +70,8 @@ async function exchange<Answer>(interpreter: string, request: object): Promise<R
   const helper = helpers.get(interpreter) ?? converse(interpreter, ['-I', '-S', '-B', SCRIPT]);
   helpers.set(interpreter, helper);
   try {
-    return JSON.parse(await helper(JSON.stringify(request)));
+    const reply: Reply<Answer> = JSON.parse(await helper(JSON.stringify(request)));
+    return reply;
   } catch (error) {
     if (helpers.get(interpreter) === helper) helpers.delete(interpreter);
     throw usageError(
