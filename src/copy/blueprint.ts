@@ -27,10 +27,11 @@ export function rootPathOf({ root }: Project): string {
 /**
  * Its top stands for the parent of the highest folder that the tests may need.
  * `needed` are the files, from the project's root, that an overlay may replace.
+ * Only a sandbox makes a link read-only to every program, so with none the user's own files are all copied.
  */
-export async function drawBlueprint(project: Project, needed: string[]): Promise<Folder> {
+export async function drawBlueprint(project: Project, needed: string[], isConfined: boolean): Promise<Folder> {
   const { root } = project;
-  const bulky = await bulkyFolders(project, needed);
+  const bulky = isConfined ? await bulkyFolders(project, needed) : (): boolean => false;
   const inPlace = new Set<string>();
 
   function readFolder(dir: string, read = readEntry): Folder {
@@ -48,11 +49,13 @@ export async function drawBlueprint(project: Project, needed: string[]): Promise
     if (PYTHON_CACHES.has(dirent.name)) return undefined;
     if (dirent.name === 'node_modules') return readFolder(path, readDependency);
     if (dirent.isSymbolicLink()) return readLink(path);
-    if (dirent.isDirectory())
-      return isOnlyEnvironment(path) || bulky(path) ? { kind: 'link', target: path } : readFolder(path);
+    if (dirent.isDirectory()) {
+      if (isOnlyEnvironment(path)) return { kind: 'link', target: path };
+      return bulky(path) ? readFolder(path, (target) => ({ kind: 'link', target })) : readFolder(path);
+    }
     if (!dirent.isFile()) return undefined;
     for (const name of setupPackages(path)) inPlace.add(name);
-    return readFile(path);
+    return readFile(path, isConfined);
   }
 
   // `python -m venv .` makes an environment of a folder that also holds the code.
@@ -64,7 +67,7 @@ export async function drawBlueprint(project: Project, needed: string[]): Promise
   function readDependency(path: string, dirent: Dirent): Entry | undefined {
     if (DEPENDENCY_CACHES.has(dirent.name)) return undefined;
     if (dirent.isSymbolicLink()) return readLink(path);
-    if (dirent.isFile()) return readFile(path);
+    if (dirent.isFile()) return readFile(path, true);
     const holdsPackages = dirent.name.startsWith('@') || dirent.name === '.bin';
     return holdsPackages ? readFolder(path, readDependency) : { kind: 'link', target: path };
   }
@@ -118,10 +121,10 @@ function nameOf(dir: string): string {
   return basename(dir) || 'root';
 }
 
-function readFile(path: string): Entry | undefined {
+function readFile(path: string, mayLink: boolean): Entry | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  return stats.size > LINK_FILE_BYTES
+  return mayLink && stats.size > LINK_FILE_BYTES
     ? { kind: 'link', target: path }
     : { kind: 'file', from: path, modified: stats.mtime };
 }

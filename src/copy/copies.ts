@@ -30,7 +30,7 @@ export async function openCopies(project: Project): Promise<Copies> {
   let made = 0;
   return {
     async read(needed) {
-      parts.blueprint = await drawBlueprint(project, needed);
+      parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
     },
     make: (number) => new PrivateCopy(parts, join(scratch.dir, String(++made)), number),
     async close() {

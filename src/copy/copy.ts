@@ -8,7 +8,7 @@ import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { Overlay } from '../core/run.ts';
-import type { Child, Command, Copy, Journal } from '../core/runner.ts';
+import type { Child, Command, Copy, Journal, Undone } from '../core/runner.ts';
 import type { Launcher } from '../process/launcher.ts';
 import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
 import { rootPathOf } from './blueprint.ts';
@@ -114,10 +114,12 @@ export class PrivateCopy implements Copy {
     this.#post.setMutated(mutated);
   }
 
-  restore(written: string[] | 'unknown'): string[] {
+  restore(written: string[] | 'unknown'): Undone {
     const paths = written === 'unknown' ? [this.#files] : written.filter((path) => isWithin(path, this.#files));
-    const altered = paths.flatMap((path) => this.#tree.restore(path));
-    return altered.filter((path) => isWithin(path, this.root)).map((path) => relative(this.root, path));
+    const undone: Undone = { altered: [], created: [] };
+    for (const path of paths) this.#tree.restore(path, undone);
+    const altered = undone.altered.filter((path) => isWithin(path, this.root)).map((path) => relative(this.root, path));
+    return { altered, created: undone.created };
   }
 
   keep(): void {

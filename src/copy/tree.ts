@@ -15,6 +15,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { Undone } from '../core/runner.ts';
 import { removeTree } from '../process/remove-tree.ts';
 
 const BYTECODE = '__pycache__';
@@ -85,16 +86,11 @@ export class Tree {
     } else parent.children.delete(name);
   }
 
-  /** Puts back everything at or below `path`. Returns the described entries that had been changed or deleted. */
-  restore(path = this.#dir): string[] {
-    const altered: string[] = [];
+  /** Puts back everything at or below `path`, and adds what that took to `undone`. */
+  restore(path: string, undone: Undone): void {
     const found = this.#descend(path);
-    if (found.entry) this.#restore(found.path, found.entry, altered);
-    else if (!isToolCache(found.path)) {
-      removeTree(found.path);
-      dropBytecodeOf(found.path);
-    }
-    return altered;
+    if (found.entry) this.#restore(found.path, found.entry, undone);
+    else removeStray(found.path, undone);
   }
 
   /** Makes the description match the disk. New and changed files are saved in `store`, for later restores. */
@@ -131,18 +127,18 @@ export class Tree {
     return { path, entry };
   }
 
-  #restore(path: string, entry: Entry, altered: string[]): void {
+  #restore(path: string, entry: Entry, undone: Undone): void {
     if (entry.kind === 'free') return;
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (entry.kind === 'folder' && stats?.isDirectory()) {
       if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o755);
       for (const name of readdirSync(path)) {
         if (name === BYTECODE) dropBytecode(path, (source) => !entry.children.has(source));
-        else if (!entry.children.has(name) && !isToolCache(join(path, name))) removeTree(join(path, name));
+        else if (!entry.children.has(name)) removeStray(join(path, name), undone);
       }
-      for (const [name, child] of entry.children) this.#restore(join(path, name), child, altered);
+      for (const [name, child] of entry.children) this.#restore(join(path, name), child, undone);
     } else if (!stats || entry.kind === 'folder' || stamp(stats) !== this.#stamps.get(path)) {
-      altered.push(path);
+      undone.altered.push(path);
       removeTree(path);
       dropBytecodeOf(path);
       this.#build(path, entry);
@@ -180,6 +176,13 @@ export class Tree {
     }
     this.#stamps.set(path, stamp(lstatSync(path)));
   }
+}
+
+function removeStray(path: string, undone: Undone): void {
+  if (isToolCache(path) || !lstatSync(path, { throwIfNoEntry: false })) return;
+  undone.created.push(path);
+  removeTree(path);
+  dropBytecodeOf(path);
 }
 
 /** The user goes on working while testbite runs, and an editor's temporary file may be gone by now. */

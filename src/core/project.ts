@@ -24,6 +24,8 @@ export interface Config {
   base?: string;
   runner?: string;
   testCommand?: string;
+  /** The interpreter: an absolute path, or a name on the `PATH`. */
+  python?: string;
   workers?: number;
   /** As percentages. */
   failUnder?: number;

@@ -3,13 +3,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
-declare module './project.ts' {
-  interface Config {
-    /** The interpreter: an absolute path, or a name on the `PATH`. */
-    python?: string;
-  }
-}
-
 export interface Interpreter {
   /** Absolute, and not resolved: a virtual environment's is a link. */
   path: string;

@@ -26,11 +26,20 @@ export interface TestGroup {
 /** Texts that stand in for files of the project, by their paths from its root. */
 export type Overlay = ReadonlyMap<string, string>;
 
+export const PLAIN: Overlay = new Map();
+
 export interface Plan {
   group: TestGroup;
   overlay: Overlay;
-  /** Absent in an unmutated run. With a `site` it is switched on; without, the overlay holds the edit. */
-  mutant?: { site?: Site };
+  /**
+   * Absent in an unmutated run. With a `site` it is switched on; without, the overlay holds the edit.
+   * It cannot matter until one of the sites in `reach` has run.
+   */
+  mutant?: { site?: Site; reach: Site[] };
+  /** The runner may pass over tests that do not reach the mutant, and then sets `reachedBy`. */
+  shortcut?: boolean;
+  /** That of an earlier run, whose failure this one is to look into. */
+  route?: unknown;
   /** Stop at the first failure. */
   bail: boolean;
   limits: Limits;
@@ -43,6 +52,8 @@ export interface Plan {
 export interface Limits {
   /** How long the run may go without a test starting or ending, or in all where the runner cannot see tests. */
   ms: number;
+  /** For a runner whose tests have no timeout of their own: each gets this long, plus so many times its usual time. */
+  perTest: { ms: number; times: number };
   /** A loop has stalled once it has gone this long, and this many turns, without nearing its end. */
   stall: { ms: number; turns: number };
   /** A patient run decides, so it gives each test the whole of its own timeout. */
@@ -50,11 +61,28 @@ export interface Limits {
   memoryMb: number;
 }
 
+export const UNLIMITED: Limits = {
+  ms: 3_600_000,
+  perTest: { ms: 3_600_000, times: 0 },
+  stall: { ms: Infinity, turns: Infinity },
+  patient: true,
+  memoryMb: Infinity,
+};
+
 /**
  * The most that a run touched beyond its own code: the clock or chance (`variable`), another process or native
  * code (`outside`), or something that two runs would contend for, such as a fixed port (`shared`).
  */
-export type Contact = 'none' | 'variable' | 'outside' | 'shared';
+export type Contact = (typeof CONTACTS)[number];
+const CONTACTS = ['none', 'variable', 'outside', 'shared'] as const;
+
+export function mostContact(contacts: Contact[]): Contact {
+  return CONTACTS.findLast((level) => contacts.includes(level)) ?? 'none';
+}
+
+export function reachesOutside(contact: Contact): boolean {
+  return contact === 'outside' || contact === 'shared';
+}
 
 export interface Coverage {
   /** Sites that ran where a switch works, each with the number of tests that ran it. */
@@ -86,6 +114,10 @@ export interface Run {
   altered: string[];
   /** Paths outside the private copy that it was stopped from writing. */
   blocked: string[];
+  /** Set when only these tests of the group, which reach the mutant, have passed. The rest could still fail. */
+  reachedBy?: number[];
+  /** What the runner needs to come to the same failure again by the shortest way. */
+  route?: unknown;
 }
 
 /** The runner cannot vouch for a result, so the engine turns to a slower way. */

@@ -10,6 +10,10 @@ export interface Suite {
   runner: string;
   /** Whether several of its workers can run at once. */
   parallel: boolean;
+  /** No run can leave anything behind for the next, and every mutant is an edit of the plain source. */
+  startsClean?: boolean;
+  /** Sentences for the reader, which it adds to as it goes. */
+  notes?: ReadonlySet<string>;
   /** Starts what the first worker will need, before its overlay is known. */
   warmUp?(copies: Copies): void;
   open(seat: Seat, signal: AbortSignal): Promise<Worker | Unsure>;
@@ -53,17 +57,26 @@ export interface Copy {
   number: number;
   /** The absolute path that stands for the project's root. */
   root: string;
+  /** Its processes' temporary folder. */
+  tmp: string;
   /** Makes the copy the project plus this overlay, and returns the absolute paths that changed. */
   lay(overlay: Overlay): string[];
   /** Says whether what runs next is mutated, and so may write no more than the unmutated tests did. */
   setMutated(mutated: boolean): void;
-  /** Undoes what a run wrote at these absolute paths, or anywhere. Returns the project's files that it had altered. */
-  restore(written: string[] | 'unknown'): string[];
+  /** Undoes what a run wrote at these absolute paths, or anywhere. */
+  restore(written: string[] | 'unknown'): Undone;
   /** Takes what has been written so far as part of the copy. */
   keep(): void;
   /** What the copy's processes have recorded since the last call. */
   readJournal(): Journal;
   launch(command: Command): Child;
+}
+
+export interface Undone {
+  /** The project's files that had been changed or deleted, from its root. */
+  altered: string[];
+  /** What had been added anywhere in the copy, as absolute paths. */
+  created: string[];
 }
 
 export interface Journal {

@@ -1,29 +1,37 @@
 /** Runs the tests in warm workers with no mutant, to prove them green and to learn what they reach. */
 
-import { isUnsure, type Overlay, type Plan, type Run, type TestGroup, type Unsure } from '../core/run.ts';
+import {
+  isUnsure,
+  PLAIN,
+  UNLIMITED,
+  type Overlay,
+  type Plan,
+  type Run,
+  type TestGroup,
+  type Unsure,
+} from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import type { Crew } from './crew.ts';
-import { BASELINE_LIMITS } from './limits.ts';
-import { noTestRan } from './refusals.ts';
 import { type Baseline, baselineOf } from './survey.ts';
-
-export const PLAIN: Overlay = new Map();
 
 export interface Unmutated {
   overlay: Overlay;
-  /** The test command, for messages. */
-  command: string;
   /** Test files for which to learn what each single test runs. */
   detailed: ReadonlySet<string>;
   signal: AbortSignal;
 }
 
-/** Unsure when some tests fail here even on plain source: only the reference runner can say that they are red. */
-export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Baseline[] | Unsure> {
-  const { overlay, command, detailed, signal } = options;
+export interface Warm {
+  baselines: Baseline[];
+  /** Set when some tests fail here even on plain source. Only the reference runner can say that they are red. */
+  unsure?: string;
+}
+
+export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Warm> {
+  const { overlay, detailed, signal } = options;
   const run = (worker: Worker, group: TestGroup, plan: Partial<Plan> = {}): Promise<Run | Unsure> => {
     const record = group.files.some((file) => detailed.has(file)) ? 'tests' : 'coverage';
-    return worker.run({ group, overlay, record, bail: false, limits: BASELINE_LIMITS, ...plan }, signal);
+    return worker.run({ group, overlay, record, bail: false, limits: UNLIMITED, ...plan }, signal);
   };
 
   const baselines = new Map<TestGroup, Baseline>();
@@ -41,7 +49,7 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Bas
   });
 
   // A group may have failed for running beside another, or after it. So the rest run alone, in new processes.
-  let unsure: Unsure | undefined;
+  let unsure: string | undefined;
   await crew.each([crew.groups.filter((group) => !baselines.has(group))], async (worker, failed) => {
     for (const group of failed) {
       const again = await run(worker, group, { fresh: true });
@@ -53,16 +61,15 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Bas
       const plain = await run(worker, group, { fresh: true, overlay: PLAIN });
       const baseline = accept(group, plain);
       if (!baseline) {
-        unsure = isUnsure(plain) ? plain : { unsure: `${group.files[0]} fails in a warm process` };
+        unsure = isUnsure(plain) ? plain.unsure : `${group.files[0] ?? 'the suite'} fails in the fast runner`;
         return;
       }
       baseline.needsPlainSource = true;
       baseline.coverage = isUnsure(again) ? undefined : again.coverage;
     }
   });
-  if (unsure) return unsure;
-  if (testCount === 0) throw noTestRan(command);
-  const ordered = crew.groups.map((group) => baselines.get(group)!);
+  if (testCount === 0) return { baselines: [], unsure: unsure ?? 'the fast runner found no test' };
+  const ordered = crew.groups.flatMap((group) => baselines.get(group) ?? []);
   ordered.find(({ coverage }) => coverage)?.coverage?.inSetup.push(...setupSites);
-  return ordered;
+  return { baselines: ordered, unsure };
 }

@@ -20,7 +20,7 @@ export interface CrewOptions {
 }
 
 export class Crew {
-  readonly runner: string;
+  readonly suite: Suite;
   groups: TestGroup[] = [];
   readonly #options: CrewOptions;
   readonly #members: Promise<Worker | Unsure>[] = [];
@@ -28,7 +28,7 @@ export class Crew {
 
   constructor(options: CrewOptions) {
     this.#options = options;
-    this.runner = options.suite.runner;
+    this.suite = options.suite;
   }
 
   /** Resolves once any worker is ready, or with the reason why none can be. */

@@ -45,14 +45,15 @@ export class Engine {
    */
   async survey(detailed: ReadonlySet<string>): Promise<Survey> {
     const { suites, targets, signal, onProgress } = this.#options;
-    const unmutated: Unmutated = { overlay: this.#overlay, command: suites.command, detailed, signal };
+    const unmutated: Unmutated = { overlay: this.#overlay, detailed, signal };
     onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
     const warm = isUnsure(suites.fast) ? suites.fast : await this.#surveyWarm(suites.fast, unmutated);
     if (!isUnsure(warm)) return (this.#survey = warm);
 
     await this.#dismissFast();
+    this.notes.push(`Each mutant runs the whole test command, which is slow, because ${warm.unsure}.`);
+    onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${warm.unsure}` });
     const measured = await (await this.#openReference()).measure(this.#overlay);
-    this.notes.push(`Each mutant ran the whole test command, which is slow, because ${warm.unsure}.`);
     if (!measured.coverage) {
       this.notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');
     }
@@ -64,7 +65,7 @@ export class Engine {
     const survey = this.#survey!;
     if (!this.#fast) return this.#judgeByReference(await this.#settleUnreached(mutants, onVerdict), onVerdict);
 
-    const { runner } = this.#fast;
+    const { runner } = this.#fast.suite;
     const slow = new Map<Mutant, string>();
     const cases: Case[] = [];
     for (const mutant of mutants) {
@@ -85,6 +86,11 @@ export class Engine {
     await this.#judgeByReference([...slow.keys()], onVerdict);
   }
 
+  /** Ends its processes. They start again when next needed. */
+  async rest(): Promise<void> {
+    await this.#fast?.rest();
+  }
+
   async close(): Promise<void> {
     await this.#dismissFast();
     await this.#reference?.crew.close();
@@ -95,11 +101,18 @@ export class Engine {
     const mutants = [...targets.values()].reduce((sum, { instrumented }) => sum + instrumented.placements.size, 0);
     const atFirst = Math.max(1, Math.ceil(mutants / MUTANTS_PER_WORKER));
     const crew = (this.#fast = new Crew({ suite, copies, overlay: this.#overlay, atFirst, atMost: workers, signal }));
-    const baselines = (await crew.open()) ?? (await warmBaselines(crew, unmutated));
-    if (isUnsure(baselines)) return baselines;
+    const closed = await crew.open();
+    if (closed) return closed;
+    const { baselines, unsure } = await warmBaselines(crew, unmutated);
+    if (unsure !== undefined && baselines.length === 0) return { unsure };
     // Code that the set-up loads may also run in the teardown, and the only way to see that is to let it.
     const setupLoadsTargets = baselines.some(({ coverage }) => coverage?.inSetup.length);
-    return new Survey(targets, baselines, setupLoadsTargets ? await crew.rest() : []);
+    const inTeardown = setupLoadsTargets || unsure !== undefined ? await crew.rest() : [];
+    if (unsure !== undefined) {
+      const whole = await (await this.#openReference()).measure(this.#overlay);
+      baselines.push({ ...whole, needsPlainSource: false, unsure });
+    }
+    return new Survey(targets, baselines, inTeardown);
   }
 
   async #dismissFast(): Promise<void> {
@@ -119,7 +132,7 @@ export class Engine {
     const cases = mutants.map((mutant): Case => ({
       mutant,
       steps: [{ baseline, by: 'edit', tests: 0 }],
-      otherwise: this.#undetected(mutant, crew.runner),
+      otherwise: this.#undetected(mutant, crew.suite.runner),
     }));
     const survey = new Survey(this.#options.targets, [baseline]);
     await this.#judgeWith(crew, survey, cases, onVerdict, (mutant, reason) =>
@@ -138,7 +151,7 @@ export class Engine {
     const reference = await this.#openReference();
     const { end } = await reference.run(editTogether(this.#options.targets, unreached));
     if (end !== 'passed') return mutants;
-    for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.runner));
+    for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.suite.runner));
     return mutants.filter((mutant) => survey.runs(mutant));
   }
 
@@ -150,11 +163,19 @@ export class Engine {
     onUnsure: (mutant: Mutant, reason: string) => void,
   ): Promise<void> {
     const { targets, signal } = this.#options;
-    const setting = { runner: crew.runner, targets, overlay: this.#overlay, survey, signal };
+    const setting = {
+      runner: crew.suite.runner,
+      startsClean: crew.suite.startsClean ?? false,
+      targets,
+      overlay: this.#overlay,
+      survey,
+      signal,
+    };
     const judge = new Judge(crew, setting, { onVerdict, onUnsure });
     try {
       await judge.judge(cases);
     } finally {
+      this.notes.push(...(crew.suite.notes ?? []));
       const { distrusted, setAside } = judge.examiner;
       for (const [baseline, failure] of distrusted) {
         const outcome = setAside.has(baseline) ? 'was set aside' : 'got a new process for each run from then on';

@@ -1,17 +1,28 @@
 /** Puts one mutant to one group of tests, and makes sure that a failure is the mutant's doing. */
 
 import { Gate } from '../core/gate.ts';
-import { applyMutant, type Mutant, type Verdict } from '../core/mutant.ts';
-import { type Contact, isUnsure, type Limits, type Overlay, type Plan, type Run, type Unsure } from '../core/run.ts';
+import type { Mutant, Verdict } from '../core/mutant.ts';
+import {
+  type Contact,
+  isUnsure,
+  PLAIN,
+  reachesOutside,
+  type Limits,
+  type Overlay,
+  type Plan,
+  type Run,
+  type Unsure,
+} from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
-import { PLAIN } from './baseline.ts';
 import { patientLimits, quickLimits } from './limits.ts';
 import { describeFailure } from './refusals.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
-import type { Targets } from './target.ts';
+import { editTogether, type Targets } from './target.ts';
 
 export type Finding =
   | { kind: 'passed' }
+  /** The tests that reach the mutant have passed, and the others are yet to run. */
+  | { kind: 'partial'; reachedBy: number[] }
   /** The same run has passed before, so none was made. */
   | { kind: 'known' }
   /** `proved` when it went away without the mutant and came back with it. */
@@ -22,6 +33,7 @@ export type Finding =
 
 export interface Setting {
   runner: string;
+  startsClean: boolean;
   targets: Targets;
   /** The instrumented sources. */
   overlay: Overlay;
@@ -56,24 +68,32 @@ export class Examiner {
 
   async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
     const { baseline } = step;
+    if (baseline.unsure) return { unsure: baseline.unsure };
     if (this.setAside.has(baseline)) return this.#voidBySetAside(baseline);
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
-    const first = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, mutant));
+    const first = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, [mutant]));
     if (isUnsure(first)) return first;
     const isCertain = first.end === 'failed' && first.contact === 'none' && !this.distrusted.has(baseline);
-    if (first.end === 'passed' || first.blocked.length > 0 || isCertain) return this.#findingOf(first, baseline, false);
+    if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
+      return this.#findingOf(first, baseline, this.#setting.startsClean);
 
-    const isOutside = [first.contact, baseline.contact].some(
-      (contact) => contact === 'outside' || contact === 'shared',
-    );
+    const isOutside = reachesOutside(first.contact) || baseline.contact === 'shared' || (!this.#setting.startsClean && reachesOutside(baseline.contact));
     return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
-      const control = await this.#control(worker, step);
+      const control = await this.#control(worker, step, first.route);
       if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
       const second = await this.#repeat(worker, mutant, step, first);
       if (isUnsure(second)) return second;
       if (first.end === 'out-of-memory' && second.end !== 'out-of-memory') this.#hungry.add(baseline);
       return this.#findingOf(second, baseline, true);
     });
+  }
+
+  /** Whether the whole group passes with all of these edits made at once. */
+  async passTogether(worker: Worker, mutants: Mutant[], baseline: Baseline): Promise<boolean> {
+    const step: Step = { baseline, by: 'edit', tests: 0, whole: true };
+    const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
+    const run = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, mutants));
+    return !isUnsure(run) && run.end === 'passed' && run.blocked.length === 0;
   }
 
   /** Runs the group unmutated in this worker, to show that earlier runs have left nothing behind that fails it. */
@@ -83,15 +103,15 @@ export class Examiner {
 
   /** Keeps runs apart that could disturb each other through ports, databases or files outside their copies. */
   #inTurn<T>(contact: Contact, run: () => Promise<T>): Promise<T> {
-    if (contact === 'none' || contact === 'variable') return run();
+    if (!reachesOutside(contact)) return run();
     return this.#outside.pass(contact === 'shared' ? undefined : this, run);
   }
 
   /** Whether the group passes with no mutant, in the worker's process or else in a new one. */
-  async #control(worker: Worker, step: Step): Promise<boolean | Unsure> {
+  async #control(worker: Worker, step: Step, route?: unknown): Promise<boolean | Unsure> {
     const { baseline } = step;
     for (let attempt = 1; attempt <= 2; attempt++) {
-      const run = await this.#run(worker, step, patientLimits(baseline.durationMs));
+      const run = await this.#run(worker, step, patientLimits(baseline.durationMs), [], route);
       if (isUnsure(run)) return run;
       if (run.end === 'passed') return true;
       const [failure] = run.failures;
@@ -110,24 +130,21 @@ export class Examiner {
     const wasSlow =
       first.end === 'timed-out' || first.failures.some(({ message }) => /timed out in \d+ms/.test(message));
     const edited =
-      wasSlow && step.by === 'switch' ? await this.#run(worker, { ...step, by: 'edit' }, limits, mutant) : undefined;
-    return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, mutant);
+      wasSlow && step.by === 'switch' ? await this.#run(worker, { ...step, by: 'edit' }, limits, [mutant]) : undefined;
+    return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, [mutant], first.route);
   }
 
-  #run(worker: Worker, { baseline, by }: Step, limits: Limits, mutant?: Mutant): Promise<Run | Unsure> {
-    const { targets, overlay, survey, signal } = this.#setting;
-    const base = baseline.needsPlainSource ? PLAIN : overlay;
-    const plan: Plan = {
-      group: baseline.group,
-      overlay: base,
-      bail: true,
-      limits,
-      fresh: this.distrusted.has(baseline),
-    };
-    if (mutant && by === 'switch') plan.mutant = { site: survey.siteOf(mutant) };
-    else if (mutant) {
-      plan.mutant = {};
-      plan.overlay = new Map(base).set(mutant.file, applyMutant(targets.get(mutant.file)!.source.text, mutant));
+  #run(worker: Worker, step: Step, limits: Limits, mutants: Mutant[], route?: unknown): Promise<Run | Unsure> {
+    const { baseline, by, whole } = step;
+    const { targets, overlay, survey, startsClean, signal } = this.#setting;
+    const base = baseline.needsPlainSource || startsClean ? PLAIN : overlay;
+    const fresh = this.distrusted.has(baseline);
+    const plan: Plan = { group: baseline.group, overlay: base, bail: true, limits, fresh, shortcut: !whole, route };
+    const reach = mutants.map((mutant) => survey.siteOf(mutant));
+    if (reach.length > 0 && by === 'switch') plan.mutant = { site: reach[0], reach };
+    else if (reach.length > 0) {
+      plan.mutant = { reach };
+      plan.overlay = new Map([...base, ...editTogether(targets, mutants)]);
     }
     return worker.run(plan, signal);
   }
@@ -141,8 +158,11 @@ export class Examiner {
     }
     switch (run.end) {
       case 'passed': {
-        const isAlone = this.#setting.survey.baselines.length === 1;
-        const lost = isAlone ? undefined : run.altered.find((file) => !baseline.altered.has(file));
+        if (run.reachedBy) return { kind: 'partial', reachedBy: run.reachedBy };
+        const others = this.#setting.survey.baselines.filter((other) => other !== baseline);
+        const mayUse = ({ inputs }: Baseline, file: string): boolean =>
+          !baseline.altered.has(file) || (inputs !== 'unknown' && inputs.includes(file));
+        const lost = run.altered.find((file) => others.some((other) => mayUse(other, file)));
         return lost === undefined
           ? { kind: 'passed' }
           : { unsure: `a mutant changes ${lost}, which other tests may read` };

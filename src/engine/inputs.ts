@@ -1,10 +1,8 @@
 /** Finds the files that some tests load, without instrumenting any. */
 
-import { isUnsure } from '../core/run.ts';
+import { isUnsure, PLAIN, UNLIMITED } from '../core/run.ts';
 import type { Copies, Suite } from '../core/runner.ts';
-import { PLAIN } from './baseline.ts';
 import { Crew } from './crew.ts';
-import { BASELINE_LIMITS } from './limits.ts';
 
 /** `unknown` when a file is no test file itself, as a helper is not, or when its tests start other processes. */
 export async function inputsOf(
@@ -20,7 +18,7 @@ export async function inputsOf(
     const found: (string[] | 'unknown')[] = [];
     const groups = crew.groups.filter(({ files }) => files.some((file) => testFiles.includes(file)));
     await crew.each(groups, async (worker, group) => {
-      const plan = { group, overlay: PLAIN, record: 'coverage', bail: true, limits: BASELINE_LIMITS } as const;
+      const plan = { group, overlay: PLAIN, record: 'coverage', bail: true, limits: UNLIMITED } as const;
       const run = await worker.run(plan, signal);
       found.push(isUnsure(run) ? 'unknown' : run.inputs);
     });

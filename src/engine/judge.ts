@@ -3,6 +3,7 @@
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
+import { inBatches, type Unconfirmed } from './batches.ts';
 import type { Crew } from './crew.ts';
 import { Examiner, type Setting } from './examiner.ts';
 import { Ordering } from './ordering.ts';
@@ -17,6 +18,8 @@ export interface Case {
   steps: Step[];
   /** The verdict if none of them detects the mutant. */
   otherwise: Verdict;
+  /** Why some step gave no answer, so that `otherwise` cannot stand. */
+  doubt?: string;
 }
 
 export interface Listener {
@@ -37,6 +40,7 @@ export class Judge {
   /** Groups that have passed in a process where other runs came first. */
   readonly #seenWarm = new Set<Baseline>();
   #later: Case[] = [];
+  readonly #unconfirmed: Unconfirmed<Case>[] = [];
 
   constructor(crew: Crew, setting: Setting, listener: Listener) {
     this.#crew = crew;
@@ -53,14 +57,28 @@ export class Judge {
         (worker, open) => this.#hear(worker, open, round === 0),
         (worker) => this.#audit(worker, () => true),
       );
+      await this.#crew.each(inBatches(this.#unconfirmed.splice(0)), (worker, batch) => this.#confirm(worker, batch));
     }
+  }
+
+  /** Has the tests that do not reach these survivors run too, since they may see what the others left behind. */
+  async #confirm(worker: Worker, batch: Case[]): Promise<void> {
+    const [first] = batch as [Case];
+    if (batch.length === 1) return this.#hear(worker, first, false);
+    const mutants = batch.map(({ mutant }) => mutant);
+    if (await this.examiner.passTogether(worker, mutants, first.steps[0]!.baseline)) {
+      for (const open of batch) await this.#hear(worker, { ...open, steps: open.steps.slice(1) }, false);
+      return;
+    }
+    await this.#confirm(worker, batch.slice(0, batch.length >> 1));
+    await this.#confirm(worker, batch.slice(batch.length >> 1));
   }
 
   async #hear(worker: Worker, open: Case, onlySwitches: boolean): Promise<void> {
     const { mutant } = open;
     const steps = this.#ordering.sort(mutant, open.steps);
     const waiting: Step[] = [];
-    let { otherwise } = open;
+    let { otherwise, doubt } = open;
     for (const [at, step] of steps.entries()) {
       if (onlySwitches && step.by === 'edit') {
         waiting.push(step);
@@ -69,22 +87,31 @@ export class Judge {
       const { baseline } = step;
       const finding = await this.examiner.examine(worker, mutant, step);
       if (isUnsure(finding)) {
-        if (step.by === 'edit') return this.#listener.onUnsure(mutant, finding.unsure);
-        waiting.push({ ...step, by: 'edit' });
+        if (step.by === 'edit') doubt ??= finding.unsure;
+        else waiting.push({ ...step, by: 'edit' });
       } else if (finding.kind === 'void') otherwise = finding.verdict;
-      else if (finding.kind === 'passed') this.#clear(worker, baseline);
+      else if (finding.kind === 'partial') {
+        const left = [{ ...step, whole: true }, ...steps.slice(at + 1), ...waiting];
+        this.#unconfirmed.push({
+          item: { mutant, otherwise, doubt, steps: left },
+          group: baseline,
+          tests: finding.reachedBy,
+        });
+        return;
+      } else if (finding.kind === 'passed') this.#clear(worker, baseline);
       else if (finding.kind === 'detected') {
         this.#listener.onVerdict(mutant, finding.verdict);
         this.#ordering.noteKill(mutant, baseline);
         if (finding.proved) return this.#clear(worker, baseline);
         const unaudited = this.#unauditedIn(worker);
-        const reopened = { mutant, otherwise, steps: [...waiting, ...steps.slice(at)] };
+        const reopened = { mutant, otherwise, doubt, steps: [...waiting, ...steps.slice(at)] };
         unaudited.set(baseline, [...(unaudited.get(baseline) ?? []), reopened]);
         return this.#audit(worker, (group, kills) => kills >= (this.#seenWarm.has(group) ? AUDIT_AFTER_KILLS : 1));
       }
     }
-    if (waiting.length > 0) this.#later.push({ mutant, otherwise, steps: waiting });
-    else this.#listener.onVerdict(mutant, otherwise);
+    if (waiting.length > 0) this.#later.push({ mutant, otherwise, doubt, steps: waiting });
+    else if (doubt === undefined) this.#listener.onVerdict(mutant, otherwise);
+    else this.#listener.onUnsure(mutant, doubt);
   }
 
   /**

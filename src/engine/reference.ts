@@ -1,10 +1,9 @@
 /** The plain test command, once it has been seen to pass. */
 
-import { isUnsure, type Overlay, type Plan, type Run } from '../core/run.ts';
+import { isUnsure, PLAIN, UNLIMITED, type Overlay, type Plan, type Run } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
-import { PLAIN } from './baseline.ts';
 import { Crew } from './crew.ts';
-import { BASELINE_LIMITS, patientLimits } from './limits.ts';
+import { patientLimits } from './limits.ts';
 import { noTestRan, redSuite } from './refusals.ts';
 import { type Baseline, baselineOf } from './survey.ts';
 
@@ -17,7 +16,7 @@ export class Reference {
   static async open({ reference, command }: Suites, copies: Copies, signal: AbortSignal): Promise<Reference> {
     const crew = new Crew({ suite: reference, copies, overlay: PLAIN, atFirst: 1, atMost: 1, signal });
     await crew.open();
-    const run = await runWhole(crew, { overlay: PLAIN, bail: false, limits: BASELINE_LIMITS }, signal);
+    const run = await runWhole(crew, { overlay: PLAIN, bail: false, limits: UNLIMITED }, signal);
     if (run.testCount === 0) throw noTestRan(command);
     if (run.end !== 'passed') throw redSuite(run, command);
     return new Reference(crew, { ...baselineOf(crew.groups[0]!, run), needsPlainSource: true }, signal);
@@ -31,7 +30,7 @@ export class Reference {
 
   /** Runs the command, patiently, with these edits on disk or with none. */
   run(edits?: Overlay): Promise<Run> {
-    return this.#run({ overlay: edits ?? PLAIN, mutant: edits && {}, bail: true });
+    return this.#run({ overlay: edits ?? PLAIN, mutant: edits && { reach: [] }, bail: true });
   }
 
   /** The baseline with its coverage, which stays unknown when the instrumented code does not pass. */

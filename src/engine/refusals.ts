@@ -15,6 +15,12 @@ export function noTestRan(command: string): UserError {
 export function redSuite({ end, failures, blocked }: Run, command: string): UserError {
   const named = failures.slice(0, MOST_NAMED).map((failure) => indent(describeFailure(failure)));
   if (failures.length > MOST_NAMED) named.push(indent(`and ${failures.length - MOST_NAMED} more`));
+  if (failures[0]?.kind === 'build' && blocked.length === 0) {
+    return cannotJudge(
+      `A step before the tests fails with no mutant.\n${named[0]}`,
+      'Make that step pass, or leave it out with --test-command "…".',
+    );
+  }
   const what = end === 'failed' ? 'fail' : 'do not finish';
   const cause = [`The tests ${what} before any mutation, so they cannot judge a mutant.`, ...named].join('\n');
   if (blocked.length === 0) {

@@ -14,6 +14,8 @@ export interface Baseline {
   inputs: Run['inputs'];
   /** It fails on instrumented code, so only plain edits can be put to it. */
   needsPlainSource: boolean;
+  /** Why the fast runner cannot run these tests. What they reach goes to the reference runner. */
+  unsure?: string;
   /** Absent when it could not be measured. */
   coverage?: Coverage;
 }
@@ -26,6 +28,8 @@ export interface Step {
   tests: number;
   /** Steps of one group that share this make the very same run, so one pass answers for all. */
   sameAs?: string;
+  /** Every test of the group has to run, since those that reach the mutant have passed. */
+  whole?: boolean;
 }
 
 export function baselineOf(group: TestGroup, run: Run): Baseline {

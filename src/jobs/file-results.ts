@@ -6,12 +6,12 @@ import type { Project } from '../core/project.ts';
 import type { FileResult, UncoveredLine } from '../core/result.ts';
 import { hasLine } from '../core/source.ts';
 import type { Survey } from '../engine/survey.ts';
-import type { Target, Targets } from '../engine/target.ts';
+import type { Target } from '../engine/target.ts';
 
 export interface Findings {
-  targets: Targets;
-  /** Absent when the run was stopped before the unmutated tests had ended. */
-  survey?: Survey;
+  /** Both by file. A survey is absent when the run was stopped before the unmutated tests had ended. */
+  targets: Map<string, Target>;
+  surveys: Map<string, Survey>;
   /** The mutants of the scope, and those that only changed tests brought in. */
   inScope: Set<Mutant>;
   viaTests: Set<Mutant>;
@@ -23,7 +23,7 @@ export function fromCwd(project: Project, file: string): string {
 }
 
 export async function fileResults(project: Project, findings: Findings): Promise<FileResult[]> {
-  const { targets, survey, inScope, viaTests, verdicts } = findings;
+  const { targets, surveys, inScope, viaTests, verdicts } = findings;
   const files: FileResult[] = [];
   for (const target of targets.values()) {
     const { source, language, lines } = target;
@@ -37,7 +37,7 @@ export async function fileResults(project: Project, findings: Findings): Promise
         verdict: verdictOf(project, mutant, verdicts.get(mutant)),
         viaTests: viaTests.has(mutant),
       })),
-      coverage: await coverageOf(target, survey),
+      coverage: await coverageOf(target, surveys.get(source.file)),
     });
   }
   return files.toSorted((a, b) => (a.source.file < b.source.file ? -1 : 1));

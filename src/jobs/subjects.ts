@@ -1,16 +1,18 @@
 /** Reads the files that a job is about, and finds their mutants. */
 
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, Scope, ScopedFile } from '../core/project.ts';
-import { LineIndex } from '../core/source.ts';
+import { LineIndex, type Source } from '../core/source.ts';
 import type { Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
+import { pythonPackageOf } from '../project/python/index.ts';
 import { resolveScope } from '../project/scope.ts';
 import { readSource } from '../project/source.ts';
 import type { CheckOptions } from './options.ts';
+import { isPython } from './parts.ts';
 import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
 
 export async function findSubjects(
@@ -19,11 +21,14 @@ export async function findSubjects(
 ): Promise<{ scope: Scope; subjects: Subject[] }> {
   if (options.mutants === undefined) {
     const scope = await resolveScope(project, options, languages);
-    return { scope, subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file))) };
+    return {
+      scope,
+      subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file, options.python))),
+    };
   }
   const report = await readSavedReport(resolve(project.cwd, options.mutants));
   const readSubject = async (saved: SavedFile): Promise<Subject> => {
-    const subject = await savedSubject(project, report, saved);
+    const subject = await savedSubject(project, report, saved, options.python);
     for (const [at, { status, reason }] of saved.mutants.entries()) {
       if (status === 'Ignored') subject.mutants[at]!.ignored = reason ?? 'ignored in the saved report';
     }
@@ -37,17 +42,29 @@ export async function findSubjects(
   };
 }
 
-export async function subjectOf(project: Project, { file, lines }: ScopedFile): Promise<Subject> {
+/** `python` is the user's choice of interpreter. */
+export async function sourceOf(project: Project, file: string, python?: string): Promise<Source> {
+  if (!isPython(file)) return readSource(project, file);
+  const source = { file, interpreter: (await pythonPackageOf(project, file, python)).interpreter.path };
+  return { ...source, text: await languageOf(file)!.decode!(source, readFileSync(join(project.root, file))) };
+}
+
+export async function subjectOf(project: Project, { file, lines }: ScopedFile, python?: string): Promise<Subject> {
   const language = languageOf(file)!;
-  const source = readSource(project, file);
+  const source = await sourceOf(project, file, python);
   const { operators, callees } = project.config.ignore;
   const mutants = await language.mutants(source, { lines, ignoreOperators: operators, ignoreCallees: callees });
   return { source, language, lines, mutants };
 }
 
 /** Its mutants are in the order of the report's. Throws a `UserError` when the file is gone or has changed. */
-export async function savedSubject(project: Project, report: SavedReport, saved: SavedFile): Promise<Subject> {
-  const source = readSource(project, locate(project, report, saved));
+export async function savedSubject(
+  project: Project,
+  report: SavedReport,
+  saved: SavedFile,
+  python?: string,
+): Promise<Subject> {
+  const source = await sourceOf(project, locate(project, report, saved), python);
   const language = languageOf(source.file)!;
   const mutants = await language.adopt(source, editsOn(saved, source));
   const index = new LineIndex(source.text);
@@ -67,7 +84,7 @@ function locate(project: Project, report: SavedReport, saved: SavedFile): string
   if (!languageOf(real)) {
     throw usageError(
       `The report names ${saved.file}, which testbite cannot mutate.`,
-      'Use a report of JavaScript and TypeScript files.',
+      'Use a report of JavaScript, TypeScript and Python files.',
     );
   }
   return relative(project.root, real);

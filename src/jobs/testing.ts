@@ -1,4 +1,4 @@
-/** What every job that runs tests needs: the way to run them, and a signal for when to stop. */
+/** What every job that runs tests needs: the choice of tests, and a signal for when to stop. */
 
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
@@ -6,9 +6,6 @@ import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import type { CheckResult, TestChoice } from '../core/result.ts';
-import type { Suites } from '../core/runner.ts';
-import { readTestScript } from '../project/test-script.ts';
-import { detectSuites } from '../runners/index.ts';
 import type { JobOptions } from './options.ts';
 
 /** Earlier choices win, and the config comes last. A runner and a command are one choice. */
@@ -16,12 +13,13 @@ export function chooseTests(project: Project, ...choices: TestChoice[]): TestCho
   const { runner, testCommand }: TestChoice =
     choices.find((choice) => (choice.runner ?? choice.testCommand) !== undefined) ?? project.config;
   const tests = choices.find((choice) => choice.tests?.length)?.tests;
-  return { runner, testCommand, tests: tests?.map((path) => relative(project.cwd, locateTests(project, path)) || '.') };
-}
-
-export function suitesFor(project: Project, choice: TestChoice): Suites {
-  const tests = choice.tests?.map((path) => resolve(project.cwd, path));
-  return detectSuites(project, readTestScript(project, choice.testCommand), { ...choice, tests });
+  const python = choices.find((choice) => choice.python !== undefined)?.python;
+  return {
+    runner,
+    testCommand,
+    python,
+    tests: tests?.map((path) => relative(project.cwd, locateTests(project, path)) || '.'),
+  };
 }
 
 function locateTests(project: Project, path: string): string {

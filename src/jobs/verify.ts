@@ -15,10 +15,11 @@ import { openProject } from '../project/project.ts';
 import { lastReportPath } from '../store/last-report.ts';
 import { fromCwd } from './file-results.ts';
 import type { VerifyOptions } from './options.ts';
+import { Parts } from './parts.ts';
 import { evenSample } from './sample.ts';
 import { readSavedReport, type SavedReport } from './saved-report.ts';
 import { savedSubject } from './subjects.ts';
-import { chooseTests, stopperFor, suitesFor } from './testing.ts';
+import { chooseTests, stopperFor } from './testing.ts';
 
 type Observation = Pick<Replay, 'observed' | 'detail'>;
 
@@ -41,7 +42,8 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const started = performance.now();
   const stopper = stopperFor(options);
   const report = await readSavedReport(reportPath(here, options.report));
-  const claims = await claimsOf(here, report);
+  const python = options.python ?? report.testChoice.python;
+  const claims = await claimsOf(here, report, python);
   const isUndetected = ({ status }: Claim): boolean => AGREES[status]!.includes('passed');
   const chosen = [claims.filter(isUndetected), claims.filter((claim) => !isUndetected(claim))].flatMap((part) =>
     evenSample(part, options.sample),
@@ -52,7 +54,10 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const project =
     report.folder === undefined || folder === here.cwd || !existsSync(folder) ? here : await openProject(folder);
   const given = { ...options, tests: options.tests?.map((path) => resolve(here.cwd, path)) };
-  const suites = suitesFor(project, chooseTests(project, given, report.testChoice));
+  const parts = await new Parts(project, chooseTests(project, given, report.testChoice)).divide(
+    chosen,
+    ({ source }) => source.file,
+  );
 
   const replays: Replay[] = [];
   const stopped = await stopper.guard(async () => {
@@ -60,19 +65,22 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
     const copies = await openCopies(project);
     try {
       await copies.read(chosen.map(({ source }) => source.file));
-      options.onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
-      const reference = await Reference.open(suites, copies, stopper.signal);
-      for (const claim of chosen) {
-        replays.push(await replay(here, reference, claim));
-        const flagged = replays.filter(({ agrees }) => !agrees).length;
-        options.onProgress?.({ kind: 'count', done: replays.length, total: chosen.length, flagged });
+      for (const [suites, own] of parts) {
+        options.onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
+        const reference = await Reference.open(suites, copies, stopper.signal);
+        for (const claim of own) {
+          replays.push(await replay(here, reference, claim));
+          const flagged = replays.filter(({ agrees }) => !agrees).length;
+          options.onProgress?.({ kind: 'count', done: replays.length, total: chosen.length, flagged });
+        }
       }
     } finally {
       await copies.close();
     }
   });
   const durationMs = performance.now() - started;
-  return { command: suites.command, replayable: claims.length, chosen: chosen.length, replays, stopped, durationMs };
+  const command = [...new Set([...parts.keys()].map((suites) => suites.command))].join('; ');
+  return { command, replayable: claims.length, chosen: chosen.length, replays, stopped, durationMs };
 }
 
 function reportPath(project: Project, given: string | undefined): string {
@@ -84,9 +92,9 @@ function reportPath(project: Project, given: string | undefined): string {
   );
 }
 
-async function claimsOf(project: Project, report: SavedReport): Promise<Claim[]> {
+async function claimsOf(project: Project, report: SavedReport, python?: string): Promise<Claim[]> {
   const files = report.files.map(async (saved) => {
-    const { source, mutants } = await savedSubject(project, report, saved);
+    const { source, mutants } = await savedSubject(project, report, saved, python);
     return mutants.map((mutant, at) => ({ source, mutant, status: saved.mutants[at]!.status }));
   });
   return (await Promise.all(files)).flat().filter(({ status }) => status in AGREES);

@@ -5,19 +5,31 @@ import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Site } from '../core/language.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
+import type { Suites } from '../core/runner.ts';
 import { hasLine, type LineRange, overlaps } from '../core/source.ts';
 import type { Baseline } from '../engine/survey.ts';
 import type { Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
-import { readSource } from '../project/source.ts';
-import { subjectOf } from './subjects.ts';
+import type { Parts } from './parts.ts';
+import { sourceOf, subjectOf } from './subjects.ts';
 
 /** Up to this much source, instrumenting all of it is quicker than finding out what the tests load. */
 const INSTRUMENT_ALL_BYTES = 300_000;
 
-export async function projectSources(project: Project): Promise<string[]> {
-  return (await resolveScope(project, { all: true }, languages)).sources.map(({ file }) => file);
+/** The source files of each of these parts. */
+export async function sourcesOfParts(project: Project, parts: Parts, wanted: Suites[]): Promise<Map<Suites, string[]>> {
+  const sources = new Map(wanted.map((suites): [Suites, string[]] => [suites, []]));
+  if (wanted.length === 0) return sources;
+  for (const { file } of (await resolveScope(project, { all: true }, languages)).sources) {
+    try {
+      sources.get(await parts.of(file))?.push(file);
+    } catch (error) {
+      // A package with no way to run tests has no changed tests either.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return sources;
 }
 
 export function isQuickToInstrument(project: Project, files: string[]): boolean {
@@ -25,13 +37,18 @@ export function isQuickToInstrument(project: Project, files: string[]): boolean 
 }
 
 /** The subjects of the change with all their other mutants too, then those of the other files. */
-export async function widen(project: Project, changed: Subject[], files: string[]): Promise<Subject[]> {
+export async function widen(
+  project: Project,
+  changed: Subject[],
+  files: string[],
+  python?: string,
+): Promise<Subject[]> {
   const subjects = new Map(changed.map((subject) => [subject.source.file, subject]));
   for (const file of files) {
     const own = subjects.get(file);
     if (own?.lines === 'all') continue;
     try {
-      subjects.set(file, { ...(await subjectOf(project, { file, lines: 'all' })), lines: own?.lines ?? [] });
+      subjects.set(file, { ...(await subjectOf(project, { file, lines: 'all' }, python)), lines: own?.lines ?? [] });
     } catch (error) {
       // A file that does not parse is no part of the change, and no green test runs it.
       if (!(error instanceof UserError)) throw error;
@@ -44,11 +61,12 @@ export async function sitesRunBy(
   project: Project,
   changedTests: ScopedFile[],
   baselines: Baseline[],
+  python?: string,
 ): Promise<Set<Site>> {
   const sites: Site[][] = [];
   for (const changed of changedTests) {
     const { file } = changed;
-    const tests = await changedTestsIn(project, changed);
+    const tests = await changedTestsIn(project, changed, python);
     for (const { group, inputs, coverage } of baselines) {
       const isOwn = group.files.includes(file);
       if (!coverage || !(isOwn || (inputs !== 'unknown' && inputs.includes(file)))) continue;
@@ -66,15 +84,19 @@ export async function sitesRunBy(
 }
 
 /** A change outside the tests of a file, as to a hook or a helper, may bear on them all. */
-async function changedTestsIn(project: Project, { file, lines }: ScopedFile): Promise<LineRange[] | 'all'> {
+async function changedTestsIn(
+  project: Project,
+  { file, lines }: ScopedFile,
+  python?: string,
+): Promise<LineRange[] | 'all'> {
   if (lines === 'all') return 'all';
-  const source = readSource(project, file);
+  const source = await sourceOf(project, file, python);
   const { tests, imports } = await languageOf(file)!.outline(source);
   const isLoose = (text: string, at: number): boolean =>
     hasLine(lines, at + 1) &&
-    /^\s*[^\s/*})]/.test(text) &&
+    /^\s*[^\s/*})#]/.test(text) &&
     !hasLine(tests, at + 1) &&
     !hasLine(imports, at + 1) &&
-    !/^\s*describe\b/.test(text);
+    !/^\s*(?:describe|class)\b/.test(text);
   return source.text.split('\n').some(isLoose) ? 'all' : tests.filter((test) => overlaps(lines, test));
 }

@@ -40,14 +40,15 @@ function heading({ scope, emptyBecause, files, stopped, durationMs }: CheckResul
   return [`${title} (${size}, ${duration(durationMs)}${stopped ? ', partial' : ''})`];
 }
 
-function nextSteps({ stopped }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+function nextSteps({ stopped, files }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
   const steps: string[] = [];
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
   if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
   if (anyUncovered) steps.push('Write a test that runs the code that is not covered.');
   if (anySurvived) {
+    const comment = files.every(({ dialect }) => dialect === 'python') ? '#' : '//';
     steps.push(
-      'If an edit cannot matter, put `// testbite disable next-line all: <why>` above its line.',
+      `If an edit cannot matter, put \`${comment} testbite disable next-line all: <why>\` above its line.`,
       'To confirm the verdicts with your plain test command, run `testbite verify`.',
     );
   }

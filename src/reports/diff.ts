@@ -19,6 +19,8 @@ export function editDiff(text: string, span: Span, replacement: string, options:
 
 export function diff(before: string, after: string, options: TextOptions): string[] {
   const [removed, added] = dedent(changedLines(linesOf(before), linesOf(after)));
+  // An edit may be padded, to keep the lines below it on their numbers.
+  while (added.length > 1 && added.at(-1)!.trim() === '') added.pop();
   const change = sharedStart(removed[0] ?? '', added[0] ?? '');
   const side = (lines: string[]): string[] =>
     abridge(lines).map((line, index) => clip(line, index === 0 ? windowStart(change, removed[0], added[0]) : 0));

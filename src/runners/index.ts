@@ -3,28 +3,35 @@
 import { relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import type { Interpreter } from '../core/python.ts';
 import type { TestChoice } from '../core/result.ts';
 import type { Unsure } from '../core/run.ts';
 import type { Suite, Suites } from '../core/runner.ts';
-import { referenceSuite, shellStep } from './reference/suite.ts';
+import { REFERENCE, referenceSuite, shellStep } from './reference/suite.ts';
 import type { Runner } from './runner.ts';
 import { vitest } from './vitest/runner.ts';
 
 const RUNNERS: Runner[] = [vitest];
-const REFERENCE = 'reference';
+export const JAVASCRIPT_RUNNERS = RUNNERS.map(({ name }) => name);
+
+/** A command as the user gave it, for Python files. The paths in `tests` are absolute. */
+export function commandSuites(project: Project, command: string, tests: string[], python: Interpreter): Suites {
+  const step = shellStep(
+    { command, env: {} },
+    tests.map((path) => relative(project.cwd, path) || '.'),
+  );
+  return {
+    reference: referenceSuite(relative(project.root, project.cwd), [], [{ ...step, python }]),
+    command: step.shown,
+    fast: { unsure: 'it was asked for' },
+  };
+}
 
 /** The paths in `choice.tests` are absolute. */
 export function detectSuites(project: Project, given: TestScript | undefined, choice: TestChoice): Suites {
   const forced = RUNNERS.find(({ name }) => name === choice.runner);
-  if (choice.runner !== undefined && choice.runner !== REFERENCE && !forced) {
-    const names = [...RUNNERS.map(({ name }) => name), REFERENCE].join(' or ');
-    throw usageError(
-      `There is no runner named "${choice.runner}".`,
-      `Use --runner ${names}, or --test-command for any other.`,
-    );
-  }
-  const usable = given && (!forced || given.tests.some((step) => forced.recognises(step))) ? given : undefined;
-  const script = usable ?? defaultScript(project, forced);
+  const chosen = given?.tests.filter((step) => !forced || forced.recognises(step)) ?? [];
+  const script = given && chosen.length > 0 ? { ...given, tests: chosen } : defaultScript(project, forced);
   const dir = relative(project.root, script.dir);
   const tests = (choice.tests ?? []).map((path) => relative(script.dir, path) || '.');
   const isVerbatim = choice.testCommand !== undefined && !forced;
@@ -43,7 +50,7 @@ export function detectSuites(project: Project, given: TestScript | undefined, ch
     return steps[0]?.fast ?? { unsure: `there is no fast runner for \`${plain[0]?.shown}\`` };
   };
   return {
-    reference: referenceSuite(REFERENCE, dir, before, plain),
+    reference: referenceSuite(dir, before, plain),
     command: [...before, ...plain].map(({ shown }) => shown).join(' && '),
     fast: fast(),
   };

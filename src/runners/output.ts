@@ -3,13 +3,21 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Failure } from '../core/run.ts';
+import type { Copy } from '../core/runner.ts';
 
 const LINES_SHOWN = 25;
 
 /** Vitest's summary: ` FAIL  |project| file > suite > test`, or ` FAIL  file [ file ]`. */
 const FAILED_TEST = /^ FAIL {2}(?:\|[^|]*\| | \S+ {2})?(.+?)(?: > (.+)| \[ .* \])$/;
 
+/** pytest's summary: `FAILED file::Class::test - message`. */
+const FAILED_IN_PYTEST = /^(FAILED|ERROR) (.+?\.\w+)(?:::(.+?))?(?: - (.*))?$/;
+/** unittest's heading: `FAIL: test (module.Class.test)`. */
+const FAILED_IN_UNITTEST = /^(FAIL|ERROR): (\S+) \(([\w.]+)\)/;
+
 const NO_TESTS = [
+  /^=* ?(?:no tests ran|(?:\d+ (?:skipped|deselected|warnings?)[, ]*)+) ?in [\d.]+s(?![^]*\d+ errors?\b)/m,
+  /^Ran 0 tests in [^]*^(?:OK|NO TESTS RAN)|^Ran (\d+) tests? in .*\s+(?:OK|NO TESTS RAN) \(skipped=\1\)/m,
   /^No test(?: file)?s found/m,
   /^ *Tests:? +(?:no tests|(?:\d+ (?:skipped|todo)[ |,]*)+(?:\(\d+\)|\d+ total))/m,
   /^ +0 passing\b(?![^]*\d+ failing)/m,
@@ -19,6 +27,7 @@ const NO_TESTS = [
 export function failuresIn(output: string, dir: string): Failure[] {
   const lines = linesOf(output);
   return lines.flatMap((line, at): Failure[] => {
+    if (/^(?:FAIL|ERROR)/.test(line)) return pythonFailure(lines, at, dir);
     const [, file, name = ''] = FAILED_TEST.exec(line) ?? [];
     if (file === undefined) return [];
     // Tests that fail alike are listed together, above one message.
@@ -26,6 +35,22 @@ export function failuresIn(output: string, dir: string): Failure[] {
     const kind = name === '' ? 'load' : message.startsWith('AssertionError') ? 'assertion' : 'throw';
     return [{ kind, test: { file: posix.join(dir, file), name }, message }];
   });
+}
+
+function pythonFailure(lines: string[], at: number, dir: string): Failure[] {
+  const [, how, name, place] = FAILED_IN_UNITTEST.exec(lines[at]!) ?? [];
+  if (place !== undefined) {
+    const thrown = lines.slice(at + 1).find((next) => /^[\w.]+(?::|$)/.test(next)) ?? '';
+    const message = `${place.endsWith(`.${name}`) ? place : `${place}.${name}`}: ${thrown}`;
+    return [{ kind: how === 'FAIL' ? 'assertion' : 'throw', message }];
+  }
+  const [, outcome, file, titles = '', message = ''] = FAILED_IN_PYTEST.exec(lines[at]!) ?? [];
+  if (file === undefined) return [];
+  const isAssertion = /^(?:assert|AssertionError|Failed)\b/.test(message);
+  const kind = titles === '' ? 'load' : outcome === 'ERROR' ? 'hook' : isAssertion ? 'assertion' : 'throw';
+  const raised = kind === 'load' ? lines.findLast((line, before) => before < at && line.startsWith('E  ')) : undefined;
+  const test = { file: posix.join(dir, file), name: titles.replaceAll('::', ' > ') };
+  return [{ kind, test, message: message || (raised?.slice(1).trim() ?? '') }];
 }
 
 export function ranNoTests(output: string): boolean {
@@ -36,12 +61,21 @@ export function ranNoTests(output: string): boolean {
   );
 }
 
-/** Writes that the sandbox refused to a program other than Node.js, which the guard cannot see. */
+/** Writes that the sandbox refused to a program other than Node.js or Python, which the guard cannot see. */
 export function blockedIn(output: string): string[] {
   return linesOf(output)
-    .filter((line) => /read-only file system/i.test(line))
+    .filter((line) => /(?<!\[Errno 30\] )Read-only file system/.test(line))
     .slice(0, 1)
     .map((line) => line.trim());
+}
+
+/** Paths in the private copy mean nothing to the reader, and differ from run to run. */
+export function withoutCopyPaths(text: string, { root, tmp }: Copy): string {
+  return text
+    .replaceAll(`${root}/`, '')
+    .replaceAll(root, '.')
+    .replaceAll(tmp, '$TMPDIR')
+    .replaceAll(posix.dirname(tmp), '…');
 }
 
 export function lastWords(output: string): string {

@@ -1,6 +1,7 @@
 /** What a test runner with a fast path has to supply. */
 
 import type { Project, ScriptStep } from '../core/project.ts';
+import type { Interpreter } from '../core/python.ts';
 import type { Unsure } from '../core/run.ts';
 import type { Suite } from '../core/runner.ts';
 
@@ -29,5 +30,6 @@ export interface PlainStep {
   argv: string[];
   /** Added to stop at the first failure. */
   bailArgs: string[];
+  python?: Interpreter;
   env: Record<string, string>;
 }

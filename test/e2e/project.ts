@@ -11,6 +11,8 @@ export const ROOT = join(import.meta.dirname, '../..');
 const CLI = join(ROOT, 'dist/cli/main.js');
 
 export type Major = 3 | 4 | 5;
+/** A Vitest major, or a Python environment in test/toolchains. */
+export type Toolchain = Major | `python-${7 | 8 | 9 | 'plain'}`;
 
 export interface Ended {
   code: number | null;
@@ -37,12 +39,13 @@ export class Project {
   readonly env: NodeJS.ProcessEnv;
   readonly #node: string;
 
-  constructor(within: Folder, major: Major = 4) {
+  constructor(within: Folder, toolchain: Toolchain = 4) {
     this.folder = within;
     this.path = within.path;
-    this.#node = major === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
+    this.#node = toolchain === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
     this.env = { PATH: process.env.PATH, HOME: this.home.path, TMPDIR: this.tmp.path };
-    linkPackages(join(ROOT, `test/toolchains/vitest-${major}/node_modules`), join(this.path, 'node_modules'));
+    if (typeof toolchain === 'string') this.env.VIRTUAL_ENV = packagesOf(toolchain);
+    else linkPackages(packagesOf(toolchain), join(this.path, 'node_modules'));
   }
 
   start(...args: string[]): { child: ChildProcess; ended: Promise<Ended> } {
@@ -80,6 +83,14 @@ export class Project {
     visit('');
     return entries;
   }
+}
+
+export function packagesOf(toolchain: Toolchain): string {
+  return join(
+    ROOT,
+    'test/toolchains',
+    typeof toolchain === 'string' ? `${toolchain}/.venv` : `vitest-${toolchain}/node_modules`,
+  );
 }
 
 function linkPackages(from: string, to: string): void {
@@ -133,10 +144,22 @@ function need(context: TestContext, isThere: boolean, remedy: string): void {
   context.skip(remedy);
 }
 
-export function needVitest(context: TestContext, major: Major): void {
-  const isInstalled = existsSync(join(ROOT, `test/toolchains/vitest-${major}/node_modules`));
-  const hasNode = major < 5 || !!process.env.TESTBITE_TEST_NODE || Number.parseInt(process.versions.node) >= 22;
-  need(context, isInstalled && hasNode, 'Vitest 5 needs Node.js 22.12 or later: name one in TESTBITE_TEST_NODE.');
+export function needToolchain(context: TestContext, toolchain: Toolchain): void {
+  const hasNode = toolchain !== 5 || !!process.env.TESTBITE_TEST_NODE || Number.parseInt(process.versions.node) >= 22;
+  const remedy =
+    typeof toolchain === 'string'
+      ? 'This needs Python 3.10 or later: install it, or name one in TESTBITE_TEST_PYTHON.'
+      : 'Vitest 5 needs Node.js 22.12 or later: name one in TESTBITE_TEST_NODE.';
+  need(context, existsSync(packagesOf(toolchain)) && hasNode, remedy);
+}
+
+export function pythonProject(
+  context: TestContext,
+  files: Record<string, string>,
+  toolchain: Toolchain = 'python-plain',
+): Project {
+  needToolchain(context, toolchain);
+  return new Project(folder(files), toolchain);
 }
 
 export const SANDBOXES = ['with bubblewrap', 'without bubblewrap'] as const;

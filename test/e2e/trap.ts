@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { join } from 'node:path';
 import { expect, type TestContext, vi } from 'vitest';
 import { folder } from '../project/folder.ts';
-import { type Major, needVitest, Project, ROOT, type SANDBOXES, useSandbox } from './project.ts';
+import { type Toolchain, needToolchain, Project, ROOT, type SANDBOXES, useSandbox } from './project.ts';
 
 const TRAPS = join(ROOT, 'test/fixtures/traps');
 const VERDICTS: Record<string, string> = {
@@ -17,7 +17,9 @@ const VERDICTS: Record<string, string> = {
 /** The global set-up runs once in a warm worker, so no switch reaches the code that it runs. */
 const BY_REFERENCE = new Set(['vitest-hooks rows * copies']);
 
-export const traps = readdirSync(TRAPS).filter((name) => name.startsWith('vitest-'));
+export function trapsOf(runner: string): string[] {
+  return readdirSync(TRAPS).filter((name) => name.startsWith(`${runner}-`));
+}
 
 interface Expected {
   file: string;
@@ -30,16 +32,21 @@ interface Expected {
 export async function expectVerdicts(
   context: TestContext,
   trap: string,
-  major: Major,
+  toolchain: Toolchain,
   sandbox: (typeof SANDBOXES)[number],
 ) {
-  needVitest(context, major);
+  needToolchain(context, toolchain);
   const copy = folder();
   cpSync(join(TRAPS, trap), copy.path, { recursive: true });
-  const project = new Project(copy, major);
+  const project = new Project(copy, toolchain);
   useSandbox(context, project, sandbox);
   linkWorkspaces(copy.path);
-  const { mutate, expect: expected } = JSON.parse(readFileSync(join(copy.path, 'expect.json'), 'utf8')) as {
+  const {
+    runner,
+    mutate,
+    expect: expected,
+  } = JSON.parse(readFileSync(join(copy.path, 'expect.json'), 'utf8')) as {
+    runner: string;
     mutate: string[];
     expect: Expected[];
   };
@@ -53,7 +60,7 @@ export async function expectVerdicts(
     return { ...edit, verdict: VERDICTS[mutant?.status ?? ''] ?? mutant?.status, judgedBy: mutant?.judgedBy };
   });
   expect(found).toEqual(
-    expected.map((one) => ({ ...one, judgedBy: BY_REFERENCE.has(`${trap} ${one.original}`) ? 'reference' : 'vitest' })),
+    expected.map((one) => ({ ...one, judgedBy: BY_REFERENCE.has(`${trap} ${one.original}`) ? 'reference' : runner })),
   );
   expect(project.fingerprint()).toEqual(before);
   await vi.waitFor(() => expect(readdirSync(project.tmp.path)).toEqual([]), 10_000);

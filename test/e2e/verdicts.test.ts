@@ -1,13 +1,13 @@
 /** Further ways in which a warm runner could give a wrong verdict, beside those of the traps. */
 
 import { describe, expect, test } from 'vitest';
-import { needVitest, project, verdictOn } from './project.ts';
+import { needToolchain, project, verdictOn } from './project.ts';
 
 const IMPORTS = "import { expect, test, vi } from 'vitest';\n";
 
 describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
   test.for(['module', 'commonjs'])('state in an installed %s package does not outlive a run', async (type, context) => {
-    needVitest(context, major);
+    needToolchain(context, major);
     const made = project(
       {
         'src/plugin.js': `import registry from 'registry';
@@ -22,10 +22,9 @@ describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
       },
       major,
     );
-    const mutants = await made.check('src');
-    expect(mutants.map(({ status, judgedBy }) => `${status} by ${judgedBy}`)).toEqual(
-      Array(3).fill('Killed by vitest'),
-    );
+    const { stdout } = await made.run('check', 'src');
+    expect(stdout).toMatch(/^Mutants +3 killed$/m);
+    expect(stdout).not.toMatch(/new process|whole test command/);
   });
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { needVitest, project, verdictOn } from './project.ts';
+import { needToolchain, project, verdictOn } from './project.ts';
 
 const config = (options: string, more = ''): string => `export default { ${more} test: { ${options} } };`;
 const IMPORTS = "import { afterEach, expect, test, vi } from 'vitest';\n";
@@ -11,7 +11,7 @@ test('scales', () => void scale(2, 3));`;
 
 describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
   test('projects keep their own environments, set-up files and aliases', async (context) => {
-    needVitest(context, major);
+    needToolchain(context, major);
     const mutants = await project(
       {
         'vitest.config.js': config(`projects: [
@@ -47,7 +47,7 @@ describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
   });
 
   test('mocks, spies and fake timers last for one run', async (context) => {
-    needVitest(context, major);
+    needToolchain(context, major);
     const mutants = await project(
       {
         'src/rate.js': 'export const rate = (a, b) => a * b;\nexport const fee = (a, b) => a % b;\n',
@@ -87,7 +87,7 @@ describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
   });
 
   test('files that are not isolated see what the one before left', async (context) => {
-    needVitest(context, major);
+    needToolchain(context, major);
     const count = `${IMPORTS}import { next } from '../src/count.js';
       test('counts', () => expect(next()).toBeLessThan(3));`;
     const mutants = await project(
@@ -180,4 +180,32 @@ test('--tests keeps to the named tests', async () => {
   });
   expect(verdictOn(await made.check('src'), 'a / b')).toBe('Killed by vitest');
   expect(verdictOn(await made.check('src', '--tests', 'test/math.test.js'), 'a / b')).toBe('Survived by vitest');
+});
+
+test('type tests in a project kill nothing, in the plain command too', async () => {
+  const made = project({
+    'vitest.config.js': config("projects: [{ test: { typecheck: { enabled: true, checker: 'false' } } }]"),
+    'src/math.js': MATH,
+    'test/math.test.js': WEAK,
+    'test/math.test-d.ts': "import { test } from 'vitest';\ntest('types', () => {});",
+  });
+  expect(verdictOn(await made.check('src/math.js:2', '--runner', 'reference'), 'a / b')).toBe('Survived by reference');
+});
+
+test('connections that are kept alive cost no process', async () => {
+  const made = project({
+    'src/math.js': MATH,
+    'test/serve.test.js': `${IMPORTS}import { createServer } from 'node:http';
+      import { add } from '../src/math.js';
+      test('serves', async () => {
+        const server = createServer((_request, response) => response.end(String(add(2, 3))));
+        await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+        expect(await (await fetch('http://127.0.0.1:' + server.address().port)).text()).toBe('5');
+      });`,
+  });
+  made.env.NODE_DEBUG = 'testbite';
+  const { stdout, stderr } = await made.run('check', 'src/math.js:1');
+  expect(stdout).toContain('2 killed');
+  expect(stderr).toContain('unmutated');
+  expect(stderr).not.toContain('needs a new process');
 });

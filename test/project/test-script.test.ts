@@ -171,6 +171,7 @@ describe('scripts that call scripts', () => {
 
   test.each([
     ['run-s test:*', ['jest', 'ava']],
+    ['pnpm run "/^test:[^:]*$/"', ['jest', 'ava']],
     ['run-p -l --max-parallel 2 "test:**"', ['jest', 'ava', 'uvu']],
     ['npm-run-all -s test:b -p test:*', ['ava', 'jest']],
     ['run-p --race test:a test:b', ['run-p --race test:a test:b']],

@@ -6,8 +6,8 @@ import type { Outline, Site } from '../../core/language.ts';
 import type { Edit } from '../../core/mutant.ts';
 import type { Lines, Source, Span } from '../../core/source.ts';
 import type { Comment } from '../disable-comments.ts';
-import { converse } from './conversation.ts';
-import type { Conversation } from './conversation.ts';
+import { converse } from '../../process/conversation.ts';
+import type { Conversation } from '../../process/conversation.ts';
 
 export interface Candidate extends Edit {
   fitted: string | null;

@@ -11,7 +11,7 @@ export interface Call {
   hooks: boolean;
 }
 
-const QUIET = /^(?:-s|--silent|-q|--quiet|--if-present|--ignore-scripts|--loglevel=\w+)$/;
+const QUIET = /^(?:-s|--silent|-q|--quiet|--if-present|--ignore-scripts|--sequential|--loglevel=\w+)$/;
 const RUN_ALL_OPTION =
   /^(?:-[clnps]+|--(?:serial|sequential|parallel|silent|print-label|print-name|continue-on-error|aggregate-output|max-parallel=\d+))$/;
 
@@ -44,9 +44,22 @@ function managerCalls(manager: string, words: Word[], scripts: Scripts): Call[] 
   } else if (args[0]?.text === '--') args = args.slice(1);
 
   const has = (option: string): boolean => options.some((word) => word.text === option);
-  if (!scripts.has(name)) return has('--if-present') && !name.startsWith('-') ? [] : undefined;
   const hooks = manager !== 'node' && !has('--ignore-scripts');
-  return [{ name, args: args.map((word) => word.raw).join(' '), hooks }];
+  const appended = args.map((word) => word.raw).join(' ');
+  const pattern = manager === 'pnpm' ? regexOf(name) : undefined;
+  if (pattern)
+    return [...scripts.keys()].filter((other) => pattern.test(other)).map((name) => ({ name, args: appended, hooks }));
+  if (!scripts.has(name)) return has('--if-present') && !name.startsWith('-') ? [] : undefined;
+  return [{ name, args: appended, hooks }];
+}
+
+/** pnpm runs every script that `/a regex/` matches. */
+function regexOf(name: string): RegExp | undefined {
+  try {
+    return /^\/.+\/$/.test(name) ? new RegExp(name.slice(1, -1)) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether `manager word` means `manager run word`. */

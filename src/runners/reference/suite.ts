@@ -4,7 +4,9 @@ import type { ScriptStep } from '../../core/project.ts';
 import type { Failure, Limits, Plan, Run } from '../../core/run.ts';
 import type { Copy, Suite, Worker } from '../../core/runner.ts';
 import type { PlainStep } from '../runner.ts';
-import { blockedIn, failuresIn, lastWords, ranNoTests } from '../output.ts';
+import { blockedIn, failuresIn, lastWords, ranNoTests, withoutCopyPaths } from '../output.ts';
+
+export const REFERENCE = 'reference';
 
 export function shellStep({ command, env }: ScriptStep, args: string[]): PlainStep {
   const shown = [command, ...args.map(quote)].join(' ');
@@ -15,14 +17,18 @@ export function quote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-export function referenceSuite(runner: string, dir: string, before: PlainStep[], tests: PlainStep[]): Suite {
+export function referenceSuite(dir: string, before: PlainStep[], tests: PlainStep[]): Suite {
   const open = (copy: Copy): Worker => ({
     groups: [{ id: 'all', files: [] }],
     run: (plan, signal) => runSteps({ copy, dir, before, tests }, plan, signal),
     close: () => Promise.resolve([]),
   });
   // Nothing tells which ports or databases a command uses, and a test runner keeps the cores busy by itself.
-  return { runner, parallel: false, open: ({ copies, number }) => Promise.resolve(open(copies.make(number))) };
+  return {
+    runner: REFERENCE,
+    parallel: false,
+    open: ({ copies, number }) => Promise.resolve(open(copies.make(number))),
+  };
 }
 
 interface Script {
@@ -48,7 +54,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   let ranTests = false;
   for (const step of [...before, ...tests]) {
     const argv = plan.bail ? [...step.argv, ...step.bailArgs] : step.argv;
-    last = await runStep(copy, { argv, dir, env: step.env }, plan.limits, signal);
+    last = await runStep(copy, { argv, dir, env: step.env, python: step.python }, plan.limits, signal);
     const isBuild = before.includes(step);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
     if (last.end === 'failed') failures = explain(step, isBuild, last, script);
@@ -64,13 +70,13 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     testCount: ranTests ? undefined : 0,
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',
-    altered: copy.restore('unknown'),
+    altered: copy.restore('unknown').altered,
     blocked: [...journal.blocked, ...(last.end === 'failed' ? blockedIn(last.output) : [])],
   };
 }
 
 function explain(step: PlainStep, isBuild: boolean, { output, code }: StepResult, { copy, dir }: Script): Failure[] {
-  const text = output.replaceAll(`${copy.root}/`, '');
+  const text = withoutCopyPaths(output, copy);
   const named = isBuild ? [] : failuresIn(text, dir);
   const ending = code === undefined ? 'was killed' : `exited with code ${code}`;
   const message = `\`${step.shown}\` ${ending}.\n${lastWords(text)}`.trim();

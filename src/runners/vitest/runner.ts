@@ -3,12 +3,14 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { usageError } from '../../core/errors.ts';
 import { quote } from '../reference/suite.ts';
 import type { Runner } from '../runner.ts';
 import { sharingSuite } from '../sharing.ts';
 import { VitestStation } from './station.ts';
 
+const NO_TYPECHECK = fileURLToPath(new URL('../../runtime/vitest/no-typecheck.js', import.meta.url));
 const FAST_MAJORS = [3, 4, 5];
 const COMMANDS = new Set(['run', 'watch', 'dev']);
 
@@ -39,7 +41,13 @@ export const vitest: Runner = {
     return {
       plain: {
         shown: ['vitest', ...chosen].map(quote).join(' '),
-        argv: [process.execPath, join(vitestDir, 'vitest.mjs'), ...args, '--reporter=dot'],
+        argv: [
+          process.execPath,
+          join(vitestDir, 'vitest.mjs'),
+          ...args,
+          '--reporter=dot',
+          `--reporter=${NO_TYPECHECK}`,
+        ],
         bailArgs: ['--bail=1'],
         env,
       },

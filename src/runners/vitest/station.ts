@@ -4,11 +4,11 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Site } from '../../core/language.ts';
 import { isWithin } from '../../core/paths.ts';
-import { type Overlay, type Plan, type Run, type TestGroup, type Unsure } from '../../core/run.ts';
+import { type Overlay, type Plan, reachesOutside, type Run, type TestGroup, type Unsure } from '../../core/run.ts';
 import type { Copy, Journal } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/vitest/protocol.ts';
-import { blockedIn, lastWords } from '../output.ts';
+import { blockedIn, lastWords, withoutCopyPaths } from '../output.ts';
 import type { Station } from '../sharing.ts';
 import { HostProcess, type Reply } from './host-process.ts';
 
@@ -38,6 +38,8 @@ export class VitestStation implements Station {
   /** Files whose content the host may have seen differently. */
   #changed: string[] = [];
   #setupSites: Site[] = [];
+  /** Groups whose runs may leave something outside the copy that lasts as long as the host. */
+  readonly #leavers = new Set<string>();
 
   constructor(copy: Copy, settings: Settings) {
     this.#copy = copy;
@@ -150,7 +152,7 @@ export class VitestStation implements Station {
   }
 
   #conclude(
-    { mutant, record }: Plan,
+    { group, mutant, record }: Plan,
     { report, inSetup }: Extract<Reply, { kind: 'ran' }>,
     measured: Pick<Run, 'durationMs' | 'altered'>,
   ): Run | Unsure {
@@ -160,13 +162,18 @@ export class VitestStation implements Station {
     if (site !== undefined && [journal.sites, report.printed, inSetup].some((sites) => sites.includes(site))) {
       return { unsure: 'the mutant ran where it could not be switched on' };
     }
+    const meetsSetup = reachesOutside(report.contact) || report.written.length > 0;
+    if (journal.wroteOutside || (this.#hasGlobalSetup && meetsSetup)) this.#leavers.add(group.id);
+    if (mutant && report.end === 'passed' && this.#leavers.has(group.id)) {
+      return { unsure: 'its tests may pass on what earlier runs left in the global set-up, or outside the copy' };
+    }
     if (report.doubt) return { unsure: report.doubt };
     return { ...this.#facts(report, journal, record !== undefined), ...measured };
   }
 
   async #shutDown(): Promise<string[]> {
     this.#setupSites = await this.close();
-    return this.#copy.restore('unknown');
+    return this.#copy.restore('unknown').altered;
   }
 
   async #giveUp(reply: Reply): Promise<Unsure> {
@@ -175,12 +182,12 @@ export class VitestStation implements Station {
       .at(-1);
     await this.#shutDown();
     const reason = reply.kind === 'unsure' ? reply.reason : `Vitest ended unexpectedly: ${printed}`;
-    return { unsure: reason.split('\n')[0]!.replaceAll(`${this.#copy.root}/`, '') };
+    return { unsure: withoutCopyPaths(reason.split('\n')[0]!, this.#copy) };
   }
 
   #restore({ written, loaded }: Report): string[] {
     if (written.length === 0) return [];
-    const altered = this.#copy.restore(written);
+    const { altered } = this.#copy.restore(written);
     // Tests may import what they wrote, and will write something else under the next mutant.
     this.#changed.push(
       ...altered.map((file) => join(this.#copy.root, file)),
@@ -196,7 +203,7 @@ export class VitestStation implements Station {
     const failures = report.failures.map(({ kind, test, message }) => ({
       kind,
       test: test && { ...test, file: this.#relative(test.file) },
-      message: message.replaceAll(`${root}/`, ''),
+      message: withoutCopyPaths(message, this.#copy),
     }));
     return {
       end: report.end,
@@ -204,7 +211,10 @@ export class VitestStation implements Station {
       testCount: report.end === 'timed-out' ? undefined : report.testCount,
       contact: journal.wroteOutside ? 'shared' : report.contact,
       inputs: report.written === 'unknown' || !record ? 'unknown' : within(root, [...report.loaded, ...report.read]),
-      blocked: [...journal.blocked, ...failures.flatMap(({ message }) => blockedIn(message))],
+      blocked: [
+        ...journal.blocked,
+        ...(reachesOutside(report.contact) ? failures.flatMap(({ message }) => blockedIn(message)) : []),
+      ],
       coverage: record
         ? {
             switchable: new Map(report.ran),

@@ -26,6 +26,7 @@ interface PoolOptions extends Pick<Task, 'env' | 'execArgv'> {
 
 function capturePool(project: Project, captured: Captured[]): void {
   const isolated = project.config.isolate !== false;
+  const threaded = project.config.pool === 'threads';
   const createPoolWorker = ({ env, execArgv, environment }: PoolOptions): object => {
     const events = new EventEmitter();
     let start: Task['start'];
@@ -41,10 +42,16 @@ function capturePool(project: Project, captured: Captured[]): void {
       send(message: { type?: string; context: Task['context'] }): void {
         if (message.type === 'start') {
           start = message as unknown as NonNullable<Task['start']>;
-          start.context.pool = start.context.config.pool = 'forks';
           reply('started');
         } else if (message.type === 'run') {
-          captured.push({ project, environment, isolated, task: { env, execArgv, start, context: message.context } });
+          const holder = start?.context ?? message.context;
+          holder.pool = holder.config!.pool = 'forks';
+          captured.push({
+            project,
+            environment,
+            isolated,
+            task: { threaded, env, execArgv, start, context: message.context },
+          });
           reply('testfileFinished');
         } else if (message.type === 'stop') reply('stopped');
       },
@@ -64,6 +71,7 @@ interface Tinypool {
 async function captureTinypool(vitest: Vitest, vitestDir: string, captured: Captured[]): Promise<void> {
   const entry = createRequire(join(vitestDir, 'package.json')).resolve('tinypool');
   const { Tinypool } = (await import(pathToFileURL(entry).href)) as { Tinypool: { prototype: Tinypool } };
+  const threaded = new Set(vitest.projects.filter(({ config }) => config.pool === 'threads'));
   const isolation = new Map<Project, boolean>();
   for (const project of vitest.projects) {
     const { config } = project;
@@ -82,7 +90,7 @@ async function captureTinypool(vitest: Vitest, vitestDir: string, captured: Capt
   Tinypool.prototype.recycleWorkers = () => Promise.resolve();
   Tinypool.prototype.run = function (context) {
     const project = vitest.projects.find(({ name }) => name === context.projectName)!;
-    const task = { env: this.options.env, execArgv: this.options.execArgv, context };
+    const task = { threaded: threaded.has(project), env: this.options.env, execArgv: this.options.execArgv, context };
     captured.push({ project, environment: context.environment, isolated: isolation.get(project)!, task });
     return Promise.resolve();
   };

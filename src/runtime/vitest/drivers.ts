@@ -1,5 +1,7 @@
 /** Takes Vitest's own worker code through the life of a worker (start, run, stop) as often as asked. */
 
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Task, WorkerConfig } from './protocol.ts';
@@ -9,6 +11,8 @@ import type { Rpc } from './rpc.ts';
 export interface Driver {
   /** Changes to it apply from the next run. */
   config: WorkerConfig;
+  /** Vitest 3 keeps every spy, and would put back what each one replaced in later runs too. */
+  spies?: Set<unknown>;
   /** `afterTests` runs before the environment is torn down. Returns the errors of the worker itself. */
   run(context: Task['context'], afterTests: () => Promise<void>): Promise<TestError[]>;
 }
@@ -23,7 +27,7 @@ type RunBaseTests = (method: 'run', state: WorkerState, traces?: unknown) => Pro
 
 export function openDriver(vitestDir: string, version: string, task: Task, rpc: Rpc): Promise<Driver> {
   const load = (file: string): Promise<unknown> => import(pathToFileURL(join(vitestDir, 'dist', file)).href);
-  return version.startsWith('3.') ? openDriver3(load, task, rpc) : openDriver4(load, task, rpc);
+  return version.startsWith('3.') ? openDriver3(load, vitestDir, task, rpc) : openDriver4(load, vitestDir, task, rpc);
 }
 
 /** Vitest would keep these for the life of the process, and call them all after every run. */
@@ -36,11 +40,26 @@ function collectCleanups(state: WorkerState): () => Promise<unknown> {
 interface Worker4 {
   init(worker: object): void;
   runBaseTests: RunBaseTests;
-  setupEnvironment(context: { rpc: Rpc }): Promise<() => Promise<void>>;
+  setupEnvironment?: SetUp;
 }
 
-async function openDriver4(load: (file: string) => Promise<unknown>, { start }: Task, rpc: Rpc): Promise<Driver> {
+type SetUp = (context: { rpc: Rpc }) => Promise<() => Promise<void>>;
+
+async function openDriver4(
+  load: (file: string) => Promise<unknown>,
+  vitestDir: string,
+  task: Task,
+  rpc: Rpc,
+): Promise<Driver> {
   const worker = (await load('worker.js')) as Worker4;
+  const { start } = task;
+  const config = start?.context?.config ?? task.context.config!;
+  // Before 4.0.17, only the chunk behind the entry point exports it.
+  const chunk =
+    /chunks\/base\.[\w-]+\.js/.exec(readFileSync(join(vitestDir, 'dist/worker.js'), 'utf8'))?.[0] ?? 'worker.js';
+  const setUp =
+    worker.setupEnvironment ??
+    Object.values((await load(chunk)) as Record<string, SetUp>).find(({ name }) => name === 'setupEnvironment');
   let receive: ((message: object) => void) | undefined;
   let respond: (response: { error?: TestError }) => void;
   let cleanUp: (() => Promise<unknown>) | undefined;
@@ -51,10 +70,11 @@ async function openDriver4(load: (file: string) => Promise<unknown>, { start }: 
     post: (response: { error?: TestError }) => respond(response),
     async setup(context: { rpc: Rpc }) {
       context.rpc = rpc;
-      const tearDown = await worker.setupEnvironment(context);
+      const tearDown = await setUp!(context);
       return () => Promise.resolve(cleanUp?.()).finally(tearDown);
     },
     runTests(state: WorkerState, traces: unknown) {
+      state.rpc = rpc;
       state.onCancel = () => () => {};
       cleanUp = collectCleanups(state);
       return worker.runBaseTests('run', state, traces);
@@ -67,12 +87,14 @@ async function openDriver4(load: (file: string) => Promise<unknown>, { start }: 
     });
 
   return {
-    config: start!.context.config,
+    config,
     async run(context, afterTests) {
-      const started = await request({ ...start, poolId: Number(process.env.TESTBITE_WORKER) });
+      const poolId = Number(process.env.TESTBITE_WORKER);
+      const started = await request({ ...start, poolId });
       if (started.error) return [started.error];
-      const ran = await request({ type: 'run', context });
+      const ran = await request({ type: 'run', poolId, context: { ...context, config } });
       await afterTests();
+      if (!setUp) await cleanUp?.();
       const stopped = await request({ type: 'stop' });
       return [ran.error, stopped.error].filter((error) => error !== undefined);
     },
@@ -95,10 +117,17 @@ interface Call {
 const worker3: { getRpcOptions?: () => object; runTests?: (state: WorkerState) => Promise<void> } = {};
 export default worker3;
 
-async function openDriver3(load: (file: string) => Promise<unknown>, task: Task, rpc: Rpc): Promise<Driver> {
+async function openDriver3(
+  load: (file: string) => Promise<unknown>,
+  vitestDir: string,
+  task: Task,
+  rpc: Rpc,
+): Promise<Driver> {
   Object.assign(process, { __tinypool_state__: { workerId: Number(process.env.TESTBITE_WORKER) } });
   const worker = (await load('workers.js')) as Worker3;
   const config = worker.unwrapSerializableConfig(task.context.config!);
+  const spyEntry = createRequire(join(vitestDir, 'package.json')).resolve('@vitest/spy');
+  const { mocks: spies } = (await import(pathToFileURL(spyEntry).href)) as { mocks: Set<unknown> };
 
   // A custom environment is loaded before `state.rpc` can be replaced.
   worker3.getRpcOptions = () => {
@@ -115,6 +144,7 @@ async function openDriver3(load: (file: string) => Promise<unknown>, task: Task,
 
   return {
     config,
+    spies,
     async run(context, afterTests) {
       worker3.runTests = async (state) => {
         state.rpc = rpc;

@@ -71,17 +71,20 @@ export interface Report {
 /** All that Vitest would give one of its workers. Testers are shared by the tasks with the same `key`. */
 export interface Task {
   key: string;
+  /** Whether Vitest would run it in a thread. */
+  threaded: boolean;
   env: NodeJS.ProcessEnv;
   execArgv: string[];
-  /** The message that starts a worker. Vitest 3 has none. */
-  start?: { context: { config: WorkerConfig; pool: string } };
-  context: { files: { filepath: string }[]; config?: WorkerConfig };
+  /** The message that starts a worker. Vitest 3 has none, and the first of 4.0 send the config with each run. */
+  start?: { context?: { config: WorkerConfig; pool: string } };
+  context: { files: { filepath: string }[]; config?: WorkerConfig; pool?: string };
 }
 
 export interface WorkerConfig {
   bail?: number;
   includeTaskLocation?: boolean;
   pool?: string;
+  snapshotSerializers?: string[];
 }
 
 /** What the config's hooks make of output and of errors outside tests. */

@@ -3,6 +3,7 @@
  * memory, so that a run usually needs nothing from the host.
  */
 
+import { noteLasting } from '../warm/lasting.ts';
 import { nextTurn } from '../warm/originals.ts';
 import { pendingDelays } from '../warm/timers.ts';
 import { type Answer, ask } from './channel.ts';
@@ -23,6 +24,8 @@ export interface Heard {
 }
 
 export type Rpc = Record<string, (...args: never[]) => unknown>;
+
+const WORKER_FIXTURE = /\bscope: *['"]worker['"]/;
 
 const answers = new Map<string, Answer>();
 let heard = listenAfresh();
@@ -53,12 +56,14 @@ function listenAfresh(): Heard {
   return { files: [], errors: [], loaded: new Set(), imported: new Set(), read: new Set(), logRefused: false };
 }
 
-export function createRpc(hooks: Hooks): Rpc {
+export function createRpc(hooks: Hooks, keepsWorkerFixtures: boolean): Rpc {
   const methods: Rpc = {
     async fetch(...args: unknown[]) {
       const { loaded, imported } = heard;
       const { result, file } = await remembered('fetch', args);
-      const module = result as { externalize?: string; invalidate?: boolean };
+      const module = result as { externalize?: string; invalidate?: boolean; code?: string };
+      if (keepsWorkerFixtures && WORKER_FIXTURE.test(module.code ?? ''))
+        noteLasting('a fixture lasts as long as its worker');
       if (file?.startsWith('/')) {
         loaded.add(file);
         if (module.externalize) imported.add(file);

@@ -4,6 +4,7 @@ import { forgetViteModules } from '../warm/compile-cache.ts';
 import { type Contacts, startContacts, touchUnwatched } from '../warm/contact.ts';
 import { startFileUse } from '../warm/files.ts';
 import { collectGarbageIfDue } from '../warm/heap.ts';
+import { lastingChange } from '../warm/lasting.ts';
 import type { NativeModules } from '../warm/native-modules.ts';
 import { nextTurn, now, sleep } from '../warm/originals.ts';
 import { beforeEffect, setReadOnly } from '../warm/read-only.ts';
@@ -89,7 +90,10 @@ export async function runOnce(
 
   for (const file of heard.imported) modules.noteImport(file);
   const native = modules.forget();
-  const spent = workerErrors === undefined ? 'a run never ended' : (native.kept ?? (await cleanUp(realm)));
+  const spent =
+    workerErrors === undefined
+      ? 'a run never ended'
+      : (native.kept ?? lastingChange() ?? (await cleanUp(bench, contacts)));
   driver.config.includeTaskLocation &&= order.record !== 'tests';
 
   const report: Report = {
@@ -146,10 +150,11 @@ function doubtAbout(heard: Heard, fileCount: number): string | undefined {
 }
 
 /** Returns why the process is not as good as new. */
-async function cleanUp(realm: Realm): Promise<string | undefined> {
+async function cleanUp({ realm, driver }: Bench, { closers }: Contacts): Promise<string | undefined> {
   startSwitching({});
   startDeadlines(false);
-  resetVitestState();
+  resetVitestState(driver);
+  for (const close of closers) close();
   cancelTimers();
   collectGarbageIfDue();
   if (residentBytes() > RETIRE_AT_BYTES) return 'it has grown large';

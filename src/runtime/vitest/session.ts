@@ -46,7 +46,6 @@ export async function openSession(api: VitestNode, vitestDir: string, args: stri
     watch: false,
     fsModuleCache: false,
     reporters: [{}],
-    passWithNoTests: true,
   });
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
   for (const { config } of vitest.projects) refuseUnsupported(config);

@@ -27,6 +27,8 @@ export class TesterProcess {
   readonly #started: Promise<void>;
   #group: Group;
   #spawned = false;
+  /** The files that this run has asked for. */
+  #served: string[] = [];
   /** Handles all but questions. `undefined` says that the process has ended. */
   #listener: (message: FromTester | undefined) => void = () => {};
 
@@ -35,7 +37,7 @@ export class TesterProcess {
     this.#group = group;
     this.#child = fork(TESTER, [], {
       cwd: process.cwd(),
-      env: { ...task.env, TESTBITE_WORKER: String(lane) },
+      env: { ...task.env, ...(task.threaded && { TZ: process.env.TZ }), TESTBITE_WORKER: String(lane) },
       execArgv: [...HEAP_FLAGS, ...task.execArgv],
       stdio: ['pipe', 'inherit', 'inherit', 'ipc'],
       serialization: 'advanced',
@@ -71,7 +73,7 @@ export class TesterProcess {
       return await new Promise<Outcome | undefined>((resolve, reject) => {
         const cutShort = (report: Pick<Report, 'end' | 'failures'>): void => {
           this.kill();
-          resolve({ report: { ...UNREPORTED, ...report }, leftProcesses: this.#spawned });
+          resolve({ report: { ...UNREPORTED, loaded: this.#served, ...report }, leftProcesses: this.#spawned });
         };
         const allow = (ms: number): void => {
           clearTimeout(watchdog);
@@ -93,6 +95,7 @@ export class TesterProcess {
         };
         allow(order.limits.ms);
         this.#spawned = false;
+        this.#served = [];
         this.#send({ kind: 'run', context: group.task.context, order, stale: this.stale });
         this.stale = false;
       });
@@ -111,6 +114,7 @@ export class TesterProcess {
     try {
       const result: unknown = await this.#group.methods[method]!(...args);
       const file = method === 'fetch' ? fetchedFile(String(args[0]), result, this.#group.root) : undefined;
+      if (file?.startsWith('/')) this.#served.push(file);
       this.#send({ kind: 'answer', id, result, file });
     } catch (error) {
       const { name, message, code, stack } = error as NodeJS.ErrnoException;
@@ -128,12 +132,11 @@ export class TesterProcess {
   }
 }
 
-/** A tester that is cut short tells nothing, so the worst is assumed. */
-const UNREPORTED: Omit<Report, 'end' | 'failures'> = {
+/** A tester that is cut short tells nothing, so it may have written anything. Its coverage is never used. */
+const UNREPORTED: Omit<Report, 'end' | 'failures' | 'loaded'> = {
   testCount: 0,
   contact: 'variable',
   written: 'unknown',
-  loaded: [],
   read: [],
   ran: [],
   printed: [],

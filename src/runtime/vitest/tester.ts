@@ -1,10 +1,13 @@
 /** The entry point of a tester: a process that runs test files many times, each time as if it had just started. */
 
 import { wrap } from '../guard/wrap.cts';
+import { actAsThread } from '../warm/as-thread.ts';
+import { callerFile } from '../warm/caller.ts';
 import { cacheCommonJs, cacheViteModules } from '../warm/compile-cache.ts';
 import { watchClockAndChance, watchDate, watchOutside } from '../warm/contact.ts';
 import { watchFiles } from '../warm/files.ts';
 import { HEAP_FLAGS } from '../warm/heap.ts';
+import { watchLastingChanges } from '../warm/lasting.ts';
 import { NativeModules } from '../warm/native-modules.ts';
 import { Realm } from '../warm/realm.ts';
 import { installSwitchboard } from '../warm/switchboard.ts';
@@ -25,24 +28,30 @@ const isRunner = (file: string): boolean => RUNNER.test(file);
 async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { kind: 'start' }>): Promise<Bench> {
   // A thread that is handed these refuses to start.
   process.execArgv = process.execArgv.filter((flag) => !HEAP_FLAGS.includes(flag));
+  if (task.threaded) actAsThread(task.env.TZ);
   installSwitchboard();
   cacheViteModules(noteEvaluated);
   watchDate(isRunner);
-  const driver = await loadWithOwnTimers(() => openDriver(vitestDir, version, task, createRpc(hooks)));
+  const driver = await loadWithOwnTimers(() =>
+    openDriver(vitestDir, version, task, createRpc(hooks, version.startsWith('3.'))),
+  );
   watchTimers(stopAnsweringAtOnce);
 
   // A run of no files proves that the driver fits this Vitest, and lets Vitest set up all that it sets up once.
   const [error] = await driver.run({ ...task.context, files: [] }, () => Promise.resolve());
   if (error) throw new Error(`its worker did not start: ${error.message}`);
-  resetVitestState();
+  resetVitestState(driver);
 
   watchDeadlines();
   watchClockAndChance(isRunner);
   watchOutside(() => send({ kind: 'spawned' }));
   watchFiles();
+  watchLastingChanges();
   cacheCommonJs();
   // A real worker is never idle, so the tests' own listeners must not hear of it.
-  wrap(process, 'emit', ([event], call) => (event === 'beforeExit' ? onIdle() : call()));
+  wrap(process, 'emit', ([event], call) =>
+    event === 'beforeExit' && /^(?:node:|$)/.test(callerFile()) ? onIdle() : call(),
+  );
   return {
     driver,
     hooks,

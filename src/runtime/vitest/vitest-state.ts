@@ -1,6 +1,7 @@
 /** The state that Vitest keeps between test files, which a real worker loses by ending. */
 
 import { wrap } from '../guard/wrap.cts';
+import type { Driver } from './drivers.ts';
 
 interface ModuleNode {
   id: string;
@@ -17,9 +18,9 @@ interface Globals {
     current?: object;
     evaluatedModules?: { idToModuleMap: Map<string, ModuleNode>; clear(): void };
     /** Vitest 3 only. */
-    moduleCache?: { clear(): void };
+    moduleCache?: { clear(): void; get(id: string): Pick<ModuleNode, 'exports'> };
   };
-  __vitest_mocker__: { reset(): void };
+  __vitest_mocker__: { reset(): void; constructor: { pendingIds: unknown[] } };
   __vitest_index__: {
     vi: Record<'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks', () => void>;
     expect: { not?: object };
@@ -57,14 +58,22 @@ export function adoptVitestState(): object[] {
   return [...shared, chai.Assertion.prototype, chai.assert, chai.config].filter((object) => object !== undefined);
 }
 
-export function resetVitestState(): void {
+export function resetVitestState({ config, spies }: Driver): void {
   generation++;
+  const { evaluatedModules, moduleCache } = globals.__vitest_worker__;
+  for (const id of config.snapshotSerializers ?? []) {
+    const { exports } = (evaluatedModules?.idToModuleMap ?? moduleCache)?.get(id) ?? {};
+    const serializer = (exports as { default?: Serializer } | undefined)?.default;
+    if (serializer) serializer.test = () => false;
+  }
   const { vi } = globals.__vitest_index__;
   vi.useRealTimers();
   vi.restoreAllMocks();
   vi.unstubAllGlobals();
   vi.unstubAllEnvs();
+  spies?.clear();
   globals.__vitest_mocker__.reset();
+  globals.__vitest_mocker__.constructor.pendingIds.length = 0;
   const nodes = moduleNodes();
   const wasMocked = nodes.some(({ id, meta }) => id.startsWith('mock:') || (meta && 'mockedModule' in meta));
   if (wasMocked || nodes.length === 0) return forgetModuleTexts();

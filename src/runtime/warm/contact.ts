@@ -17,16 +17,18 @@ export interface Contacts {
   /** Whether something ran that can write files, or wake the process, unseen. */
   unwatched: boolean;
   children: ChildProcess[];
+  /** Ends each connection and server that the run opened. */
+  closers: (() => unknown)[];
 }
 
-let contacts: Contacts = { level: 'none', unwatched: false, children: [] };
+let contacts: Contacts = { level: 'none', unwatched: false, children: [], closers: [] };
 let readings = 0;
 const ownPorts = new Set<number>();
 
 /** What it returns fills up as the run goes. */
 export function startContacts(): Contacts {
   ownPorts.clear();
-  return (contacts = { level: 'none', unwatched: false, children: [] });
+  return (contacts = { level: 'none', unwatched: false, children: [], closers: [] });
 }
 
 /** Stays the same for as long as nothing but the tests' own code can have changed a value. */
@@ -94,11 +96,13 @@ export function watchOutside(onSpawn: () => void): void {
   });
 
   observeMethod(net.Server.prototype, 'listen', (server, [address]) => {
+    contacts.closers.push(() => server.listening && server.close());
     const anyPort = typeof address === 'function' || (!portOf(address) && !isSocketPath(address));
     touch(anyPort ? 'variable' : 'shared');
     server.prependOnceListener('listening', () => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1));
   });
-  observeMethod(net.Socket.prototype, 'connect', (_socket, [address]) => {
+  observeMethod(net.Socket.prototype, 'connect', (socket, [address]) => {
+    contacts.closers.push(() => socket.destroy());
     touch(ownPorts.has(portOf(Array.isArray(address) ? address[0] : address)) ? 'variable' : 'shared');
   });
   observe(dgram.Socket.prototype, 'bind', () => touch('shared'));

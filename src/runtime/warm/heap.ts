@@ -1,6 +1,6 @@
 /** Each run makes a whole module graph and drops it, which V8 does not expect. */
 
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import v8 from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 /** These let most of the graph die young. */
@@ -11,6 +11,7 @@ export const HEAP_FLAGS = [
   '--no-allocation-site-pretenuring',
 ];
 
+const { getHeapStatistics, setFlagsFromString } = v8;
 const GARBAGE_BYTES = 160 * 1024 * 1024;
 
 let collect: (() => void) | undefined;

@@ -6,6 +6,7 @@
 import Module, { createRequire, type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { types } from 'node:util';
 import { wrap } from '../guard/wrap.cts';
+import { register, registerHooks } from './lasting.ts';
 import { type Freshness, refresh } from './resolve-hook.ts';
 
 type SyncResolveHook = (
@@ -37,12 +38,11 @@ export class NativeModules {
     Atomics.add(this.#freshness.generation, 0, 1);
     if (!this.#used || this.#hooked) return;
     this.#hooked = true;
-    const { registerHooks } = Module as { registerHooks?: (hooks: { resolve: SyncResolveHook }) => void };
     if (registerHooks) {
-      registerHooks({
-        resolve: (specifier, context, next) => refresh(this.#freshness, specifier, context, next(specifier, context)),
-      });
-    } else Module.register('./resolve-hook.js', import.meta.url, { data: this.#freshness });
+      const resolve: SyncResolveHook = (specifier, context, next) =>
+        refresh(this.#freshness, specifier, context, next(specifier, context));
+      registerHooks({ resolve });
+    } else register('./resolve-hook.js', import.meta.url, { data: this.#freshness });
   }
 
   /** Returns the CommonJS files that the run loaded, and why, if so, one could not be forgotten. */

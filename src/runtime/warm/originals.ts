@@ -8,6 +8,8 @@ export const {
 
 export const now: () => number = performance.now.bind(performance);
 
+export const changeFolder: (folder: string) => void = process.chdir.bind(process);
+
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => realSetImmediate(resolve));
 }

@@ -3,8 +3,12 @@
  * listeners of `process`), and puts it back after each run.
  */
 
+import { EventEmitter } from 'node:events';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
+import { inspect } from 'node:util';
+import { changeFolder } from './originals.ts';
 
+const require = createRequire(import.meta.url);
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
 const { is } = Object;
 
@@ -53,13 +57,25 @@ const LAZY_GLOBALS = [
 /** Node.js sets these for good on the first `fetch`. They are no state of the tests', unless they change again. */
 const SET_ONCE = /^Symbol\(undici\./;
 
+const EMITTERS = new Set<EventEmitter>([process, process.stdin, process.stdout, process.stderr]);
+
+/** Setters keep these values out of sight. */
+const SETTINGS = [
+  [EventEmitter, 'defaultMaxListeners'],
+  [EventEmitter, 'captureRejections'],
+  [require('node:http'), 'globalAgent'],
+  [process, 'title'],
+] as [Record<string, unknown>, string][];
+
 export class Realm {
   readonly #remembered: Remembered[];
   readonly #process = process;
   readonly #env = process.env;
   readonly #variables = { ...process.env };
   readonly #cwd = process.cwd();
-  readonly #listeners = new Map(process.eventNames().map((name) => [name, listenersOf(name)]));
+  readonly #listeners = new Map([...EMITTERS].map((emitter) => [emitter, listenersOf(emitter)]));
+  readonly #settings = SETTINGS.map(([owner, key]) => owner[key]);
+  readonly #clearTimings = [performance.clearMarks.bind(performance), performance.clearMeasures.bind(performance)];
 
   /** `more` are the runner's own shared objects. */
   constructor(more: object[]) {
@@ -69,6 +85,9 @@ export class Realm {
   /** Says what could not be put back, in which case the process must not be used again. */
   restore(): string | undefined {
     this.#restoreListeners();
+    for (const clear of this.#clearTimings) clear();
+    for (const [at, [owner, key]] of SETTINGS.entries())
+      if (owner[key] !== this.#settings[at]) owner[key] = this.#settings[at];
     let stuck: string | undefined;
     let changed = false;
     // A plain loop, since a mutant may have broken the iterators of arrays.
@@ -88,26 +107,26 @@ export class Realm {
 
   /** Apart from `restore`, since a run may have deleted the folder, which is only made again afterwards. */
   enterFolder(): void {
-    this.#process.chdir(this.#cwd);
+    changeFolder(this.#cwd);
   }
 
   #restoreListeners(): void {
-    const emitter: NodeJS.EventEmitter = this.#process;
-    for (const name of new Set([...emitter.eventNames(), ...this.#listeners.keys()])) {
-      const before = this.#listeners.get(name) ?? [];
-      const after = emitter.rawListeners(name) as Listener[];
-      for (const listener of after) if (!before.includes(listener)) emitter.removeListener(name, listener);
-      for (const listener of before) if (!after.includes(listener)) emitter.on(name, listener);
+    for (const [emitter, listeners] of this.#listeners) {
+      for (const name of new Set([...emitter.eventNames(), ...listeners.keys()])) {
+        const before = listeners.get(name) ?? [];
+        const after = emitter.rawListeners(name) as Listener[];
+        for (const listener of after) if (!before.includes(listener)) emitter.removeListener(name, listener);
+        for (const listener of before) if (!after.includes(listener)) emitter.on(name, listener);
+      }
     }
   }
 }
 
-function listenersOf(name: Key): Listener[] {
-  return (process as NodeJS.EventEmitter).rawListeners(name) as Listener[];
+function listenersOf(emitter: EventEmitter): Map<Key, Listener[]> {
+  return new Map(emitter.eventNames().map((name) => [name, emitter.rawListeners(name) as Listener[]]));
 }
 
 function sharedObjects(): object[] {
-  const require = createRequire(import.meta.url);
   const exported = MODULES.map((name) => require(`node:${name}`) as object);
   const lazy = LAZY_GLOBALS.map((name) => (globalThis as Record<string, unknown>)[name]);
   const globals = ownKeys(globalThis)
@@ -123,9 +142,11 @@ function sharedObjects(): object[] {
     Intl.NumberFormat,
     require.extensions,
     process.argv,
+    process.execArgv,
+    process.versions,
+    inspect.defaultOptions,
   ];
-  const emitters = [process, process.stdout, process.stderr];
-  const objects = [globalThis, ...globals, ...lazy, ...hidden, ...exported, ...emitters].filter(isObject);
+  const objects = [globalThis, ...globals, ...lazy, ...hidden, ...exported, ...EMITTERS].filter(isObject);
   const prototypes = objects.map((object): unknown => getOwnPropertyDescriptor(object, 'prototype')?.value);
   return [...objects, ...prototypes.filter(isObject)];
 }
@@ -186,9 +207,11 @@ function putBack(remembered: Remembered): string | undefined {
   return undefined;
 }
 
-const EMITTERS = new Set<object>([process, process.stdout, process.stderr]);
-
 /** Node.js keeps its own counters and queues on these objects. */
 function isBookkeeping(object: object, key: Key, { value }: PropertyDescriptor): boolean {
-  return EMITTERS.has(object) && typeof value !== 'function' && (typeof key === 'symbol' || /^_[a-z]/.test(key));
+  return (
+    EMITTERS.has(object as EventEmitter) &&
+    typeof value !== 'function' &&
+    (typeof key === 'symbol' || /^_[a-z]/.test(key))
+  );
 }

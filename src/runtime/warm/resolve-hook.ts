@@ -9,6 +9,8 @@ export interface Freshness {
   runner: RegExp;
 }
 
+const OWN_CODE = new URL('..', import.meta.url).href;
+
 export function refresh(
   { generation, runner }: Freshness,
   specifier: string,
@@ -18,7 +20,7 @@ export function refresh(
   const isImport = conditions.includes('import') && resolved.url.startsWith('file:');
   // The runner imports its own dependencies by name, and the tests' by path.
   const isRunners = runner.test(resolved.url) || (runner.test(parentURL) && !/^(?:file:|\/)/.test(specifier));
-  if (!isImport || isRunners || resolved.url.includes('#')) return resolved;
+  if (!isImport || isRunners || resolved.url.startsWith(OWN_CODE) || resolved.url.includes('#')) return resolved;
   return { ...resolved, url: `${resolved.url}#${Atomics.load(generation, 0)}` };
 }
 

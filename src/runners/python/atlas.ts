@@ -1,0 +1,87 @@
+/** The unmutated run of a Python suite, test by test. A position is a test's place in that run. */
+
+import type { Site } from '../../core/language.ts';
+import { type Contact, mostContact } from '../../core/run.ts';
+
+/** The position of all that comes before the first test: loading plugins and `conftest.py`, and collecting. */
+export const START = -1;
+
+interface Stretch {
+  sites: Site[];
+  /** The source files that it read as text. Absolute paths. */
+  read: string[];
+  contacts: Contact[];
+}
+
+export interface Recording {
+  before: Stretch;
+  tests: (Stretch & { file: string; name: string; line: number; ms: number })[];
+  after: Stretch;
+  testsRun: number;
+  /** Native code can write files, and reach servers, unseen. */
+  hasNativeCode: boolean;
+  hasNativeClient: boolean;
+  /** The modules that were loaded from installed packages, by their paths in `site-packages`. */
+  installed: string[];
+}
+
+export class Atlas {
+  /** The position of all that comes after the last test. */
+  readonly end: number;
+  readonly digest: number;
+  readonly durations: number[];
+  /** The time outside tests. */
+  readonly restMs: number;
+  readonly contact: Contact;
+  readonly hasNativeCode: boolean;
+  /** By site, and by the path from the root of a file that is read. */
+  readonly #positions = new Map<Site | string, number[]>();
+  readonly #contacts: Contact[];
+  readonly #startsAt = [0];
+
+  constructor(recording: Recording, digest: number, totalMs: number, fromRoot: (path: string) => string) {
+    const { before, tests, after, hasNativeCode, hasNativeClient } = recording;
+    const stretches = [before, ...tests, after];
+    this.end = tests.length;
+    this.digest = digest;
+    this.hasNativeCode = hasNativeCode;
+    this.durations = tests.map(({ ms }) => ms);
+    for (const ms of this.durations) this.#startsAt.push(this.#startsAt.at(-1)! + ms);
+    this.restMs = totalMs - this.#startsAt.at(-1)!;
+    this.#contacts = stretches.map(({ contacts }, at) =>
+      mostContact(hasNativeClient && at > 0 ? ['shared'] : contacts),
+    );
+    this.contact = mostContact(this.#contacts);
+    for (const [at, { sites, read }] of stretches.entries()) {
+      for (const key of [...sites, ...read.map(fromRoot)]) {
+        if (!this.#positions.has(key)) this.#positions.set(key, []);
+        this.#positions.get(key)!.push(at + START);
+      }
+    }
+  }
+
+  /** In order, the positions at which any of these sites ran, or any of these files was read. */
+  reach(keys: (Site | string)[]): number[] {
+    return [...new Set(keys.flatMap((key) => this.#positions.get(key) ?? []))].toSorted((a, b) => a - b);
+  }
+
+  /** `end` is exclusive. */
+  msBetween(first: number, end: number): number {
+    return this.#startsAt[end]! - this.#startsAt[first]!;
+  }
+
+  contactBetween(first: number, end: number): Contact {
+    return mostContact(this.#contacts.slice(first - START, end - START));
+  }
+
+  /** Each site that ran, with the number of tests that ran it. */
+  sites(): Map<Site, number> {
+    const isTest = (position: number): boolean => position > START && position < this.end;
+    const sites = [...this.#positions].filter((entry): entry is [Site, number[]] => typeof entry[0] === 'number');
+    return new Map(sites.map(([site, positions]) => [site, positions.filter(isTest).length]));
+  }
+
+  filesRead(): string[] {
+    return [...this.#positions.keys()].filter((key) => typeof key === 'string');
+  }
+}

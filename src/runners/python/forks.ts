@@ -1,0 +1,190 @@
+/**
+ * One worker's checkpoints: unmutated test processes, each paused before some test. A run that is forked from one
+ * is the same as a run from the very start, provided that the edit could not have mattered earlier.
+ */
+
+import { join } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
+import { type Contact, type Limits, mostContact, type Overlay, PLAIN, reachesOutside, UNLIMITED } from '../../core/run.ts';
+import type { Copy } from '../../core/runner.ts';
+import { trace } from '../../core/trace.ts';
+import { type Atlas, START } from './atlas.ts';
+import { type Command, type Job, type Outcome, Supervisor } from './supervisor.ts';
+
+/** A shorter run-up is cheaper to repeat than to keep. */
+const WORTH_A_CHECKPOINT_MS = 8;
+const MOST_CHECKPOINTS = 40;
+const TOOL_FILES = /\/\.(?:hypothesis|pytest_cache)(?:\/|$)/;
+
+export interface Checkpoint {
+  /** Absent for a new process. */
+  position?: number;
+  /** Tests before it wrote temporary files, which are gone. A failure from here counts only with a control. */
+  lostFiles: boolean;
+}
+
+/** What the workers of a suite share. */
+export interface Common {
+  command: Command;
+  /** The files that may be edited, from the project's root. */
+  files: string[];
+  atlas?: Atlas;
+  writesOutside?: boolean;
+  notes: Set<string>;
+}
+
+export interface Finished extends Outcome {
+  mutated: boolean;
+  /** With what the tests that it ran usually touch. */
+  contact: Contact;
+  /** What it had written that was still there at its end. */
+  left: string[];
+  altered: string[];
+  blocked: string[];
+}
+
+export class Forks {
+  readonly #copy: Copy;
+  readonly #common: Common;
+  #supervisor: Supervisor | undefined;
+  #taught: Atlas | undefined;
+  /** The most recently used comes last. */
+  readonly #checkpoints = new Map<number, Checkpoint>();
+  readonly #refused = new Set<number>();
+  #digest: number | undefined;
+  /** No checkpoint lies past it. */
+  #horizon = Infinity;
+
+  constructor(copy: Copy, common: Common) {
+    this.#copy = copy;
+    this.#common = common;
+    // Forking is unsafe on macOS, whose system libraries start threads of their own.
+    if (process.platform !== 'linux' || process.env.TESTBITE_FORK === 'off') this.#horizon = START - 1;
+  }
+
+  /** From before the project loads. */
+  async cold(signal: AbortSignal): Promise<Checkpoint> {
+    return (
+      this.#checkpoints.get(START) ?? (await this.#pause({ lostFiles: false }, START, signal)) ?? { lostFiles: false }
+    );
+  }
+
+  /** From just after the tests are collected, where that is safe. */
+  async collected(signal: AbortSignal): Promise<Checkpoint | undefined> {
+    return this.#checkpoints.get(0) ?? this.#pause(await this.cold(signal), 0, signal);
+  }
+
+  /** The nearest at or before a test, made now if that pays. `undefined` when there is only the cold one. */
+  async before(position: number, needsFiles: boolean, signal: AbortSignal): Promise<Checkpoint | undefined> {
+    const atlas = this.#common.atlas!;
+    if (!(await this.collected(signal)) || this.#digest !== atlas.digest) return undefined;
+    const usable = [...this.#checkpoints].filter(
+      ([at, { lostFiles }]) => at > START && at <= position && !(needsFiles && lostFiles),
+    );
+    if (usable.length === 0) return undefined;
+    const [at, nearest] = usable.reduce((best, next) => (next[0] > best[0] ? next : best));
+    this.#checkpoints.delete(at);
+    this.#checkpoints.set(at, nearest);
+    const isWorthIt =
+      !needsFiles &&
+      position < atlas.end &&
+      atlas.msBetween(at, position) > WORTH_A_CHECKPOINT_MS &&
+      atlas.contactBetween(0, position) !== 'shared';
+    return (isWorthIt && (await this.#pause(nearest, position, signal))) || nearest;
+  }
+
+  /** The tests miss the files that it lost, so neither it nor any later one is used again. */
+  discard({ position = START }: Checkpoint): void {
+    this.#horizon = Math.min(this.#horizon, position - 1);
+    for (const at of this.#checkpoints.keys()) if (at > this.#horizon) this.#drop(at);
+  }
+
+  async run(
+    from: Checkpoint,
+    job: Omit<Job, 'edited' | 'tearDown'>,
+    how: { overlay: Overlay; mutated: boolean; limits: Limits },
+    signal: AbortSignal,
+  ): Promise<Finished> {
+    const copy = this.#copy;
+    const { atlas, command } = this.#common;
+    copy.lay(how.overlay);
+    copy.setMutated(how.mutated);
+    const supervisor = (this.#supervisor ??= new Supervisor(copy, command));
+    if (atlas && this.#taught !== atlas) supervisor.learn(atlas.durations, atlas.restMs);
+    this.#taught = atlas;
+
+    const edited = [...how.overlay.keys()].map((file) => join(copy.root, file));
+    const ranges = job.ranges ?? [[START, Infinity]];
+    const usualBefore = (limit: number): Contact[] =>
+      ranges.map(([first, end]) => atlas?.contactBetween(first, Math.min(end, limit)) ?? 'variable');
+    const tearDown = usualBefore(Infinity).includes('shared');
+    const started = performance.now();
+    const outcome = await supervisor.run(from.position, { ...job, edited, tearDown }, how.limits, signal);
+    const tests = job.ranges?.map(([first, end]) => `${first}-${end - 1}`).join(' ') ?? 'all';
+    const ending = `${outcome.end} ${outcome.reason ?? outcome.code ?? ''} at ${outcome.pastTests ? 'the end' : outcome.at}`;
+    const took = (performance.now() - started).toFixed(1);
+    trace(
+      `worker ${copy.number}, ${how.mutated ? 'edit' : 'unmutated'}, from ${from.position}, tests ${tests}: ${ending} in ${took} ms`,
+    );
+    if (outcome.end === 'lost') await this.close();
+
+    const contact = mostContact([...outcome.contacts, ...usualBefore(outcome.pastTests ? Infinity : (outcome.at ?? START) + 1)]);
+    const sawAllWrites = outcome.end !== 'lost' && !job.record && !atlas?.hasNativeCode && !reachesOutside(contact);
+    const { altered, created } = copy.restore(sawAllWrites ? outcome.written : 'unknown');
+    const left = created.filter((path) => !TOOL_FILES.test(path));
+    const { blocked, wroteOutside } = copy.readJournal();
+    this.#common.writesOutside ||= wroteOutside;
+    return {
+      ...outcome,
+      mutated: how.mutated, left,
+      altered,
+      blocked,
+      contact: wroteOutside ? 'shared' : contact,
+    };
+  }
+
+  async close(): Promise<void> {
+    const supervisor = this.#supervisor;
+    this.#supervisor = this.#taught = undefined;
+    this.#checkpoints.clear();
+    await supervisor?.close();
+  }
+
+  async #pause(from: Checkpoint, position: number, signal: AbortSignal): Promise<Checkpoint | undefined> {
+    if (position > this.#horizon || this.#refused.has(position)) return undefined;
+    const { root } = this.#copy;
+    const ranges: Job['ranges'] = position > 0 ? [[from.position!, position]] : [];
+    const files = this.#common.files.map((file) => join(root, file));
+    const job = { ranges, pauseAt: position, finish: false, bail: true, files };
+    const { end, reason, digest, left, altered, contact } = await this.run(
+      from,
+      job,
+      { overlay: PLAIN, mutated: false, limits: UNLIMITED },
+      signal,
+    );
+
+    const isLasting = altered.length > 0 || left.some((path) => !isWithin(path, this.#copy.tmp)) || contact === 'shared';
+    if (end !== 'paused' || isLasting) {
+      if (end === 'paused') this.#supervisor?.drop(position);
+      if (isLasting) this.#horizon = position - 1;
+      this.#refused.add(position);
+      const why = reason ?? (isLasting ? 'files have been written' : undefined);
+      if (position === 0 && why) {
+        this.#common.notes.add(
+          `Each Python mutant imported the project anew, which is slower: once the tests are collected, ${why}.`,
+        );
+      }
+      return undefined;
+    }
+    if (position === 0) this.#digest = digest;
+    const checkpoint = { position, lostFiles: from.lostFiles || left.length > 0 };
+    this.#checkpoints.set(position, checkpoint);
+    if (this.#checkpoints.size > MOST_CHECKPOINTS) this.#drop([...this.#checkpoints.keys()].find((at) => at > 0)!);
+    return checkpoint;
+  }
+
+  #drop(position: number): void {
+    this.#checkpoints.delete(position);
+    this.#supervisor?.drop(position);
+  }
+}

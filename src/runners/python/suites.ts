@@ -1,0 +1,69 @@
+/** The ways to run a Python package's tests: its plain command, and the fast runner. */
+
+import { relative } from 'node:path';
+import type { Project } from '../../core/project.ts';
+import type { PythonPackage, PythonTests } from '../../core/python.ts';
+import type { TestGroup } from '../../core/run.ts';
+import type { Suite, Suites } from '../../core/runner.ts';
+import { quote, referenceSuite } from '../reference/suite.ts';
+import type { Common } from './forks.ts';
+import type { Command } from './supervisor.ts';
+import { PythonWorker } from './worker.ts';
+
+export const PYTHON_RUNNERS = ['pytest', 'unittest', 'django'];
+
+/** `paths` are the absolute paths of the tests to keep to. */
+export function pythonSuites(
+  project: Project,
+  { dir: absoluteDir, interpreter }: PythonPackage,
+  detected: PythonTests,
+  { paths, onlyReference }: { paths: string[]; onlyReference: boolean },
+): Suites {
+  const dir = relative(project.root, absoluteDir);
+  const args = withPaths(
+    detected,
+    paths.map((path) => relative(absoluteDir, path) || '.'),
+  );
+  const isPytest = detected.runner === 'pytest';
+  const tests = { ...detected, args: isPytest ? [...args, '-p', '_testbite.pytest_options'] : args };
+  const shown = ['python', ...args].map(quote).join(' ');
+  const plain = {
+    shown,
+    argv: ['python', ...tests.args, ...(isPytest ? ['-rfE', '--tb=short', '--color=no'] : [])],
+    bailArgs: [isPytest ? '-x' : '--failfast'],
+    env: tests.env,
+    python: interpreter,
+  };
+  return {
+    reference: referenceSuite(dir, [], [plain]),
+    command: shown,
+    fast: onlyReference ? { unsure: 'it was asked for' } : forkingSuite({ interpreter, tests, dir }),
+  };
+}
+
+function withPaths({ runner, args }: PythonTests, paths: string[]): string[] {
+  if (paths.length === 0) return args;
+  if (runner === 'pytest') return [...args, ...paths];
+  const modules = paths.map((path) => path.replace(/\.py$/, '').replaceAll('/', '.'));
+  if (runner === 'django') return [...args, ...modules];
+  const isOneFolder = paths.length === 1 && !paths[0]!.endsWith('.py');
+  return ['-m', 'unittest', ...(isOneFolder ? ['discover', '-s', paths[0]!] : modules)];
+}
+
+function forkingSuite(command: Command): Suite {
+  const common: Common = { command, files: [], notes: new Set() };
+  const group: TestGroup = { id: 'all', files: [] };
+  return {
+    runner: command.tests.runner,
+    parallel: true,
+    startsClean: true,
+    notes: common.notes,
+    async open({ copies, number, overlay }, signal) {
+      common.files = [...overlay.keys()];
+      const worker = new PythonWorker(copies.make(number), common, group);
+      // The first is needed at once, for the unmutated run.
+      if (number > 1) await worker.forks.collected(signal);
+      return worker;
+    },
+  };
+}

@@ -1,0 +1,212 @@
+/**
+ * A worker of the fast Python runner. The tests share one process, so any of them may depend on any before it.
+ * It therefore skips tests only to look for a failure, and then has a run that skips none bear that failure out.
+ */
+
+import { isAbsolute, join, relative } from 'node:path';
+import type { Site } from '../../core/language.ts';
+import {
+  type Failure,
+  isUnsure,
+  mostContact,
+  PLAIN,
+  type Plan,
+  type Run,
+  type TestGroup,
+  type Unsure,
+} from '../../core/run.ts';
+import type { Copy, Worker } from '../../core/runner.ts';
+import { blockedIn, withoutCopyPaths } from '../output.ts';
+import { Atlas, START } from './atlas.ts';
+import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
+
+/** Running a gap this short is cheaper than confirming a failure after it. */
+const NOT_WORTH_SKIPPING_MS = 4;
+
+type Ranges = [number, number][];
+
+/** A run with no gaps, from at or before `first` to `last`. */
+interface Route {
+  first: number;
+  last: number;
+}
+
+export class PythonWorker implements Worker {
+  readonly groups: TestGroup[];
+  readonly forks: Forks;
+  readonly #copy: Copy;
+  readonly #common: Common;
+  /** By checkpoint, how far the unmutated tests are known to pass from it. */
+  readonly #passesTo = new WeakMap<Checkpoint, number>();
+
+  constructor(copy: Copy, common: Common, group: TestGroup) {
+    this.groups = [group];
+    this.forks = new Forks(copy, common);
+    this.#copy = copy;
+    this.#common = common;
+  }
+
+  async run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
+    const { atlas } = this.#common;
+    if (plan.record) return this.#record(plan, signal);
+    if (!atlas || plan.fresh) return this.#runCold(plan, signal);
+    const route = plan.route as Route | undefined;
+    const again = route && (await this.#runRoute(plan, route, signal));
+    if (!plan.mutant) return again ?? this.#runCold(plan, signal);
+    if (again && (isUnsure(again) || again.end !== 'passed' || route.first === START)) return again;
+
+    const reach = atlas.reach([...plan.mutant.reach, ...plan.overlay.keys()]);
+    const [first = START] = reach;
+    const found = plan.shortcut && first > START ? await this.#search(plan, reach, signal) : undefined;
+    return found ?? (await this.#runRoute(plan, { first, last: atlas.end }, signal)) ?? this.#runCold(plan, signal);
+  }
+
+  async close(): Promise<Site[]> {
+    await this.forks.close();
+    return [];
+  }
+
+  async #record(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
+    const from = await this.forks.cold(signal);
+    const started = performance.now();
+    const job = { finish: true, bail: plan.bail, record: true };
+    const finished = await this.forks.run(from, job, { ...plan, mutated: false }, signal);
+    const { recording, digest } = finished;
+    const durationMs = performance.now() - started;
+    const run = this.#runOf(finished, { first: START, last: START });
+    if (isUnsure(run)) return run;
+    if (!recording || digest === undefined)
+      return run.end === 'passed' ? { unsure: 'the tests run in a way that testbite does not know' } : run;
+
+    const atlas = new Atlas(recording, digest, durationMs, (path) => this.#fromRoot(path));
+    if (run.end === 'passed' && plan.overlay.size > 0) this.#common.atlas = atlas;
+    this.#noteInstalledTwin(recording.installed);
+    const byTest = recording.tests.map(({ file, line, sites }) => ({ file: this.#fromRoot(file), line, sites }));
+    plan.group.files = [...new Set(byTest.map(({ file }) => file))];
+    return {
+      ...run,
+      durationMs,
+      testCount: recording.testsRun,
+      contact: mostContact([run.contact, atlas.contact]),
+      coverage: { switchable: atlas.sites(), onDisk: [], inSetup: [], read: atlas.filesRead(), bypassed: [], byTest },
+    };
+  }
+
+  #noteInstalledTwin(installed: string[]): void {
+    const { files, notes } = this.#common;
+    const twin = files.find((file) => installed.some((path) => path.includes('/') && `/${file}`.endsWith(`/${path}`)));
+    if (twin)
+      notes.add(
+        `The tests import an installed copy of ${twin}, which no edit reaches. Install the project with \`pip install -e\`.`,
+      );
+  }
+
+  /** Runs only the tests that reach the edit. `undefined` when that settles nothing. */
+  async #search(plan: Plan, reach: number[], signal: AbortSignal): Promise<Run | Unsure | undefined> {
+    const atlas = this.#common.atlas!;
+    const from = await this.forks.before(reach[0]!, false, signal);
+    if (!from) return undefined;
+    const ranges = rangesFor(atlas, from.position!, reach);
+    const finish = reach.at(-1) === atlas.end;
+    const finished = await this.forks.run(from, { ranges, finish, bail: true }, { ...plan, mutated: true }, signal);
+    if (finished.end === 'unsure') return this.#runCold(plan, signal);
+
+    const last = finished.pastTests ? atlas.end : (finished.at ?? from.position!);
+    const hasSkipped = last > ranges[0]![1] || (last === ranges[0]![1] && last < atlas.end);
+    const route = { first: hasSkipped ? last : reach[0]!, last };
+    const run = this.#runOf(finished, route);
+    if (isUnsure(run) || run.blocked.length > 0) return run;
+    if (run.end === 'passed') return { ...run, reachedBy: reach };
+    // A hang is only a suspicion so far, and the patient run will take the route.
+    if (run.end !== 'failed' && !plan.limits.patient) return run;
+    if (!hasSkipped) return (await this.#isSound(from, last, plan, signal)) ? run : undefined;
+    const confirmed = await this.#runRoute(plan, route, signal);
+    return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
+  }
+
+  /** `undefined` when the edit cannot be made in a process that has already loaded the project. */
+  async #runRoute(plan: Plan, route: Route, signal: AbortSignal): Promise<Run | Unsure | undefined> {
+    const { first, last } = route;
+    const { end } = this.#common.atlas!;
+    const from = first === START ? undefined : await this.forks.before(first, last === end, signal);
+    if (!from) return first === START || !plan.mutant ? this.#runCold(plan, signal, last) : undefined;
+    const job = { ranges: [[from.position!, Math.min(last + 1, end)]] as Ranges, finish: last === end, bail: true };
+    const finished = await this.forks.run(from, job, { ...plan, mutated: plan.mutant !== undefined }, signal);
+    if (finished.end === 'unsure') return undefined;
+    const reached = finished.pastTests ? end : (finished.at ?? last);
+    const run = this.#runOf(finished, { first, last: reached });
+    const isSound =
+      isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, plan, signal));
+    return isSound ? run : this.#runRoute(plan, route, signal);
+  }
+
+  /** An edit may change which tests there are, so only an unmutated run can stop at `last`. */
+  async #runCold(plan: Plan, signal: AbortSignal, last = Infinity): Promise<Run | Unsure> {
+    const stopsEarly = !plan.mutant && last < (this.#common.atlas?.end ?? 0);
+    const job = { ranges: stopsEarly ? ([[0, last + 1]] as Ranges) : undefined, finish: !stopsEarly, bail: plan.bail };
+    const from = await this.forks.cold(signal);
+    const finished = await this.forks.run(from, job, { ...plan, mutated: plan.mutant !== undefined }, signal);
+    const reached = finished.pastTests ? Infinity : (finished.at ?? START);
+    return this.#runOf(finished, { first: START, last: reached });
+  }
+
+  /** Whether a failure at `last` cannot be for want of the files that the checkpoint lost. */
+  async #isSound(from: Checkpoint, last: number, { limits }: Plan, signal: AbortSignal): Promise<boolean> {
+    if (!from.lostFiles || last <= (this.#passesTo.get(from) ?? START)) return true;
+    const job = {
+      ranges: [[from.position!, last + 1]] as Ranges,
+      finish: last === this.#common.atlas!.end,
+      bail: true,
+    };
+    const { end, code } = await this.forks.run(from, job, { overlay: PLAIN, mutated: false, limits }, signal);
+    const passed = end === 'exited' && code === 0;
+    if (passed) this.#passesTo.set(from, last);
+    else this.forks.discard(from);
+    return passed;
+  }
+
+  #runOf(finished: Finished, route: Route): Run | Unsure {
+    const { end, code, reason, altered, blocked, contact } = finished;
+    if (end === 'unsure' || end === 'lost' || end === 'paused') return { unsure: reason ?? 'a test process was lost' };
+    const failures = finished.failures.map((failure) => this.#tidy(failure));
+    const ending = end !== 'exited' ? end : code === 0 ? 'passed' : 'failed';
+    if (ending === 'failed' && failures.length === 0) {
+      const how = code! < 0 ? `signal ${-code!}` : `exit code ${code}`;
+      failures.push({ kind: 'exit', message: `The test process ended with ${how}.` });
+    }
+    if (ending === 'passed' && finished.mutated && this.#common.writesOutside) {
+      return { unsure: 'its tests may pass on what earlier runs left outside the copy' };
+    }
+    return {
+      end: ending,
+      failures: ending === 'failed' ? failures : [],
+      durationMs: 0,
+      contact,
+      inputs: 'unknown',
+      altered,
+      blocked: [...blocked, ...failures.flatMap(({ message }) => blockedIn(message))],
+      route,
+    };
+  }
+
+  #tidy({ kind, test, message }: Failure): Failure {
+    const where = test && { ...test, file: this.#fromRoot(test.file) };
+    return { kind, test: where, message: withoutCopyPaths(message, this.#copy) };
+  }
+
+  #fromRoot(path: string): string {
+    return isAbsolute(path) ? relative(this.#copy.root, path) : join(this.#common.command.dir, path);
+  }
+}
+
+/** From the checkpoint to the first test that reaches the edit there is no gap. */
+function rangesFor(atlas: Atlas, from: number, reach: number[]): Ranges {
+  const ranges: Ranges = [[from, Math.min(reach[0]! + 1, atlas.end)]];
+  for (const position of reach.slice(1)) {
+    const latest = ranges.at(-1)!;
+    const end = Math.min(position + 1, atlas.end);
+    if (atlas.msBetween(latest[1], position) < NOT_WORTH_SKIPPING_MS) latest[1] = end;
+    else ranges.push([position, end]);
+  }
+  return ranges;
+}

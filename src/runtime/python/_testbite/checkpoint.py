@@ -1,0 +1,94 @@
+"""A test process that has paused, and forks a child to go on from there for each job. Linux only."""
+
+import fcntl
+import gc
+import os
+import stat
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .channel import Channel, Message
+
+_fork = os.fork
+
+
+def hazard(own_descriptor: int) -> str | None:
+    """Says what a forked child would lack, or would share with the others."""
+    if len(sys._current_frames()) > 1 or _has_native_threads():
+        return "a thread is running"
+    if _read(f"/proc/self/task/{os.getpid()}/children").strip():
+        return "a child process is running"
+    if b" rw-s " in _read("/proc/self/maps"):
+        return "memory is shared with other processes"
+    for descriptor, found in _open_files():
+        is_private = stat.S_ISCHR(found.st_mode) or (stat.S_ISREG(found.st_mode) and _can_rewind(descriptor, found))
+        if descriptor != own_descriptor and not is_private:
+            return "a file, pipe or connection is open"
+    return None
+
+
+def serve(channel: Channel, prepare: Callable[[Message], None]) -> tuple[Channel, Message]:
+    """Returns only in a child. The paused process ends when its channel does."""
+    regular = [(descriptor, found) for descriptor, found in _open_files() if stat.S_ISREG(found.st_mode)]
+    places = [(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), found.st_nlink) for descriptor, found in regular]
+    # Python seeds a forked child anew, which would undo a seed that the tests have set.
+    random: Any = sys.modules.get("random")
+    chance = random and random.getstate()
+    # A collection in the child would otherwise touch, and so copy, every page.
+    if not gc.get_freeze_count():
+        gc.freeze()
+
+    while (job := channel.receive()) is not None:
+        handed = channel.handed.pop()
+        prepare(job)
+        pid = _fork()
+        if pid == 0:
+            channel.close()
+            for descriptor, offset, links in places:
+                if links == 0:
+                    os.ftruncate(descriptor, 0)
+                os.lseek(descriptor, offset, os.SEEK_SET)
+            if random:
+                random.setstate(chance)
+            return Channel(handed), job
+        os.close(handed)
+        if "pauseAt" not in job:
+            channel.send({"code": os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])})
+    os._exit(0)
+
+
+def _has_native_threads() -> bool:
+    """Libraries that are safe to fork, such as OpenBLAS, stop their threads for it."""
+    if len(os.listdir("/proc/self/task")) == 1:
+        return False
+    import warnings
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        pid = _fork()
+    if pid == 0:
+        os._exit(0)
+    os.waitpid(pid, 0)
+    return len(os.listdir("/proc/self/task")) > 1
+
+
+def _can_rewind(descriptor: int, found: os.stat_result) -> bool:
+    """An empty file with no name is how test runners capture output."""
+    is_read_only = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
+    return found.st_nlink > 0 if is_read_only else found.st_nlink == 0 and found.st_size == 0
+
+
+def _open_files() -> list[tuple[int, os.stat_result]]:
+    found = []
+    for name in os.listdir("/proc/self/fd"):
+        try:
+            found.append((int(name), os.fstat(int(name))))
+        except OSError:
+            continue  # It was the listing's own.
+    return found
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()

@@ -1,0 +1,84 @@
+"""The pytest plugin of the fast runner: it runs the tests that the job names. PYTEST_DONT_REWRITE"""
+
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from . import recorder, run
+
+KNOWN_LOOPS = ("_pytest.main", __name__)
+
+_current: run.Test | None = None
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests() -> Generator[None, None, None]:
+    run.before_project_loads()
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
+    # testbite's own workers keep the cores busy.
+    if hasattr(config.option, "numprocesses"):
+        config.option.numprocesses, config.option.dist = 0, "no"
+    run.after_fork.append(lambda: _forget_base_temp(config))
+    yield
+
+
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    if run.job["bail"]:
+        collector.config.option.maxfail = 1
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if report.failed:
+        lines = str(report.longrepr).strip().splitlines() or [""]
+        run.fail("load", run.Test(report.fspath, "", 0), lines[-1].removeprefix("E").strip())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session: pytest.Session) -> bool | None:
+    global _current
+    if session.testsfailed or session.config.option.collectonly:
+        return None
+    for loop in session.config.hook.pytest_runtestloop.get_hookimpls():
+        is_wrapper = loop.hookwrapper or getattr(loop, "wrapper", False)
+        if not is_wrapper and loop.function.__module__ not in KNOWN_LOOPS:
+            run.give_up(f"the plugin {loop.plugin_name} runs the tests in its own way")
+
+    items = session.items
+    tests = [_test_of(item) for item in items]
+    for at, following in run.steps(tests, lambda: session.testsfailed > 0):
+        item, _current = items[at], tests[at]
+        # Formatting a traceback takes longer than most tests do.
+        vars(item).update(repr_failure=_describe_briefly, _repr_failure_py=_describe_briefly)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=None if following is None else items[following])
+        if session.shouldstop:
+            raise session.Interrupted(session.shouldstop)
+    return True
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    if report.when == "call" and not report.skipped:
+        recorder.tests_run += 1
+    if report.failed and not hasattr(report, "wasxfail"):
+        message = str(report.longrepr)
+        is_assertion = message.startswith(("AssertionError", "Failed", "DocTestFailure"))
+        run.fail("hook" if report.when != "call" else "assertion" if is_assertion else "throw", _current, message)
+
+
+def _test_of(item: pytest.Item) -> run.Test:
+    line = (item.location[1] or 0) + 1 if run.job.get("record") else 0
+    return run.Test(str(item.path), " > ".join(item.nodeid.split("::")[1:]), line)
+
+
+def _describe_briefly(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
+    return run.describe(excinfo.value)
+
+
+def _forget_base_temp(config: Any) -> None:
+    """The folder that earlier tests used is gone, since the copy is restored after every run."""
+    if hasattr(config, "_tmp_path_factory"):
+        config._tmp_path_factory._basetemp = None

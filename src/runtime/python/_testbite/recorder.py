@@ -1,0 +1,134 @@
+"""Learns from the unmutated run what each test runs, reads and touches, and how long it takes."""
+
+import builtins
+import contextlib
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from . import effects, guard
+from .channel import Message
+
+if TYPE_CHECKING:
+    from .run import Test
+
+# As the profiler names them. Nothing has to be replaced to see these calls, so no test can tell.
+VARIES = re.compile(
+    r"<built-in method (time\.(time|monotonic|perf_counter|process_time|thread_time|clock_gettime|localtime|gmtime)"
+    r"|now>|today>|utcnow>|posix\.(urandom|getrandom)|_thread\.start_)|of '_random\.Random' objects>"
+)
+STARTS_A_PROCESS = "<built-in method _posixsubprocess.fork_exec>"
+RUNNERS_OWN = re.compile(r"/(_pytest|pluggy|_testbite|logging|unittest|pytest_\w+)/")
+# They read source to load it, or to quote it.
+READS_INNOCENTLY = re.compile(r"(_?importlib|_frozen_importlib|_pytest|doctest|warnings|_py_warnings|traceback|hypothesis|_testbite)")
+READS_FOR_OTHERS = {"linecache", "tokenize", "inspect", "pathlib", "pathlib._local", "pathlib._abc", guard.__name__}
+# They reach their servers from native code, where no audit hook sees it.
+NATIVE_CLIENTS = ("psycopg2._psycopg", "psycopg", "MySQLdb", "pyodbc", "oracledb", "grpc._cython", "confluent_kafka")
+
+_now, _getpid = time.perf_counter, os.getpid
+_append = os.O_WRONLY | os.O_APPEND
+_open, _read, _write, _close = os.open, os.pread, os.write, os.close
+
+_root: str | None = None
+_sites: set[int] = set()
+_texts: set[str] = set()
+_journal_read = 0
+_before: Message | None = None
+_tests: list[Message] = []
+# The adapter counts those that were not skipped.
+tests_run = 0
+
+
+def start(root: str) -> None:
+    global _root
+    _root = root
+    pid = _getpid()
+
+    def hit(site: int) -> None:
+        if site in _sites:
+            return
+        _sites.add(site)
+        if _getpid() != pid:
+            journal = _open(guard.journal, _append)
+            _write(journal, b"hit %d\n" % site)
+            _close(journal)
+
+    builtins.__testbite_sites__ = hit  # type: ignore[attr-defined]
+    guard.on_read = _note_read
+
+
+@contextlib.contextmanager
+def recording(test: "Test") -> Iterator[None]:
+    global _before
+    if _root is None:
+        yield
+        return
+    import cProfile
+
+    _before = _before or _take()
+    profile = cProfile.Profile()
+    started = _now()
+    profile.enable()
+    try:
+        yield
+    finally:
+        profile.disable()
+        milliseconds = (_now() - started) * 1000
+        effects.contacts.update(_contacts_in(profile.getstats()))
+        _tests.append({**test._asdict(), **_take(), "ms": milliseconds})
+
+
+def finish() -> Message:
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    loaded = [file for file in files if isinstance(file, str)]
+    return {
+        "before": _before or _take(),
+        "tests": _tests,
+        "after": _take(),
+        "testsRun": tests_run,
+        "hasNativeCode": any(_is_native_package(file) for file in loaded),
+        "installed": [file.rpartition("/site-packages/")[2] for file in loaded if "/site-packages/" in file],
+        "hasNativeClient": any(name in sys.modules for name in NATIVE_CLIENTS),
+    }
+
+
+def _take() -> Message:
+    global _journal_read
+    journal = _open(guard.journal, os.O_RDONLY)
+    while lines := _read(journal, 1 << 20, _journal_read).rpartition(b"\n")[0]:
+        _journal_read += len(lines) + 1
+        _sites.update(int(line[4:]) for line in lines.split(b"\n") if line.startswith(b"hit "))
+    _close(journal)
+    taken = {"sites": list(_sites), "read": list(_texts), "contacts": list(effects.contacts)}
+    for found in (_sites, _texts, effects.contacts):
+        found.clear()
+    return taken
+
+
+def _contacts_in(entries: list[Any]) -> Iterator[str]:
+    for entry in entries:
+        if isinstance(entry.code, str) or not entry.calls or RUNNERS_OWN.search(entry.code.co_filename):
+            continue
+        for call in entry.calls:
+            if call.code == STARTS_A_PROCESS:
+                yield "outside"
+            elif isinstance(call.code, str) and VARIES.search(call.code):
+                yield "variable"
+
+
+def _note_read(path: str) -> None:
+    if not path.endswith(".py"):
+        return
+    frame: FrameType | None = sys._getframe(1)
+    while frame and frame.f_globals.get("__name__") in READS_FOR_OTHERS:
+        frame = frame.f_back
+    if frame is None or not READS_INNOCENTLY.match(str(frame.f_globals.get("__name__"))):
+        _texts.add(os.path.realpath(path))
+
+
+def _is_native_package(file: str) -> bool:
+    return file.endswith(".so") and "/lib-dynload/" not in file

@@ -1,0 +1,118 @@
+"""The job of this test process: which tests to run, where to pause, and what to tell the supervisor."""
+
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, NoReturn
+
+from . import checkpoint, effects, recorder, swap
+from .channel import Channel, Message
+
+AT_START = -1
+
+_exit, _getpid = os._exit, os.getpid
+
+_channel: Channel
+_pid = 0
+job: Message = {}
+after_fork: list[Callable[[], None]] = []
+
+
+class Test(NamedTuple):
+    file: str
+    name: str
+    line: int
+
+
+def begin(channel: Channel, new_job: Message) -> None:
+    global _channel, _pid, job
+    _channel, _pid, job = channel, _getpid(), new_job
+    # Where testbite can find a process by its environment, a run gets a group that can be ended alone.
+    if sys.platform == "linux":
+        os.setpgid(0, 0)
+    tell(pid=_pid)
+    effects.watch(tell)
+    if job.get("record"):
+        recorder.start(job["root"])
+
+
+def tell(**message: Any) -> None:
+    # A process that the tests have forked is not the run.
+    if _getpid() == _pid:
+        _channel.send(message)
+
+
+def fail(kind: str, test: Test | None, message: str) -> None:
+    where = {"test": {"file": test.file, "name": test.name}} if test else {}
+    tell(failures={"kind": kind, "message": message[:500], **where})
+
+
+def describe(error: BaseException) -> str:
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def give_up(reason: str) -> NoReturn:
+    tell(end="unsure", reason=reason)
+    _exit(1)
+
+
+def leave(code: int) -> NoReturn:
+    if job.get("record"):
+        tell(recording=recorder.finish())
+    _exit(code)
+
+
+def before_project_loads() -> None:
+    """Whatever has run so far is the same under every mutant, so every run can start from here."""
+    if job.get("pauseAt") != AT_START:
+        return
+    files = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
+    if any(isinstance(file, str) and file.startswith(job["root"] + os.sep) for file in files):
+        give_up("the test runner itself imports the project")
+    _pause()
+
+
+def steps(tests: list[Test], has_failed: Callable[[], bool]) -> Iterator[tuple[int, int | None]]:
+    """Yields each test to run, with the one that comes after it."""
+    # Parameters are left out, since they may name the copy, or an address in memory.
+    listing = "\n".join(f"{os.path.basename(test.file)} {test.name.partition('[')[0]}" for test in tests)
+    tell(digest=zlib.crc32(listing.encode(errors="replace")))
+    while True:
+        ranges = job.get("ranges", [[0, len(tests)]])
+        order = [at for first, end in ranges for at in range(first, min(end, len(tests)))]
+        for at, chosen in zip(order, [*order[1:], None], strict=False):
+            tell(at=at)
+            with recorder.recording(tests[at]):
+                yield at, chosen if chosen is not None else at + 1 if at + 1 < len(tests) else None
+            if job["bail"] and has_failed():
+                if not job["tearDown"]:
+                    leave(1)
+                tell(tearsDown=True)
+                return
+        if "pauseAt" not in job:
+            break
+        swap.look_around(job["files"])
+        _pause()
+    if "ranges" in job and not job["finish"] and not job["tearDown"]:
+        leave(0)
+    tell(tearsDown=True, pastTests=job["finish"])
+
+
+def _pause() -> None:
+    """Returns in each forked child, with that child's job."""
+    effects.unwatch()
+    hazard = checkpoint.hazard(_channel.fileno())
+    if hazard:
+        give_up(hazard)
+    tell(end="paused")
+    begin(*checkpoint.serve(_channel, lambda waiting: swap.prepare(waiting["edited"])))
+    for callback in after_fork:
+        callback()
+    obstacle = swap.apply(job["edited"])
+    if obstacle:
+        give_up(obstacle)

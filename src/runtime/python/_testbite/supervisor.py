@@ -1,0 +1,161 @@
+"""Starts each run, from a checkpoint or in a new process, and ends it when it takes too long or grows too large.
+
+It runs none of the project's code, so no mutant can stop it.
+"""
+
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from .channel import Channel, Message
+
+LOOK_EVERY_SECONDS = 0.04
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self._checkpoints: dict[int, Channel] = {}
+        # What the unmutated run took, in milliseconds: each test, and everything else.
+        self._durations: list[float] = []
+        self._rest = 0.0
+
+    def answer(self, request: Message) -> Message:
+        for position in request["drop"]:
+            self._checkpoints.pop(position).close()
+        if "durations" in request:
+            self._durations, self._rest = request["durations"], request["restMs"]
+
+        job = request["job"]
+        ours, theirs = socket.socketpair()
+        child = Channel(ours.detach())
+        origin = self._checkpoints.get(request.get("from"))  # type: ignore[arg-type]
+        process = None
+        with theirs:
+            if origin:
+                origin.send(job, handing=theirs.fileno())
+            else:
+                process = _spawn(theirs.fileno())
+                child.send(job)
+
+        outcome = Watch(child, origin, process, self._allowance(request["limits"]), request["limits"]).wait(job)
+        if outcome["end"] == "paused":
+            self._checkpoints[job["pauseAt"]] = child
+        else:
+            child.close()
+        return outcome
+
+    def _allowance(self, limits: Message) -> Callable[[int | None], float]:
+        def seconds(test: int | None) -> float:
+            usual = self._durations[test] if test is not None and test < len(self._durations) else self._rest
+            return float(limits["ms"] + limits["times"] * usual) / 1000
+
+        return seconds
+
+
+class Watch:
+    """One run, from its start to its end."""
+
+    def __init__(
+        self,
+        child: Channel,
+        origin: Channel | None,
+        process: subprocess.Popen[bytes] | None,
+        allowance: Callable[[int | None], float],
+        limits: Message,
+    ) -> None:
+        self._child, self._origin, self._process = child, origin, process
+        self._allowance = allowance
+        self._memory_bytes = limits["memoryMb"] * 2**20
+        self._pid: int | None = None
+        self._deadline = time.monotonic() + allowance(None)
+        self._outcome: Message = {"failures": [], "written": [], "contacts": []}
+
+    def wait(self, job: Message) -> Message:
+        outcome = self._outcome
+        # A checkpoint does not wait for a child that is to become one too.
+        hears_of_exit = self._origin is None or "pauseAt" not in job
+        next_look = time.monotonic() + LOOK_EVERY_SECONDS
+        while "code" not in outcome and outcome.get("end") != "paused":
+            if self._child.ended and not hears_of_exit:
+                outcome["code"] = 1
+                break
+            self._listen()
+            if time.monotonic() > next_look and "end" not in outcome:
+                next_look = time.monotonic() + LOOK_EVERY_SECONDS
+                self._enforce_limits()
+        if outcome.get("end") != "paused":
+            while not self._child.ended and select.select([self._child], [], [], 0)[0]:
+                self._hear()
+            self._kill()
+        outcome.setdefault("end", "exited")
+        return outcome
+
+    def _listen(self) -> None:
+        channels = [channel for channel in (self._child, self._origin) if channel and not channel.ended]
+        ready = select.select(channels, [], [], LOOK_EVERY_SECONDS if channels else 0.002)[0]
+        if self._child in ready:
+            self._hear()
+        if self._origin and self._origin in ready:
+            for message in self._origin.read():
+                self._outcome["code"] = message["code"]
+            if self._origin.ended:
+                self._outcome.update(code=1, end="lost")
+        if self._process and self._process.poll() is not None:
+            self._outcome["code"] = self._process.returncode
+
+    def _hear(self) -> None:
+        for message in self._child.read():
+            self._pid = message.pop("pid", self._pid)
+            if "at" in message or "tearsDown" in message:
+                self._deadline = time.monotonic() + self._allowance(message.get("at"))
+            for key, value in message.items():
+                if key in ("failures", "written", "contacts"):
+                    self._outcome[key].append(value)
+                else:
+                    self._outcome[key] = value
+
+    def _enforce_limits(self) -> None:
+        if self._pid is None:
+            return
+        if time.monotonic() > self._deadline:
+            self._outcome["end"] = "timed-out"
+        elif _resident_bytes(self._pid) > self._memory_bytes:
+            self._outcome["end"] = "out-of-memory"
+        else:
+            return
+        self._kill()
+
+    def _kill(self) -> None:
+        if self._pid is not None:
+            with contextlib.suppress(OSError):
+                os.killpg(self._pid, signal.SIGKILL)
+        if self._process:
+            self._process.kill()
+
+
+def _spawn(descriptor: int) -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-m", "_testbite", str(descriptor)]
+    return subprocess.Popen(command, pass_fds=[descriptor], stdin=quiet, stdout=quiet, stderr=quiet)
+
+
+def _resident_bytes(pid: int) -> int:
+    try:
+        with open(f"/proc/{pid}/statm", "rb") as sizes:
+            return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    except OSError:
+        return 0  # It has ended, or the system has no /proc, and the launcher's watchdog has to do.
+
+
+def supervise() -> None:
+    testbite = Channel(int(os.environ.pop("NODE_CHANNEL_FD")))
+    os.environ.pop("NODE_CHANNEL_SERIALIZATION_MODE", None)
+    supervisor = Supervisor()
+    while (request := testbite.receive()) is not None:
+        testbite.send(supervisor.answer(request))

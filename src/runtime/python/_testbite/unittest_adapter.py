@@ -1,0 +1,72 @@
+"""Has unittest's text runner, which Django uses too, run the tests that the job names."""
+
+import inspect
+import sys
+import unittest
+from collections.abc import Iterator
+from typing import Any
+
+from . import recorder, run
+
+
+class Chosen(unittest.TestSuite):
+    """The suite itself sets up and tears down classes and modules, as the tests that it is handed change."""
+
+    _cleanup = False
+    _result: unittest.TestResult | None = None
+
+    def run(self, result: unittest.TestResult, debug: bool = False) -> unittest.TestResult:
+        self._result = result
+        try:
+            return super().run(result, debug)
+        finally:
+            recorder.tests_run = result.testsRun - len(result.skipped)
+
+    def __iter__(self) -> Iterator[Any]:
+        cases: list[Any] = list(super().__iter__())
+        result, self._result = self._result, None
+        if result is None:
+            yield from cases
+            return
+        tests = [_test_of(case) for case in cases]
+        for at, _following in run.steps(tests, lambda: not result.wasSuccessful()):
+            failures, errors = len(result.failures), len(result.errors)
+            yield cases[at]
+            for kind, found in (("assertion", result.failures[failures:]), ("throw", result.errors[errors:])):
+                for _case, traceback in found:
+                    run.fail(kind, tests[at], _first_unindented(traceback))
+
+
+def install() -> None:
+    runner: Any = unittest.TextTestRunner
+    original = runner.run
+
+    def run_chosen(self: unittest.TextTestRunner, suite: unittest.TestSuite) -> Any:
+        runner.run = original
+        return original(self, Chosen(_cases_in(suite)))
+
+    runner.run = run_chosen
+    run.before_project_loads()
+
+
+def _cases_in(suite: Any) -> Iterator[Any]:
+    if not isinstance(suite, unittest.BaseTestSuite):
+        yield suite
+        return
+    if type(suite).run is not unittest.TestSuite.run:
+        run.give_up(f"the suite {type(suite).__name__} runs its tests in its own way")
+    for part in suite:
+        yield from _cases_in(part)
+
+
+def _test_of(case: Any) -> run.Test:
+    module = sys.modules.get(type(case).__module__)
+    method = inspect.unwrap(getattr(type(case), getattr(case, "_testMethodName", ""), _test_of))
+    name = str(case.id()).removeprefix(f"{type(case).__module__}.").replace(".", " > ")
+    line = getattr(getattr(method, "__code__", None), "co_firstlineno", 0)
+    return run.Test(getattr(module, "__file__", None) or "", name, line)
+
+
+def _first_unindented(traceback: str) -> str:
+    lines = traceback.rpartition("Traceback (most recent call last):\n")[2].splitlines()
+    return next((line for line in lines if not line.startswith(" ")), "")
