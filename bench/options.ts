@@ -4,11 +4,13 @@ import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { BenchError } from './errors.ts';
 import type { Part } from './part.ts';
+import { PYTHON_SUBJECTS, type PythonSubject } from './python-subjects.ts';
 import { SUBJECTS, type Subject } from './subjects.ts';
 
 export interface Options {
   parts: Part[];
   subjects: Subject[];
+  pythonSubjects: PythonSubject[];
   /** The number of workers that each tool gets. */
   cores: number;
   /** Timed runs of testbite. */
@@ -29,7 +31,7 @@ export function usage(parts: Part[]): string {
   return `Usage: npm run bench -- [parts] [subjects] [options]
 
 Parts (default: all):     ${parts.map(({ name }) => name).join(', ')}
-Subjects (default: all):  ${SUBJECTS.map(({ name }) => name).join(', ')}
+Subjects (default: all):  ${[...SUBJECTS, ...PYTHON_SUBJECTS].map(({ name }) => name).join(', ')}
 
   --runs N      timed runs of testbite, of which the median counts (default: ${FLAGS.runs.default})
   --rounds N    the same for the tool that it is compared with (default: ${FLAGS.rounds.default})
@@ -42,11 +44,14 @@ export function parseOptions(args: string[], parts: Part[]): Options | 'help' {
   try {
     const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
     if (values.help) return 'help';
-    const unknown = positionals.find((word) => ![...parts, ...SUBJECTS].some(({ name }) => name === word));
+    const unknown = positionals.find(
+      (word) => ![...parts, ...SUBJECTS, ...PYTHON_SUBJECTS].some(({ name }) => name === word),
+    );
     if (unknown !== undefined) throw new Error(`"${unknown}" is neither a part nor a subject.`);
     return {
       parts: namedOrAll(parts, positionals),
       subjects: namedOrAll(SUBJECTS, positionals),
+      pythonSubjects: namedOrAll(PYTHON_SUBJECTS, positionals),
       cores: availableParallelism(),
       runs: count('--runs', values.runs),
       rounds: count('--rounds', values.rounds),

@@ -33,7 +33,7 @@ export const verify: Part = {
     for (const subject of options.subjects) all.push(await verifySubject(subject, options));
     const rows = all.map((one) => [one.subject, ...[one.undetected, one.detected, one.agreed].map(String)]);
     const items = all.flatMap(({ subject, disagreements }) =>
-      disagreements.map((one) => `${subject}, ${describe(one)}`),
+      disagreements.map((one) => `${subject}, ${describeReplay(one)}`),
     );
     return {
       blocks: [
@@ -75,7 +75,7 @@ async function verifySubject(subject: Subject, { cores }: Options): Promise<Veri
   };
 }
 
-function describe({ file, position, replacement, reported, observed }: Replay): string {
+export function describeReplay({ file, position, replacement, reported, observed }: Replay): string {
   const place = [file, position?.line, position?.column].filter((part) => part !== undefined).join(':');
   return `${place} → ${code(replacement ?? '')}: reported ${reported}, observed ${observed}`;
 }

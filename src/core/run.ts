@@ -100,7 +100,7 @@ export interface Coverage {
 }
 
 export interface Run {
-  /** `stalled` is a loop that moved ever further from its end, or could not move at all. */
+  /** `stalled` is a loop that moved ever further from its end, or a loop or wait that nothing could end. */
   end: 'passed' | 'failed' | 'timed-out' | 'stalled' | 'out-of-memory';
   failures: Failure[];
   durationMs: number;

@@ -77,7 +77,10 @@ export class Examiner {
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
       return this.#findingOf(first, baseline, this.#setting.startsClean);
 
-    const isOutside = reachesOutside(first.contact) || baseline.contact === 'shared' || (!this.#setting.startsClean && reachesOutside(baseline.contact));
+    const isOutside =
+      reachesOutside(first.contact) ||
+      baseline.contact === 'shared' ||
+      (!this.#setting.startsClean && reachesOutside(baseline.contact));
     return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
       const control = await this.#control(worker, step, first.route);
       if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
@@ -176,7 +179,7 @@ export class Examiner {
         return detected({
           status: 'Timeout',
           judgedBy,
-          reason: 'a loop turned on and on, and got no nearer to its end',
+          reason: 'the tests were stuck in a loop or a wait that nothing would end',
         });
       case 'timed-out':
         return detected({ status: 'Timeout', judgedBy, reason: 'the tests did not finish in time' });

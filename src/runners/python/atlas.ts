@@ -36,14 +36,18 @@ export class Atlas {
   readonly hasNativeCode: boolean;
   /** By site, and by the path from the root of a file that is read. */
   readonly #positions = new Map<Site | string, number[]>();
+  readonly #digests: number[];
+  readonly #files: string[];
   readonly #contacts: Contact[];
   readonly #startsAt = [0];
 
-  constructor(recording: Recording, digest: number, totalMs: number, fromRoot: (path: string) => string) {
+  constructor(recording: Recording, digests: number[], totalMs: number, fromRoot: (path: string) => string) {
     const { before, tests, after, hasNativeCode, hasNativeClient } = recording;
     const stretches = [before, ...tests, after];
     this.end = tests.length;
-    this.digest = digest;
+    this.digest = digests.at(-1)!;
+    this.#digests = digests;
+    this.#files = tests.map(({ file }) => fromRoot(file));
     this.hasNativeCode = hasNativeCode;
     this.durations = tests.map(({ ms }) => ms);
     for (const ms of this.durations) this.#startsAt.push(this.#startsAt.at(-1)! + ms);
@@ -63,6 +67,15 @@ export class Atlas {
   /** In order, the positions at which any of these sites ran, or any of these files was read. */
   reach(keys: (Site | string)[]): number[] {
     return [...new Set(keys.flatMap((key) => this.#positions.get(key) ?? []))].toSorted((a, b) => a - b);
+  }
+
+  /** The shortest run of whole files from the first test that includes this one. `undefined` when that is most of them. */
+  filesUpTo(position: number): { end: number; digest: number; later: string[] } | undefined {
+    const earlier = new Set(this.#files.slice(0, position + 1));
+    const end = this.#files.findLastIndex((file) => earlier.has(file)) + 1;
+    const later = [...new Set(this.#files)].filter((file) => !earlier.has(file));
+    const isWhole = this.#files.slice(0, end).every((file) => earlier.has(file));
+    return isWhole && end <= this.end * 0.6 ? { end, digest: this.#digests[end]!, later } : undefined;
   }
 
   /** `end` is exclusive. */

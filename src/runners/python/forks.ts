@@ -5,7 +5,15 @@
 
 import { join } from 'node:path';
 import { isWithin } from '../../core/paths.ts';
-import { type Contact, type Limits, mostContact, type Overlay, PLAIN, reachesOutside, UNLIMITED } from '../../core/run.ts';
+import {
+  type Contact,
+  type Limits,
+  mostContact,
+  type Overlay,
+  PLAIN,
+  reachesOutside,
+  UNLIMITED,
+} from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { type Atlas, START } from './atlas.ts';
@@ -13,7 +21,7 @@ import { type Command, type Job, type Outcome, Supervisor } from './supervisor.t
 
 /** A shorter run-up is cheaper to repeat than to keep. */
 const WORTH_A_CHECKPOINT_MS = 8;
-const MOST_CHECKPOINTS = 40;
+const MOST_CHECKPOINTS = 80;
 const TOOL_FILES = /\/\.(?:hypothesis|pytest_cache)(?:\/|$)/;
 
 export interface Checkpoint {
@@ -101,7 +109,7 @@ export class Forks {
 
   async run(
     from: Checkpoint,
-    job: Omit<Job, 'edited' | 'tearDown'>,
+    job: Omit<Job, 'edited' | 'tearDown' | 'mutated'>,
     how: { overlay: Overlay; mutated: boolean; limits: Limits },
     signal: AbortSignal,
   ): Promise<Finished> {
@@ -119,7 +127,12 @@ export class Forks {
       ranges.map(([first, end]) => atlas?.contactBetween(first, Math.min(end, limit)) ?? 'variable');
     const tearDown = usualBefore(Infinity).includes('shared');
     const started = performance.now();
-    const outcome = await supervisor.run(from.position, { ...job, edited, tearDown }, how.limits, signal);
+    const outcome = await supervisor.run(
+      from.position,
+      { ...job, edited, tearDown, mutated: how.mutated },
+      how.limits,
+      signal,
+    );
     const tests = job.ranges?.map(([first, end]) => `${first}-${end - 1}`).join(' ') ?? 'all';
     const ending = `${outcome.end} ${outcome.reason ?? outcome.code ?? ''} at ${outcome.pastTests ? 'the end' : outcome.at}`;
     const took = (performance.now() - started).toFixed(1);
@@ -128,7 +141,10 @@ export class Forks {
     );
     if (outcome.end === 'lost') await this.close();
 
-    const contact = mostContact([...outcome.contacts, ...usualBefore(outcome.pastTests ? Infinity : (outcome.at ?? START) + 1)]);
+    const contact = mostContact([
+      ...outcome.contacts,
+      ...usualBefore(outcome.pastTests ? Infinity : (outcome.at ?? START) + 1),
+    ]);
     const sawAllWrites = outcome.end !== 'lost' && !job.record && !atlas?.hasNativeCode && !reachesOutside(contact);
     const { altered, created } = copy.restore(sawAllWrites ? outcome.written : 'unknown');
     const left = created.filter((path) => !TOOL_FILES.test(path));
@@ -136,7 +152,8 @@ export class Forks {
     this.#common.writesOutside ||= wroteOutside;
     return {
       ...outcome,
-      mutated: how.mutated, left,
+      mutated: how.mutated,
+      left,
       altered,
       blocked,
       contact: wroteOutside ? 'shared' : contact,
@@ -163,7 +180,8 @@ export class Forks {
       signal,
     );
 
-    const isLasting = altered.length > 0 || left.some((path) => !isWithin(path, this.#copy.tmp)) || contact === 'shared';
+    const isLasting =
+      altered.length > 0 || left.some((path) => !isWithin(path, this.#copy.tmp)) || contact === 'shared';
     if (end !== 'paused' || isLasting) {
       if (end === 'paused') this.#supervisor?.drop(position);
       if (isLasting) this.#horizon = position - 1;

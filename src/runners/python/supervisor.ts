@@ -19,6 +19,11 @@ export interface Job {
   /** Do so even after a failure, since fixtures may hold something outside the process. */
   tearDown: boolean;
   bail: boolean;
+  mutated: boolean;
+  /** Test files that are imported, but whose tests are not listed. Absolute paths. */
+  unlisted?: string[];
+  /** What the list of tests has to come to. */
+  digest?: number;
   record?: boolean;
   /** Absolute paths: the files that differ from the plain source now, and all that ever may. */
   edited: string[];
@@ -27,7 +32,7 @@ export interface Job {
 
 export interface Outcome {
   /** `lost` says that the checkpoint or the supervisor has died. */
-  end: 'exited' | 'paused' | 'timed-out' | 'out-of-memory' | 'unsure' | 'lost';
+  end: 'exited' | 'paused' | 'timed-out' | 'stalled' | 'out-of-memory' | 'unsure' | 'lost';
   code?: number;
   reason?: string;
   /** The last test that started, and whether the run went on past the last of all. */
@@ -35,6 +40,8 @@ export interface Outcome {
   pastTests?: boolean;
   /** Stands for the list of tests. */
   digest?: number;
+  /** In a recording, those of the first 0, 1, 2… tests. */
+  digests?: number[];
   failures: Failure[];
   written: string[];
   contacts: Contact[];

@@ -38,6 +38,8 @@ export class PythonWorker implements Worker {
   readonly #common: Common;
   /** By checkpoint, how far the unmutated tests are known to pass from it. */
   readonly #passesTo = new WeakMap<Checkpoint, number>();
+  /** Mutants come in source order, and neighbours tend to fail alike. */
+  #lastColdFailure = 0;
 
   constructor(copy: Copy, common: Common, group: TestGroup) {
     this.groups = [group];
@@ -57,7 +59,8 @@ export class PythonWorker implements Worker {
 
     const reach = atlas.reach([...plan.mutant.reach, ...plan.overlay.keys()]);
     const [first = START] = reach;
-    const found = plan.shortcut && first > START ? await this.#search(plan, reach, signal) : undefined;
+    const search = first > START ? this.#search.bind(this) : this.#searchCold.bind(this);
+    const found = plan.shortcut ? await search(plan, reach, signal) : undefined;
     return found ?? (await this.#runRoute(plan, { first, last: atlas.end }, signal)) ?? this.#runCold(plan, signal);
   }
 
@@ -71,14 +74,14 @@ export class PythonWorker implements Worker {
     const started = performance.now();
     const job = { finish: true, bail: plan.bail, record: true };
     const finished = await this.forks.run(from, job, { ...plan, mutated: false }, signal);
-    const { recording, digest } = finished;
+    const { recording, digests } = finished;
     const durationMs = performance.now() - started;
     const run = this.#runOf(finished, { first: START, last: START });
     if (isUnsure(run)) return run;
-    if (!recording || digest === undefined)
+    if (!recording || !digests)
       return run.end === 'passed' ? { unsure: 'the tests run in a way that testbite does not know' } : run;
 
-    const atlas = new Atlas(recording, digest, durationMs, (path) => this.#fromRoot(path));
+    const atlas = new Atlas(recording, digests, durationMs, (path) => this.#fromRoot(path));
     if (run.end === 'passed' && plan.overlay.size > 0) this.#common.atlas = atlas;
     this.#noteInstalledTwin(recording.installed);
     const byTest = recording.tests.map(({ file, line, sites }) => ({ file: this.#fromRoot(file), line, sites }));
@@ -124,6 +127,20 @@ export class PythonWorker implements Worker {
     return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
   }
 
+  /** Runs from the very start, as far as the file in which a failure is likely. `undefined` when none came. */
+  async #searchCold(plan: Plan, reach: number[], signal: AbortSignal): Promise<Run | Unsure | undefined> {
+    const { atlas, command } = this.#common;
+    const likely = Math.max(reach[1] ?? 0, this.#lastColdFailure);
+    const prefix = command.tests.runner === 'pytest' ? atlas!.filesUpTo(likely) : undefined;
+    if (!prefix) return undefined;
+    const unlisted = prefix.later.map((file) => join(this.#copy.root, file));
+    const job = { ranges: [[0, prefix.end]] as Ranges, unlisted, digest: prefix.digest, finish: false, bail: true };
+    const finished = await this.forks.run(await this.forks.cold(signal), job, { ...plan, mutated: true }, signal);
+    const run = this.#runOf(finished, { first: START, last: finished.at ?? START });
+    // The exit code of a session with tests missing says nothing, so only a named failure or a hang counts.
+    return isUnsure(run) || (finished.end === 'exited' && finished.failures.length === 0) ? undefined : run;
+  }
+
   /** `undefined` when the edit cannot be made in a process that has already loaded the project. */
   async #runRoute(plan: Plan, route: Route, signal: AbortSignal): Promise<Run | Unsure | undefined> {
     const { first, last } = route;
@@ -135,8 +152,7 @@ export class PythonWorker implements Worker {
     if (finished.end === 'unsure') return undefined;
     const reached = finished.pastTests ? end : (finished.at ?? last);
     const run = this.#runOf(finished, { first, last: reached });
-    const isSound =
-      isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, plan, signal));
+    const isSound = isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, plan, signal));
     return isSound ? run : this.#runRoute(plan, route, signal);
   }
 
@@ -168,6 +184,7 @@ export class PythonWorker implements Worker {
   #runOf(finished: Finished, route: Route): Run | Unsure {
     const { end, code, reason, altered, blocked, contact } = finished;
     if (end === 'unsure' || end === 'lost' || end === 'paused') return { unsure: reason ?? 'a test process was lost' };
+    if (route.first === START && code !== 0 && finished.at !== undefined) this.#lastColdFailure = finished.at;
     const failures = finished.failures.map((failure) => this.#tidy(failure));
     const ending = end !== 'exited' ? end : code === 0 ? 'passed' : 'failed';
     if (ending === 'failed' && failures.length === 0) {

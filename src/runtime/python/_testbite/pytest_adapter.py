@@ -32,6 +32,14 @@ def pytest_collectstart(collector: pytest.Collector) -> None:
         collector.config.option.maxfail = 1
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectReport | None:
+    """Listing tests costs far more than importing their file, and a run that fails early never comes to them."""
+    if type(collector) is pytest.Module and str(collector.path) in run.job.get("unlisted", ()):
+        vars(collector)["collect"] = lambda: [collector.obj][:0]
+    return None
+
+
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.failed:
         lines = str(report.longrepr).strip().splitlines() or [""]

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import functools
 import os
 import re
 import sys
@@ -24,7 +25,9 @@ VARIES = re.compile(
 STARTS_A_PROCESS = "<built-in method _posixsubprocess.fork_exec>"
 RUNNERS_OWN = re.compile(r"/(_pytest|pluggy|_testbite|logging|unittest|pytest_\w+)/")
 # They read source to load it, or to quote it.
-READS_INNOCENTLY = re.compile(r"(_?importlib|_frozen_importlib|_pytest|doctest|warnings|_py_warnings|traceback|hypothesis|_testbite)")
+READS_INNOCENTLY = re.compile(
+    r"(_?importlib|_frozen_importlib|_pytest|doctest|warnings|_py_warnings|traceback|hypothesis|_testbite)"
+)
 READS_FOR_OTHERS = {"linecache", "tokenize", "inspect", "pathlib", "pathlib._local", "pathlib._abc", guard.__name__}
 # They reach their servers from native code, where no audit hook sees it.
 NATIVE_CLIENTS = ("psycopg2._psycopg", "psycopg", "MySQLdb", "pyodbc", "oracledb", "grpc._cython", "confluent_kafka")
@@ -33,8 +36,6 @@ _now, _getpid = time.perf_counter, os.getpid
 _append = os.O_WRONLY | os.O_APPEND
 _open, _read, _write, _close = os.open, os.pread, os.write, os.close
 
-_root: str | None = None
-_sites: set[int] = set()
 _texts: set[str] = set()
 _journal_read = 0
 _before: Message | None = None
@@ -43,28 +44,33 @@ _tests: list[Message] = []
 tests_run = 0
 
 
-def start(root: str) -> None:
-    global _root
-    _root = root
-    pid = _getpid()
+class Sites(dict[int, None]):
+    """Looking up a site records it. Only the first time costs a call."""
 
-    def hit(site: int) -> None:
-        if site in _sites:
-            return
-        _sites.add(site)
-        if _getpid() != pid:
+    pid = 0
+
+    def __missing__(self, site: int) -> None:
+        self[site] = None
+        if _getpid() != self.pid:
             journal = _open(guard.journal, _append)
             _write(journal, b"hit %d\n" % site)
             _close(journal)
 
-    builtins.__testbite_sites__ = hit  # type: ignore[attr-defined]
+
+_sites = Sites()
+
+
+def start() -> None:
+    _sites.pid = _getpid()
+    # The profiler does not see the calls of a partial.
+    builtins.__testbite_sites__ = functools.partial(_sites.__getitem__)  # type: ignore[attr-defined]
     guard.on_read = _note_read
 
 
 @contextlib.contextmanager
 def recording(test: "Test") -> Iterator[None]:
     global _before
-    if _root is None:
+    if not _sites.pid:
         yield
         return
     import cProfile
@@ -101,7 +107,7 @@ def _take() -> Message:
     journal = _open(guard.journal, os.O_RDONLY)
     while lines := _read(journal, 1 << 20, _journal_read).rpartition(b"\n")[0]:
         _journal_read += len(lines) + 1
-        _sites.update(int(line[4:]) for line in lines.split(b"\n") if line.startswith(b"hit "))
+        _sites.update((int(line[4:]), None) for line in lines.split(b"\n") if line.startswith(b"hit "))
     _close(journal)
     taken = {"sites": list(_sites), "read": list(_texts), "contacts": list(effects.contacts)}
     for found in (_sites, _texts, effects.contacts):

@@ -4,9 +4,10 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple, NoReturn
 
-from . import checkpoint, effects, recorder, swap
+from . import checkpoint, effects, recorder, spin, swap
 from .channel import Channel, Message
 
 AT_START = -1
@@ -32,9 +33,13 @@ def begin(channel: Channel, new_job: Message) -> None:
     if sys.platform == "linux":
         os.setpgid(0, 0)
     tell(pid=_pid)
+    if job["mutated"]:
+        spin.listen(_stall)
+        # The bytecode of the plain source then stays good for the next run.
+        sys.dont_write_bytecode = True
     effects.watch(tell)
     if job.get("record"):
-        recorder.start(job["root"])
+        recorder.start()
 
 
 def tell(**message: Any) -> None:
@@ -61,6 +66,11 @@ def give_up(reason: str) -> NoReturn:
     _exit(1)
 
 
+def _stall() -> NoReturn:
+    tell(end="stalled")
+    _exit(1)
+
+
 def leave(code: int) -> NoReturn:
     if job.get("record"):
         tell(recording=recorder.finish())
@@ -79,9 +89,12 @@ def before_project_loads() -> None:
 
 def steps(tests: list[Test], has_failed: Callable[[], bool]) -> Iterator[tuple[int, int | None]]:
     """Yields each test to run, with the one that comes after it."""
-    # Parameters are left out, since they may name the copy, or an address in memory.
-    listing = "\n".join(f"{os.path.basename(test.file)} {test.name.partition('[')[0]}" for test in tests)
-    tell(digest=zlib.crc32(listing.encode(errors="replace")))
+    digests = list(accumulate(tests, _digest, initial=0))
+    tell(digest=digests[-1])
+    if job.get("record"):
+        tell(digests=digests)
+    if job.get("digest", digests[-1]) != digests[-1]:
+        give_up("the tests are not the expected ones")
     while True:
         ranges = job.get("ranges", [[0, len(tests)]])
         order = [at for first, end in ranges for at in range(first, min(end, len(tests)))]
@@ -101,6 +114,11 @@ def steps(tests: list[Test], has_failed: Callable[[], bool]) -> Iterator[tuple[i
     if "ranges" in job and not job["finish"] and not job["tearDown"]:
         leave(0)
     tell(tearsDown=True, pastTests=job["finish"])
+
+
+def _digest(before: int, test: Test) -> int:
+    """Parameters are left out, since they may name the copy, or an address in memory."""
+    return zlib.crc32(f"{os.path.basename(test.file)} {test.name.partition('[')[0]}".encode(errors="replace"), before)
 
 
 def _pause() -> None:

@@ -14,8 +14,10 @@ import time
 from collections.abc import Callable
 
 from .channel import Channel, Message
+from .deadlock import is_busy, is_deadlocked
 
-LOOK_EVERY_SECONDS = 0.04
+LOOK_EVERY_SECONDS = 0.02
+ASK_AGAIN_SECONDS = 0.15
 
 
 class Supervisor:
@@ -43,19 +45,15 @@ class Supervisor:
                 process = _spawn(theirs.fileno())
                 child.send(job)
 
-        outcome = Watch(child, origin, process, self._allowance(request["limits"]), request["limits"]).wait(job)
+        outcome = Watch(child, origin, process, self._usual_seconds, request["limits"]).wait(job)
         if outcome["end"] == "paused":
             self._checkpoints[job["pauseAt"]] = child
         else:
             child.close()
         return outcome
 
-    def _allowance(self, limits: Message) -> Callable[[int | None], float]:
-        def seconds(test: int | None) -> float:
-            usual = self._durations[test] if test is not None and test < len(self._durations) else self._rest
-            return float(limits["ms"] + limits["times"] * usual) / 1000
-
-        return seconds
+    def _usual_seconds(self, test: int | None) -> float:
+        return (self._durations[test] if test is not None and test < len(self._durations) else self._rest) / 1000
 
 
 class Watch:
@@ -66,14 +64,14 @@ class Watch:
         child: Channel,
         origin: Channel | None,
         process: subprocess.Popen[bytes] | None,
-        allowance: Callable[[int | None], float],
+        usual_seconds: Callable[[int | None], float],
         limits: Message,
     ) -> None:
         self._child, self._origin, self._process = child, origin, process
-        self._allowance = allowance
-        self._memory_bytes = limits["memoryMb"] * 2**20
+        self._usual_seconds = usual_seconds
+        self._limits = limits
         self._pid: int | None = None
-        self._deadline = time.monotonic() + allowance(None)
+        self._allow_for(None)
         self._outcome: Message = {"failures": [], "written": [], "contacts": []}
 
     def wait(self, job: Message) -> Message:
@@ -88,7 +86,7 @@ class Watch:
             self._listen()
             if time.monotonic() > next_look and "end" not in outcome:
                 next_look = time.monotonic() + LOOK_EVERY_SECONDS
-                self._enforce_limits()
+                self._enforce_limits(job["mutated"])
         if outcome.get("end") != "paused":
             while not self._child.ended and select.select([self._child], [], [], 0)[0]:
                 self._hear()
@@ -113,21 +111,33 @@ class Watch:
         for message in self._child.read():
             self._pid = message.pop("pid", self._pid)
             if "at" in message or "tearsDown" in message:
-                self._deadline = time.monotonic() + self._allowance(message.get("at"))
+                self._allow_for(message.get("at"))
             for key, value in message.items():
                 if key in ("failures", "written", "contacts"):
                     self._outcome[key].append(value)
                 else:
                     self._outcome[key] = value
 
-    def _enforce_limits(self) -> None:
+    def _allow_for(self, test: int | None) -> None:
+        usual, now = self._usual_seconds(test), time.monotonic()
+        self._deadline = now + self._limits["ms"] / 1000 + self._limits["times"] * usual
+        self._suspect_at = now + LOOK_EVERY_SECONDS + 2 * usual
+
+    def _enforce_limits(self, is_mutated: bool) -> None:
         if self._pid is None:
             return
         if time.monotonic() > self._deadline:
             self._outcome["end"] = "timed-out"
-        elif _resident_bytes(self._pid) > self._memory_bytes:
+        elif _resident_bytes(self._pid) > self._limits["memoryMb"] * 2**20:
             self._outcome["end"] = "out-of-memory"
+        elif not is_mutated or time.monotonic() < self._suspect_at:
+            return
+        elif is_deadlocked(self._pid):
+            self._outcome["end"] = "stalled"
         else:
+            self._suspect_at = time.monotonic() + ASK_AGAIN_SECONDS
+            if is_busy(self._pid):
+                os.kill(self._pid, signal.SIGURG)
             return
         self._kill()
 

@@ -19,7 +19,12 @@ from typing import Any
 
 # Decorators and frameworks look at these when a function is defined.
 KIND = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-CODE_ATTRIBUTE = {FunctionType: "__code__", GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
+CODE_ATTRIBUTE = {
+    FunctionType: "__code__",
+    GeneratorType: "gi_code",
+    CoroutineType: "cr_code",
+    AsyncGeneratorType: "ag_code",
+}
 
 Place = tuple[tuple[str, int], ...]
 
@@ -111,10 +116,22 @@ def _swap(path: str, statement: str, first: int, last: int) -> str | None:
             continue
         if not isinstance(user, FunctionType):
             return "the edited function is running"
+        if set(new.co_freevars) < set(old.co_freevars):
+            new = _keeping_closure(statement, old, plain.flags).get(place, partners)[at]
         if new.co_freevars != old.co_freevars or (new.co_flags ^ old.co_flags) & KIND:
             return "the edit changes the kind of a function, or its closure"
         user.__code__ = new
     return None
+
+
+def _keeping_closure(statement: str, old: CodeType, flags: int) -> dict[Place, list[CodeType]]:
+    """A function keeps its cells for life, so dead code at its end names those that the edit no longer uses."""
+    tree = _compile(statement, old.co_filename, flags | ast.PyCF_ONLY_AST)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == old.co_name:
+            if min(part.lineno for part in [node, *node.decorator_list]) == old.co_firstlineno:
+                node.body += ast.parse(f"if 0: {', '.join(old.co_freevars)}").body
+    return _codes_in(_compile(tree, old.co_filename, flags))
 
 
 def _codes_in(module: CodeType) -> dict[Place, list[CodeType]]:
@@ -131,7 +148,7 @@ def _codes_in(module: CodeType) -> dict[Place, list[CodeType]]:
     return found
 
 
-def _compile(text: str, filename: str, flags: int) -> Any:
+def _compile(text: str | ast.Module, filename: str, flags: int) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return compile(text, filename, "exec", flags, dont_inherit=True)
