@@ -75,7 +75,7 @@ async function openDriver4(
     },
     runTests(state: WorkerState, traces: unknown) {
       state.rpc = rpc;
-      state.onCancel = () => () => {};
+      if (typeof state.onCancel === 'function') state.onCancel = () => () => {};
       cleanUp = collectCleanups(state);
       return worker.runBaseTests('run', state, traces);
     },

@@ -18,7 +18,7 @@ import { openDriver } from './drivers.ts';
 import type { FromTester, ToTester } from './protocol.ts';
 import { createRpc, noteEvaluated, stopAnsweringAtOnce } from './rpc.ts';
 import { type Bench, onIdle, runOnce } from './run-once.ts';
-import { adoptVitestState, resetVitestState } from './vitest-state.ts';
+import { adoptVitestState, noteSerializer, resetVitestState } from './vitest-state.ts';
 
 /** The packages that Vitest and the tests must see as one and the same. */
 const RUNNER =
@@ -30,7 +30,11 @@ async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { ki
   process.execArgv = process.execArgv.filter((flag) => !HEAP_FLAGS.includes(flag));
   if (task.threaded) actAsThread(task.env.TZ);
   installSwitchboard();
-  cacheViteModules(noteEvaluated);
+  const serializers = (task.start?.context ?? task.context).config?.snapshotSerializers ?? [];
+  cacheViteModules((id) => {
+    noteEvaluated(id);
+    if (serializers.includes(id)) noteSerializer(id);
+  });
   watchDate(isRunner);
   const driver = await loadWithOwnTimers(() =>
     openDriver(vitestDir, version, task, createRpc(hooks, version.startsWith('3.'))),

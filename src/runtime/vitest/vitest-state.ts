@@ -35,6 +35,7 @@ interface Serializer {
 const globals = globalThis as unknown as Globals;
 const MATCHERS = Symbol.for('$$jest-matchers-object');
 const ASYMMETRIC_MATCHERS = Symbol.for('asymmetric-matchers-object');
+const serializerModules: ({ default?: Serializer } | undefined)[] = [];
 let generation = 0;
 
 export function currentTask(): object | undefined {
@@ -58,14 +59,15 @@ export function adoptVitestState(): object[] {
   return [...shared, chai.Assertion.prototype, chai.assert, chai.config].filter((object) => object !== undefined);
 }
 
-export function resetVitestState({ config, spies }: Driver): void {
-  generation++;
+/** Call it as one of the config's `snapshotSerializers` starts to load, since Vitest soon forgets its module. */
+export function noteSerializer(id: string): void {
   const { evaluatedModules, moduleCache } = globals.__vitest_worker__;
-  for (const id of config.snapshotSerializers ?? []) {
-    const { exports } = (evaluatedModules?.idToModuleMap ?? moduleCache)?.get(id) ?? {};
-    const serializer = (exports as { default?: Serializer } | undefined)?.default;
-    if (serializer) serializer.test = () => false;
-  }
+  serializerModules.push((evaluatedModules?.idToModuleMap ?? moduleCache)?.get(id)?.exports as { default?: Serializer });
+}
+
+export function resetVitestState({ spies }: Driver): void {
+  generation++;
+  for (const module of serializerModules.splice(0)) if (module?.default) module.default.test = () => false;
   const { vi } = globals.__vitest_index__;
   vi.useRealTimers();
   vi.restoreAllMocks();

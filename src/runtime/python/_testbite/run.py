@@ -50,7 +50,7 @@ def tell(**message: Any) -> None:
 
 def fail(kind: str, test: Test | None, message: str) -> None:
     where = {"test": {"file": test.file, "name": test.name}} if test else {}
-    tell(failures={"kind": kind, "message": message[:500], **where})
+    tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], **where})
 
 
 def describe(error: BaseException) -> str:
