@@ -14,6 +14,8 @@ export interface PythonSubject {
   /** The folder that holds the code, and the files or folders in it that both tools mutate. */
   source: string;
   mutate: string[];
+  /** What mutmut's own copy needs besides the source and the tests. */
+  alsoCopy?: string[];
 }
 
 export const PYTHON_SUBJECTS: PythonSubject[] = [
@@ -24,6 +26,7 @@ export const PYTHON_SUBJECTS: PythonSubject[] = [
     source: 'toolz',
     // The tests of `curried` fail under mutmut's instrumentation.
     mutate: ['dicttoolz', 'functoolz', 'itertoolz', 'recipes'].map((module) => `toolz/${module}.py`),
+    alsoCopy: ['tlz/'],
   },
   { name: 'cachetools', version: '8.0.5', packages: [], source: 'src/cachetools', mutate: ['src/cachetools'] },
   {
@@ -69,7 +72,8 @@ export async function preparePython(subject: PythonSubject): Promise<Prepared> {
   return { dir, bin };
 }
 
-function mutmutConfig({ source, mutate }: PythonSubject): string {
+function mutmutConfig({ source, mutate, alsoCopy = [] }: PythonSubject): string {
   const globs = mutate.map((path) => (path.endsWith('.py') ? path : `${path}/*`));
-  return `\n[tool.mutmut]\nsource_paths = ${JSON.stringify([source])}\nonly_mutate = ${JSON.stringify(globs)}\n`;
+  const settings = Object.entries({ source_paths: [source], only_mutate: globs, also_copy: alsoCopy });
+  return ['', '[tool.mutmut]', ...settings.map(([key, value]) => `${key} = ${JSON.stringify(value)}`), ''].join('\n');
 }

@@ -17,6 +17,8 @@ import { describeReplay } from './verify.ts';
 
 const LEAST_MEAN_RATIO = 3;
 const SAMPLE = 100;
+/** mutmut sets no limit of its own, and a mutant that fills a list for ever would take the whole machine. */
+const MUTMUT_MEMORY_KB = 4 * 2 ** 20;
 
 interface Work {
   mutants: number;
@@ -126,7 +128,8 @@ function checkAll({ name, mutate }: PythonSubject, { dir, bin }: Prepared, cores
 async function runMutmut({ name }: PythonSubject, { dir, bin }: Prepared, cores: number): Promise<Work> {
   progress(`${name}: mutmut`);
   const program = join(bin, 'mutmut');
-  const { seconds } = await run({ program, args: ['run', '--max-children', String(cores)], cwd: dir });
+  const capped = ['-c', `ulimit -v ${MUTMUT_MEMORY_KB} && exec "$@"`, 'sh', program];
+  const { seconds } = await run({ program: 'sh', args: [...capped, 'run', '--max-children', String(cores)], cwd: dir });
   await run({ program, args: ['export-cicd-stats'], cwd: dir });
   const { total, skipped } = readJson(join(dir, 'mutants/mutmut-cicd-stats.json')) as {
     total: number;

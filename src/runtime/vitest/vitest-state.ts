@@ -62,7 +62,9 @@ export function adoptVitestState(): object[] {
 /** Call it as one of the config's `snapshotSerializers` starts to load, since Vitest soon forgets its module. */
 export function noteSerializer(id: string): void {
   const { evaluatedModules, moduleCache } = globals.__vitest_worker__;
-  serializerModules.push((evaluatedModules?.idToModuleMap ?? moduleCache)?.get(id)?.exports as { default?: Serializer });
+  serializerModules.push(
+    (evaluatedModules?.idToModuleMap ?? moduleCache)?.get(id)?.exports as { default?: Serializer },
+  );
 }
 
 export function resetVitestState({ spies }: Driver): void {

@@ -57,7 +57,7 @@ const LAZY_GLOBALS = [
 /** Node.js sets these for good on the first `fetch`. They are no state of the tests', unless they change again. */
 const SET_ONCE = /^Symbol\(undici\./;
 
-const EMITTERS = new Set<EventEmitter>([process, process.stdin, process.stdout, process.stderr]);
+const EMITTERS = new Set<NodeJS.EventEmitter>([process, process.stdin, process.stdout, process.stderr]);
 
 /** Setters keep these values out of sight. */
 const SETTINGS = [
@@ -122,7 +122,7 @@ export class Realm {
   }
 }
 
-function listenersOf(emitter: EventEmitter): Map<Key, Listener[]> {
+function listenersOf(emitter: NodeJS.EventEmitter): Map<Key, Listener[]> {
   return new Map(emitter.eventNames().map((name) => [name, emitter.rawListeners(name) as Listener[]]));
 }
 

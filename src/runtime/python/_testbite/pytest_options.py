@@ -7,7 +7,7 @@ from collections.abc import Generator
 
 import pytest
 
-COVERAGE_OFF = {"cov_source": [], "cov_fail_under": None}
+COVERAGE_OFF: dict[str, object] = {"cov_source": [], "cov_fail_under": None}
 LINTERS = ("black", "flake8", "flakes", "isort", "mypy", "pycodestyle", "pydocstyle", "pylint", "ruff", "ruff_format")
 
 

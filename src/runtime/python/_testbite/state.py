@@ -124,7 +124,8 @@ def _contents(thing: Any) -> list[Any]:
         if issubclass(kind, sequence):
             return list(sequence.__iter__(thing))
     if issubclass(kind, (*LOCKS, *VALUES)):
-        return [next(base for base in kind.__mro__ if base in OPEN_TYPES).__repr__(thing)]
+        built_in: Any = next(base for base in kind.__mro__ if base in OPEN_TYPES)
+        return [built_in.__repr__(thing)]
     if issubclass(kind, weakref.ref):
         return [weakref.ref.__call__(thing)]
     if issubclass(kind, (BaseException, super)):
