@@ -45,6 +45,8 @@ export const vitest: Runner = {
           process.execPath,
           join(vitestDir, 'vitest.mjs'),
           ...args,
+          // Vitest would order the files by how the previous mutant fared.
+          '--no-cache',
           '--reporter=dot',
           `--reporter=${NO_TYPECHECK}`,
         ],
