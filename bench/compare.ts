@@ -60,7 +60,7 @@ export async function compare(subject: Subject, options: Options): Promise<Compa
     group: subject.group,
     versions: [
       `${source.name} ${source.version}`,
-      `${runner.name} ${installedVersion(dir, runner.name)}`,
+      ...(runner.name in runner.packages ? [`${runner.name} ${installedVersion(dir, runner.name)}`] : []),
       `${peer.title} ${peer.version(dir)}`,
     ],
     mutants,

@@ -12,6 +12,8 @@ export type Packages = Record<string, string>;
 
 export interface Manifest {
   name: string;
+  type?: 'module' | 'commonjs';
+  main?: string;
   testScript: string;
   packages: Packages;
 }
@@ -20,12 +22,15 @@ const STAMP = join('node_modules', '.bench-manifest');
 const newest = new Map<string, string>();
 
 /** Writes the project's package.json and installs it, unless that very manifest is installed already. */
-export async function install(dir: string, { name, testScript, packages }: Manifest): Promise<void> {
+export async function install(
+  dir: string,
+  { name, type = 'module', main, testScript, packages }: Manifest,
+): Promise<void> {
   const devDependencies: Packages = {};
   for (const [id, version] of Object.entries(packages)) {
     devDependencies[id] = version === 'latest' ? await newestVersion(id) : version;
   }
-  const manifest = toJson({ name, private: true, type: 'module', scripts: { test: testScript }, devDependencies });
+  const manifest = toJson({ name, private: true, type, main, scripts: { test: testScript }, devDependencies });
   writeFiles(dir, { 'package.json': manifest });
   if (existsSync(join(dir, STAMP)) && readFileSync(join(dir, STAMP), 'utf8') === manifest) return;
 
@@ -36,15 +41,16 @@ export async function install(dir: string, { name, testScript, packages }: Manif
   writeFiles(dir, { [STAMP]: manifest });
 }
 
-/** Puts one folder of a published package, such as `src`, into `dir`. */
-export async function unpack(dir: string, source: { name: string; version: string; folder: string }): Promise<void> {
+/** Puts some files and folders of a published package, such as `src`, into `dir`. */
+export async function unpack(dir: string, source: { name: string; version: string; paths: string[] }): Promise<void> {
   const store = inWork('tarballs');
   const tarball = join(store, `${source.name.replace('@', '').replace('/', '-')}-${source.version}.tgz`);
   mkdirSync(store, { recursive: true });
   if (!existsSync(tarball))
     await run({ program: 'npm', args: ['pack', `${source.name}@${source.version}`], cwd: store });
-  rmSync(join(dir, source.folder), { recursive: true, force: true });
-  await run({ program: 'tar', args: ['-xzf', tarball, '--strip-components=1', `package/${source.folder}`], cwd: dir });
+  for (const path of source.paths) rmSync(join(dir, path), { recursive: true, force: true });
+  const members = source.paths.map((path) => `package/${path}`);
+  await run({ program: 'tar', args: ['-xzf', tarball, '--strip-components=1', ...members], cwd: dir });
 }
 
 export function installedVersion(dir: string, name: string): string {

@@ -11,7 +11,7 @@ export async function prepare(subject: Subject): Promise<string> {
   const { name, runner, peer } = subject;
   const dir = inWork(name);
   const packages = { ...runner.packages, ...subject.packages, ...peer.packages(subject) };
-  await install(dir, { name, testScript: runner.testScript, packages });
+  await install(dir, { name, ...subject.manifest, testScript: runner.testScript, packages });
   await unpack(dir, subject.source);
   writeFiles(dir, subject.files);
   // Besides proving the suite green, this warms the disk cache for whichever tool runs first.

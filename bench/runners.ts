@@ -4,13 +4,38 @@ import { toJson } from './files.ts';
 import type { Packages } from './npm.ts';
 
 export interface Runner {
-  /** The name of its package, and StrykerJS's name for it. */
+  /** testbite's name for it, and that of its package where it has one. */
   name: string;
   testScript: string;
   packages: Packages;
+  /** StrykerJS's name for it, and its settings there. */
+  stryker: { testRunner: string } & Record<string, unknown>;
 }
 
-export const vitest: Runner = { name: 'vitest', testScript: 'vitest run', packages: { vitest: 'latest' } };
+export const vitest: Runner = {
+  name: 'vitest',
+  testScript: 'vitest run',
+  packages: { vitest: 'latest' },
+  stryker: { testRunner: 'vitest' },
+};
+
+export const jestWithSwc: Runner = {
+  name: 'jest',
+  testScript: 'NODE_OPTIONS=--experimental-vm-modules jest',
+  packages: { jest: 'latest', '@swc/core': 'latest', '@swc/jest': 'latest' },
+  stryker: { testRunner: 'jest', testRunnerNodeArgs: ['--experimental-vm-modules'] },
+};
+
+export function mocha(spec: string): Runner {
+  const stryker = { testRunner: 'mocha', mochaOptions: { spec: [spec] } };
+  return { name: 'mocha', testScript: `mocha ${spec}`, packages: { mocha: 'latest' }, stryker };
+}
+
+/** StrykerJS's fastest way with node:test is its TAP runner, which runs only the files that reach a mutant. */
+export function nodeTest(files: string): Runner {
+  const stryker = { testRunner: 'tap', tap: { testFiles: [files], nodeArgs: ['--test-reporter=tap'] } };
+  return { name: 'node', testScript: `node --test ${files}`, packages: {}, stryker };
+}
 
 /** Without one of its own, a project would be compiled with testbite's, from the folders above it. */
 export const TSCONFIG = toJson({ compilerOptions: { target: 'ES2022', module: 'NodeNext', jsx: 'react-jsx' } });

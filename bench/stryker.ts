@@ -15,7 +15,8 @@ export const stryker: Peer = {
   title: 'StrykerJS',
 
   packages(subject): Packages {
-    return { [CORE]: 'latest', [`@stryker-mutator/${subject.runner.name}-runner`]: 'latest' };
+    // npm adds the core that the plugin asks for.
+    return { [`@stryker-mutator/${subject.runner.stryker.testRunner}-runner`]: 'latest' };
   },
 
   version(dir): string {
@@ -27,7 +28,7 @@ export const stryker: Peer = {
     writeFileSync(
       config,
       toJson({
-        testRunner: subject.runner.name,
+        ...subject.runner.stryker,
         mutate: subject.mutate,
         coverageAnalysis: 'perTest',
         concurrency: cores,

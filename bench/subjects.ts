@@ -1,9 +1,9 @@
 /** The real projects on which testbite and its peers are compared. Their code comes from npm at run time. */
 
-import type { Files } from './files.ts';
-import type { Packages } from './npm.ts';
+import { type Files, toJson } from './files.ts';
+import type { Manifest, Packages } from './npm.ts';
 import type { Peer } from './peer.ts';
-import { TSCONFIG, vitest, vitestConfig, type Runner } from './runners.ts';
+import { jestWithSwc, mocha, nodeTest, TSCONFIG, vitest, vitestConfig, type Runner } from './runners.ts';
 import { stryker } from './stryker.ts';
 
 /** Subjects that share a speed target: how many times faster than their peer testbite must be. */
@@ -17,8 +17,9 @@ export interface Group {
 
 export interface Subject {
   name: string;
-  /** A published package, and its folder that holds both code and tests. */
-  source: { name: string; version: string; folder: string };
+  /** A published package, and where it has its code and tests. */
+  source: { name: string; version: string; paths: string[] };
+  manifest?: Pick<Manifest, 'type' | 'main'>;
   runner: Runner;
   peer: Peer;
   group: Group;
@@ -36,7 +37,7 @@ const components: Group = { name: 'components under jsdom', minRatio: 2 };
 function zod(name: string, testFolder: string, tests: string[], mutate: string[]): Subject {
   return {
     name,
-    source: { name: 'zod', version: '4.6.7', folder: 'src' },
+    source: { name: 'zod', version: '4.6.7', paths: ['src'] },
     runner: vitest,
     peer: stryker,
     group: libraries,
@@ -52,6 +53,8 @@ function zod(name: string, testFolder: string, tests: string[], mutate: string[]
   };
 }
 
+const SVG_FILES = ['src/transformers/reverse_path.ts', 'src/transformers/remove_collinear.ts', 'src/SVGShapes.ts'];
+
 export const SUBJECTS: Subject[] = [
   zod(
     'zod-v3',
@@ -61,7 +64,7 @@ export const SUBJECTS: Subject[] = [
   ),
   {
     name: 'svg-pathdata',
-    source: { name: 'svg-pathdata', version: '9.0.0', folder: 'src' },
+    source: { name: 'svg-pathdata', version: '9.0.0', paths: ['src'] },
     runner: vitest,
     peer: stryker,
     group: libraries,
@@ -70,7 +73,7 @@ export const SUBJECTS: Subject[] = [
       'tsconfig.json': TSCONFIG,
       'vitest.config.ts': vitestConfig({ include: ['src/tests/*.test.ts'] }, [[/^@jest\/globals$/, 'vitest']]),
     },
-    mutate: ['src/transformers/reverse_path.ts', 'src/transformers/remove_collinear.ts', 'src/SVGShapes.ts'],
+    mutate: SVG_FILES,
   },
   zod(
     'zod-v4',
@@ -80,7 +83,7 @@ export const SUBJECTS: Subject[] = [
   ),
   {
     name: 'components',
-    source: { name: 'react-calendar', version: '5.1.0', folder: 'src' },
+    source: { name: 'react-calendar', version: '5.1.0', paths: ['src'] },
     runner: vitest,
     peer: stryker,
     group: components,
@@ -118,5 +121,50 @@ export const SUBJECTS: Subject[] = [
       'src/MonthView/Days.tsx',
       'src/MonthView/WeekNumbers.tsx',
     ],
+  },
+  {
+    name: 'jest',
+    source: { name: 'svg-pathdata', version: '9.0.0', paths: ['src'] },
+    runner: jestWithSwc,
+    peer: stryker,
+    group: { name: 'Jest', minRatio: 8 },
+    packages: {},
+    files: {
+      'jest.config.json': toJson({
+        roots: ['<rootDir>/src'],
+        transform: { '^.+\\.tsx?$': ['@swc/jest', {}] },
+        moduleNameMapper: { '(.+)\\.js': '$1' },
+        extensionsToTreatAsEsm: ['.ts'],
+      }),
+    },
+    mutate: SVG_FILES,
+  },
+  {
+    name: 'mocha',
+    source: { name: 'json-schema-compare', version: '0.2.2', paths: ['src', 'test'] },
+    manifest: { type: 'commonjs', main: 'src/index.js' },
+    runner: mocha('test/specs'),
+    peer: stryker,
+    group: { name: 'Mocha', minRatio: 3 },
+    packages: { chai: '^4.0.0', lodash: '^4.17.4' },
+    files: {},
+    mutate: ['src/index.js'],
+  },
+  {
+    name: 'node',
+    source: { name: 'find-my-way', version: '9.11.0', paths: ['index.js', 'lib', 'test'] },
+    manifest: { type: 'commonjs' },
+    runner: nodeTest('test/*.test.js'),
+    peer: stryker,
+    group: { name: 'node:test', minRatio: 5 },
+    packages: {
+      'fast-deep-equal': '^3.1.3',
+      'fast-querystring': '^1.0.0',
+      'safe-regex2': '^5.0.0',
+      proxyquire: '^2.0.0',
+      rfdc: '^1.0.0',
+    },
+    files: {},
+    mutate: ['lib/pretty-print.js', 'lib/strategies/accept-version.js'],
   },
 ];

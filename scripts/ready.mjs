@@ -1,6 +1,6 @@
 /**
  * Installs and builds whatever is missing or stale, so that a fresh clone needs no set-up.
- * `--toolchains` adds the Vitest and pytest versions that the tests run projects with. It can use no package.
+ * `--toolchains` adds the test runners that the tests run projects with. It can use no package.
  */
 
 import { execFileSync, spawnSync } from 'node:child_process';
@@ -15,8 +15,8 @@ process.chdir(join(import.meta.dirname, '..'));
 install('.');
 build();
 if (process.argv.includes('--toolchains')) {
-  install('test/toolchains/vitest-3');
-  install('test/toolchains/vitest-4');
+  for (const name of ['vitest-3', 'vitest-4', 'jest-29', 'jest-30', 'mocha-11', 'mocha-12'])
+    install(`test/toolchains/${name}`);
   const node = [process.env.TESTBITE_TEST_NODE, process.execPath].find((path) => path && runsVitest5(path));
   if (node) install('test/toolchains/vitest-5', node);
   else console.error('Vitest 5 needs Node.js 22.12 or later. To run its tests, name one in TESTBITE_TEST_NODE.');

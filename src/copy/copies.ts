@@ -1,5 +1,6 @@
 /** Makes the private copies of one command, and answers for everything that runs in them. */
 
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
@@ -11,7 +12,7 @@ import { Scratch } from '../process/scratch.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
 
-export async function openCopies(project: Project): Promise<Copies> {
+export async function openCopies(project: Project, lasting = false): Promise<Copies> {
   if (process.platform === 'win32') {
     throw usageError('testbite cannot yet isolate tests on Windows.', 'Run it under WSL.');
   }
@@ -25,14 +26,25 @@ export async function openCopies(project: Project): Promise<Copies> {
     );
   }
   const launcher = new Launcher(scratch, sandbox);
-  const pythonCache = join(scratch.dir, 'python');
-  const parts: CopyParts = { project, launcher, pythonCache, habits: { written: new Set(), blocked: new Set() } };
-  let made = 0;
+  const cache = join(scratch.dir, 'cache');
+  mkdirSync(cache);
+  const parts: CopyParts = { project, launcher, cache, habits: { written: new Set(), blocked: new Set() } };
+  const made: PrivateCopy[] = [];
   return {
+    lasting,
+    get made() {
+      return made.length;
+    },
     async read(needed) {
       parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
     },
-    make: (number) => new PrivateCopy(parts, join(scratch.dir, String(++made)), number),
+    make(number) {
+      made.push(new PrivateCopy(parts, join(scratch.dir, String(made.length + 1)), number));
+      return made.at(-1)!;
+    },
+    refresh(files) {
+      for (const copy of made) copy.refresh(files);
+    },
     async close() {
       await launcher.killAll();
       scratch.close();

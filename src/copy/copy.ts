@@ -23,14 +23,15 @@ export interface CopyParts {
   blueprint?: Folder;
   launcher: Launcher;
   habits: Habits;
-  /** Where the Python processes of all the copies keep the bytecode of installed packages. */
-  pythonCache: string;
+  /** Where the runners of all the copies keep what they have compiled. */
+  cache: string;
 }
 
 export class PrivateCopy implements Copy {
   readonly number: number;
   readonly root: string;
   readonly tmp: string;
+  readonly cache: string;
   readonly #parts: CopyParts;
   readonly #dir: string;
   /** All that the tests may write, and all that is restored. */
@@ -41,6 +42,8 @@ export class PrivateCopy implements Copy {
   /** What the files that the overlay hides were. */
   readonly #hidden = new Map<string, Entry | undefined>();
   #overlay: Overlay = new Map();
+  /** Changed by the user since an overlay was last laid. */
+  readonly #refreshed: string[] = [];
   /** By the path of the interpreter. */
   readonly #standIns = new Map<string, StandIn>();
 
@@ -52,10 +55,12 @@ export class PrivateCopy implements Copy {
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', rootPathOf(project));
     this.tmp = join(this.#files, 'tmp');
+    this.cache = parts.cache;
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
       copy: this.#files,
+      cache: this.cache,
       project: project.root,
       allowed: project.config.sandbox.allow,
       tolerated: sandbox ? sandbox.throwaway : '/',
@@ -96,11 +101,12 @@ export class PrivateCopy implements Copy {
 
   lay(overlay: Overlay): string[] {
     const tree = this.#tree;
-    if (overlay === this.#overlay) return [];
+    const refreshed = this.#refreshed.splice(0);
+    if (overlay === this.#overlay) return refreshed;
     const files = new Set([...this.#overlay.keys(), ...overlay.keys()]);
     const changed = [...files].filter((file) => overlay.get(file) !== this.#overlay.get(file));
     this.#overlay = overlay;
-    return changed.map((file) => {
+    const laid = changed.map((file) => {
       const path = join(this.root, file);
       if (!this.#hidden.has(path)) this.#hidden.set(path, tree.entryAt(path));
       const hidden = this.#hidden.get(path);
@@ -108,6 +114,22 @@ export class PrivateCopy implements Copy {
       tree.put(path, text === undefined ? hidden : { kind: 'text', text, mode: modeOf(hidden) });
       return path;
     });
+    return [...refreshed, ...laid];
+  }
+
+  refresh(files: string[]): void {
+    if (!this.#built) return;
+    for (const file of files) {
+      const [path, from] = [join(this.root, file), join(this.#parts.project.root, file)];
+      const entry: Entry = {
+        kind: 'file',
+        from,
+        modified: statSync(from, { throwIfNoEntry: false })?.mtime ?? new Date(),
+      };
+      if (this.#hidden.has(path)) this.#hidden.set(path, entry);
+      if (!this.#overlay.has(file) && this.#built.entryAt(path)?.kind === 'file') this.#built.put(path, entry);
+      this.#refreshed.push(path);
+    }
   }
 
   setMutated(mutated: boolean): void {
@@ -131,11 +153,11 @@ export class PrivateCopy implements Copy {
   }
 
   launch({ argv, dir, env, channel, python }: Command): Child {
-    const { project, launcher, pythonCache } = this.#parts;
+    const { project, launcher } = this.#parts;
     const cwd = join(this.root, dir);
     if (!this.#built) mkdirSync(cwd, { recursive: true });
     const variables = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
-    const writable = [...project.config.sandbox.allow, this.#files, this.#post.dir, ...(python ? [pythonCache] : [])];
+    const writable = [...project.config.sandbox.allow, this.#files, this.#post.dir, this.cache];
     return launcher.launch({
       argv,
       cwd,
@@ -149,7 +171,7 @@ export class PrivateCopy implements Copy {
     const known = this.#standIns.get(interpreter.path);
     if (known) return known;
     const dir = join(this.#dir, `python${this.#standIns.size + 1}`);
-    const setting = { dir, root: this.root, cache: this.#parts.pythonCache, policy: this.#post.policy };
+    const setting = { dir, root: this.root, cache: join(this.cache, 'python'), policy: this.#post.policy };
     const standIn = buildStandIn(interpreter, setting);
     this.#standIns.set(interpreter.path, standIn);
     this.#linkTo(standIn);

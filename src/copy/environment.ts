@@ -43,6 +43,8 @@ export function privateEnvironment(places: Places, cwd: string, extra: Record<st
     TMP: places.tmp,
     TEMP: places.tmp,
     NODE_OPTIONS: `--require ${JSON.stringify(places.preload)} ${env.NODE_OPTIONS ?? ''}`.trim(),
+    // Type errors would kill mutants that no test notices.
+    TS_NODE_LOG_ERROR: 'true',
     // Package managers would otherwise install into the copy, or go to the network, before each run.
     npm_config_update_notifier: 'false',
     npm_config_verify_deps_before_run: 'false',

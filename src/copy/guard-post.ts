@@ -45,13 +45,14 @@ export class GuardPost {
   }
 
   readJournal(): Journal {
-    const journal: Journal = { sites: [], blocked: [], wroteOutside: false };
+    const journal: Journal = { sites: [], blocked: [], wroteOutside: false, connected: false };
     if (statSync(this.policy.journal).size === 0) return journal;
     const lines = new Set(readFileSync(this.policy.journal, 'utf8').split('\n'));
     truncateSync(this.policy.journal);
     for (const line of lines) {
       const [, event, value = ''] = /^(\w+) (.*)$/.exec(line) ?? [];
       if (event === 'hit') journal.sites.push(Number(value));
+      else if (event === 'connected') journal.connected = true;
       else if (event === 'wrote') {
         journal.wroteOutside = true;
         if (!this.#mutated) this.#habits.written.add(JSON.parse(value) as string);

@@ -84,6 +84,11 @@ export function reachesOutside(contact: Contact): boolean {
   return contact === 'outside' || contact === 'shared';
 }
 
+/** Whether it depends on something that no file of the project stands for, such as a database. */
+export function isVolatile({ contact, selfContained, blocked }: Run): boolean {
+  return (contact === 'shared' && !selfContained) || blocked.length > 0;
+}
+
 export interface Coverage {
   /** Sites that ran where a switch works, each with the number of tests that ran it. */
   switchable: Map<Site, number>;
@@ -108,8 +113,12 @@ export interface Run {
   /** Tests that ran, skipped ones aside. Absent means unknown. */
   testCount?: number;
   coverage?: Coverage;
-  /** The project's files that it loaded or read. */
+  /** What it loaded, read or listed: paths from the project's root, and absolute ones for what lies outside. */
   inputs: string[] | 'unknown';
+  /** Files that the runner has read for itself since the last run, such as its config. They bear on every run. */
+  setupInputs?: string[];
+  /** Set when its contact is `shared` only for want of knowing better: nothing outside the copy was seen to be used. */
+  selfContained?: boolean;
   /** Files of the project that it changed or deleted. They have been put back. */
   altered: string[];
   /** Paths outside the private copy that it was stopped from writing. */

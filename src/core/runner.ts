@@ -33,6 +33,9 @@ export interface Suites {
   /** That command, as a person would type it. */
   command: string;
   fast: Suite | Unsure;
+  /** Where the command runs, relative to the project's root. */
+  dir: string;
+  python?: Interpreter;
 }
 
 /** Runs one plan at a time, and reports facts. Only the engine makes verdicts. */
@@ -47,6 +50,11 @@ export interface Copies {
   /** Looks at the project, before any overlay is laid. `needed` are the files, from its root, that one may replace. */
   read(needed: string[]): Promise<void>;
   make(number: number): Copy;
+  /** Whether they serve one job after another, so that a runner may stay warm in between. */
+  readonly lasting: boolean;
+  readonly made: number;
+  /** Takes the present content of these files, from the project's root, into every copy. */
+  refresh(files: string[]): void;
   /** Ends every process, and deletes the copies. */
   close(): Promise<void>;
 }
@@ -59,6 +67,8 @@ export interface Copy {
   root: string;
   /** Its processes' temporary folder. */
   tmp: string;
+  /** A folder that all the copies of a command share, and that is never restored. */
+  cache: string;
   /** Makes the copy the project plus this overlay, and returns the absolute paths that changed. */
   lay(overlay: Overlay): string[];
   /** Says whether what runs next is mutated, and so may write no more than the unmutated tests did. */
@@ -86,6 +96,8 @@ export interface Journal {
   blocked: string[];
   /** Whether a write outside the copy was let through. */
   wroteOutside: boolean;
+  /** Whether a process connected to a server that it had not started. */
+  connected: boolean;
 }
 
 export interface Command {

@@ -18,6 +18,8 @@ export interface Unmutated {
   overlay: Overlay;
   /** Test files for which to learn what each single test runs. */
   detailed: ReadonlySet<string>;
+  /** Those that need not run again. */
+  known: Baseline[];
   signal: AbortSignal;
 }
 
@@ -28,14 +30,18 @@ export interface Warm {
 }
 
 export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Warm> {
-  const { overlay, detailed, signal } = options;
+  const { overlay, detailed, known, signal } = options;
   const run = (worker: Worker, group: TestGroup, plan: Partial<Plan> = {}): Promise<Run | Unsure> => {
     const record = group.files.some((file) => detailed.has(file)) ? 'tests' : 'coverage';
     return worker.run({ group, overlay, record, bail: false, limits: UNLIMITED, ...plan }, signal);
   };
 
   const baselines = new Map<TestGroup, Baseline>();
-  let testCount = 0;
+  for (const group of crew.groups) {
+    const baseline = known.find((other) => other.group.id === group.id);
+    if (baseline) baselines.set(group, baseline);
+  }
+  let testCount = [...baselines.values()].filter(({ hasTests }) => hasTests).length;
   const accept = (group: TestGroup, result: Run | Unsure): Baseline | undefined => {
     if (isUnsure(result) || result.end !== 'passed') return undefined;
     testCount += result.testCount ?? 1;
@@ -43,19 +49,21 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
     return baselines.get(group);
   };
   const setupSites: number[] = [];
-  await crew.each(crew.groups, async (worker, group) => {
+  const unknown = (): TestGroup[] => crew.groups.filter((group) => !baselines.has(group));
+  await crew.each(unknown(), async (worker, group) => {
     const result = await run(worker, group);
     if (!accept(group, result) && !isUnsure(result)) setupSites.push(...(result.coverage?.inSetup ?? []));
   });
 
   // A group may have failed for running beside another, or after it. So the rest run alone, in new processes.
   let unsure: string | undefined;
-  await crew.each([crew.groups.filter((group) => !baselines.has(group))], async (worker, failed) => {
+  await crew.each(unknown().length > 0 ? [unknown()] : [], async (worker, failed) => {
     for (const group of failed) {
       const again = await run(worker, group, { fresh: true });
       const alone = accept(group, again);
       if (alone) {
         alone.contact = alone.contact === 'none' ? 'variable' : 'shared';
+        alone.volatile = true;
         continue;
       }
       const plain = await run(worker, group, { fresh: true, overlay: PLAIN });

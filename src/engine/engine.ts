@@ -4,12 +4,14 @@ import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Progress } from '../core/result.ts';
 import { isUnsure, type Overlay, type Unsure } from '../core/run.ts';
 import type { Copies, Suite, Suites } from '../core/runner.ts';
-import { type Unmutated, warmBaselines } from './baseline.ts';
+import { warmBaselines } from './baseline.ts';
 import { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
+import { Memory, type Remembering, type Surveyed } from './memory.ts';
 import { Reference } from './reference.ts';
-import { Survey } from './survey.ts';
+import { type Baseline, Survey } from './survey.ts';
 import { editTogether, overlayOf, type Targets } from './target.ts';
+import { Trails } from './trail.ts';
 
 /** For fewer mutants than this, a worker costs more to start than it saves. */
 const MUTANTS_PER_WORKER = 40;
@@ -20,6 +22,8 @@ export interface EngineOptions {
   targets: Targets;
   workers: number;
   signal: AbortSignal;
+  /** Absent when the cache is off. */
+  remembering?: Remembering;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -28,7 +32,15 @@ type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
 export class Engine {
   /** Sentences for the reader of the report. */
   readonly notes: string[] = [];
+  /** How many verdicts came from the cache. */
+  recalled = 0;
   readonly #options: EngineOptions;
+  readonly #memory: Memory | undefined;
+  readonly #trails = new Trails();
+  #detailed: ReadonlySet<string> = new Set();
+  /** Baselines from the cache, whose tests have not run in this job. */
+  #unproved: Baseline[] = [];
+  #sawFlaky = false;
   readonly #overlay: Overlay;
   #fast: Crew | undefined;
   #reference: Reference | undefined;
@@ -37,6 +49,7 @@ export class Engine {
   constructor(options: EngineOptions) {
     this.#options = options;
     this.#overlay = overlayOf(options.targets);
+    this.#memory = options.remembering && new Memory(options.remembering, options.targets);
   }
 
   /**
@@ -44,24 +57,77 @@ export class Engine {
    * For the `detailed` test files it also learns what each single test runs.
    */
   async survey(detailed: ReadonlySet<string>): Promise<Survey> {
-    const { suites, targets, signal, onProgress } = this.#options;
-    const unmutated: Unmutated = { overlay: this.#overlay, detailed, signal };
-    onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
-    const warm = isUnsure(suites.fast) ? suites.fast : await this.#surveyWarm(suites.fast, unmutated);
-    if (!isUnsure(warm)) return (this.#survey = warm);
-
-    await this.#dismissFast();
-    this.notes.push(`Each mutant runs the whole test command, which is slow, because ${warm.unsure}.`);
-    onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${warm.unsure}` });
-    const measured = await (await this.#openReference()).measure(this.#overlay);
-    if (!measured.coverage) {
-      this.notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');
-    }
-    return (this.#survey = new Survey(targets, [measured]));
+    this.#detailed = detailed;
+    const recalled = this.#memory?.recallSurvey(detailed);
+    if (!recalled?.isWhole) return this.#runUnmutated(recalled?.baselines ?? []);
+    this.#unproved = recalled.baselines;
+    return this.#adopt(recalled);
   }
 
   /** Call `survey` first. A verdict may be revised, so the last one for a mutant counts. */
   async judge(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
+    const open = mutants.filter((mutant) => {
+      const verdict = this.#memory?.recall(mutant, this.#survey!);
+      if (verdict) onVerdict(mutant, verdict);
+      return !verdict;
+    });
+    this.recalled += mutants.length - open.length;
+    if (open.length === 0) return;
+
+    // A group judges a mutant only after it has passed here and now.
+    const needed = new Set(open.flatMap((mutant) => this.#survey!.steps(mutant).map(({ baseline }) => baseline)));
+    if (this.#unproved.some((baseline) => needed.has(baseline)) || (!this.#fast && !this.#reference)) {
+      await this.#runUnmutated(
+        this.#survey!.baselines.filter((one) => !needed.has(one) || !this.#unproved.includes(one)),
+      );
+    }
+    const verdicts = new Map<Mutant, Verdict>();
+    await this.#judgeAnew(open, (mutant, verdict) => {
+      verdicts.set(mutant, verdict);
+      onVerdict(mutant, verdict);
+    });
+    if (this.#sawFlaky) return;
+    for (const [mutant, verdict] of verdicts)
+      this.#memory?.remember(mutant, verdict, this.#trails.of(mutant), this.#survey!);
+  }
+
+  /** Ends its processes. They start again when next needed. */
+  async rest(): Promise<void> {
+    await this.#fast?.rest();
+  }
+
+  async close(): Promise<void> {
+    await this.#dismissFast();
+    await this.#reference?.crew.close();
+  }
+
+  async #runUnmutated(known: Baseline[]): Promise<Survey> {
+    const { suites, onProgress } = this.#options;
+    onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
+    const warm = isUnsure(suites.fast) ? suites.fast : await this.#surveyWarm(suites.fast, known);
+    const surveyed = isUnsure(warm) ? await this.#surveyPlain(warm) : warm;
+    this.#unproved = surveyed.baselines.filter((baseline) => known.includes(baseline));
+    this.#memory?.rememberSurvey(surveyed, this.#detailed);
+    return this.#adopt(surveyed);
+  }
+
+  #adopt({ baselines, inTeardown, notes }: Surveyed): Survey {
+    this.notes.push(...notes);
+    return (this.#survey = new Survey(this.#options.targets, baselines, inTeardown));
+  }
+
+  async #surveyPlain({ unsure }: Unsure): Promise<Surveyed> {
+    await this.#dismissFast();
+    const notes = [`Each mutant runs the whole test command, which is slow, because ${unsure}.`];
+    this.notes.push(...notes);
+    this.#options.onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${unsure}` });
+    const measured = await (await this.#openReference()).measure(this.#overlay);
+    if (!measured.coverage)
+      notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');
+    return { baselines: [measured], inTeardown: [], notes };
+  }
+
+  async #judgeAnew(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
     const survey = this.#survey!;
     if (!this.#fast) return this.#judgeByReference(await this.#settleUnreached(mutants, onVerdict), onVerdict);
 
@@ -86,24 +152,19 @@ export class Engine {
     await this.#judgeByReference([...slow.keys()], onVerdict);
   }
 
-  /** Ends its processes. They start again when next needed. */
-  async rest(): Promise<void> {
-    await this.#fast?.rest();
-  }
-
-  async close(): Promise<void> {
-    await this.#dismissFast();
-    await this.#reference?.crew.close();
-  }
-
-  async #surveyWarm(suite: Suite, unmutated: Unmutated): Promise<Survey | Unsure> {
+  async #surveyWarm(suite: Suite, known: Baseline[]): Promise<Surveyed | Unsure> {
     const { copies, targets, workers, signal } = this.#options;
     const mutants = [...targets.values()].reduce((sum, { instrumented }) => sum + instrumented.placements.size, 0);
     const atFirst = Math.max(1, Math.ceil(mutants / MUTANTS_PER_WORKER));
-    const crew = (this.#fast = new Crew({ suite, copies, overlay: this.#overlay, atFirst, atMost: workers, signal }));
+    const crew = (this.#fast ??= new Crew({ suite, copies, overlay: this.#overlay, atFirst, atMost: workers, signal }));
     const closed = await crew.open();
     if (closed) return closed;
-    const { baselines, unsure } = await warmBaselines(crew, unmutated);
+    const { baselines, unsure } = await warmBaselines(crew, {
+      overlay: this.#overlay,
+      detailed: this.#detailed,
+      known,
+      signal,
+    });
     if (unsure !== undefined && baselines.length === 0) return { unsure };
     // Code that the set-up loads may also run in the teardown, and the only way to see that is to let it.
     const setupLoadsTargets = baselines.some(({ coverage }) => coverage?.inSetup.length);
@@ -112,7 +173,7 @@ export class Engine {
       const whole = await (await this.#openReference()).measure(this.#overlay);
       baselines.push({ ...whole, needsPlainSource: false, unsure });
     }
-    return new Survey(targets, baselines, inTeardown);
+    return { baselines, inTeardown, notes: [...(suite.notes ?? [])] };
   }
 
   async #dismissFast(): Promise<void> {
@@ -129,6 +190,7 @@ export class Engine {
   async #judgeByReference(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
     if (mutants.length === 0) return;
     const { crew, baseline } = await this.#openReference();
+    for (const mutant of mutants) this.#trails.of(mutant).volatile ||= baseline.volatile;
     const cases = mutants.map((mutant): Case => ({
       mutant,
       steps: [{ baseline, by: 'edit', tests: 0 }],
@@ -151,6 +213,7 @@ export class Engine {
     const reference = await this.#openReference();
     const { end } = await reference.run(editTogether(this.#options.targets, unreached));
     if (end !== 'passed') return mutants;
+    for (const mutant of unreached) this.#trails.of(mutant).inputs = 'unknown';
     for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.suite.runner));
     return mutants.filter((mutant) => survey.runs(mutant));
   }
@@ -169,6 +232,7 @@ export class Engine {
       targets,
       overlay: this.#overlay,
       survey,
+      trails: this.#trails,
       signal,
     };
     const judge = new Judge(crew, setting, { onVerdict, onUnsure });
@@ -177,6 +241,7 @@ export class Engine {
     } finally {
       this.notes.push(...(crew.suite.notes ?? []));
       const { distrusted, setAside } = judge.examiner;
+      this.#sawFlaky ||= distrusted.size > 0;
       for (const [baseline, failure] of distrusted) {
         const outcome = setAside.has(baseline) ? 'was set aside' : 'got a new process for each run from then on';
         this.notes.push(`A test passed at first, later failed with no mutant, and ${outcome}: ${failure}`);

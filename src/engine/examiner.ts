@@ -18,6 +18,7 @@ import { patientLimits, quickLimits } from './limits.ts';
 import { describeFailure } from './refusals.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
 import { editTogether, type Targets } from './target.ts';
+import type { Trails } from './trail.ts';
 
 export type Finding =
   | { kind: 'passed' }
@@ -38,6 +39,7 @@ export interface Setting {
   /** The instrumented sources. */
   overlay: Overlay;
   survey: Survey;
+  trails: Trails;
   signal: AbortSignal;
 }
 
@@ -137,9 +139,9 @@ export class Examiner {
     return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, [mutant], first.route);
   }
 
-  #run(worker: Worker, step: Step, limits: Limits, mutants: Mutant[], route?: unknown): Promise<Run | Unsure> {
+  async #run(worker: Worker, step: Step, limits: Limits, mutants: Mutant[], route?: unknown): Promise<Run | Unsure> {
     const { baseline, by, whole } = step;
-    const { targets, overlay, survey, startsClean, signal } = this.#setting;
+    const { targets, overlay, survey, startsClean, trails, signal } = this.#setting;
     const base = baseline.needsPlainSource || startsClean ? PLAIN : overlay;
     const fresh = this.distrusted.has(baseline);
     const plan: Plan = { group: baseline.group, overlay: base, bail: true, limits, fresh, shortcut: !whole, route };
@@ -149,7 +151,9 @@ export class Examiner {
       plan.mutant = { reach };
       plan.overlay = new Map([...base, ...editTogether(targets, mutants)]);
     }
-    return worker.run(plan, signal);
+    const run = await worker.run(plan, signal);
+    for (const mutant of mutants) trails.note(mutant, baseline, run);
+    return run;
   }
 
   #findingOf(run: Run, baseline: Baseline, proved: boolean): Finding {

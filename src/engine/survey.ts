@@ -2,7 +2,7 @@
 
 import type { Site } from '../core/language.ts';
 import type { Mutant } from '../core/mutant.ts';
-import type { Contact, Coverage, Run, TestGroup } from '../core/run.ts';
+import { type Contact, type Coverage, isVolatile, type Run, type TestGroup } from '../core/run.ts';
 import type { Targets } from './target.ts';
 
 /** One group of tests, as it behaves with no mutant. */
@@ -12,6 +12,10 @@ export interface Baseline {
   contact: Contact;
   altered: Set<string>;
   inputs: Run['inputs'];
+  setupInputs: string[];
+  hasTests: boolean;
+  /** Its results are never cached. */
+  volatile: boolean;
   /** It fails on instrumented code, so only plain edits can be put to it. */
   needsPlainSource: boolean;
   /** Why the fast runner cannot run these tests. What they reach goes to the reference runner. */
@@ -33,8 +37,9 @@ export interface Step {
 }
 
 export function baselineOf(group: TestGroup, run: Run): Baseline {
-  const { durationMs, contact, inputs, coverage } = run;
-  return { group, durationMs, contact, inputs, coverage, altered: new Set(run.altered), needsPlainSource: false };
+  const { durationMs, contact, inputs, setupInputs = [], coverage } = run;
+  const facts = { durationMs, contact, inputs, setupInputs, coverage, hasTests: run.testCount !== 0 };
+  return { group, ...facts, altered: new Set(run.altered), volatile: isVolatile(run), needsPlainSource: false };
 }
 
 export class Survey {

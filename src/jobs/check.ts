@@ -1,6 +1,5 @@
 /** `check`: mutates the scope, and asks whether the tests notice. */
 
-import { openCopies } from '../copy/copies.ts';
 import type { Mutant } from '../core/mutant.ts';
 import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
@@ -10,20 +9,23 @@ import { instrumentAll, type Subject, type Target } from '../engine/target.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import { type Job, Part } from './part.ts';
-import { Parts } from './parts.ts';
+import type { Parts } from './parts.ts';
+import { Recollection } from './remembering.ts';
 import { evenSample } from './sample.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
 import { sourcesOfParts } from './via-tests.ts';
+import { Workshop } from './workshop.ts';
 
-export async function check(project: Project, options: CheckOptions): Promise<CheckResult> {
+/** A workshop that is `given` is left open. */
+export async function check(project: Project, options: CheckOptions, given?: Workshop): Promise<CheckResult> {
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
-  const parts = new Parts(project, testChoice);
-  const opening = openCopies(project);
-  // The runner starts up while the scope is being found and parsed. A fault there matters only if anything has to run.
-  const copies = await opening.catch(() => undefined);
+  const workshop = given ?? new Workshop(project, testChoice);
+  const { parts } = workshop;
+  // The runner starts up while the scope is being found and parsed.
+  const copies = await workshop.copies.catch(() => undefined);
   try {
     const usual = parts.usual()?.fast;
     if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
@@ -33,7 +35,11 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
     const notes: string[] = [];
     const stopped = await stopper.guard(async () => {
       if (!hasCode && scope.changedTests.length === 0) return;
-      await run({ project, options, signal: stopper.signal, findings, notes }, scope, parts, await opening);
+      const { cache = true, outputs = [] } = options;
+      const recollection = cache ? new Recollection(project, outputs, workshop.installed) : undefined;
+      const job = { project, options, signal: stopper.signal, findings, notes, recollection };
+      await run(job, scope, parts, await workshop.copies);
+      recollection?.save();
     });
 
     const isEmpty = !hasCode && !stopped && findings.inScope.size + findings.viaTests.size === 0;
@@ -44,11 +50,12 @@ export async function check(project: Project, options: CheckOptions): Promise<Ch
       skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
       notes: [...new Set(notes)],
       stopped,
+      recalled: findings.recalled,
       testChoice,
       durationMs: performance.now() - started,
     };
   } finally {
-    await copies?.close();
+    if (!given) await workshop.close();
   }
 }
 
@@ -59,6 +66,7 @@ async function findingsFor(subjects: Subject[]): Promise<Findings> {
     inScope: new Set(subjects.flatMap(({ mutants }) => mutants)),
     viaTests: new Set(),
     verdicts: new Map(),
+    recalled: 0,
   };
 }
 

@@ -16,6 +16,8 @@ export interface Findings {
   inScope: Set<Mutant>;
   viaTests: Set<Mutant>;
   verdicts: Map<Mutant, Verdict>;
+  /** How many of those came from the cache. */
+  recalled: number;
 }
 
 export function fromCwd(project: Project, file: string): string {

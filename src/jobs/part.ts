@@ -10,6 +10,7 @@ import { inputsOf } from '../engine/inputs.ts';
 import { instrumentAll, type Target, type Targets } from '../engine/target.ts';
 import type { Findings } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
+import type { Recollection } from './remembering.ts';
 import { isQuickToInstrument, sitesRunBy, widen } from './via-tests.ts';
 
 export interface Job {
@@ -19,6 +20,8 @@ export interface Job {
   /** These fill up as the job goes, so that one that is stopped still has something to show. */
   findings: Findings;
   notes: string[];
+  /** Absent when the cache is off. */
+  recollection?: Recollection;
 }
 
 interface Share {
@@ -46,7 +49,7 @@ export class Part {
 
   /** Runs the tests unmutated. `candidates` are the files that its changed tests may run. */
   async survey(candidates: string[] | undefined): Promise<void> {
-    const { project, options, signal, findings, notes } = this.#job;
+    const { project, options, signal, findings, notes, recollection } = this.#job;
     const { suites, copies, changedTests } = this.#share;
     if (candidates) await this.#widenTo(candidates);
     const targets = this.#targets;
@@ -56,6 +59,7 @@ export class Part {
       targets,
       workers: this.#workers,
       signal,
+      remembering: recollection?.of(suites),
       onProgress: options.onProgress,
     });
     const survey = await this.#engine.survey(new Set(changedTests.map(({ file }) => file)));
@@ -91,6 +95,7 @@ export class Part {
     const engine = this.#engine;
     this.#engine = undefined;
     this.#job.notes.unshift(...(engine?.notes ?? []));
+    this.#job.findings.recalled += engine?.recalled ?? 0;
     await engine?.close();
   }
 

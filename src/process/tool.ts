@@ -1,6 +1,6 @@
 /** Runs a trusted helper program, such as git, to its end. The user's code never starts here. */
 
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 
 export interface ToolResult {
   /** 127 when the program is missing. */
@@ -20,4 +20,14 @@ export function runTool(
       resolve({ code: error ? failed : 0, stdout, stderr });
     });
   });
+}
+
+/** The words as the shell would pass them to a program. They must hold nothing that runs a command. */
+export function expandWildcards(words: string, cwd: string): string[] {
+  const printed = execFileSync('/bin/sh', ['-c', `printf '%s\\0' ${words}`], {
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return printed.split('\0').slice(0, -1);
 }

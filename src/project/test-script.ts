@@ -3,10 +3,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
-import type { Project, TestScript } from '../core/project.ts';
+import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import { expandWildcards } from '../process/tool.ts';
 import { upwards } from './folders.ts';
 import { isRecord, readJsonObject } from './json.ts';
-import { expandTestScript, verbatimStep } from './script/expand.ts';
+import { expandTestScript, type FlatStep, verbatimStep } from './script/expand.ts';
 import type { Scripts } from './script/launchers.ts';
 
 /** `undefined` when no script runs any tests. */
@@ -46,5 +47,8 @@ function testScriptOf(dir: string, scripts: Scripts): TestScript | undefined {
   const tests = steps.filter((step) => step === unknown || known.includes(step));
   if (tests.length === 0) return undefined;
   const before = steps.slice(0, steps.indexOf(tests.at(-1)!)).filter((step) => !tests.includes(step));
-  return { dir, before: before.map(({ step }) => step), tests: tests.map(({ step }) => step) };
+  // A build may add files that a wildcard matches.
+  const withFiles = ({ step, globs }: FlatStep): ScriptStep =>
+    globs && before.length === 0 ? { ...step, argv: expandWildcards(globs, dir) } : step;
+  return { dir, before: before.map(({ step }) => step), tests: tests.map(withFiles) };
 }

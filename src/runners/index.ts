@@ -7,11 +7,14 @@ import type { Interpreter } from '../core/python.ts';
 import type { TestChoice } from '../core/result.ts';
 import type { Unsure } from '../core/run.ts';
 import type { Suite, Suites } from '../core/runner.ts';
+import { jest } from './jest/runner.ts';
+import { mocha } from './mocha/runner.ts';
+import { node } from './node/runner.ts';
 import { REFERENCE, referenceSuite, shellStep } from './reference/suite.ts';
 import type { Runner } from './runner.ts';
 import { vitest } from './vitest/runner.ts';
 
-const RUNNERS: Runner[] = [vitest];
+const RUNNERS: Runner[] = [vitest, jest, mocha, node];
 export const JAVASCRIPT_RUNNERS = RUNNERS.map(({ name }) => name);
 
 /** A command as the user gave it, for Python files. The paths in `tests` are absolute. */
@@ -24,6 +27,8 @@ export function commandSuites(project: Project, command: string, tests: string[]
     reference: referenceSuite(relative(project.root, project.cwd), [], [{ ...step, python }]),
     command: step.shown,
     fast: { unsure: 'it was asked for' },
+    dir: relative(project.root, project.cwd),
+    python,
   };
 }
 
@@ -53,6 +58,7 @@ export function detectSuites(project: Project, given: TestScript | undefined, ch
     reference: referenceSuite(dir, before, plain),
     command: [...before, ...plain].map(({ shown }) => shown).join(' && '),
     fast: fast(),
+    dir,
   };
 }
 
@@ -60,7 +66,7 @@ function defaultScript(project: Project, forced: Runner | undefined): TestScript
   const runner = forced ?? RUNNERS.find((candidate) => candidate.isInstalled(project.packageDir));
   if (!runner) {
     throw usageError(
-      `Found no way to run the tests: ${project.packageDir} has no "test" script in a package.json, and Vitest is not installed there.`,
+      `Found no way to run the tests: ${project.packageDir} has no "test" script in a package.json, and none of Vitest, Jest and Mocha is installed there.`,
       'Add a test script, or name the command with --test-command "…".',
     );
   }

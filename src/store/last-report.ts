@@ -10,10 +10,5 @@ export function lastReportPath(project: Project): string {
 }
 
 export function saveLastReport(project: Project, json: string): void {
-  try {
-    writeLocal(project, NAME, json);
-  } catch (error) {
-    // A read-only project or a full disk must not cost the user the result on the screen.
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-  }
+  writeLocal(project, NAME, json);
 }

@@ -9,18 +9,23 @@ export function localPath(project: Project, name: string): string {
   return join(project.packageDir, '.testbite', 'local', name);
 }
 
-export function writeLocal(project: Project, name: string, text: string): void {
-  const ignoreFile = localPath(project, '.gitignore');
-  if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
-  writeWhole(localPath(project, name), text);
+/** A read-only project or a full disk must not cost the user the result on the screen, so this then does nothing. */
+export function writeLocal(project: Project, name: string, content: string | Uint8Array): void {
+  try {
+    const ignoreFile = localPath(project, '.gitignore');
+    if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
+    writeWhole(localPath(project, name), content);
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+  }
 }
 
 /** A reader, or a second run, finds the old text or the new one and never a part. */
-function writeWhole(path: string, text: string): void {
+function writeWhole(path: string, content: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(draft, text);
+    writeFileSync(draft, content);
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

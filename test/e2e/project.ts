@@ -11,8 +11,8 @@ export const ROOT = join(import.meta.dirname, '../..');
 const CLI = join(ROOT, 'dist/cli/main.js');
 
 export type Major = 3 | 4 | 5;
-/** A Vitest major, or a Python environment in test/toolchains. */
-export type Toolchain = Major | `python-${7 | 8 | 9 | 'plain'}`;
+/** A Vitest major, or another folder of test/toolchains. */
+export type Toolchain = Major | `jest-${29 | 30}` | `mocha-${11 | 12}` | `python-${7 | 8 | 9 | 'plain'}`;
 
 export interface Ended {
   code: number | null;
@@ -37,19 +37,19 @@ export class Project {
   readonly home = folder();
   readonly tmp = folder();
   readonly env: NodeJS.ProcessEnv;
-  readonly #node: string;
+  node: string;
 
   constructor(within: Folder, toolchain: Toolchain = 4) {
     this.folder = within;
     this.path = within.path;
-    this.#node = toolchain === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
+    this.node = toolchain === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
     this.env = { PATH: process.env.PATH, HOME: this.home.path, TMPDIR: this.tmp.path };
-    if (typeof toolchain === 'string') this.env.VIRTUAL_ENV = packagesOf(toolchain);
+    if (isPython(toolchain)) this.env.VIRTUAL_ENV = packagesOf(toolchain);
     else linkPackages(packagesOf(toolchain), join(this.path, 'node_modules'));
   }
 
   start(...args: string[]): { child: ChildProcess; ended: Promise<Ended> } {
-    const child = spawn(this.#node, [CLI, ...args], { cwd: this.path, env: this.env });
+    const child = spawn(this.node, [CLI, ...args], { cwd: this.path, env: this.env });
     const printed = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text) => (printed.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (printed.stderr += text));
@@ -85,12 +85,13 @@ export class Project {
   }
 }
 
+function isPython(toolchain: Toolchain): boolean {
+  return String(toolchain).startsWith('python');
+}
+
 export function packagesOf(toolchain: Toolchain): string {
-  return join(
-    ROOT,
-    'test/toolchains',
-    typeof toolchain === 'string' ? `${toolchain}/.venv` : `vitest-${toolchain}/node_modules`,
-  );
+  const name = typeof toolchain === 'string' ? toolchain : `vitest-${toolchain}`;
+  return join(ROOT, 'test/toolchains', name, isPython(toolchain) ? '.venv' : 'node_modules');
 }
 
 function linkPackages(from: string, to: string): void {
@@ -101,7 +102,7 @@ function linkPackages(from: string, to: string): void {
   }
 }
 
-export function project(files: Record<string, string | object>, major?: Major): Project {
+export function project(files: Record<string, string | object>, major?: Toolchain): Project {
   const manifest = { name: 'fixture', type: 'module', scripts: { test: 'vitest run' } };
   return new Project(folder({ 'package.json': manifest, ...files }), major);
 }
@@ -146,11 +147,16 @@ function need(context: TestContext, isThere: boolean, remedy: string): void {
 
 export function needToolchain(context: TestContext, toolchain: Toolchain): void {
   const hasNode = toolchain !== 5 || !!process.env.TESTBITE_TEST_NODE || Number.parseInt(process.versions.node) >= 22;
-  const remedy =
-    typeof toolchain === 'string'
-      ? 'This needs Python 3.10 or later: install it, or name one in TESTBITE_TEST_PYTHON.'
-      : 'Vitest 5 needs Node.js 22.12 or later: name one in TESTBITE_TEST_NODE.';
+  const remedy = isPython(toolchain)
+    ? 'This needs Python 3.10 or later: install it, or name one in TESTBITE_TEST_PYTHON.'
+    : 'Vitest 5 needs Node.js 22.12 or later: name one in TESTBITE_TEST_NODE.';
   need(context, existsSync(packagesOf(toolchain)) && hasNode, remedy);
+}
+
+/** Runs testbite, and so the project's tests, on the newest Node.js that is at hand. */
+export function useNewNode(context: TestContext, project: Project): void {
+  needToolchain(context, 5);
+  project.node = process.env.TESTBITE_TEST_NODE ?? process.execPath;
 }
 
 export function pythonProject(

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { join } from 'node:path';
 import { expect, type TestContext, vi } from 'vitest';
 import { folder } from '../project/folder.ts';
-import { type Toolchain, needToolchain, Project, ROOT, type SANDBOXES, useSandbox } from './project.ts';
+import { type Toolchain, needToolchain, Project, ROOT, type SANDBOXES, useNewNode, useSandbox } from './project.ts';
 
 const TRAPS = join(ROOT, 'test/fixtures/traps');
 const VERDICTS: Record<string, string> = {
@@ -34,12 +34,14 @@ export async function expectVerdicts(
   trap: string,
   toolchain: Toolchain,
   sandbox: (typeof SANDBOXES)[number],
+  onNewNode = false,
 ) {
   needToolchain(context, toolchain);
   const copy = folder();
   cpSync(join(TRAPS, trap), copy.path, { recursive: true });
   const project = new Project(copy, toolchain);
   useSandbox(context, project, sandbox);
+  if (onNewNode) useNewNode(context, project);
   linkWorkspaces(copy.path);
   const {
     runner,

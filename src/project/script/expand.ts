@@ -13,6 +13,8 @@ export interface FlatStep {
   purpose: Purpose;
   /** From a `pre` or `post` script. */
   isHook: boolean;
+  /** Its words as written, when only wildcards keep it from having an `argv`. */
+  globs?: string;
 }
 
 /** What earlier steps, and the calling scripts, have left in the shell. */
@@ -115,12 +117,15 @@ function expandStep(step: Step, shell: Shell, fallback: Purpose): FlatStep[] {
   const command = [...shell.setup, shell.setup.length > 0 && !single ? `(${own})` : own].join(' && ');
   const env = { ...shell.env, ...variablesOf(single?.assignments ?? []) };
   const argv = single && isLiteral(single) && !shell.isOpaque ? single.words.map((word) => word.text) : undefined;
+  const onlyGlobs =
+    single && !argv && !shell.isOpaque && ![...single.assignments, ...single.words].some((word) => word.expands);
   const purpose = combine(launches.flatMap(({ words }) => purposesWithin(words, shell)));
   return [
     {
       step: argv ? { command, argv, env } : { command, env },
       purpose: purpose === 'other' || (purpose !== 'test' && fallback === 'check') ? fallback : purpose,
       isHook: shell.isHook,
+      globs: onlyGlobs ? single.words.map((word) => word.raw).join(' ') : undefined,
     },
   ];
 }

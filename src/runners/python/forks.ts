@@ -148,7 +148,7 @@ export class Forks {
     const sawAllWrites = outcome.end !== 'lost' && !job.record && !atlas?.hasNativeCode && !reachesOutside(contact);
     const { altered, created } = copy.restore(sawAllWrites ? outcome.written : 'unknown');
     const left = created.filter((path) => !TOOL_FILES.test(path));
-    const { blocked, wroteOutside } = copy.readJournal();
+    const { blocked, wroteOutside, connected } = copy.readJournal();
     this.#common.writesOutside ||= wroteOutside;
     return {
       ...outcome,
@@ -156,7 +156,7 @@ export class Forks {
       left,
       altered,
       blocked,
-      contact: wroteOutside ? 'shared' : contact,
+      contact: wroteOutside || connected ? 'shared' : contact,
     };
   }
 

@@ -37,6 +37,8 @@ export function pythonSuites(
   return {
     reference: referenceSuite(dir, [], [plain]),
     command: shown,
+    dir,
+    python: interpreter,
     fast: onlyReference ? { unsure: 'it was asked for' } : forkingSuite({ interpreter, tests, dir }),
   };
 }

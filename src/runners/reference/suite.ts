@@ -19,7 +19,7 @@ export function quote(word: string): string {
 
 export function referenceSuite(dir: string, before: PlainStep[], tests: PlainStep[]): Suite {
   const open = (copy: Copy): Worker => ({
-    groups: [{ id: 'all', files: [] }],
+    groups: [{ id: 'command', files: [] }],
     run: (plan, signal) => runSteps({ copy, dir, before, tests }, plan, signal),
     close: () => Promise.resolve([]),
   });
@@ -67,6 +67,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     failures,
     durationMs,
     contact: 'shared',
+    selfContained: !journal.connected && !journal.wroteOutside,
     testCount: ranTests ? undefined : 0,
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',

@@ -5,10 +5,13 @@
 
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { guardChildren } from './children.cts';
+import { watchConnections } from './connections.cts';
 import { opensForWriting, type Target, WRITING_CALLS } from './file-calls.cts';
 import { locate, noteCreated, type Policy, rule } from './policy.cts';
+import { silenceTsJest } from './ts-jest.cts';
 import { wrap } from './wrap.cts';
 
 /** A warm worker listens here, to learn what a run wrote and read. */
@@ -60,12 +63,14 @@ export function install(policy: Policy): void {
     });
   }
   if (!policy.confined) guardChildren(policy, (path) => check(policy, path, { intent: 'change', follow: false }));
+  watchConnections(policy.copy, () => record(policy, 'connected', ''));
+  if (process.argv[1]?.includes('jest')) silenceTsJest();
   syncBuiltinESMExports();
 }
 
 export function noteOpened(file: unknown): void {
   const path = watcher.onOpen && pathOf(file);
-  if (path) watcher.onOpen?.(path);
+  if (path) watcher.onOpen?.(resolve(path));
 }
 
 function noteTemporary(path: string): void {
@@ -106,7 +111,7 @@ function record(policy: Policy, event: string, path: string): void {
 }
 
 /** Descriptors and handles have no path, and were checked when they were opened. */
-function pathOf(file: unknown): string | undefined {
+export function pathOf(file: unknown): string | undefined {
   if (typeof file === 'string') return file;
   if (file instanceof Uint8Array) return Buffer.from(file).toString();
   const href = (file as { href?: unknown } | null | undefined)?.href;

@@ -6,6 +6,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 export interface Policy {
   /** Anything here may be written. */
   copy: string;
+  /** Where runners keep what they have compiled. It is never restored. */
+  cache: string;
   /** The user's own tree, which never may. */
   project: string;
   /** The config's `sandbox.allow`. */
@@ -39,7 +41,7 @@ const createdHere = new Set<string>();
 
 export function rule(policy: Policy, path: string, intent: Intent): Ruling {
   if (isWithin(path, policy.copy)) return 'inside';
-  if (isWithin(path, '/dev') || isWithin(path, '/proc') || path === policy.journal) return 'harmless';
+  if (['/dev', '/proc', policy.cache, policy.journal].some((place) => isWithin(path, place))) return 'harmless';
   const present = exists(path);
   if (present ? intent === 'make-folder' : intent === 'change') return 'harmless';
   if (policy.allowed.some((dir) => isWithin(path, dir))) return 'outside';

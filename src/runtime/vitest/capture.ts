@@ -7,7 +7,7 @@ import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Task } from './protocol.ts';
+import type { Task } from './task.ts';
 import type { Captured, Project, Vitest } from './vitest-api.ts';
 
 const POOL = 'testbite';

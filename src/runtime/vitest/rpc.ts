@@ -6,8 +6,8 @@
 import { noteLasting } from '../warm/lasting.ts';
 import { nextTurn } from '../warm/originals.ts';
 import { pendingDelays } from '../warm/timers.ts';
-import { type Answer, ask } from './channel.ts';
-import type { Hooks } from './protocol.ts';
+import { type Answer, ask } from '../warm/channel.ts';
+import type { Hooks } from './task.ts';
 import type { TestError, TestTask } from './results.ts';
 import { forgetUnloadedTexts } from './vitest-state.ts';
 

@@ -1,43 +1,26 @@
 /** A running Vitest, and the only door to it in the host. */
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Contact } from '../warm/contact.ts';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Group, Load, Session } from '../host/session.ts';
 import { captureTasks } from './capture.ts';
-import type { Hooks, Task } from './protocol.ts';
+import type { Start, Task } from './task.ts';
 import type { Captured, Config, Methods, Project, Vitest, VitestNode } from './vitest-api.ts';
+
+const TESTER = new URL('tester.js', import.meta.url);
 
 /** The Vite environment behind each of Vitest's. */
 const SIDES: Partial<Record<string, string>> = { node: 'ssr', jsdom: 'client', 'happy-dom': 'client' };
 
-export interface Group {
-  task: Task;
-  /** Answers what a worker may ask of the main process. */
-  methods: Methods;
-  root: string;
-  /** Starts to transform what its files import, where Vitest can. */
-  prewarm(): void;
-}
-
-export interface Session {
-  vitestDir: string;
-  version: string;
-  hasGlobalSetup: boolean;
-  hooks: Hooks;
-  groups: Map<string, Group>;
-  setUp(): Promise<{ groups: { id: string; files: string[] }[]; setupContact: Contact }>;
-  /** Returns whether any of the files had been transformed. */
-  invalidate(files: string[]): boolean;
-  close(): Promise<void>;
-}
-
-export function loadVitest(vitestDir: string): Promise<VitestNode> {
+export const load: Load = async (vitestDir) => {
   // As Vitest's command line does before it reads the config.
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
-  return import(pathToFileURL(join(vitestDir, 'dist/node.js')).href) as Promise<VitestNode>;
-}
+  const api = (await import(pathToFileURL(join(vitestDir, 'dist/node.js')).href)) as VitestNode;
+  return (args) => openSession(api, vitestDir, args);
+};
 
-export async function openSession(api: VitestNode, vitestDir: string, args: string[]): Promise<Session> {
+async function openSession(api: VitestNode, vitestDir: string, args: string[]): Promise<Session> {
   const { filter, options } = api.parseCLI(['vitest', ...args]);
   const { exclude, ...rest } = options;
   const vitest = await api.createVitest('test', {
@@ -57,30 +40,24 @@ export async function openSession(api: VitestNode, vitestDir: string, args: stri
     if (config.typecheck) config.typecheck.enabled = false;
   }
 
-  const hasGlobalSetup = configs.some((config) => (config.globalSetup?.length ?? 0) > 0);
-  const groups = new Map<string, Group>();
+  const hooks = {
+    ignoresErrors: vitest.config.dangerouslyIgnoreUnhandledErrors === true,
+    filtersErrors: vitest.config.onUnhandledError !== undefined,
+    seesLogs: vitest.config.onConsoleLog !== undefined,
+  };
   return {
-    vitestDir,
-    version: vitest.version,
-    hasGlobalSetup,
-    groups,
-    hooks: {
-      ignoresErrors: vitest.config.dangerouslyIgnoreUnhandledErrors === true,
-      filtersErrors: vitest.config.onUnhandledError !== undefined,
-      seesLogs: vitest.config.onConsoleLog !== undefined,
-    },
+    hasGlobalSetup: configs.some((config) => (config.globalSetup?.length ?? 0) > 0),
     async setUp() {
       const captured = await captureTasks(vitest, vitestDir);
-      const contacts = hasGlobalSetup ? await watchSetup() : undefined;
       await vitest.start(filter);
-      for (const [id, group] of groupTasks(captured, (project) => methodsOf(api, vitest, project)))
-        groups.set(id, group);
-      const listed = [...groups].map(([id, { task }]) => ({
-        id,
-        files: task.context.files.map((file) => file.filepath),
-      }));
-      return { groups: listed, setupContact: contacts?.level ?? 'none' };
+      const start = { vitestDir, version: vitest.version, hooks };
+      return groupTasks(captured, start, (project) => methodsOf(api, vitest, project));
     },
+    inputs: () =>
+      [vitest, ...vitest.projects].flatMap(({ vite }) => [
+        ...(vite?.config.configFileDependencies ?? []),
+        ...graphsOf(vite).flatMap(({ fileToModulesMap }) => [...fileToModulesMap.keys()]),
+      ]),
     invalidate: (files) => invalidate(vitest, files),
     close: () => vitest.close(),
   };
@@ -93,12 +70,6 @@ function refuseUnsupported(config: Config): void {
   if (config.experimental?.viteModuleRunner === false) throw new Error("the config turns Vite's module runner off");
 }
 
-async function watchSetup(): Promise<{ level: Contact }> {
-  const { startContacts, watchOutside } = await import('../warm/contact.ts');
-  watchOutside(() => {});
-  return startContacts();
-}
-
 function methodsOf(api: VitestNode, vitest: Vitest, project: Project): Methods {
   return {
     ...api.createMethodsRPC(project, { cacheFs: false }),
@@ -107,32 +78,57 @@ function methodsOf(api: VitestNode, vitest: Vitest, project: Project): Methods {
 }
 
 /** Files that Vitest does not isolate from each other can see each other's state, and so make one group. */
-function groupTasks(captured: Captured[], methodsFor: (project: Project) => Methods): Map<string, Group> {
+function groupTasks(
+  captured: Captured[],
+  start: Omit<Start, 'task'>,
+  methodsFor: (project: Project) => Methods,
+): Map<string, Group> {
   const groups = new Map<string, Group>();
   for (const { project, task, environment, isolated } of captured) {
+    const { root } = project.config;
+    const files = task.context.files.map(({ filepath }) => filepath);
     const key = JSON.stringify([project.name, environment]);
-    const id = isolated
-      ? JSON.stringify([project.name, task.context.files[0]?.filepath.slice(project.config.root.length)])
-      : key;
+    const id = isolated ? JSON.stringify([project.name, files[0]?.slice(root.length)]) : key;
     const group = groups.get(id);
     if (group) {
-      group.task.context.files.push(...task.context.files);
+      group.files.push(...files);
+      (group.context as Task['context']).files.push(...task.context.files);
       continue;
     }
     const methods = methodsFor(project);
-    const prewarm = (): void => {
-      const side = SIDES[(environment as { name?: string }).name ?? ''];
-      const files = task.context.files.map(({ filepath }) => filepath);
-      if (side) Promise.resolve(methods.prewarmModuleGraph?.(side, files)).catch(() => {});
-    };
-    groups.set(id, { task: { ...task, key }, methods, root: project.config.root, prewarm });
+    const env = { ...task.env, ...(task.threaded && { TZ: process.env.TZ }) };
+    groups.set(id, {
+      files,
+      tester: { key, entry: TESTER, env, execArgv: task.execArgv, stdin: 'pipe', start: { ...start, task } },
+      context: task.context,
+      async answer(method, args) {
+        const result: unknown = await methods[method]!(...args);
+        return { result, file: method === 'fetch' ? fetchedFile(String(args[0]), result, root) : undefined };
+      },
+      prewarm() {
+        const side = SIDES[(environment as { name?: string }).name ?? ''];
+        if (side) Promise.resolve(methods.prewarmModuleGraph?.(side, files)).catch(() => {});
+      },
+    });
   }
   return groups;
 }
 
+function fetchedFile(id: string, result: unknown, root: string): string | undefined {
+  const { file, externalize } = result as { file?: string | null; externalize?: string };
+  if (externalize) return externalize.startsWith('file:') ? fileURLToPath(externalize) : externalize;
+  // Vitest 3 names no file, and its ids may start at the root.
+  const path = id.replace(/^\/@fs\/+/, '/').replace(/\?.*$/, '');
+  return file ?? [join(root, path), path].find((candidate) => existsSync(candidate));
+}
+
+function graphsOf(vite: Project['vite'] | undefined): Project['vite']['moduleGraph'][] {
+  return vite ? Object.values(vite.environments ?? [vite]).map(({ moduleGraph }) => moduleGraph) : [];
+}
+
 function invalidate(vitest: Vitest, files: string[]): boolean {
-  const graphs = vitest.projects.flatMap(({ vite }) => Object.values(vite.environments ?? [vite]));
-  const known = files.filter((file) => graphs.some(({ moduleGraph }) => moduleGraph.getModulesByFile(file)?.size));
+  const graphs = vitest.projects.flatMap(({ vite }) => graphsOf(vite));
+  const known = files.filter((file) => graphs.some((graph) => graph.getModulesByFile(file)?.size));
   for (const file of known) vitest.invalidateFile(file);
   if (known.length === 0) return false;
   // This cache compares times, and an edit can come in the same millisecond as a transform.

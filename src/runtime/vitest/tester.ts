@@ -1,81 +1,105 @@
-/** The entry point of a tester: a process that runs test files many times, each time as if it had just started. */
+/** The entry point of a tester for Vitest. */
 
-import { wrap } from '../guard/wrap.cts';
 import { actAsThread } from '../warm/as-thread.ts';
-import { callerFile } from '../warm/caller.ts';
-import { cacheCommonJs, cacheViteModules } from '../warm/compile-cache.ts';
-import { watchClockAndChance, watchDate, watchOutside } from '../warm/contact.ts';
-import { watchFiles } from '../warm/files.ts';
-import { HEAP_FLAGS } from '../warm/heap.ts';
-import { watchLastingChanges } from '../warm/lasting.ts';
+import { cacheCommonJs, cacheViteModules, forgetViteModules } from '../warm/compile-cache.ts';
+import { watchDate } from '../warm/contact.ts';
+import { type Driver, type Job, type Outcome, unhandled } from '../warm/driver.ts';
+import { outliveTests, untilStuck } from '../warm/idle.ts';
 import { NativeModules } from '../warm/native-modules.ts';
-import { Realm } from '../warm/realm.ts';
-import { installSwitchboard } from '../warm/switchboard.ts';
+import { nextTurn } from '../warm/originals.ts';
+import { serve } from '../warm/serve.ts';
 import { watchTimers } from '../warm/timers.ts';
-import { listen, send } from './channel.ts';
-import { loadWithOwnTimers, watchDeadlines } from './deadlines.ts';
-import { openDriver } from './drivers.ts';
-import type { FromTester, ToTester } from './protocol.ts';
-import { createRpc, noteEvaluated, stopAnsweringAtOnce } from './rpc.ts';
-import { type Bench, onIdle, runOnce } from './run-once.ts';
-import { adoptVitestState, noteSerializer, resetVitestState } from './vitest-state.ts';
+import { openWorker, type VitestWorker } from './workers.ts';
+import { locate, readResults } from './results.ts';
+import { createRpc, type Heard, noteEvaluated, startHearing, stopAnsweringAtOnce } from './rpc.ts';
+import type { Hooks, Start, Task } from './task.ts';
+import { cancelChores, loadWithOwnTimers, watchDeadlines } from './timers.ts';
+import { adoptVitestState, currentTask, forgetModuleTexts, noteSerializer, resetVitestState } from './vitest-state.ts';
 
 /** The packages that Vitest and the tests must see as one and the same. */
 const RUNNER =
   /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|chai|tinyspy|tinyrainbow)\/(?!.*node_modules\/)/;
 const isRunner = (file: string): boolean => RUNNER.test(file);
 
-async function start({ vitestDir, version, task, hooks }: Extract<ToTester, { kind: 'start' }>): Promise<Bench> {
-  // A thread that is handed these refuses to start.
-  process.execArgv = process.execArgv.filter((flag) => !HEAP_FLAGS.includes(flag));
+serve(async ({ vitestDir, version, task, hooks }: Start): Promise<Driver<Task['context']>> => {
   if (task.threaded) actAsThread(task.env.TZ);
-  installSwitchboard();
   const serializers = (task.start?.context ?? task.context).config?.snapshotSerializers ?? [];
   cacheViteModules((id) => {
     noteEvaluated(id);
     if (serializers.includes(id)) noteSerializer(id);
   });
   watchDate(isRunner);
-  const driver = await loadWithOwnTimers(() =>
-    openDriver(vitestDir, version, task, createRpc(hooks, version.startsWith('3.'))),
+  const worker = await loadWithOwnTimers(() =>
+    openWorker(vitestDir, version, task, createRpc(hooks, version.startsWith('3.'))),
   );
   watchTimers(stopAnsweringAtOnce);
 
-  // A run of no files proves that the driver fits this Vitest, and lets Vitest set up all that it sets up once.
-  const [error] = await driver.run({ ...task.context, files: [] }, () => Promise.resolve());
+  // A run of no files proves that testbite fits this Vitest, and lets Vitest set up all that it sets up once.
+  const [error] = await worker.run({ ...task.context, files: [] }, () => Promise.resolve());
   if (error) throw new Error(`its worker did not start: ${error.message}`);
-  resetVitestState(driver);
+  const reset = (): void => {
+    cancelChores();
+    resetVitestState(worker);
+  };
+  reset();
 
   watchDeadlines();
-  watchClockAndChance(isRunner);
-  watchOutside(() => send({ kind: 'spawned' }));
-  watchFiles();
-  watchLastingChanges();
   cacheCommonJs();
-  // A real worker is never idle, so the tests' own listeners must not hear of it.
-  wrap(process, 'emit', ([event], call) =>
-    event === 'beforeExit' && /^(?:node:|$)/.test(callerFile()) ? onIdle() : call(),
-  );
+  const modules = new NativeModules(RUNNER);
   return {
-    driver,
-    hooks,
     isRunner,
+    shared: adoptVitestState(),
     failsOverrunningTests: !/^3\.[01]\./.test(version),
-    modules: new NativeModules(RUNNER),
-    realm: new Realm(adoptVitestState()),
+    currentTest: currentTask,
+    locate,
+    run: (job) => run(job, worker, modules, hooks),
+    reset,
+  };
+});
+
+async function run(
+  { context, order, stale, contacts }: Job<Task['context']>,
+  worker: VitestWorker,
+  modules: NativeModules,
+  hooks: Hooks,
+): Promise<Outcome> {
+  const { config } = worker;
+  modules.begin();
+  config.bail = order.bail ? 1 : undefined;
+  if (order.record === 'tests') config.includeTaskLocation = true;
+  if (stale) {
+    forgetViteModules();
+    forgetModuleTexts();
+  }
+  const heard = startHearing(stale);
+
+  let certainErrors = 0;
+  const afterTests = async (): Promise<void> => {
+    await nextTurn();
+    certainErrors = heard.errors.length;
+    if (certainErrors === 0 && readResults(heard.files).failures.length === 0) await outliveTests();
+  };
+  const workerErrors = await untilStuck(contacts, worker.run(context, afterTests));
+  config.includeTaskLocation &&= order.record !== 'tests';
+
+  const { failures, testCount } = readResults(heard.files);
+  const errors = [...(workerErrors ?? []), ...(hooks.filtersErrors ? [] : heard.errors.slice(0, certainErrors))];
+  for (const file of heard.imported) modules.noteImport(file);
+  const native = modules.forget();
+  return {
+    failures: [...failures, ...errors.map(unhandled)],
+    testCount,
+    stuck: workerErrors === undefined,
+    loaded: [...heard.loaded, ...native.files],
+    read: [...heard.read],
+    doubt: doubtAbout(heard, context.files.length),
+    spent: native.kept,
   };
 }
 
-let bench: Bench;
-
-async function answer(message: Exclude<ToTester, { kind: 'answer' }>): Promise<FromTester> {
-  if (message.kind === 'run') return runOnce(bench, message);
-  bench = await start(message);
-  return { kind: 'started' };
+function doubtAbout(heard: Heard, fileCount: number): string | undefined {
+  if (heard.errors.length > 0) return 'an error outside the tests may or may not fail the command';
+  if (heard.logRefused) return "the config's onConsoleLog threw";
+  if (heard.files.length !== fileCount) return 'Vitest reported no result for a test file';
+  return undefined;
 }
-
-listen((message) => {
-  void answer(message).then(send, (error: unknown) =>
-    send({ kind: 'unsure', reason: error instanceof Error ? error.message : String(error) }),
-  );
-});

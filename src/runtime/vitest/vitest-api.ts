@@ -1,6 +1,6 @@
 /** The parts of Vitest's Node API that a host uses, as they are in versions 3 to 5. */
 
-import type { Task } from './protocol.ts';
+import type { Task } from './task.ts';
 
 export interface VitestNode {
   parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
@@ -14,6 +14,7 @@ export interface Vitest {
   version: string;
   config: Config;
   projects: Project[];
+  vite?: Project['vite'];
   start(filters: string[]): Promise<unknown>;
   invalidateFile(file: string): void;
   close(): Promise<void>;
@@ -23,7 +24,8 @@ export interface Project {
   name: string;
   config: Config;
   vite: {
-    moduleGraph: { getModulesByFile(file: string): Set<unknown> | undefined };
+    config: { configFileDependencies: string[] };
+    moduleGraph: { fileToModulesMap: Map<string, unknown>; getModulesByFile(file: string): Set<unknown> | undefined };
     environments?: Record<string, { moduleGraph: Project['vite']['moduleGraph'] }>;
   };
   /** Vitest 5 and later. */
@@ -53,7 +55,7 @@ export interface Config {
 
 export interface Captured {
   project: Project;
-  task: Omit<Task, 'key'>;
+  task: Task;
   environment: unknown;
   isolated: boolean;
 }

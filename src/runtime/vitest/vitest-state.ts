@@ -1,7 +1,7 @@
 /** The state that Vitest keeps between test files, which a real worker loses by ending. */
 
 import { wrap } from '../guard/wrap.cts';
-import type { Driver } from './drivers.ts';
+import type { VitestWorker } from './workers.ts';
 
 interface ModuleNode {
   id: string;
@@ -67,7 +67,7 @@ export function noteSerializer(id: string): void {
   );
 }
 
-export function resetVitestState({ spies }: Driver): void {
+export function resetVitestState({ spies }: VitestWorker): void {
   generation++;
   for (const module of serializerModules.splice(0)) if (module?.default) module.default.test = () => false;
   const { vi } = globals.__vitest_index__;

@@ -17,6 +17,13 @@ export function directCallerOf(callee: Callee): string {
   return filesAbove(callee, 1)[0] ?? '';
 }
 
+/** The line of the nearest frame in this file, or 0. */
+export function lineIn(stack: string | undefined, file: string): number {
+  const frames = (stack ?? '').split('\n').map((frame) => frame.replace(/file:\S+/, decodeURI));
+  const frame = frames.find((text) => text.includes(`${file}:`));
+  return Number(/:(\d+):\d+\)?$/.exec(frame ?? '')?.[1] ?? 0);
+}
+
 function filesAbove(callee: Callee, depth: number): string[] {
   // oxlint-disable-next-line typescript/unbound-method
   const { prepareStackTrace, stackTraceLimit } = RealError;

@@ -12,6 +12,8 @@ import { wrap } from '../guard/wrap.cts';
 const VITE_WRAPPER = "'use strict';async (";
 const COMMONJS_PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
+const MAY_BE_MODULE = /\bimport\s*[(.{*'"]|^\s*(?:import|export)\s/m;
+
 const viteModules = new Map<string, unknown>();
 
 export function cacheViteModules(onEvaluate: (id: string) => void): void {
@@ -34,21 +36,33 @@ export function forgetViteModules(): void {
   viteModules.clear();
 }
 
+interface Compiled {
+  code: string;
+  wrapper?: ReturnType<typeof vm.compileFunction>;
+  require?: NodeJS.Require;
+}
+
 export function cacheCommonJs(): void {
-  const compiled = new Map<string, { code: string; wrapper?: ReturnType<typeof vm.compileFunction> }>();
+  const compiled = new Map<string, Compiled>();
+  const loader = Module as unknown as { wrap(code: string): string };
+  const plainWrapper = loader.wrap('');
   wrap(Module.prototype, '_compile', (args, call, self) => {
-    const [code, filename] = args as [string, string];
+    const [code, filename, format = 'commonjs'] = args as [string, string, string?];
     const module = self as NodeJS.Module;
     const known = compiled.get(filename);
+    // Tools such as rewire add code through the wrapper.
+    if (loader.wrap('') !== plainWrapper) return call();
     if (known?.code !== code) {
       // Node.js goes first, and so decides what is CommonJS. Only its own wrapper can call `import()`.
       const result = call();
-      const isPlain = !types.isModuleNamespaceObject(module.exports) && !/\bimport\s*[(.]|^\s*export\s/m.test(code);
-      if (isPlain && /\.c?js$/.test(filename)) compiled.set(filename, { code });
+      const isPlain = !types.isModuleNamespaceObject(module.exports) && !MAY_BE_MODULE.test(code);
+      if (isPlain && format === 'commonjs') compiled.set(filename, { code });
       return result;
     }
     known.wrapper ??= vm.compileFunction(code, COMMONJS_PARAMETERS, { filename });
-    const require = Object.assign((id: string): unknown => module.require(id), createRequire(filename));
+    known.require ??= createRequire(filename);
+    const require = Object.assign((id: string): unknown => module.require(id), known.require);
+    require.main = (process as { mainModule?: NodeJS.Module }).mainModule;
     return known.wrapper.call(module.exports, module.exports, require, module, filename, dirname(filename));
   });
 }

@@ -5,8 +5,10 @@ import crypto from 'node:crypto';
 import dgram from 'node:dgram';
 import { syncBuiltinESMExports } from 'node:module';
 import net, { type AddressInfo } from 'node:net';
+import workerThreads from 'node:worker_threads';
 import { observe, wrap } from '../guard/wrap.cts';
 import { directCallerOf } from './caller.ts';
+import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';
 
 const LEVELS = ['none', 'variable', 'outside', 'shared'] as const;
@@ -37,37 +39,56 @@ export function contactMark(): number {
 }
 
 export function touch(level: Contact): void {
-  if (LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
+  if (!isCompiling() && LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
 }
 
 export function touchUnwatched(level: Contact): void {
   touch(level);
-  contacts.unwatched = true;
+  contacts.unwatched ||= !isCompiling();
 }
 
+type Watched = Pick<typeof globalThis, 'Date' | 'Math'>;
+
 /** Call it before the runner loads, which keeps `Date` to put back after fake timers. */
-export function watchDate(isRunner: (file: string) => boolean): void {
-  const watched = new Proxy(Date, {
+export function watchDate(isRunner: (file: string) => boolean, realm: Watched = globalThis): void {
+  const watched = new Proxy(realm.Date, {
     construct: function construct(target, args, newTarget): object {
       if (args.length === 0) vary(construct, isRunner);
       return Reflect.construct(target, args, newTarget === watched ? target : newTarget) as object;
     },
   });
-  Date.prototype.constructor = watched;
-  globalThis.Date = watched;
+  realm.Date.prototype.constructor = watched;
+  realm.Date = watched;
 }
 
 /** Call it after the runner has loaded, so that the references that it keeps for itself stay unwatched. */
 export function watchClockAndChance(isRunner: (file: string) => boolean): void {
-  const sources: [object, string[]][] = [
-    [Date, ['now']],
-    [Math, ['random']],
+  watchSources(isRunner, [
+    ...sourcesIn(globalThis),
     [Object.getPrototypeOf(performance) as object, ['now']],
     [process.hrtime, ['bigint']],
     [process, ['hrtime', 'uptime', 'memoryUsage', 'cpuUsage']],
     [crypto, ['randomBytes', 'randomFill', 'randomFillSync', 'randomInt', 'randomUUID']],
     [Object.getPrototypeOf(crypto.webcrypto) as object, ['getRandomValues', 'randomUUID']],
+  ]);
+  observe(AbortSignal, 'timeout', () => touchUnwatched('variable'));
+  syncBuiltinESMExports();
+}
+
+/** A new context has a clock and a generator of its own. */
+export function watchContext(isRunner: (file: string) => boolean, realm: Watched): void {
+  watchSources(isRunner, sourcesIn(realm));
+  watchDate(isRunner, realm);
+}
+
+function sourcesIn(realm: Watched): [object, string[]][] {
+  return [
+    [realm.Date, ['now']],
+    [realm.Math, ['random']],
   ];
+}
+
+function watchSources(isRunner: (file: string) => boolean, sources: [object, string[]][]): void {
   function apply(source: () => unknown, self: unknown, args: unknown[]): unknown {
     vary(apply, isRunner);
     return Reflect.apply(source, self, args);
@@ -75,24 +96,28 @@ export function watchClockAndChance(isRunner: (file: string) => boolean): void {
   for (const [owner, names] of sources) {
     for (const name of names) Reflect.set(owner, name, new Proxy(Reflect.get(owner, name) as () => unknown, { apply }));
   }
-  observe(AbortSignal, 'timeout', () => touchUnwatched('variable'));
-  syncBuiltinESMExports();
 }
 
-export function watchOutside(onSpawn: () => void): void {
-  const spawned = (): void => {
+export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => boolean): void {
+  const started = (): void => {
+    if (isCompiling()) return;
     beforeEffect();
     touchUnwatched('outside');
-    onSpawn();
+  };
+  const spawned = (): void => {
+    started();
+    if (!isCompiling()) onSpawn();
   };
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) observe(childProcess, name, spawned);
   observeMethod(childProcess.ChildProcess.prototype, 'spawn', (child) => {
-    contacts.children.push(child);
+    if (!isCompiling()) contacts.children.push(child);
     spawned();
   });
-  process.on('worker', () => {
-    beforeEffect();
-    touchUnwatched('outside');
+  workerThreads.Worker = new Proxy(workerThreads.Worker, {
+    construct(target, args, newTarget): object {
+      started();
+      return Reflect.construct(target, args, newTarget) as object;
+    },
   });
 
   observeMethod(net.Server.prototype, 'listen', (server, [address]) => {
@@ -110,8 +135,7 @@ export function watchOutside(onSpawn: () => void): void {
   // An addon cannot be loaded twice, so each run gets the first one's exports.
   const addons = new Map<unknown, unknown>();
   wrap(process, 'dlopen', ([module, file], call) => {
-    beforeEffect();
-    touchUnwatched('outside');
+    if (!isRunner?.(file as string)) started();
     const loading = module as { exports: unknown };
     if (addons.has(file)) loading.exports = addons.get(file);
     else call();

@@ -1,43 +1,53 @@
 /** Records the files that a run reads and writes. */
 
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
-import { noteOpened, watcher } from '../guard/guard.cts';
-import { observe } from '../guard/wrap.cts';
+import { pathOf, watcher } from '../guard/guard.cts';
 import { callerFile } from './caller.ts';
+import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';
+import { observeCalls, watchReads } from './reads.ts';
 
 export interface FileUse {
   written: Set<string>;
   /** Read by the tests themselves, and not by a module loader. */
   read: Set<string>;
+  /** Opened by anyone, or listed or asked about by the tests. */
+  seen: Set<string>;
+  /** Whether the tests searched folders, so that any file may have mattered. */
+  searched: boolean;
+  byCompiler: Set<string>;
 }
 
-export function watchFiles(): void {
+let use = unused();
+let isLoader: (caller: string) => boolean = () => true;
+
+export function watchFiles(isRunner: (file: string) => boolean): void {
+  isLoader = (caller) => caller.startsWith('node:internal/modules/') || isRunner(caller);
   watcher.beforeWrite = beforeEffect;
-  for (const name of ['readFile', 'copyFile']) {
-    for (const [owner, form] of [
-      [fs, name],
-      [fs, `${name}Sync`],
-      [fs.promises, name],
-    ] as const) {
-      observe(owner, form, ([file]) => noteOpened(file));
-    }
-  }
-  syncBuiltinESMExports();
+  watchReads();
+  observeCalls(['access', 'exists', 'lstat', 'stat', 'readlink', 'realpath', 'readdir', 'opendir'], noteLook);
+  observeCalls(['glob', 'cp'], () => (use.searched = true));
 }
 
-/** What it returns fills up as the run goes. Reads are recorded only when `isRunner` is given. */
-export function startFileUse(isRunner?: (file: string) => boolean): FileUse {
-  const use: FileUse = { written: new Set(), read: new Set() };
+/** What it returns fills up as the run goes. Only with `record` does it tell who read a file. */
+export function startFileUse(record: boolean): FileUse {
+  use = unused();
   watcher.onWrite = (path) => use.written.add(path);
-  watcher.onOpen =
-    isRunner &&
-    ((path) => {
-      if (path.includes('/node_modules/')) return;
-      const caller = callerFile();
-      if (!caller.startsWith('node:internal/modules/') && !isRunner(caller)) use.read.add(resolve(path));
-    });
+  watcher.onOpen = (path) => {
+    if (path.includes('/node_modules/')) return;
+    (isCompiling() ? use.byCompiler : use.seen).add(path);
+    if (record && !isCompiling() && !isLoader(callerFile())) use.read.add(path);
+  };
   return use;
+}
+
+function noteLook([file, options]: unknown[]): void {
+  const path = pathOf(file);
+  if (path === undefined || path.includes('/node_modules/') || isCompiling() || isLoader(callerFile())) return;
+  use.seen.add(resolve(path));
+  use.searched ||= (options as { recursive?: unknown } | null | undefined)?.recursive === true;
+}
+
+function unused(): FileUse {
+  return { written: new Set(), read: new Set(), seen: new Set(), searched: false, byCompiler: new Set() };
 }

@@ -2,6 +2,7 @@
 
 import Module, { createRequire, syncBuiltinESMExports } from 'node:module';
 import { observe } from '../guard/wrap.cts';
+import { callerFile } from './caller.ts';
 
 const require = createRequire(import.meta.url);
 
@@ -25,7 +26,12 @@ let change: string | undefined;
 export function watchLastingChanges(): void {
   for (const [module, names] of Object.entries(LASTING_CALLS)) {
     const owner = require(`node:${module}`) as object;
-    for (const name of names) observe(owner, name, () => noteLasting(`the tests called ${module}.${name}`));
+    for (const name of names) {
+      observe(owner, name, () => {
+        // Each run of node:test has a hook of its own, which its tester takes out again.
+        if (!callerFile().startsWith('node:internal/test_runner/')) noteLasting(`the tests called ${module}.${name}`);
+      });
+    }
   }
   observe(process, 'umask', (args) => args.length > 0 && noteLasting('the tests set the umask'));
   syncBuiltinESMExports();

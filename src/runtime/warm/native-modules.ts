@@ -60,7 +60,7 @@ export class NativeModules {
  * An `import` puts an empty module in the cache before it runs a CommonJS file. A `require` that Node.js remembers
  * from an earlier run takes that for a cycle, and returns it. One with no parent is never remembered, and loads it.
  */
-function loadPlaceholders(): void {
+export function loadPlaceholders(): void {
   const loader = Module as unknown as Record<'_load' | '_resolveFilename', (...args: unknown[]) => string>;
   wrap(loader, '_load', ([request, parent], call) => {
     const exports = call();

@@ -50,12 +50,12 @@ const handle: SiteHandler = (site, step, left, right) => {
   return site === on;
 };
 
-export function installSwitchboard(): void {
-  Object.defineProperty(globalThis, SITE_GLOBAL, { value: handle });
+export function installSwitchboard(realm: Pick<typeof globalThis, 'Function'> = globalThis): void {
+  Object.defineProperty(realm, SITE_GLOBAL, { value: handle });
 
   // A function that is sent elsewhere as text must run there, where no site function exists.
   // oxlint-disable-next-line typescript/unbound-method
-  Function.prototype.toString = new Proxy(Function.prototype.toString, {
+  realm.Function.prototype.toString = new Proxy(realm.Function.prototype.toString, {
     apply(toString, self: unknown) {
       const text = toString.call(self);
       if (!text.includes(SITE_FUNCTION)) return text;

@@ -10,7 +10,7 @@ import { now, realClearTimeout } from './originals.ts';
 /** Each timer, and when it is first due. */
 const started = new Map<NodeJS.Timeout, number>();
 
-export function watchTimers(onSet: () => void): void {
+export function watchTimers(onSet: () => void = () => {}): void {
   for (const name of ['setTimeout', 'setInterval'] as const) {
     wrap(timers, name, ([, delay], call) => {
       touch('variable');
@@ -42,4 +42,18 @@ export function pendingDelays(): number[] {
 export function cancelTimers(): void {
   for (const timer of started.keys()) realClearTimeout(timer);
   started.clear();
+}
+
+/** Runs each timer that keeps the process alive now, instead of when it is due. Returns how many there were. */
+export function hurryTimers(): number {
+  pendingDelays();
+  const held = [...started].filter(([timer]) => timer.hasRef()).toSorted(([, a], [, b]) => a - b);
+  for (const [timer] of held) {
+    const state = timer as unknown as { _destroyed: boolean; _repeat: unknown; _timerArgs?: []; _onTimeout(): void };
+    if (state._destroyed) continue;
+    const ring = state._onTimeout.bind(timer, ...(state._timerArgs ?? []));
+    if (!state._repeat) realClearTimeout(timer);
+    ring();
+  }
+  return held.length;
 }

@@ -53,6 +53,8 @@ def install(**rules: Any) -> None:
 def _audit(event: str, args: Arguments) -> None:
     if event in listeners:
         listeners[event](args)
+    elif event == "socket.connect":
+        _record("connected", "")
     if event in _HANDLERS:
         _HANDLERS[event](args)
 

@@ -36,6 +36,7 @@ class Watch:
         self._on_proof = on_proof
         self._events = 0
         self._ran: dict[CodeType, list[dict[str, Any]]] = {}
+        self._lines: set[tuple[CodeType, int]] = set()
         self._states: list[list[object]] = []
         self._head: tuple[FrameType, int] | None = None
         # The frames that were running at the signal and still are, innermost first, with the lines that each has run.
@@ -49,6 +50,7 @@ class Watch:
     def _trace(self, frame: FrameType, event: str, _argument: object) -> Any:
         self._events += 1
         self._ran.setdefault(frame.f_code, [frame.f_globals, frame.f_builtins])
+        self._lines.add((frame.f_code, frame.f_lineno))
         try:
             goes_on = self._events < MOST_EVENTS and self._step(frame, event)
         except HiddenStateError:
@@ -80,9 +82,13 @@ class Watch:
 
     def _look(self, frame: FrameType) -> bool:
         names = {name for code in self._ran for name in code.co_names}
-        roots = [frame.f_lasti, len(self._ran), dict(frame.f_locals)]
-        for code, scopes in self._ran.items():
-            roots += [scope[name] for scope in scopes for name in _globals_of(code) if name in scope]
+        roots: list[object] = [frame.f_lasti, len(self._lines)]
+        # Only the lines that have run can run again, unless something that they read has changed.
+        for code, line in self._lines:
+            variables = _variables_on(code, line)
+            scopes = [(scope, "GLOBAL") for scope in self._ran[code]]
+            for scope, kind in [*scopes, (frame.f_locals, "LOCAL")] if code is frame.f_code else scopes:
+                roots += [(name, scope[name]) for name in variables[kind] if name in scope]
         state = describe(roots, names)
         if state in self._states:
             self._on_proof()
@@ -92,13 +98,25 @@ class Watch:
 
 @functools.cache
 def _iterates(code: CodeType, line: int) -> bool:
-    offsets = {offset for first, end, at in code.co_lines() if at == line for offset in range(first, end, 2)}
-    return any(dis.opname[code.co_code[offset]] in ("FOR_ITER", "GET_ANEXT") for offset in offsets)
+    return any(dis.opname[code.co_code[offset]] in ("FOR_ITER", "GET_ANEXT") for offset in _offsets_of(code, line))
 
 
 @functools.cache
-def _globals_of(code: CodeType) -> list[str]:
-    instructions = list(dis.get_instructions(code))
-    if any(instruction.opname.startswith("IMPORT") for instruction in instructions):
-        raise HiddenStateError
-    return [one.argval for one in instructions if one.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+def _variables_on(code: CodeType, line: int) -> dict[str, list[str]]:
+    # A bare `super()` reads the first argument.
+    found = {"GLOBAL": [], "LOCAL": list(code.co_varnames[:1]) if "__class__" in code.co_freevars else []}
+    offsets = _offsets_of(code, line)
+    for one in dis.get_instructions(code):
+        if one.offset not in offsets:
+            continue
+        if one.opname.startswith("IMPORT"):
+            raise HiddenStateError
+        if one.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            found["GLOBAL"].append(one.argval)
+        if one.opcode in dis.haslocal or one.opcode in dis.hasfree or one.opname.endswith("_NAME"):
+            found["LOCAL"] += one.argval if isinstance(one.argval, tuple) else [one.argval]
+    return found
+
+
+def _offsets_of(code: CodeType, line: int) -> set[int]:
+    return {offset for first, end, at in code.co_lines() if at == line for offset in range(first, end, 2)}

@@ -29,7 +29,7 @@ OPEN_TYPES = {object, type, super, weakref.ref, collections.defaultdict, *VALUES
 DESCRIPTORS = (MethodDescriptorType, WrapperDescriptorType, ClassMethodDescriptorType, GetSetDescriptorType)
 PURE_MODULES = {"builtins", "math", "_heapq", "_bisect"}
 # They reach outside, or reach attributes whose names are not in the code.
-IMPURE = {"open", "input", "print", "id", "eval", "exec", "__import__", "getattr", "setattr", "vars", "globals", "dir"}
+IMPURE = set("open input print id eval exec __import__ getattr setattr vars globals locals dir".split())
 
 
 class HiddenStateError(Exception):

@@ -1,0 +1,81 @@
+/** Opens the cache for one job, and works out what stands for the setting that each suite runs in. */
+
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { digestOf, digestOfAll } from '../core/digest.ts';
+import type { Project } from '../core/project.ts';
+import { isUnsure } from '../core/run.ts';
+import type { Suites } from '../core/runner.ts';
+import { VERSION } from '../core/version.ts';
+import type { Remembering } from '../engine/memory.ts';
+import { upwards } from '../project/folders.ts';
+import { Contents } from '../project/state/contents.ts';
+import { type Installed, installedIn } from '../project/state/installed.ts';
+import { variablesOf } from '../project/state/variables.ts';
+import { Cache } from '../store/cache.ts';
+
+const OWN_CODE = fileURLToPath(new URL('..', import.meta.url));
+
+let ownDigest: string | undefined;
+
+export class Recollection {
+  readonly #project: Project;
+  readonly #cache: Cache;
+  readonly #contents: Contents;
+  readonly #installed: Map<Suites, Installed>;
+
+  /** Make it before the project is copied. `installed` keeps what it finds out about packages for later jobs. */
+  constructor(project: Project, outputs: string[], installed: Map<Suites, Installed>) {
+    this.#project = project;
+    this.#cache = new Cache(project);
+    this.#contents = new Contents(project.root, outputs);
+    this.#installed = installed;
+  }
+
+  of(suites: Suites): Remembering {
+    const { root, config } = this.#project;
+    const { command, dir, fast, python } = suites;
+    const suite = digestOfAll(dir, command, isUnsure(fast) ? fast.unsure : fast.runner);
+    const platform = [process.version, process.platform, process.arch, python?.version];
+    const packages = this.#packages(suites, suite);
+    const setting = digestOfAll(digestOfTestbite(), platform, packages, variablesOf(process.env, root), config.sandbox);
+    return { cache: this.#cache, contents: this.#contents, suite, setting };
+  }
+
+  /** A file that was saved during the job may not be what the tests saw, so nothing is kept then. */
+  save(): void {
+    if (this.#cache.hasNews && this.#contents.isCurrent()) this.#cache.save();
+  }
+
+  /** An edit that keeps a file's size shows only in its date, and dates mean something only within one installation. */
+  #packages(suites: Suites, suite: string): string[] {
+    const { root } = this.#project;
+    const above = upwards(root)
+      .slice(1)
+      .map((folder) => join(folder, 'node_modules'));
+    const folders = suites.python?.sites ?? [
+      ...this.#contents.listing.nodeModules,
+      ...above.filter((path) => existsSync(path)),
+    ];
+    if (!this.#installed.has(suites)) this.#installed.set(suites, installedIn(folders, root));
+    const { portable, place, dates } = this.#installed.get(suites)!;
+    const name = digestOfAll('dates', suite, portable, place);
+    const first = (this.#cache.get(name) as string | undefined) ?? dates;
+    this.#cache.set(name, first);
+    return first === dates ? [portable] : [portable, dates];
+  }
+}
+
+/** Builds from different commits can share a version. */
+function digestOfTestbite(): string {
+  const files = (): string[] =>
+    readdirSync(OWN_CODE, { recursive: true, encoding: 'utf8' }).filter((file) => /\.(?:c?js|py)$/.test(file));
+  ownDigest ??= digestOfAll(
+    VERSION,
+    files()
+      .toSorted()
+      .map((file) => digestOf(readFileSync(join(OWN_CODE, file)))),
+  );
+  return ownDigest;
+}

@@ -1,0 +1,123 @@
+/** Digests of a project's files that are the same in every checkout of the same content. */
+
+import { fstatSync, readFileSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { digestOf, digestOfAll } from '../../core/digest.ts';
+import { changesBetween, entriesOf, isByTools, type Listing, listProject, statsOf } from './listing.ts';
+
+const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
+/** Native compilers and resolvers read these unseen. */
+const CONFIG =
+  /^(?:\..*|package\.json|[jt]sconfig.*\.json|.*\.config\.\w+|.*\.(?:lock|lockb|patch)|package-lock\.json|npm-shrinkwrap\.json|pnpm-.*\.yaml|browserslist)$/;
+/** Compilers carry the values of such a file into others. */
+const INLINED = /\bconst\s+enum\b|"compilerOptions"/;
+/** What such a file compiles to depends on others that it never loads. */
+const GATHERS = /\bimport\.meta\.glob\b|\bdefine(?:Props|Emits)</;
+/** Formats that no runner takes for a test or a module without being told. */
+const DOCUMENT = /\.(?:json|txt|log|md|html|xml|sarif)$/;
+const HASH_UP_TO_BYTES = 32 * 1024 * 1024;
+
+interface Content {
+  digest: string;
+  isInlined: boolean;
+  gathers: boolean;
+}
+
+function isConfig(file: string): boolean {
+  return CONFIG.test(posix.basename(file));
+}
+
+export class Contents {
+  readonly listing: Listing;
+  readonly #root: string;
+  readonly #files: string[];
+  readonly #outputs: string[];
+  readonly #streams = [1, 2].map((descriptor) => fstatSync(descriptor));
+  readonly #known = new Map<string, Content>();
+  #whole: string | undefined;
+
+  /** `outputs` are the absolute paths that this command writes its reports to. */
+  constructor(root: string, outputs: string[]) {
+    this.#root = root;
+    this.#outputs = outputs;
+    this.listing = listProject(root);
+    this.#files = [...this.listing.files.keys()].filter((file) => !this.isOutput(file));
+  }
+
+  /** Also where the shell sends what this command prints. */
+  isOutput(file: string): boolean {
+    const { ino, dev } = this.listing.files.get(file) ?? {};
+    const isStream = this.#streams.some((stream) => stream.ino === ino && stream.dev === dev);
+    return isStream || this.#outputs.some((path) => path === `${this.#root}/${file}`);
+  }
+
+  /** The tests get this text, which was read a moment earlier than the rest. */
+  assume(file: string, text: string): void {
+    this.#known.set(file, contentOf(file, Buffer.from(text)));
+  }
+
+  /** Whether every file is still as it was listed, and so as the tests saw it. */
+  isCurrent(): boolean {
+    return changesBetween(this.listing, listProject(this.#root)).every((file) => this.isOutput(file));
+  }
+
+  whole(): string {
+    return (this.#whole ??= digestOfAll(this.#files.map((file) => [file, this.#content(file).digest])));
+  }
+
+  /** Stands for which modules and tests there are. */
+  names(): string {
+    return digestOfAll(this.#files.filter((file) => !DOCUMENT.test(file)));
+  }
+
+  /** The paths, from the root or absolute, may be files, folders or nothing at all. */
+  of(paths: string[] | 'unknown'): string {
+    if (paths === 'unknown' || paths.some((path) => this.#content(path).gathers)) return this.whole();
+    return digestOfAll([...new Set(paths)].toSorted().map((path) => [path, this.#content(path).digest]));
+  }
+
+  /** Stands for all that may bear on a run without the run's knowing: config, and code that no test is seen to load. */
+  background(setupInputs: string[], loaded: ReadonlySet<string>): string {
+    const bears = (file: string): boolean =>
+      isConfig(file) ||
+      (CODE.test(file) && !loaded.has(file)) ||
+      (/\.(?:[cm]?tsx?|json)$/.test(file) && this.#content(file).isInlined);
+    const files = new Set([...this.#files.filter(bears), ...setupInputs]);
+    return digestOfAll([...files].toSorted().map((file) => [file, this.#content(file).digest]));
+  }
+
+  /** Whether a warm runner can go on after this file has changed. */
+  isPlainCode(file: string): boolean {
+    return CODE.test(file) && !isConfig(file) && !this.#content(file).isInlined;
+  }
+
+  #content(path: string): Content {
+    if (!this.#known.has(path)) this.#known.set(path, read(resolve(this.#root, path)));
+    return this.#known.get(path)!;
+  }
+}
+
+function read(path: string): Content {
+  const stats = statsOf(path);
+  const named = (digest: string): Content => ({ digest, isInlined: false, gathers: false });
+  if (stats?.isDirectory())
+    return named(
+      digestOfAll(
+        entriesOf(path)
+          .map(({ name }) => name)
+          .filter((name) => !isByTools(name)),
+      ),
+    );
+  if (!stats?.isFile()) return named('nothing');
+  if (stats.size > HASH_UP_TO_BYTES) return named(`${stats.size} ${stats.mtimeMs}`);
+  try {
+    return contentOf(path, readFileSync(path));
+  } catch {
+    return named('unreadable');
+  }
+}
+
+function contentOf(file: string, bytes: Buffer): Content {
+  const text = CODE.test(file) || file.endsWith('.json') ? bytes.toString('latin1') : '';
+  return { digest: digestOf(bytes), isInlined: INLINED.test(text), gathers: CODE.test(file) && GATHERS.test(text) };
+}

@@ -1,0 +1,66 @@
+/** Digests of installed packages. There are too many files to read, so their names, sizes and dates stand for them. */
+
+import { createHash } from 'node:crypto';
+import { readFileSync, realpathSync } from 'node:fs';
+import { isWithin } from '../../core/paths.ts';
+import { entriesOf, statsOf } from './listing.ts';
+
+const SKIPPED =
+  /^(?:\.(?:bin|cache|git|tmp|vite|vite-temp|vitest|vitest-cache|testbite|modules\.yaml|pnpm-workspace-state.*)|__pycache__)$|\.(?:md|map|d\.[cm]?ts|pyi)$/;
+/** They hold the path of the checkout. */
+const LOCAL = /^(?:RECORD|direct_url\.json|uv_cache\.json|.*\.(?:pth|egg-link)|__editable__.*)$/;
+/** They hold exact versions. */
+const VERSIONS = /^\.package-lock\.json$/;
+
+export interface Installed {
+  /** The same wherever the same packages are installed. */
+  portable: string;
+  /** Tells this very installation from any other. */
+  place: string;
+  /** Changes when a file of it is written. */
+  dates: string;
+}
+
+/** Links into the project lead to workspace packages, which count as its own files. */
+export function installedIn(folders: string[], root: string): Installed {
+  const [portable, place, dates] = [createHash('sha256'), createHash('sha256'), createHash('sha256')];
+  const reals = folders.filter((folder) => statsOf(folder)).map((folder) => realpathSync.native(folder));
+  const visited = [...reals];
+
+  function visit(dir: string, isInstalled: boolean): void {
+    let names = '';
+    let times = 0;
+    for (const entry of entriesOf(dir)) {
+      const path = `${dir}/${entry.name}`;
+      if (SKIPPED.test(entry.name)) continue;
+      names += `${entry.name}/`;
+      if (entry.isDirectory()) visit(path, isInstalled || entry.name === 'node_modules');
+      else if (entry.isSymbolicLink() && statsOf(path)?.isDirectory()) follow(realpathSync.native(path));
+      else {
+        const { size = 0, mtimeMs = 0 } = statsOf(path) ?? {};
+        if (size > 0 && (!isInstalled || VERSIONS.test(entry.name))) portable.update(readFileSync(path));
+        if (!LOCAL.test(entry.name)) names += `${size}/`;
+        times += mtimeMs;
+      }
+    }
+    portable.update(names);
+    dates.update(`${times}/`);
+  }
+
+  function follow(real: string): void {
+    // A package finds its own dependencies beside itself.
+    const store = /^.*?\/(?:node_modules|site-packages)(?=\/)/.exec(real)?.[0];
+    const target = store ?? real;
+    if ((!store && isWithin(real, root)) || isWithin(root, target) || visited.some((known) => isWithin(target, known)))
+      return;
+    visited.push(target);
+    visit(target, store !== undefined);
+  }
+
+  for (const real of reals) {
+    const { ino, birthtimeMs } = statsOf(real)!;
+    place.update(`${real} ${ino} ${birthtimeMs}`);
+    visit(real, true);
+  }
+  return { portable: portable.digest('base64url'), place: place.digest('base64url'), dates: dates.digest('base64url') };
+}

@@ -1,0 +1,59 @@
+/** Turns a tester's report into the facts of a run, with paths as the project knows them. */
+
+import { dirname, relative } from 'node:path';
+import type { Site } from '../../core/language.ts';
+import { isWithin } from '../../core/paths.ts';
+import { reachesOutside, type Run } from '../../core/run.ts';
+import type { Copy, Journal } from '../../core/runner.ts';
+import type { Report } from '../../runtime/protocol.ts';
+import { blockedIn, withoutCopyPaths } from '../output.ts';
+
+const SYSTEM = /^\/(?:proc|sys|dev)\//;
+
+export interface Observed {
+  report: Report;
+  journal: Journal;
+  /** Present when the run was to record coverage. */
+  inSetup?: Site[];
+}
+
+export function within(dir: string, files: Iterable<string>): string[] {
+  return [...files].filter((file) => isWithin(file, dir)).map((file) => relative(dir, file));
+}
+
+/** `original` is the user's own root. */
+export function factsOf(
+  { report, journal, inSetup }: Observed,
+  copy: Copy,
+  original: string,
+): Omit<Run, 'durationMs' | 'altered'> {
+  const { root } = copy;
+  const { loaded, read, seen, contact } = report;
+  const failures = report.failures.map(({ kind, test, message }) => ({
+    kind,
+    test: test && { ...test, file: relative(root, test.file) },
+    message: withoutCopyPaths(message, copy),
+  }));
+  const opened = seen === 'unknown' ? [] : seen;
+  const readOutside = read.filter((file) => !isWithin(file, dirname(copy.cache)) && !SYSTEM.test(file));
+  return {
+    end: report.end,
+    failures,
+    testCount: report.end === 'timed-out' ? undefined : report.testCount,
+    // A tester knows its own connections, so the journal adds only those of its children.
+    contact: journal.wroteOutside || (journal.connected && contact === 'outside') ? 'shared' : contact,
+    inputs: seen === 'unknown' ? seen : [...within(root, new Set([...loaded, ...read, ...seen])), ...readOutside],
+    blocked: [
+      ...journal.blocked,
+      ...(reachesOutside(contact) ? failures.flatMap(({ message }) => blockedIn(message)) : []),
+    ],
+    coverage: inSetup && {
+      switchable: new Map(report.ran),
+      onDisk: [...journal.sites, ...report.printed],
+      inSetup,
+      read: within(root, read),
+      bypassed: within(original, [...loaded, ...opened.filter((file) => !read.includes(file))]),
+      byTest: report.byTest?.map((test) => ({ ...test, file: relative(root, test.file) })),
+    },
+  };
+}

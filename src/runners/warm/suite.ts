@@ -1,0 +1,88 @@
+/** The fast suite of a JavaScript runner, and what all of those need to read a test script. */
+
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { usageError } from '../../core/errors.ts';
+import type { ScriptStep } from '../../core/project.ts';
+import type { Unsure } from '../../core/run.ts';
+import type { Suite } from '../../core/runner.ts';
+import type { Where } from '../runner.ts';
+import { sharingSuite } from './sharing.ts';
+import { HostStation, type Settings } from './station.ts';
+
+export interface Installed {
+  title: string;
+  dir: string;
+  version: string;
+}
+
+export function warmSuite(
+  settings: Omit<Settings, 'dir' | 'original' | 'usualLeftovers'>,
+  { project, dir }: Where,
+): Suite {
+  const all: Settings = { ...settings, dir, original: project.root, usualLeftovers: new Map() };
+  return sharingSuite(settings.runner, (copy) => new HostStation(copy, all));
+}
+
+export function findPackage(name: string, from: string): string | undefined {
+  try {
+    return dirname(createRequire(join(from, 'package.json')).resolve(`${name}/package.json`));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The package is named as its title, in lower case. Throws a `UserError` when it is missing. */
+export function installed(title: string, { project, dir }: Where): Installed {
+  const found = findPackage(title.toLowerCase(), join(project.root, dir));
+  if (!found) {
+    throw usageError(
+      `The tests run with ${title}, which is not installed in ${join(project.root, dir)}.`,
+      "Install the project's dependencies (npm install, or your package manager's equivalent), then run testbite again.",
+    );
+  }
+  const { version } = JSON.parse(readFileSync(join(found, 'package.json'), 'utf8')) as { version: string };
+  return { title, dir: found, version };
+}
+
+export function unknownVersion({ title, version }: Installed, majors: number[]): Unsure | undefined {
+  if (majors.includes(Number.parseInt(version))) return undefined;
+  return { unsure: `the fast runner knows ${title} ${majors.join(', ')}, and this is ${version}` };
+}
+
+/** Reads `jest …` and `node --flag node_modules/jest/bin/jest.js …` alike. `program` matches the command's name. */
+export function invocationOf(
+  { argv = [] }: ScriptStep,
+  program: RegExp,
+): { nodeFlags: string[]; args: string[] } | undefined {
+  const at =
+    basename(argv[0] ?? '') === 'node'
+      ? argv.findIndex((word) => /node_modules\/|\.bin\//.test(word) && !word.startsWith('-'))
+      : 0;
+  if (!program.test(basename(argv[at] ?? '').replace(/\.[cm]?js$/, ''))) return undefined;
+  return { nodeFlags: argv.slice(1, at), args: argv.slice(at + 1) };
+}
+
+export interface Grammar {
+  dropped: RegExp;
+  /** How many of the words after a flag are its values. */
+  values(flag: string): 0 | 1 | 'all';
+}
+
+/** Splits a runner's arguments into the flags to keep, with their values, and the other words. */
+export function readArguments(given: string[], grammar: Grammar): { flags: string[]; words: string[] } {
+  const found = { flags: [] as string[], words: [] as string[] };
+  let owner = '';
+  let open: 0 | 1 | 'all' = 0;
+  for (const word of given) {
+    if (word === '--') open = 0;
+    else if (!word.startsWith('-') && open === 0) found.words.push(word);
+    else {
+      if (word.startsWith('-')) [owner, open] = [word, word.includes('=') ? 0 : grammar.values(word)];
+      else if (open === 1) open = 0;
+      if (!grammar.dropped.test(owner)) found.flags.push(word);
+    }
+  }
+  return found;
+}

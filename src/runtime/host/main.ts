@@ -1,0 +1,89 @@
+/** The entry point of a host: a runner's main process, kept warm. Its arguments are the runner's name and folder. */
+
+import type { FromHost, Lane, ToHost } from '../protocol.ts';
+import { SITE_GLOBAL, type SiteHandler } from '../sites.ts';
+import { watchInputs } from './inputs.ts';
+import type { Group, Load, Session } from './session.ts';
+import { Testers } from './testers.ts';
+
+// The config and the global set-up run once, so no switch can work here. What they run is only recorded.
+const inSetup = new Set<number>();
+const recordSite: SiteHandler = (site, step) => {
+  if (step === undefined) inSetup.add(site);
+  return false;
+};
+Object.defineProperty(globalThis, SITE_GLOBAL, { value: recordSite });
+
+function takeSites(): number[] {
+  const sites = [...inSetup];
+  inSetup.clear();
+  return sites;
+}
+
+const [runner, runnerDir] = process.argv.splice(2) as [string, string];
+const takeInputs = watchInputs();
+// Loading takes longest, and needs nothing of the project, which may still be being copied.
+const loading = (import(`../${runner}/session.js`) as Promise<{ load: Load }>).then(({ load }) => load(runnerDir));
+loading.catch(() => {});
+
+let session: Session;
+let groups: Map<string, Group>;
+const lanes = new Map<number, Testers>();
+
+async function setUp(): Promise<FromHost> {
+  const watch = session.hasGlobalSetup ? await import('../warm/contact.ts') : undefined;
+  watch?.watchOutside(() => {});
+  const contacts = watch?.startContacts();
+  groups = await session.setUp();
+  return {
+    kind: 'ready',
+    groups: [...groups].map(([id, { files }]) => ({ id, files })),
+    setupContact: contacts?.level ?? 'none',
+    setupInputs: [...takeInputs(), ...(session.inputs?.() ?? [])],
+  };
+}
+
+async function answer(message: ToHost & Lane): Promise<FromHost> {
+  const { lane } = message;
+  switch (message.kind) {
+    case 'configure': {
+      const open = await loading;
+      session = await open(message.args);
+      return { kind: 'configured', hasGlobalSetup: session.hasGlobalSetup };
+    }
+    case 'set-up':
+      return setUp();
+    case 'run': {
+      const { changed, order, fresh } = message;
+      if (changed.length > 0 && (session.invalidate?.(changed) ?? true)) {
+        for (const testers of lanes.values()) testers.markStale();
+      }
+      const group = groups.get(message.group);
+      if (!group)
+        throw new Error(`the runner lists different test files from one start to the next (${message.group})`);
+      if (!lanes.has(lane)) lanes.set(lane, new Testers(lane));
+      const outcome = await lanes.get(lane)!.run(group, order, fresh);
+      if (!outcome) return { kind: 'needs-copy' };
+      outcome.report.setupInputs.push(...takeInputs(outcome.report.loaded));
+      return { ...outcome, kind: 'ran', inSetup: takeSites() };
+    }
+    case 'leave':
+      lanes.get(lane)?.close();
+      return { kind: 'closed', inSetup: [] };
+    case 'close':
+      for (const testers of lanes.values()) testers.close();
+      await session.close?.();
+      return { kind: 'closed', inSetup: takeSites() };
+  }
+}
+
+function doubt(error: unknown): FromHost {
+  return { kind: 'unsure', reason: error instanceof Error ? error.message : String(error) };
+}
+
+const send = process.send!.bind(process);
+process.on('message', (message: ToHost & Lane) => {
+  void answer(message)
+    .catch(doubt)
+    .then((reply) => send({ ...reply, lane: message.lane }));
+});

@@ -1,0 +1,68 @@
+/** Follows the tests of one file as jest-circus runs them, and reads their results. */
+
+import { stripVTControlCharacters } from 'node:util';
+import type { TestFailure } from '../protocol.ts';
+import { failureOf } from '../warm/driver.ts';
+import type { CircusEvent, CircusTest, Environment, FileResult } from './jest-api.ts';
+
+export class Progress {
+  current: CircusTest | undefined;
+  failures: TestFailure[] = [];
+  testCount = 0;
+  readonly #file: string;
+  readonly #bail: boolean;
+  readonly #lines = new Map<string, number>();
+  #hasFailed = false;
+
+  constructor(file: string, bail: boolean) {
+    this.#file = file;
+    this.#bail = bail;
+  }
+
+  follow(environment: Environment): void {
+    const own = environment.handleTestEvent?.bind(environment);
+    environment.handleTestEvent = (event, state) => {
+      // An environment with a handler of its own may forgive a failure, and so may a retry.
+      const isFinal = !own && !Reflect.get(environment.global, Symbol.for('RETRY_TIMES'));
+      this.#hear(event, isFinal);
+      return own?.(event, state);
+    };
+  }
+
+  locate(test: CircusTest): { file: string; line: number } {
+    const titles: string[] = [];
+    for (let part = test; part.parent; part = part.parent) titles.unshift(part.name);
+    return { file: this.#file, line: this.#lines.get(titles.join(' > ')) ?? 0 };
+  }
+
+  read({ testExecError, testResults }: FileResult): void {
+    for (const { ancestorTitles, title, status, location, failureDetails, failureMessages } of testResults) {
+      const name = [...ancestorTitles, title].join(' > ');
+      if (location) this.#lines.set(name, location.line);
+      if (status === 'passed' || status === 'failed') this.testCount++;
+      if (status !== 'failed') continue;
+      const { matcherResult } = Object(failureDetails[0]) as { matcherResult?: unknown };
+      const message = stripVTControlCharacters(failureMessages[0] ?? '').split(/\n\s+at /)[0]!;
+      this.failures.push(
+        failureOf('throw', { matcherResult, message: message.replace(/^Error: /, '') }, { file: this.#file, name }),
+      );
+    }
+    if (testExecError) this.fail(testExecError, 'hook');
+    else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');
+  }
+
+  fail(error: unknown, kind: TestFailure['kind']): void {
+    const failure = failureOf(kind, error, { file: this.#file, name: '' });
+    this.failures.push({ ...failure, message: stripVTControlCharacters(failure.message) });
+  }
+
+  #hear({ name, test }: CircusEvent, isFinal: boolean): void {
+    if (name === 'test_start') {
+      this.current = test;
+      if (this.#hasFailed && this.#bail) test!.mode = 'skip';
+    } else if (name === 'test_done') {
+      this.current = undefined;
+      this.#hasFailed ||= isFinal && test!.errors.length > 0;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+/** Compiles each module once, although Jest evaluates it in a new context for every test file. */
+
+import vm from 'node:vm';
+import { wrap } from '../guard/wrap.cts';
+import { callerFile } from '../warm/caller.ts';
+
+type Options = vm.ScriptOptions & { parsingContext?: vm.Context };
+type Importer = (...args: unknown[]) => unknown;
+
+interface Compiled {
+  code: string;
+  script: vm.Script;
+  /** That of the latest context. */
+  importer: { current: unknown };
+}
+
+const { Script } = vm;
+const compiled = new Map<string, Compiled>();
+
+export function cacheScripts(): void {
+  // Jest 30.
+  wrap(vm, 'compileFunction', ([code, parameters, given], call) => {
+    const options = given as Options | undefined;
+    if (!options?.parsingContext || (code as string).startsWith('#!') || !isJests(options)) return call();
+    const head = `(function (${(parameters as string[]).join(', ')}) {`;
+    try {
+      const script = scriptFor(code as string, { ...options, columnOffset: -head.length }, head);
+      return script.runInContext(options.parsingContext) as unknown;
+    } catch {
+      return call();
+    }
+  });
+  // Jest 29.
+  vm.Script = new Proxy(Script, {
+    construct: (target, [code, options]: [string, Options?], newTarget): object =>
+      options && isJests(options)
+        ? scriptFor(code, options)
+        : (Reflect.construct(target, [code, options], newTarget) as object),
+  });
+}
+
+function isJests({ filename, importModuleDynamically }: Options): boolean {
+  if (filename === undefined || typeof importModuleDynamically !== 'function') return false;
+  return compiled.has(filename) || callerFile().includes('/jest-runtime/');
+}
+
+function scriptFor(code: string, options: Options, head?: string): vm.Script {
+  let known = compiled.get(options.filename!);
+  if (known?.code !== code) {
+    const importer = { current: undefined as unknown };
+    const importModuleDynamically = ((...args) => (importer.current as Importer)(...args)) satisfies Importer as never;
+    const script = new Script(head ? `${head}${code}\n})` : code, { ...options, importModuleDynamically });
+    compiled.set(options.filename!, (known = { code, script, importer }));
+  }
+  known.importer.current = options.importModuleDynamically;
+  return known.script;
+}

@@ -1,0 +1,49 @@
+/** The parts of Mocha that testbite uses, as they are in versions 10 to 12. */
+
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { Preload } from '../native/preloads.ts';
+
+/** What its command line and `.mocharc` come to. */
+export interface Options extends Record<string, unknown> {
+  require?: string[];
+  exit?: boolean;
+  parallel?: boolean;
+  passOnFailingTestSuite?: boolean;
+}
+
+export interface Start {
+  mochaDir: string;
+  options: Options;
+  preloads: Preload[];
+}
+
+export interface Runnable {
+  type: 'test' | 'hook';
+  file?: string;
+  parent?: Runnable;
+  titlePath(): string[];
+  timeout(): number;
+  retries(): number;
+}
+
+export interface Runner {
+  on(event: string, listener: (runnable: Runnable, error: unknown) => void): void;
+}
+
+export interface MochaClass {
+  new (options: Options): {
+    files: string[];
+    loadFilesAsync(): Promise<void>;
+    run(done: (failures: number) => void): void;
+  };
+  Runnable: { prototype: object };
+  Suite: { prototype: object };
+}
+
+/** Loads one of Mocha's own modules, whose names end in `.cjs` from version 12. */
+export function mochaModule(mochaDir: string, name: string): unknown {
+  const path = join(mochaDir, 'lib', name);
+  return createRequire(import.meta.url)(existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`);
+}

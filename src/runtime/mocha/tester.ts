@@ -1,0 +1,118 @@
+/** The entry point of a tester for Mocha. Each run is the whole life of a `mocha` process. */
+
+import Module from 'node:module';
+import { join } from 'node:path';
+import { wrap } from '../guard/wrap.cts';
+import { hideChannel, type Life, live } from '../native/lifetime.ts';
+import { Modules } from '../native/modules.ts';
+import { isCompiler } from '../native/preloads.ts';
+import { watchDate } from '../warm/contact.ts';
+import { tellTimeout, withDeadlines } from '../warm/deadlines.ts';
+import { type Driver, exitFailure, failureOf, type Job, type Outcome, unhandled } from '../warm/driver.ts';
+import { outliveTests } from '../warm/idle.ts';
+import { serve } from '../warm/serve.ts';
+import { watchTimers } from '../warm/timers.ts';
+import { type MochaClass, mochaModule, type Options, type Runnable, type Start } from './mocha-api.ts';
+import { Progress } from './progress.ts';
+
+const RUNNER = /\/node_modules\/mocha\/(?!.*node_modules\/)/;
+
+type HandleRequires = (requires: string[]) => Promise<Options>;
+
+serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> => {
+  hideChannel();
+  poseAs(join(mochaDir, 'bin/mocha.js'));
+  const { require: requires = [] } = options;
+  const fromProject = Module.createRequire(join(process.cwd(), '[preload]'));
+  for (const compiler of requires.filter(isCompiler)) fromProject(compiler);
+  const modules = new Modules(RUNNER);
+
+  watchDate(modules.isRunner);
+  const Mocha = withDeadlines(globalThis, () => mochaModule(mochaDir, 'mocha') as MochaClass);
+  const { handleRequires } = mochaModule(mochaDir, 'cli/run-helpers') as { handleRequires: HandleRequires };
+  watchTimers();
+  let progress = new Progress(false);
+  followRunnables(Mocha, () => progress);
+
+  async function main(life: Life, files: string[], bail: boolean): Promise<void> {
+    const own = progress;
+    try {
+      await modules.preload(preloads);
+      const plugins = await handleRequires(requires.filter((name) => !isCompiler(name)));
+      const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail, reporter: own.reporter });
+      mocha.files = [...files];
+      await mocha.loadFilesAsync();
+      mocha.run((failed) => {
+        own.hasEnded = true;
+        void finish(life, options.passOnFailingTestSuite ? 0 : Math.min(failed, 255));
+      });
+    } catch (error) {
+      own.failures.push(failureOf('load', error));
+      life.abandon();
+    }
+  }
+
+  async function finish(life: Life, code: number): Promise<void> {
+    tellTimeout(undefined);
+    if (code !== 0) return life.abandon();
+    if (options.parallel) await outliveTests();
+    if (options.exit || options.parallel) life.exit(0);
+    else process.on('exit', () => (process.exitCode = 0));
+  }
+
+  function outcomeOf(code: number): Outcome {
+    const { failures, testCount } = progress;
+    const known = failures.length > 0 ? failures : [exitFailure(code)];
+    return { failures: code === 0 ? [] : known, testCount, loaded: modules.loaded() };
+  }
+
+  async function run({ context: files, order, stale, contacts }: Job<string[]>): Promise<Outcome> {
+    modules.forget(stale);
+    progress = new Progress(order.record === 'tests');
+    const { code, crash, rang } = await live(contacts, (life) => main(life, files, order.bail));
+    if (crash) progress.failures.push(unhandled(crash.error));
+    // With timeouts off, Mocha sets one that never comes.
+    const stuck = code === 0 && !progress.hasEnded && rang;
+    const isBlamed = crash !== undefined || (code === 0 && !progress.hasEnded);
+    if (options.parallel && isBlamed)
+      return { ...outcomeOf(0), doubt: 'a worker of `--parallel` would have ended oddly' };
+    return { ...outcomeOf(code), stuck };
+  }
+
+  return {
+    isRunner: modules.isRunner,
+    shared: [Mocha, Mocha.Runnable.prototype, Mocha.Suite.prototype],
+    failsOverrunningTests: !options.passOnFailingTestSuite,
+    currentTest: () => progress.current,
+    locate: (test) => progress.locate(test as Runnable),
+    run,
+    exited: outcomeOf,
+  };
+});
+
+function poseAs(filename: string): void {
+  process.argv[1] = filename;
+  Object.assign(process, { mainModule: Object.assign(new Module('.'), { filename }) });
+  Error.stackTraceLimit = 30;
+}
+
+function followRunnables(Mocha: MochaClass, progress: () => Progress): void {
+  const tell = (runnable: Runnable): void =>
+    tellTimeout(runnable.retries() > 0 ? undefined : runnable.timeout() || undefined);
+  let running: unknown;
+  wrap(Mocha.Runnable.prototype, 'run', (_args, call, self) => {
+    tell((running = self) as Runnable);
+    return call();
+  });
+  for (const name of ['timeout', 'retries']) {
+    wrap(Mocha.Runnable.prototype, name, (args, call, self) => {
+      const result = call();
+      if (args.length > 0 && self === running) tell(self as Runnable);
+      return result;
+    });
+  }
+  wrap(Mocha.Suite.prototype, 'addTest', ([test], call) => {
+    progress().noteDeclared(test as Runnable);
+    return call();
+  });
+}

@@ -1,0 +1,89 @@
+/** Gives each run a new instance of `node:test`, and follows what it reports. */
+
+import { fileURLToPath } from 'node:url';
+import { wrap } from '../guard/wrap.cts';
+import { builtins, internal } from '../native/internals.ts';
+import type { Life } from '../native/lifetime.ts';
+import type { TestFailure } from '../protocol.ts';
+import { tellTimeout } from '../warm/deadlines.ts';
+import { failureOf } from '../warm/driver.ts';
+
+/** The modules that keep state: the root test, the mocks and the parsed flags. */
+const STATEFUL = /^(?:test|internal\/test_runner\/(?:harness|utils|mock\/mock))$/;
+
+interface Test {
+  reportedType?: string;
+  loc?: { file?: string; line: number };
+}
+
+interface TestEvent {
+  name: string;
+  nesting: number;
+  todo?: unknown;
+  skip?: unknown;
+  details?: { type?: string; error?: { failureType?: string; cause?: unknown } };
+}
+
+export class Progress {
+  /** Those that fail the command in every version. */
+  readonly failures: TestFailure[] = [];
+  testCount: number | undefined;
+  current: Test | undefined;
+  readonly life: Life;
+  readonly #file: string;
+  readonly #onFailure: () => void;
+  readonly #titles: string[] = [];
+
+  constructor(file: string, life: Life, onFailure: () => void) {
+    this.#file = file;
+    this.life = life;
+    this.#onFailure = onFailure;
+  }
+
+  locate({ loc }: Test): { file: string; line: number } {
+    const declaredIn = loc?.file?.startsWith('file:') ? fileURLToPath(loc.file) : loc?.file;
+    return { file: this.#file, line: declaredIn === this.#file ? loc!.line : 0 };
+  }
+
+  hear(type: unknown, { name, nesting, todo, skip, details }: TestEvent): void {
+    if (type === 'test:start') this.#titles.splice(nesting, Infinity, name);
+    if (this.life.isOver || (type !== 'test:pass' && type !== 'test:fail')) return;
+    this.testCount = (this.testCount ?? 0) + Number(skip === undefined && details?.type !== 'suite');
+    if (type === 'test:pass' || todo !== undefined || skip !== undefined) return;
+    const { failureType, cause } = details?.error ?? {};
+    if (failureType === 'subtestsFailed') return;
+    const test = { file: this.#file, name: [...this.#titles.slice(0, nesting), name].join(' > ') };
+    this.failures.push(failureOf(failureType === 'hookFailed' ? 'hook' : 'throw', cause ?? details?.error, test));
+    this.#onFailure();
+  }
+}
+
+/** What it returns starts a run. */
+export function followHarness(): (progress: Progress) => void {
+  const stateful = [...builtins()].filter(([id]) => STATEFUL.test(id)).map(([, builtin]) => builtin);
+  const { Test } = internal('test_runner/test') as { Test: { prototype: object } };
+  const { TestsStream } = internal('test_runner/tests_stream') as { TestsStream: { prototype: object } };
+  const owners = new WeakMap<object, Progress>();
+  let present: Progress;
+  const ownerOf = (stream: object): Progress => owners.get(stream) ?? owners.set(stream, present).get(stream)!;
+
+  wrap(TestsStream.prototype, 'emit', ([type, event], call, stream) => {
+    if (String(type).startsWith('test:')) ownerOf(stream as object).hear(type, event as TestEvent);
+    return call();
+  });
+  // Nobody reads the report, and streaming it costs more than most tests do.
+  wrap(TestsStream.prototype, 'push', ([message], call) => message !== null || call());
+  wrap(Test.prototype, 'run', (_args, call, self) => {
+    const test = self as Test & { reporter?: object };
+    const progress = test.reporter ? ownerOf(test.reporter) : present;
+    if (progress.life.isOver) return new Promise(() => {});
+    if (test.constructor.name === 'Test') progress.current = test;
+    tellTimeout(undefined);
+    return call();
+  });
+
+  return (progress) => {
+    present = progress;
+    for (const builtin of stateful) Object.assign(builtin, { loaded: false, exports: {}, module: undefined });
+  };
+}
