@@ -8,6 +8,8 @@ export interface Judged {
   verdict: Verdict;
   /** In scope only because a changed test runs it: reported, but left out of the score and the gates. */
   viaTests: boolean;
+  /** In a shard: its place among the file's mutants in the whole run. */
+  order?: number;
 }
 
 export interface FileResult {
@@ -35,6 +37,44 @@ export interface TestChoice {
   tests?: string[];
 }
 
+export interface Gates {
+  /** As percentages. Reaching one exactly passes. */
+  failUnder?: number;
+  minCoverage?: number;
+  failOnSurvivors?: boolean;
+}
+
+/** `--shard K/N`. `index` counts from 1. */
+export interface ShardNumber {
+  index: number;
+  count: number;
+}
+
+export interface CodeIdentity {
+  /** The same wherever the files are the same. The other fields only help to explain a difference. */
+  hash: string;
+  /** Absent without git, and before the first commit. */
+  commit?: string;
+  /** The first few files that differ from that commit. */
+  uncommitted: string[];
+}
+
+/** What it takes to tell whether shards are parts of one run, and to finish that run. */
+export interface Shard extends ShardNumber {
+  code: CodeIdentity;
+  /** The mutants of all the shards together: those of the scope, and those that this machine found via tests. */
+  inScope: MutantSet;
+  viaTests: MutantSet;
+  maxMutants?: number;
+  /** Those that were asked for, which the join decides. */
+  gates: Gates;
+}
+
+export interface MutantSet {
+  size: number;
+  hash: string;
+}
+
 export interface CheckResult {
   /** As a phrase: "changes since main", "src/cart.ts". */
   scope: string;
@@ -48,6 +88,8 @@ export interface CheckResult {
   /** Set when the run ended early. Mutants that it did not reach are `Pending`. */
   stopped?: 'interrupted' | 'max-time';
   testChoice: TestChoice;
+  /** Set when `files` hold only one shard's mutants. Their coverage is still that of the whole scope. */
+  shard?: Shard;
   durationMs: number;
 }
 

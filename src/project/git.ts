@@ -89,6 +89,26 @@ export async function visibleFiles(folder: string): Promise<string[]> {
   return [...new Set(await fields(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))];
 }
 
+/** Those in the index, so staged ones too. */
+export async function trackedFiles(root: string): Promise<string[]> {
+  return fields(root, ['ls-files', '-z']);
+}
+
+/** Each file of a commit, with the name of its content. That of a submodule is its commit. */
+export async function objectsIn(root: string, commit: string): Promise<Map<string, string>> {
+  const rows = await fields(root, ['ls-tree', '-r', '-z', commit]);
+  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.split(/[ \t]/)[2]!]));
+}
+
+/** The names that the files' contents would get in a commit, in the same order. Nothing is stored. */
+export async function objectsOnDisk(root: string, files: string[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const batch of chunks(files, PATHS_PER_CALL)) {
+    names.push(...(await output(root, ['hash-object', '--', ...batch])).trimEnd().split('\n'));
+  }
+  return names;
+}
+
 /** For each file that has one of the attributes switched on, that attribute. */
 export async function attributesOf(root: string, files: string[], names: string[]): Promise<Map<string, string>> {
   const found = new Map<string, string>();
