@@ -107,10 +107,11 @@ async function judge({ options, findings }: Job, parts: Part[]): Promise<void> {
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
   const first = evenSample(wanted, maxMutants);
-  const chosen = new Set([...first, ...evenSample([...viaTests], maxMutants - first.length)]);
+  const sample = new Set([...first, ...evenSample([...viaTests], maxMutants - first.length)]);
   for (const mutant of [...wanted, ...viaTests]) {
-    if (!chosen.has(mutant)) verdicts.set(mutant, { status: 'Ignored', reason: `over --max-mutants ${maxMutants}` });
+    if (!sample.has(mutant)) verdicts.set(mutant, { status: 'Ignored', reason: `over --max-mutants ${maxMutants}` });
   }
+  const chosen = options.narrow?.(sample, findings) ?? sample;
 
   const skipped = verdicts.size;
   const survivors = new Set<Mutant>();

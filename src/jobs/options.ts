@@ -1,6 +1,8 @@
 /** The typed options of the jobs. */
 
+import type { Mutant } from '../core/mutant.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
+import type { Findings } from './file-results.ts';
 
 export interface JobOptions extends TestChoice {
   /** Aborting it ends the job early, with a partial result. */
@@ -20,6 +22,8 @@ export interface CheckOptions extends JobOptions {
   maxMutants?: number;
   /** Default: one for each core. */
   workers?: number;
+  /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */
+  narrow?: (sample: Set<Mutant>, findings: Findings) => Set<Mutant>;
 }
 
 export interface VerifyOptions extends JobOptions {
