@@ -69,8 +69,7 @@ export function sourceHash(text: string): string {
 }
 
 export async function readSavedReport(path: string): Promise<SavedReport> {
-  const json = await readJson(path);
-  refuseNewerFormat(path, json);
+  const json = await readReportJson(path);
   const shapes = await loadShapes();
   const { files, testbite } = conform(path, shapes.report, json, []);
   const lineBreak = testbite ? LINE_BREAK : STRYKER_LINE_BREAK;
@@ -99,15 +98,22 @@ export function editsOn(saved: SavedFile, source: Source): Edit[] {
   });
 }
 
-async function readJson(path: string): Promise<unknown> {
+/** `remedy` says how to get a report that would do. */
+export async function readReportJson(path: string, remedy = WRITE_ONE): Promise<unknown> {
+  const json = await readJson(path, remedy);
+  refuseNewerFormat(path, json);
+  return json;
+}
+
+async function readJson(path: string, remedy: string): Promise<unknown> {
   const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'ENOENT' ? `There is no report at ${path}.` : `Cannot read ${path}: ${error.message}`;
-    throw usageError(cause, `Name the JSON file of a report. ${WRITE_ONE}`);
+    throw usageError(cause, `Name the JSON file of a report. ${remedy}`);
   });
   try {
     return JSON.parse(text.replace(BOM, '')) as unknown;
   } catch (error) {
-    throw usageError(`The report ${path} is not valid JSON: ${(error as Error).message}`, WRITE_ONE);
+    throw usageError(`The report ${path} is not valid JSON: ${(error as Error).message}`, remedy);
   }
 }
 
@@ -150,12 +156,12 @@ async function loadShapes(): Promise<{ report: ZodType<RawReport>; file: ZodType
   };
 }
 
-function conform<T>(path: string, shape: ZodType<T>, value: unknown, keys: string[]): T {
+export function conform<T>(path: string, shape: ZodType<T>, value: unknown, keys: string[], remedy = WRITE_ONE): T {
   const parsed = shape.safeParse(value);
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0]!;
   const where = [...keys, ...issue.path].join(' > ') || 'the top';
-  throw usageError(`${path} is not a mutation report. At ${where}: ${issue.message}.`, WRITE_ONE);
+  throw usageError(`${path} is not a mutation report. At ${where}: ${issue.message}.`, remedy);
 }
 
 function savedFile(path: string, file: string, raw: RawFile, lineBreak: RegExp): SavedFile {

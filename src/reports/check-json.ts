@@ -13,22 +13,24 @@ import { printJson } from './plain.ts';
 /** The schema requires them, and viewers colour the score by them. These are StrykerJS's defaults. */
 const THRESHOLDS = { high: 80, low: 60 };
 
-/** `folder` is where the command ran, relative to the project's root. */
-export function checkJson(result: CheckResult, folder: string): string {
+/** `folder` is where the command ran, relative to the project's root, and `version` the testbite that judged. */
+export function checkJson(result: CheckResult, folder: string, version = VERSION): string {
   const { score, lineCoverage } = summarise(result);
   // `Object.fromEntries` makes a plain key even of `__proto__`, which an assignment would not.
   return printJson({
     schemaVersion: '2',
     thresholds: THRESHOLDS,
-    framework: { name: 'testbite', version: VERSION },
+    framework: { name: 'testbite', version },
     testbite: {
-      version: VERSION,
+      version,
       formatVersion: REPORT_FORMAT_VERSION,
       folder,
       scope: result.scope,
       emptyBecause: result.emptyBecause,
       stopped: result.stopped,
-      score: percentage(score),
+      shard: result.shard,
+      durationMs: Math.round(result.durationMs),
+      score: result.shard ? null : percentage(score),
       lineCoverage: percentage(lineCoverage),
       uncoveredLines: Object.fromEntries(result.files.flatMap(uncoveredEntry)),
       placeboTests: [],
@@ -49,24 +51,27 @@ function uncoveredEntry({ source, coverage }: FileResult): [string, number[]][] 
   return coverage?.uncovered.length ? [[source.file, coverage.uncovered.map(({ line }) => line)]] : [];
 }
 
-function fileJson({ source, dialect, mutants }: FileResult): object {
+function fileJson({ source, dialect, mutants, coverage }: FileResult): object {
   const index = new LineIndex(source.text);
   return {
     language: dialect,
     source: source.text,
     sourceHash: sourceHash(source.text),
-    mutants: mutants.map(({ mutant, verdict, viaTests }) => {
+    coverage,
+    mutants: mutants.map(({ mutant, verdict, viaTests, order }) => {
       const killer = killerOf(verdict);
       return {
         id: mutant.id,
         mutatorName: mutant.operator,
         location: { start: index.position(mutant.span.start), end: index.position(mutant.span.end) },
         replacement: mutant.replacement,
+        fitted: mutant.fitted,
         status: verdict.status,
         statusReason: reasonOf(verdict),
         judgedBy: 'judgedBy' in verdict ? verdict.judgedBy : undefined,
         killedBy: killer && [testId(killer)],
         viaTests: viaTests || undefined,
+        order,
       };
     }),
   };
