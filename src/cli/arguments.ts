@@ -1,18 +1,18 @@
 /** Turns a command line into a checked request, and runs nothing. */
 
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
-import type { Gates } from '../jobs/gates.ts';
+import type { Gates, ShardNumber } from '../core/result.ts';
 import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
-import type { Presentation } from './output.ts';
+import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { parsePath } from './values.ts';
 
 export interface CheckRequest {
   command: 'check';
   options: CheckOptions;
+  shard?: ShardNumber;
   gates: Gates;
   presentation: Presentation;
 }
@@ -23,23 +23,34 @@ export interface VerifyRequest {
   presentation: Presentation;
 }
 
+export interface ReportRequest {
+  command: 'report';
+  /** None means the last report. */
+  files: string[];
+  gates: Gates;
+  presentation: Presentation;
+}
+
 /** `print` carries the help or the version. */
-type Request = CheckRequest | VerifyRequest | { command: 'print'; text: string };
+type Request = CheckRequest | VerifyRequest | ReportRequest | { command: 'print'; text: string };
 
 type OutputFlags = Pick<Presentation, 'format' | 'color'> & { output?: Presentation['outputs']; verbose?: boolean };
 
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, verify } = defineCommands(program);
+  const { check, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
     if (program.args[0] !== 'check') refuseMistypedCommand(paths[0]);
     request = checkRequest(paths, check.opts());
   });
-  verify.action((report: string | undefined) => {
-    request = verifyRequest(report, verify.opts());
+  verify.action((file: string | undefined) => {
+    request = verifyRequest(file, verify.opts());
+  });
+  report.action((files: string[]) => {
+    request = reportRequest(files, report.opts());
   });
 
   try {
@@ -48,7 +59,7 @@ export function parseArguments(argv: string[]): Request {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) {
       const cause = error.code === 'commander.help' ? `There is no command "${argv[1]}".` : error.message;
-      const command = argv[0] === 'verify' ? 'verify' : 'check';
+      const command = argv[0] === 'verify' || argv[0] === 'report' ? argv[0] : 'check';
       throw usageError(cause.replace(/^error: /, ''), `Run \`testbite ${command} --help\` for what it takes.`);
     }
   }
@@ -60,13 +71,16 @@ function refuseMistypedCommand(word: string | undefined): void {
   if (word === undefined || !/^[\w-]+$/.test(word) || existsSync(word)) return;
   throw usageError(
     `"${word}" is not a command, nor a file or folder here.`,
-    'The commands are `testbite check [paths]` and `testbite verify [report]`. See `testbite --help`.',
+    'The commands are `testbite check [paths]`, `testbite verify [report]` and `testbite report [files]`. See `testbite --help`.',
   );
 }
 
-function checkRequest(paths: string[], flags: CheckOptions & Gates & OutputFlags): CheckRequest {
+function checkRequest(
+  paths: string[],
+  flags: CheckOptions & Gates & OutputFlags & { shard?: ShardNumber },
+): CheckRequest {
   const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime } = flags;
-  const { failUnder, minCoverage, failOnSurvivors } = flags;
+  const { shard, output = [] } = flags;
   const scopes = [
     paths.length > 0 && `the path "${paths[0]}"`,
     all && '--all',
@@ -80,25 +94,33 @@ function checkRequest(paths: string[], flags: CheckOptions & Gates & OutputFlags
       'Give only one of: paths, --all, --base (for the changes since it) and --mutants.',
     );
   }
+  if (mutants !== undefined) refuseOverwriting([mutants], output);
   const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
   return {
     command: 'check',
     options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime },
-    gates: { failUnder, minCoverage, failOnSurvivors },
+    shard,
+    gates: gatesOf(flags),
     presentation: presentationOf(flags),
   };
 }
 
 function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
   const { sample, tests, runner, testCommand, python, maxTime, output = [] } = flags;
-  if (report !== undefined && output.some(({ file }) => resolve(file) === resolve(report))) {
-    throw usageError(`--output would overwrite ${report}, the report to verify.`, 'Give --output another file.');
-  }
+  if (report !== undefined) refuseOverwriting([report], output);
   return {
     command: 'verify',
     options: { report, sample, tests, runner, testCommand, python, maxTime },
     presentation: presentationOf(flags),
   };
+}
+
+function reportRequest(files: string[], flags: Gates & OutputFlags): ReportRequest {
+  return { command: 'report', files, gates: gatesOf(flags), presentation: presentationOf(flags) };
+}
+
+function gatesOf({ failUnder, minCoverage, failOnSurvivors }: Gates): Gates {
+  return { failUnder, minCoverage, failOnSurvivors };
 }
 
 function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {

@@ -2,29 +2,36 @@
 
 import { relative, sep } from 'node:path';
 import { check } from '../jobs/check.ts';
-import { assess } from '../jobs/gates.ts';
+import { assess, chooseGates } from '../jobs/gates.ts';
+import { checkShard } from '../jobs/shard.ts';
 import { openProject } from '../project/project.ts';
 import { checkJson } from '../reports/check-json.ts';
 import { checkText } from '../reports/check-text.ts';
+import { joinLines } from '../reports/plain.ts';
+import { gateLine } from '../reports/totals.ts';
 import { saveLastReport } from '../store/last-report.ts';
 import type { CheckRequest } from './arguments.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
 
-export async function runCheck({ options, gates, presentation }: CheckRequest): Promise<number> {
+export async function runCheck({ options, shard, gates: flags, presentation }: CheckRequest): Promise<number> {
   const project = await openProject(process.cwd());
+  const gates = chooseGates(flags, project.config);
   return supervise({
     flagged: 'survived',
-    job: (hooks) => check(project, { ...options, ...hooks }),
+    job: (hooks) =>
+      shard ? checkShard(project, { ...options, ...hooks }, shard, gates) : check(project, { ...options, ...hooks }),
     async finish(result) {
-      const assessment = assess(result, {
-        ...gates,
-        failUnder: gates.failUnder ?? project.config.failUnder,
-        minCoverage: gates.minCoverage ?? project.config.minCoverage,
-      });
+      const assessment = assess(result, gates);
       const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
       if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
       await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
+      if (shard && presentation.format !== 'text') {
+        // Or the exit code alone would read as gates that passed.
+        process.stderr.write(
+          joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))),
+        );
+      }
       return assessment.exitCode;
     },
   });

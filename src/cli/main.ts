@@ -14,6 +14,7 @@ async function run(argv: string[]): Promise<number> {
   }
   checkOutputs(request.presentation.outputs);
   if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
+  if (request.command === 'report') return (await import('./report.ts')).runReport(request);
   return (await import('./check.ts')).runCheck(request);
 }
 

@@ -1,7 +1,7 @@
 /** Sends a report to stdout, and to the files of `--output`. */
 
-import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { TextOptions } from '../reports/style.ts';
 
@@ -27,6 +27,20 @@ export function parseOutput(file: string, flag: string): Output {
   const format = ENDINGS[extname(file).toLowerCase()];
   if (format) return { file, format };
   throw usageError(`${flag} cannot tell a format from the name "${file}".`, 'End the name in .json or .txt.');
+}
+
+export function refuseOverwriting(inputs: string[], outputs: Output[]): void {
+  const input = inputs.find((path) => outputs.some(({ file }) => isSameFile(file, path)));
+  if (input === undefined) return;
+  throw usageError(`--output would overwrite ${input}, which this command reads.`, 'Give --output another file.');
+}
+
+/** Also through a link, and by another spelling on a disk that ignores case. */
+export function isSameFile(a: string, b: string): boolean {
+  if (resolve(a) === resolve(b)) return true;
+  if (!existsSync(a) || !existsSync(b)) return false;
+  const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
+  return first.dev === second.dev && first.ino === second.ino;
 }
 
 /** Tries each file before the run, so that no run is wasted, and leaves it as it was. */

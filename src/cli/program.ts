@@ -4,7 +4,7 @@ import { Option, type Command } from 'commander';
 import { parsePercent } from '../core/percent.ts';
 import { VERSION } from '../core/version.ts';
 import { parseOutput } from './output.ts';
-import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
+import { parseCount, parsePath, parseSeconds, parseShard, parseText } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -12,6 +12,7 @@ Examples:
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
   testbite verify                   confirm the last run's verdicts
+  testbite report 1.json 2.json     join the shards of a run
   testbite check --help             list the flags of a command
 
 Exit codes:
@@ -23,6 +24,7 @@ Examples:
   testbite check --base origin/develop --fail-under 80 --min-coverage 90
   testbite check src/cart.ts:10-40 --tests test/cart.test.ts
   testbite check --all --max-mutants 500 --output report.json
+  testbite check --all --shard 2/3 --output shard-2.json
   testbite check src --test-command "node --test"`;
 
 const VERIFY_EXAMPLES = `
@@ -30,8 +32,16 @@ Examples:
   testbite verify
   testbite verify report.json --sample 20`;
 
+const REPORT_EXAMPLES = `
+Examples:
+  testbite report --verbose
+  testbite report report.json --fail-under 80
+  testbite report shard-1.json shard-2.json shard-3.json --output report.json`;
+
+const EVERY_SURVIVOR = 'show every survivor, not one a line';
+
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
-export function defineCommands(program: Command): { check: Command; verify: Command } {
+export function defineCommands(program: Command): Record<'check' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -39,7 +49,7 @@ export function defineCommands(program: Command): { check: Command; verify: Comm
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', EXAMPLES);
-  return { check: defineCheck(program), verify: defineVerify(program) };
+  return { check: defineCheck(program), verify: defineVerify(program), report: defineReport(program) };
 }
 
 function defineCheck(program: Command): Command {
@@ -53,17 +63,14 @@ function defineCheck(program: Command): Command {
     .addOption(valued('--base <ref>', "compare with this branch or commit (default: CI's or the main one)", parseText))
     .option('--all', 'judge the whole project')
     .addOption(valued('--mutants <report>', 'run exactly the mutants of a saved JSON report', parseText))
-    .addOption(valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount));
+    .addOption(valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount))
+    .addOption(valued('--shard <k/n>', 'judge part k of n, from 1; `testbite report` joins the parts', parseShard));
   addRunFlags(check)
     .addOption(valued('--workers <n>', 'test processes at once (default: one for each core)', parseCount))
     // Part of the contract, and already true of every run: there is no cache and no witness search to turn off.
     .addOption(new Option('--no-cache').hideHelp())
-    .addOption(new Option('--no-witness').hideHelp())
-    .optionsGroup('Gates:')
-    .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
-    .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
-    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered');
-  return addOutputFlags(check, 'show every survivor, not one a line');
+    .addOption(new Option('--no-witness').hideHelp());
+  return addOutputFlags(addGateFlags(check), EVERY_SURVIVOR);
 }
 
 function defineVerify(program: Command): Command {
@@ -76,6 +83,24 @@ function defineVerify(program: Command): Command {
     .optionsGroup('Scope:')
     .addOption(valued('--sample <n>', 'replay at most n undetected and n detected mutants', parseCount));
   return addOutputFlags(addRunFlags(verify), 'also list the replays that agree');
+}
+
+function defineReport(program: Command): Command {
+  const report = program
+    .command('report')
+    .summary('show a saved report, or join shards')
+    .description('Show a saved report, or join the shards of a run into one, and apply the gates. Runs no tests.')
+    .argument('[files...]', 'one JSON report, or every shard of a run (default: the last report)')
+    .addHelpText('after', REPORT_EXAMPLES);
+  return addOutputFlags(addGateFlags(report), EVERY_SURVIVOR);
+}
+
+function addGateFlags(command: Command): Command {
+  return command
+    .optionsGroup('Gates:')
+    .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
+    .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
+    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered');
 }
 
 function addRunFlags(command: Command): Command {

@@ -2,6 +2,7 @@
 
 import { isAbsolute, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { ShardNumber } from '../core/result.ts';
 
 /** Node's timers hold up to 2³¹ − 1 ms, and fire at once when given more. */
 const MAX_SECONDS = 2_000_000;
@@ -18,6 +19,22 @@ export function parseSeconds(value: string, flag: string): number {
   throw usageError(
     `${flag} got "${value}", which is not a number of seconds above 0 and up to ${MAX_SECONDS}.`,
     `For two minutes: ${flag} 120`,
+  );
+}
+
+export function parseShard(value: string, flag: string): ShardNumber {
+  const [index, count] = /^(\d{1,9})\/(\d{1,9})$/.exec(value)?.slice(1).map(Number) ?? [];
+  const got = `${flag} got "${value}"`;
+  if (index === undefined || count === undefined) {
+    throw usageError(`${got}, which is not two whole numbers, K/N.`, `For the second of three shards: ${flag} 2/3`);
+  }
+  if (count === 0) throw usageError(`${got}, but there must be at least one shard.`, `For example: ${flag} 1/3`);
+  if (index >= 1 && index <= count) return { index, count };
+  const range = `Give a shard from 1/${count} to ${count}/${count}.`;
+  if (index > count) throw usageError(`${got}, but there is no shard ${index} of ${count}.`, range);
+  throw usageError(
+    `${got}, but shards count from 1.`,
+    `${range} Add 1 to an index that starts at 0, as Kubernetes' does.`,
   );
 }
 

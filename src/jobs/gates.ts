@@ -2,7 +2,7 @@
 
 import { ExitCode } from '../core/errors.ts';
 import type { Status } from '../core/mutant.ts';
-import type { CheckResult, FileResult, Replay, VerifyResult } from '../core/result.ts';
+import type { CheckResult, FileResult, Gates, Replay, VerifyResult } from '../core/result.ts';
 
 /** Kept as two counts, so that nothing is rounded before it is compared. */
 export interface Ratio {
@@ -18,13 +18,6 @@ export interface Summary {
   lineCoverage?: Ratio;
 }
 
-export interface Gates {
-  /** As percentages. Reaching one exactly passes. */
-  failUnder?: number;
-  minCoverage?: number;
-  failOnSurvivors?: boolean;
-}
-
 type Measure =
   | { gate: 'fail-under' | 'min-coverage'; threshold: number; ratio: Ratio }
   | { gate: 'fail-on-survivors'; undetected: number };
@@ -32,12 +25,25 @@ type Measure =
 /** Why a scope was not wholly judged. */
 export type Gap = { kind: 'unjudged' | 'skipped'; count: number } | { kind: 'stopped' | 'no-coverage' };
 
-export type GateResult = Measure & ({ outcome: 'passed' | 'failed' } | { outcome: 'undecided'; gaps: Gap[] });
+/** `deferred`: left to the join of the shards. */
+export type GateResult = Measure &
+  ({ outcome: 'passed' | 'failed' | 'deferred' } | { outcome: 'undecided'; gaps: Gap[] });
 
 export interface Assessment {
   summary: Summary;
   gates: GateResult[];
   exitCode: ExitCode;
+}
+
+/** Gate by gate, the first that sets it wins. */
+export function chooseGates(...choices: Gates[]): Gates {
+  const first = <Key extends keyof Gates>(key: Key): Gates[Key] =>
+    choices.find((choice) => choice[key] !== undefined)?.[key];
+  return {
+    failUnder: first('failUnder'),
+    minCoverage: first('minCoverage'),
+    failOnSurvivors: first('failOnSurvivors'),
+  };
 }
 
 export function assess(result: CheckResult, asked: Gates): Assessment {
@@ -56,6 +62,10 @@ export function assess(result: CheckResult, asked: Gates): Assessment {
   }
   if (asked.failOnSurvivors) {
     gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
+  }
+  // A part's score says nothing sure of the whole's, and a shard that failed would have CI skip the join.
+  if (result.shard) {
+    return { summary, gates: gates.map((gate) => ({ ...gate, outcome: 'deferred' })), exitCode: ExitCode.Ok };
   }
   return { summary, gates, exitCode: exitCodeOf(gates) };
 }

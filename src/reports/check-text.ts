@@ -1,6 +1,6 @@
 /** The text report of `check`. What needs action comes first, and the figures last, where a terminal leaves them. */
 
-import type { CheckResult } from '../core/result.ts';
+import type { CheckResult, Shard } from '../core/result.ts';
 import type { Assessment } from '../jobs/gates.ts';
 import { ignoredSection, notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { locate, type Located } from './located.ts';
@@ -26,22 +26,32 @@ export function checkText(result: CheckResult, { summary, gates }: Assessment, o
     notesSection(result, options),
     [
       ...(result.stopped ? [paint('yellow', STOPPED[result.stopped], options)] : []),
-      ...(empty ? [] : totals(summary, mutants, options)),
+      ...(result.shard ? [paint('yellow', shardLine(result.shard, mutants.length, result), options)] : []),
+      ...(empty ? [] : totals(summary, mutants, result.shard, options)),
     ],
     gates.map((gate) => gateLine(gate, options)),
     section('Next', nextSteps(result, mutants, uncovered.length > 0), options),
   ]);
 }
 
-function heading({ scope, emptyBecause, files, stopped, durationMs }: CheckResult, mutants: number): string[] {
+function heading({ scope, emptyBecause, files, stopped, shard, durationMs }: CheckResult, mutants: number): string[] {
   const size = `${plural(mutants, 'mutant')} in ${plural(files.length, 'file')}`;
-  const title = `Scope: ${visible(scope)}`;
+  const title = `Scope: ${visible(scope)}${shard ? `, shard ${shard.index} of ${shard.count}` : ''}`;
   if (emptyBecause !== undefined) return [title, ...messageLines(`Nothing to judge. ${emptyBecause}`)];
   return [`${title} (${size}, ${duration(durationMs)}${stopped ? ', partial' : ''})`];
 }
 
-function nextSteps({ stopped, files }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {
+  const part = `This is only a part of the run: shard ${index} of ${count}`;
+  // One that stopped before the split does not know its share.
+  if (stopped) return `${part}.`;
+  const all = plural(inScope.size + viaTests.size, 'mutant');
+  return `${part}, with ${own} of its ${all}.`;
+}
+
+function nextSteps({ stopped, files, shard }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
   const steps: string[] = [];
+  if (shard) steps.push('Save each shard with --output FILE.json, then join them all: `testbite report FILE.json...`.');
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
   if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
   if (anyUncovered) steps.push('Write a test that runs the code that is not covered.');

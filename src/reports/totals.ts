@@ -1,6 +1,7 @@
 /** The end of the text report: the counts, the score, line coverage and the gates. */
 
 import type { Status } from '../core/mutant.ts';
+import type { Shard } from '../core/result.ts';
 import type { Gap, GateResult, Summary } from '../jobs/gates.ts';
 import type { Located } from './located.ts';
 import { paint, type TextOptions, type Tint } from './style.ts';
@@ -17,9 +18,19 @@ const LABELS: Record<Status, string> = {
   Pending: 'pending',
 };
 
-const TINTS: Record<GateResult['outcome'], Tint> = { passed: 'green', failed: 'red', undecided: 'yellow' };
+const TINTS: Record<GateResult['outcome'], Tint> = {
+  passed: 'green',
+  failed: 'red',
+  undecided: 'yellow',
+  deferred: 'yellow',
+};
 
-export function totals({ score, lineCoverage }: Summary, mutants: Located[], options: TextOptions): string[] {
+export function totals(
+  { score, lineCoverage }: Summary,
+  mutants: Located[],
+  shard: Shard | undefined,
+  options: TextOptions,
+): string[] {
   const viaTests = mutants.filter((mutant) => mutant.viaTests);
   const scored = mutants.filter((mutant) => !mutant.viaTests);
   const scoreText =
@@ -29,7 +40,7 @@ export function totals({ score, lineCoverage }: Summary, mutants: Located[], opt
   return [
     `Mutants         ${tally(scored)}`,
     ...(viaTests.length > 0 ? [`Via tests       ${tally(viaTests)} (outside the score)`] : []),
-    `Mutation score  ${scoreText}`,
+    `Mutation score  ${shard ? 'not known until the shards are joined' : scoreText}`,
     `Line coverage   ${coverageText(lineCoverage, options)}`,
   ];
 }
@@ -54,6 +65,7 @@ export function gateLine(gate: GateResult, options: TextOptions): string {
 }
 
 function grounds(gate: GateResult): string {
+  if (gate.outcome === 'deferred') return 'only `testbite report` on all the shards can decide it';
   if (gate.outcome === 'undecided') return new Intl.ListFormat('en-GB').format(gate.gaps.map(gapText));
   if (gate.gate === 'fail-on-survivors') return `${plural(gate.undetected, 'mutant')} went undetected`;
   if (gate.ratio.whole === 0) return 'there is nothing to measure';

@@ -83,6 +83,16 @@ test('reads the flags of verify', () => {
   );
 });
 
+test('reads a shard, and the flags of report', () => {
+  expect(parse('--all --shard 2/3')).toMatchObject({ command: 'check', shard: { index: 2, count: 3 } });
+  expect(parse('report')).toMatchObject({ command: 'report', files: [] });
+  expect(parse('report a.json b.json --fail-under 80 --fail-on-survivors --format json')).toMatchObject({
+    files: ['a.json', 'b.json'],
+    gates: { failUnder: 80, failOnSurvivors: true },
+    presentation: { format: 'json' },
+  });
+});
+
 test.for([
   ['chekc', '"chekc" is not a command'],
   ['--verbose verfy r.json', '"verfy" is not a command'],
@@ -109,6 +119,14 @@ test.for([
   ['verify --all', 'testbite verify --help'],
   ['verify a.json b.json', 'too many arguments'],
   ['verify r.json --output ./r.json', 'would overwrite'],
+  ['--mutants r.json --output r.json', 'would overwrite'],
+  ['--shard 0/3', 'shards count from 1'],
+  ['--shard 4/3', 'no shard 4 of 3'],
+  ['--shard 1/0', 'at least one shard'],
+  ['--shard 1', 'not two whole numbers'],
+  ['--shard a/b', 'not two whole numbers'],
+  ['--shard /3', 'not two whole numbers'],
+  ['report --shard 1/2', 'testbite report --help'],
 ] as const)('refuses `%s`', ([line, words]) => {
   expect(failureOf(line)).toEqual({ exitCode: 2, text: expect.stringContaining(words) });
 });
@@ -117,10 +135,13 @@ test('prints the version', () => {
   expect(parse('--version')).toEqual({ command: 'print', text: `${VERSION}\n` });
 });
 
-test.for(['--help', 'check --help', 'help verify'])('`%s` gives examples that parse, and no idle flag', (line) => {
-  const { text } = parse(line) as { text: string };
-  expect(text).not.toMatch(/--no-cache|--no-witness/);
-  const examples = [...text.matchAll(/^ {2}testbite (\S.*?)(?: {2}|$)/gm)].map(([, example]) => example!);
-  expect(examples.length).toBeGreaterThan(1);
-  expect(examples.flatMap((example) => failureOf(example.replace(/".*"/, 'quoted')) ?? [])).toEqual([]);
-});
+test.for(['--help', 'check --help', 'help verify', 'report --help'])(
+  '`%s` gives examples that parse, and no idle flag',
+  (line) => {
+    const { text } = parse(line) as { text: string };
+    expect(text).not.toMatch(/--no-cache|--no-witness/);
+    const examples = [...text.matchAll(/^ {2}testbite (\S.*?)(?: {2}|$)/gm)].map(([, example]) => example!);
+    expect(examples.length).toBeGreaterThan(1);
+    expect(examples.flatMap((example) => failureOf(example.replace(/".*"/, 'quoted')) ?? [])).toEqual([]);
+  },
+);

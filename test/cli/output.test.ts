@@ -1,9 +1,9 @@
 /** Where reports go, and when they are coloured. */
 
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { checkOutputs, parseOutput, present, print, wantsColor } from '../../src/cli/output.ts';
+import { checkOutputs, parseOutput, present, print, refuseOverwriting, wantsColor } from '../../src/cli/output.ts';
 import { temporaryFolder } from './folder.ts';
 
 const REPORT = { json: () => '{}', text: ({ color }: { color: boolean }) => (color ? 'coloured' : 'plain') };
@@ -26,6 +26,15 @@ function captureStdout(errorCode?: string): string[] {
   });
   return printed;
 }
+
+test('an output may not be an input, even through a link', () => {
+  const folder = temporaryFolder();
+  const input = join(folder, 'in.json');
+  for (const name of ['in.json', 'other.json']) writeFileSync(join(folder, name), '{}');
+  symlinkSync(input, join(folder, 'link.json'));
+  expect(() => refuseOverwriting([input], outputsIn(folder, 'link.json'))).toThrow('would overwrite');
+  expect(() => refuseOverwriting([input], outputsIn(folder, 'other.json', 'new.json'))).not.toThrow();
+});
 
 test('trying the files leaves them as they were', () => {
   const folder = temporaryFolder();

@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import type { CheckResult } from '../../src/core/result.ts';
-import { assess, type Gates } from '../../src/jobs/gates.ts';
+import type { CheckResult, Gates } from '../../src/core/result.ts';
+import { assess } from '../../src/jobs/gates.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { fileOf, fileWith, resultOf, type Sketch } from './results.ts';
 

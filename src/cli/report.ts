@@ -1,0 +1,39 @@
+/** `testbite report`: presents a saved report, or the join of a run's shards, and applies the gates. */
+
+import { existsSync } from 'node:fs';
+import { usageError } from '../core/errors.ts';
+import type { Project } from '../core/project.ts';
+import { assess, chooseGates } from '../jobs/gates.ts';
+import { report } from '../jobs/report.ts';
+import { openProject } from '../project/project.ts';
+import { checkJson } from '../reports/check-json.ts';
+import { checkText } from '../reports/check-text.ts';
+import { lastReportPath, saveLastReport } from '../store/last-report.ts';
+import type { ReportRequest } from './arguments.ts';
+import { isSameFile, present, refuseOverwriting } from './output.ts';
+
+export async function runReport({ files, gates, presentation }: ReportRequest): Promise<number> {
+  const project = await openProject(process.cwd());
+  const inputs = files.length > 0 ? files : [lastReport(project)];
+  refuseOverwriting(inputs, presentation.outputs);
+
+  const { result, folder, version, deferredGates } = await report(inputs);
+  const assessment = assess(result, chooseGates(gates, deferredGates ?? {}, project.config));
+  const json = checkJson(result, folder, version);
+
+  // A join ends a run as `check` does, and its text sends the reader to `testbite verify`.
+  const isJoin = deferredGates !== undefined;
+  const readsLast = inputs.some((input) => isSameFile(input, lastReportPath(project)));
+  if (isJoin && !readsLast && result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
+
+  await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
+  return assessment.exitCode;
+}
+
+function lastReport(project: Project): string {
+  if (existsSync(lastReportPath(project))) return lastReportPath(project);
+  throw usageError(
+    'There is no last report to show.',
+    'Run `testbite check` first, or name a report: testbite report report.json',
+  );
+}
