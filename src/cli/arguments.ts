@@ -1,6 +1,7 @@
 /** Turns a command line into a checked request, and runs nothing. */
 
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
@@ -13,6 +14,7 @@ export interface CheckRequest {
   command: 'check';
   options: CheckOptions;
   shard?: ShardNumber;
+  watch?: boolean;
   gates: Gates;
   presentation: Presentation;
 }
@@ -77,10 +79,10 @@ function refuseMistypedCommand(word: string | undefined): void {
 
 function checkRequest(
   paths: string[],
-  flags: CheckOptions & Gates & OutputFlags & { shard?: ShardNumber },
+  flags: CheckOptions & Gates & OutputFlags & { shard?: ShardNumber; watch?: boolean },
 ): CheckRequest {
   const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime } = flags;
-  const { shard, output = [] } = flags;
+  const { shard, watch, cache, output = [] } = flags;
   const scopes = [
     paths.length > 0 && `the path "${paths[0]}"`,
     all && '--all',
@@ -95,11 +97,13 @@ function checkRequest(
     );
   }
   if (mutants !== undefined) refuseOverwriting([mutants], output);
+  const outputs = output.map(({ file }) => resolve(file));
   const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
   return {
     command: 'check',
-    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime },
+    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime, cache, outputs },
     shard,
+    watch,
     gates: gatesOf(flags),
     presentation: presentationOf(flags),
   };

@@ -1,6 +1,8 @@
 /** `testbite check`: runs the job, keeps its report for `verify`, and presents it. */
 
 import { relative, sep } from 'node:path';
+import type { Project } from '../core/project.ts';
+import type { CheckResult } from '../core/result.ts';
 import { check } from '../jobs/check.ts';
 import { assess, chooseGates } from '../jobs/gates.ts';
 import { checkShard } from '../jobs/shard.ts';
@@ -14,25 +16,32 @@ import type { CheckRequest } from './arguments.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
 
-export async function runCheck({ options, shard, gates: flags, presentation }: CheckRequest): Promise<number> {
+export async function runCheck(request: CheckRequest): Promise<number> {
+  const { options, shard, gates } = request;
   const project = await openProject(process.cwd());
-  const gates = chooseGates(flags, project.config);
   return supervise({
     flagged: 'survived',
     job: (hooks) =>
-      shard ? checkShard(project, { ...options, ...hooks }, shard, gates) : check(project, { ...options, ...hooks }),
-    async finish(result) {
-      const assessment = assess(result, gates);
-      const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
-      if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
-      await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
-      if (shard && presentation.format !== 'text') {
-        // Or the exit code alone would read as gates that passed.
-        process.stderr.write(
-          joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))),
-        );
-      }
-      return assessment.exitCode;
-    },
+      shard
+        ? checkShard(project, { ...options, ...hooks }, shard, chooseGates(gates, project.config))
+        : check(project, { ...options, ...hooks }),
+    finish: (result) => deliver(result, project, request),
   });
+}
+
+/** Resolves to the exit code. */
+export async function deliver(
+  result: CheckResult,
+  project: Project,
+  { gates, presentation }: CheckRequest,
+): Promise<number> {
+  const assessment = assess(result, chooseGates(gates, project.config));
+  const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
+  if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
+  await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
+  if (result.shard && presentation.format !== 'text') {
+    // Or the exit code alone would read as gates that passed.
+    process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))));
+  }
+  return assessment.exitCode;
 }

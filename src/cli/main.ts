@@ -15,6 +15,7 @@ async function run(argv: string[]): Promise<number> {
   checkOutputs(request.presentation.outputs);
   if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
   if (request.command === 'report') return (await import('./report.ts')).runReport(request);
+  if (request.watch) return (await import('./watch.ts')).runWatch(request);
   return (await import('./check.ts')).runCheck(request);
 }
 

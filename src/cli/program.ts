@@ -67,8 +67,9 @@ function defineCheck(program: Command): Command {
     .addOption(valued('--shard <k/n>', 'judge part k of n, from 1; `testbite report` joins the parts', parseShard));
   addRunFlags(check)
     .addOption(valued('--workers <n>', 'test processes at once (default: one for each core)', parseCount))
-    // Part of the contract, and already true of every run: there is no cache and no witness search to turn off.
-    .addOption(new Option('--no-cache').hideHelp())
+    .option('--no-cache', 'neither reuse earlier verdicts nor keep these')
+    .addOption(new Option('--watch', 'judge again whenever a file is saved').conflicts(['shard', 'mutants']))
+    // Part of the contract, and already true of every run: there is no witness search to turn off.
     .addOption(new Option('--no-witness').hideHelp());
   return addOutputFlags(addGateFlags(check), EVERY_SURVIVOR);
 }

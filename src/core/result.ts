@@ -88,6 +88,8 @@ export interface CheckResult {
   /** Set when the run ended early. Mutants that it did not reach are `Pending`. */
   stopped?: 'interrupted' | 'max-time';
   testChoice: TestChoice;
+  /** How many verdicts came from the cache. */
+  recalled?: number;
   /** Set when `files` hold only one shard's mutants. Their coverage is still that of the whole scope. */
   shard?: Shard;
   durationMs: number;

@@ -22,6 +22,10 @@ export interface CheckOptions extends JobOptions {
   maxMutants?: number;
   /** Default: one for each core. */
   workers?: number;
+  /** Reuse verdicts where nothing that they depended on has changed. Default: true. */
+  cache?: boolean;
+  /** The absolute paths of the files that the result is written to, which are no part of the project. */
+  outputs?: string[];
   /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */
   narrow?: (sample: Set<Mutant>, findings: Findings) => Set<Mutant>;
 }

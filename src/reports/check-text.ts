@@ -34,11 +34,13 @@ export function checkText(result: CheckResult, { summary, gates }: Assessment, o
   ]);
 }
 
-function heading({ scope, emptyBecause, files, stopped, shard, durationMs }: CheckResult, mutants: number): string[] {
+function heading(result: CheckResult, mutants: number): string[] {
+  const { scope, emptyBecause, files, stopped, shard, recalled, durationMs } = result;
+  const cached = recalled ? `, ${recalled === mutants ? 'all' : recalled} from the cache` : '';
   const size = `${plural(mutants, 'mutant')} in ${plural(files.length, 'file')}`;
   const title = `Scope: ${visible(scope)}${shard ? `, shard ${shard.index} of ${shard.count}` : ''}`;
   if (emptyBecause !== undefined) return [title, ...messageLines(`Nothing to judge. ${emptyBecause}`)];
-  return [`${title} (${size}, ${duration(durationMs)}${stopped ? ', partial' : ''})`];
+  return [`${title} (${size}, ${duration(durationMs)}${cached}${stopped ? ', partial' : ''})`];
 }
 
 function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {

@@ -18,7 +18,7 @@ const FAILED_IN_UNITTEST = /^(FAIL|ERROR): (\S+) \(([\w.]+)\)/;
 const NO_TESTS = [
   /^=* ?(?:no tests ran|(?:\d+ (?:skipped|deselected|warnings?)[, ]*)+) ?in [\d.]+s(?![^]*\d+ errors?\b)/m,
   /^Ran 0 tests in [^]*^(?:OK|NO TESTS RAN)|^Ran (\d+) tests? in .*\s+(?:OK|NO TESTS RAN) \(skipped=\1\)/m,
-  /^No test(?: file)?s found/m,
+  /^(?:Error: )?No test(?: file)?s found/m,
   /^ *Tests:? +(?:no tests|(?:\d+ (?:skipped|todo)[ |,]*)+(?:\(\d+\)|\d+ total))/m,
   /^ +0 passing\b(?![^]*\d+ failing)/m,
   /^[#ℹ] pass 0\n[#ℹ] fail 0$/m,
@@ -27,6 +27,8 @@ const NO_TESTS = [
 export function failuresIn(output: string, dir: string): Failure[] {
   const lines = linesOf(output);
   return lines.flatMap((line, at): Failure[] => {
+    const other = otherFailure(lines, at, dir);
+    if (other) return [other];
     if (/^(?:FAIL|ERROR)/.test(line)) return pythonFailure(lines, at, dir);
     const [, file, name = ''] = FAILED_TEST.exec(line) ?? [];
     if (file === undefined) return [];
@@ -35,6 +37,41 @@ export function failuresIn(output: string, dir: string): Failure[] {
     const kind = name === '' ? 'load' : message.startsWith('AssertionError') ? 'assertion' : 'throw';
     return [{ kind, test: { file: posix.join(dir, file), name }, message }];
   });
+}
+
+/** A heading of Jest's, Mocha's or TAP's. */
+function otherFailure(lines: string[], at: number, dir: string): Failure | undefined {
+  const [line, ...rest] = lines.slice(at, at + LINES_SHOWN) as [string, ...string[]];
+  const inJest = /^ {2}● (?!Console$)(.+)$/.exec(line)?.[1];
+  const file = inJest && lines.slice(0, at).findLast((before) => /^ ?FAIL /.test(before));
+  if (file) {
+    if (lines.slice(0, at).includes('Summary of all failing tests')) return undefined;
+    const path = file.replace(/^ ?FAIL +| \([\d.]+ s\)$/g, '').trim();
+    const isLoad = inJest === 'Test suite failed to run';
+    const test = { file: posix.join(dir, path), name: isLoad ? '' : inJest.replaceAll(' › ', ' > ') };
+    return { kind: isLoad ? 'load' : 'throw', test, message: rest.find((next) => next.trim())?.trim() ?? '' };
+  }
+  if (/^ {2}\d+\) /.test(line) && lines.slice(0, at).some((before) => /^ {2}\d+ failing$/.test(before))) {
+    const heading = [line, ...rest].slice(0, [line, ...rest].findIndex((next) => next.endsWith(':')) + 1);
+    const titles = heading.map((title) => title.replace(/^ +(?:\d+\) )?|:$/g, '')).join(' > ');
+    return {
+      kind: 'throw',
+      message: `${titles}: ${rest
+        .slice(heading.length - 1)
+        .find((next) => next.trim())
+        ?.trim()}`,
+    };
+  }
+  const inTap = /^ *not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)$/.exec(line)?.[1];
+  const details = rest
+    .slice(
+      0,
+      rest.findIndex((next) => /^ *(?:\.\.\.|stack: .*)$/.test(next)),
+    )
+    .join('\n');
+  const error = /^ *error: (?:\|-\s+)?'?(.*?)'?$/m.exec(details)?.[1];
+  if (inTap === undefined || error === undefined || details.includes('subtestsFailed')) return undefined;
+  return { kind: 'throw', message: `${inTap}: ${error}` };
 }
 
 function pythonFailure(lines: string[], at: number, dir: string): Failure[] {

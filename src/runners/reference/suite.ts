@@ -3,6 +3,7 @@
 import type { ScriptStep } from '../../core/project.ts';
 import type { Failure, Limits, Plan, Run } from '../../core/run.ts';
 import type { Copy, Suite, Worker } from '../../core/runner.ts';
+import { trace } from '../../core/trace.ts';
 import type { PlainStep } from '../runner.ts';
 import { blockedIn, failuresIn, lastWords, ranNoTests, withoutCopyPaths } from '../output.ts';
 
@@ -61,6 +62,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     if (last.end !== 'passed') break;
   }
   const durationMs = performance.now() - started;
+  trace(`the plain command, ${plan.mutant ? 'edit' : 'unmutated'}: ${last.end} in ${durationMs.toFixed(1)} ms`);
   const journal = copy.readJournal();
   return {
     end: last.end,
