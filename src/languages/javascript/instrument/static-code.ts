@@ -16,8 +16,11 @@ export interface StaticCode {
 }
 
 /** Calls that a tool lifts to the top of the file, or turns into imports. */
-const LIFTED =
-  /^(?:(?:vi|vitest|jest)\.(?:mock|unmock|hoisted)|import\.meta\.(?:glob\w*|hot\.accept)|require\.context)$/;
+const LIFTED = [
+  /^(?:vi|vitest)\.(?:mock|unmock|hoisted)$/,
+  /^jest(?:\.(?:mock|unmock|deepUnmock|(?:en|dis)ableAutomock|unstable_(?:un)?mockModule))+$/,
+  /^(?:import\.meta\.(?:glob\w*|hot\.accept)|require\.context)$/,
+];
 
 /** Calls whose callbacks get Vitest's fixtures. */
 const TAKES_FIXTURES = /^(?:it|test|(?:before|after|around)(?:Each|All))(?:\.|$)|\.(?:extend|scoped|override)$/;
@@ -28,7 +31,8 @@ export const staticCodeOf = perTree((tree): StaticCode => {
   const lifted = new Set<Node>();
   for (const node of nodesOfType(tree, 'CallExpression', 'NewExpression')) {
     const [first] = node.arguments;
-    if (node.type === 'CallExpression' && LIFTED.test(dottedName(node.callee) ?? '')) {
+    const callee = (node.type === 'CallExpression' && dottedName(node.callee)) || '';
+    if (LIFTED.some((pattern) => pattern.test(callee))) {
       frozen.add(node);
       lifted.add(node);
       for (let up: Node | null | undefined = node; up && !atLoad.has(up); up = up.parent) atLoad.add(up);
