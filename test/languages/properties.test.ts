@@ -50,7 +50,8 @@ function programs(expressions: string[]): fc.Arbitrary<string> {
   return fc.tuple(S!, S!).map(([first, second]) => `async function f(a, b, o) {;\n${first}${second}}`);
 }
 
-const errorsIn = (text: string, lang: 'jsx' | 'ts'): string[] => earlyErrors(text, { lang, sourceType: 'module' });
+const errorsIn = (text: string, lang: 'jsx' | 'ts'): string[] =>
+  earlyErrors({ file: `a.${lang}`, text }, { lang, sourceType: 'module' });
 
 test('every mutant of a TypeScript program parses, and so does its instrumented form', async () => {
   const valid = programs([...EXPRESSIONS, ...TYPED, ...TYPED]).filter((text) => errorsIn(text, 'ts').length === 0);

@@ -1,5 +1,6 @@
 /** Turns the edits of a saved report into mutants. */
 
+import { usageError } from '../../core/errors.ts';
 import type { Edit, Mutant } from '../../core/mutant.ts';
 import type { Source } from '../../core/source.ts';
 import { normalised } from '../ids.ts';
@@ -11,6 +12,12 @@ import { targetOf } from './target.ts';
 
 export function adopt(source: Source, edits: Edit[]): Mutant[] {
   const tree = treeOf(source);
+  if (tree.component?.isSealed && edits.length > 0) {
+    throw usageError(
+      `The report has mutants in ${source.file}, whose script has a "src" or is not JavaScript or TypeScript.`,
+      'Take that file out of the report, or write a new report with `testbite check`.',
+    );
+  }
   const foreignId = foreignIds(tree);
   const taken = new Set<Candidate>();
   return edits.map((edit) => {

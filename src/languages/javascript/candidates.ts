@@ -3,6 +3,7 @@
 import type { Edit } from '../../core/mutant.ts';
 import { overlaps } from '../../core/source.ts';
 import type { Lines, Span } from '../../core/source.ts';
+import { compilerOf } from './components/index.ts';
 import { append } from './lists.ts';
 import { operators } from './operators/index.ts';
 import type { Change } from './operators/operator.ts';
@@ -33,11 +34,13 @@ const isInModulePath = perTree(() => nearest((node) => isModulePath(node) || und
 
 export const candidatesIn = perSection((tree, section): Map<Node, Candidate[]> => {
   const isLeftAlone = isInModulePath(tree);
+  const compiler = compilerOf(tree);
   const byNode = new Map<Node, Candidate[]>();
   for (const visited of nodesIn(tree, section)) {
     for (const { operator, visit } of VISITS.get(visited.type) ?? []) {
       for (const { node, text, shape, focus } of visit(visited, tree)) {
         if (text === textOf(tree, node) || isLeftAlone(node) || changesWhatIsDeleted(node, shape)) continue;
+        if (compiler?.refuses(node, text) || (tree.component && text.includes('</script'))) continue;
         const replacement = fit(tree, node, text, shape);
         if (byNode.get(node)?.some((sibling) => sibling.replacement === replacement)) continue;
         append(byNode, node, { operator, span: { start: node.start, end: node.end }, replacement, node, focus });

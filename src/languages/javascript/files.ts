@@ -11,8 +11,20 @@ const OTHER_NAMES = [
   /^(?:setup-?tests?|tests?-?setup|global-?(?:setup|teardown))\./i,
 ];
 
+export type ComponentKind = 'vue' | 'svelte';
+
 export function owns(file: string): boolean {
-  return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file);
+  return /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$/.test(file);
+}
+
+export function componentKind(file: string): ComponentKind | undefined {
+  if (file.endsWith('.vue')) return 'vue';
+  return file.endsWith('.svelte') ? 'svelte' : undefined;
+}
+
+/** Plain code, but for its runes. */
+export function isSvelteModule(file: string): boolean {
+  return /\.svelte\.(?:[^/]+\.)?[jt]s$/.test(file);
 }
 
 export function isTypeScript(file: string): boolean {
@@ -20,7 +32,7 @@ export function isTypeScript(file: string): boolean {
 }
 
 export function dialect(file: string): string {
-  return isTypeScript(file) ? 'typescript' : 'javascript';
+  return componentKind(file) ?? (isTypeScript(file) ? 'typescript' : 'javascript');
 }
 
 export function role(file: string): 'source' | 'test' | 'other' {

@@ -1,4 +1,4 @@
-/** JavaScript and TypeScript. Whatever needs the parser is loaded on first use. */
+/** JavaScript and TypeScript, in Vue and Svelte components too. Whatever needs the parser is loaded on first use. */
 
 import type { Language } from '../../core/language.ts';
 import { dialect, owns, role } from './files.ts';

@@ -5,7 +5,8 @@ import { callIn, dottedName, nearest } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import type { Filter } from './filter.ts';
 
-const LOGGER = /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)/;
+const LOGGER =
+  /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)|^\$inspect\b/;
 
 export const logging: Filter = () => onlyCalling(isLogger, LOGGING_ONLY);
 

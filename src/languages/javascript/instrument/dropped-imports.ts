@@ -2,7 +2,7 @@
 
 import type { Mutant } from '../../../core/mutant.ts';
 import type { Span } from '../../../core/source.ts';
-import { isTypeScript } from '../files.ts';
+import { markupNames } from '../components/markup-names.ts';
 import { firstIndexFrom } from '../lists.ts';
 import { parseFragment } from '../syntax/fragment.ts';
 import { isExpression } from '../syntax/nodes.ts';
@@ -22,7 +22,7 @@ interface Reach extends Span {
 
 /** A key for the declarations that the edit leaves with no value use. `undefined` when there are none. */
 export function droppedImports(tree: Tree, mutant: Mutant): string | undefined {
-  if (!isTypeScript(tree.file)) return undefined;
+  if (tree.grammar.lang === 'jsx') return undefined;
   const { reaches, starts } = importsOf(tree);
   const { span } = mutant;
   const within = reaches
@@ -47,6 +47,7 @@ const importsOf = perTree((tree) => {
     const declaration = bindings.get(name)!;
     byDeclaration.set(declaration, { declaration, start: byDeclaration.get(declaration)?.start ?? start, end });
   }
+  for (const name of markupNames(tree)) byDeclaration.delete(bindings.get(name) ?? -1);
   const reaches = [...byDeclaration.values()];
   return { bindings, isShadowed, reaches, starts: reaches.map(({ start }) => start) };
 });

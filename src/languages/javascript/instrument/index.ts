@@ -9,6 +9,7 @@ import { earlyErrors } from '../syntax/parser.ts';
 import type { Node } from '../syntax/parser.ts';
 import { nodesTouching, perTree, treeOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
+import { renderComponent } from './component-frame.ts';
 import { droppedImports } from './dropped-imports.ts';
 import { guardableTests, guardWrap } from './loops.ts';
 import { withoutTypeChecks } from './no-check.ts';
@@ -20,13 +21,15 @@ import { staticCodeOf } from './static-code.ts';
 import { semicolonWraps, switchWraps } from './switches.ts';
 import type { Arm } from './switches.ts';
 import { render } from './wraps.ts';
+import type { Wrap } from './wraps.ts';
 
 export function instrument(source: Source, request: InstrumentRequest): Instrumented {
   const tree = treeOf(source);
   const instrumented = assembleWhatParses(tree, request);
   for (const mutant of request.mutants) {
     const key = droppedImports(tree, mutant);
-    if (key !== undefined) instrumented.placements.get(mutant.id)!.dropsImports = key;
+    const placement = instrumented.placements.get(mutant.id)!;
+    if (key !== undefined) placement.dropsImports = key + (placement.dropsImports ?? '');
   }
   return instrumented;
 }
@@ -55,10 +58,10 @@ function assembleWhatParses(tree: Tree, request: InstrumentRequest): Instrumente
 }
 
 /** A sloppy script that was read as a module has some of these, and runs all the same. */
-const ownErrors = perTree((tree) => new Set(earlyErrors(tree.text, tree.grammar)));
+const ownErrors = perTree((tree) => new Set(earlyErrors(tree, tree.grammar)));
 
 function parses(tree: Tree, text: string): boolean {
-  return earlyErrors(text, tree.grammar).every((error) => ownErrors(tree).has(error));
+  return earlyErrors({ file: tree.file, text }, tree.grammar).every((error) => ownErrors(tree).has(error));
 }
 
 function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, plans: Plan[]): Instrumented {
@@ -72,7 +75,7 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
   for (const node of lines === 'all' ? tree.nodes : nodesTouching(tree, lines)) {
     if (!isExecutable(node)) continue;
     const { line } = tree.lines.position(startOf(node));
-    if (hasLine(lines, line) && !statics.frozenAround(node)) append(lineSites, line, probe(node));
+    if (hasLine(lines, line) && statics.takesProbe(node)) append(lineSites, line, probe(node));
   }
   const probedLines = new Set(lineSites.keys());
 
@@ -81,7 +84,10 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
   for (const [index, { id, span }] of mutants.entries()) {
     const planned = plans[index]!;
     if ('watched' in planned) {
-      placements.set(id, { site: probe(planned.watched), switchable: false });
+      const placement: Placement = { site: probe(planned.watched), switchable: false };
+      // Like a dropped import, this matters wherever the file loads, and the engine has one word for both.
+      if (planned.recompiles !== undefined) placement.dropsImports = `;${planned.recompiles}`;
+      placements.set(id, placement);
       continue;
     }
     const site = nextSite++;
@@ -92,6 +98,7 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
     if (continuesLine) append(lineSites, line, site);
   }
 
+  probes.delete(tree.program);
   const wraps = semicolonWraps(tree, [...arms.keys(), ...probes.keys()].filter(isExpression));
   for (const [node, site] of probes) wraps.push(probeWrap(node, siteCall(site)));
   for (const [anchor, own] of arms) wraps.push(...switchWraps(anchor, own));
@@ -101,6 +108,13 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
     wraps.push(guard);
     nextSite++;
   }
-  const text = withoutTypeChecks(tree, render(tree.text, { start: 0, end: tree.text.length }, wraps));
-  return { text: text + siteFunction(tree), nextSite, loadSite, placements, lineSites };
+  const hasNothingToShow = tree.component?.scripts.length === 0 && mutants.length === 0;
+  const text = hasNothingToShow ? tree.text : renderFile(tree, wraps, siteCall(loadSite));
+  return { text, nextSite, loadSite, placements, lineSites };
+}
+
+function renderFile(tree: Tree, wraps: Wrap[], loadProbe: string): string {
+  if (tree.component) return renderComponent(tree, tree.component, wraps, loadProbe);
+  const text = render(tree.text, { start: 0, end: tree.text.length }, [probeWrap(tree.program, loadProbe), ...wraps]);
+  return withoutTypeChecks(tree, text) + siteFunction(tree);
 }

@@ -2,6 +2,7 @@
 
 import type { Mutant } from '../../../core/mutant.ts';
 import { normalised } from '../../ids.ts';
+import { compilerOf } from '../components/index.ts';
 import { contains, isDirective, isExpression, isFunction, isFunctionBody, nearest } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { scopeOf } from '../syntax/scopes.ts';
@@ -9,7 +10,7 @@ import { nodesOfType, perTree, spliced, textOf } from '../syntax/tree.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { targetOf } from '../target.ts';
 import type { Target } from '../target.ts';
-import { anchorOf } from './anchors.ts';
+import { anchorOf, isAnonymous } from './anchors.ts';
 import { nearAngleBrackets } from './angle-brackets.ts';
 import { flatten } from './flatten.ts';
 import { changesScope } from './hoisting.ts';
@@ -27,6 +28,8 @@ export interface Switch {
 /** The edit has to be made on disk, and can only matter where a probe on this node runs. */
 export interface Watch {
   watched: Node;
+  /** Set when it also has other code compiled differently, which the probe cannot tell. See `Compiler.changeBy`. */
+  recompiles?: string;
 }
 
 export type Plan = Switch | Watch;
@@ -46,14 +49,33 @@ export function plan(tree: Tree, mutants: Mutant[]): Plan[] {
   return mutants.map(({ span, replacement, fitted }) => {
     const target = targetOf(tree, span, replacement);
     const isWhatDiskGets = target?.text === (fitted ?? replacement);
-    return isWhatDiskGets ? planTarget(tree, target, afford) : { watched: tree.program };
+    if (!isWhatDiskGets) return { watched: tree.program };
+    const anchor = isEmptiedInPlace(tree, target) ? target.node : wholeAnchor(target.node);
+    return underCompiler(tree, target, anchor, planTarget(tree, target, anchor, afford));
   });
 }
 
-function planTarget(tree: Tree, target: Target, afford: (copy: string) => boolean): Plan {
+/** Sends to the disk what Vue's or Svelte's compiler would not see through a switch. */
+function underCompiler(tree: Tree, target: Target, anchor: Node | undefined, planned: Plan): Plan {
+  const compiler = compilerOf(tree);
+  if (!compiler) return planned;
+  const node = anchor ?? target.node;
+  const recompiles = compiler.changeBy(node, copyOf(tree, node, target));
+  if ('anchor' in planned && recompiles === undefined && !compiler.isPinned(node)) return planned;
+  let watched = 'anchor' in planned ? probeAt(planned.anchor) : planned.watched;
+  while (!staticCodeOf(tree).takesProbe(watched)) watched = probeAround(watched.parent!);
+  return watched === tree.program ? { watched } : { watched, recompiles };
+}
+
+/** The probe that runs exactly when the anchor's switch would, where there is one. */
+function probeAt(anchor: Node): Node {
+  if (anchor.type === 'SwitchCase') return anchor.consequent[0]!;
+  return isAnonymous(anchor) ? probeAround(anchor) : anchor;
+}
+
+function planTarget(tree: Tree, target: Target, anchor: Node | undefined, afford: (copy: string) => boolean): Plan {
   const { node } = target;
   const statics = staticCodeOf(tree);
-  const anchor = isEmptiedInPlace(tree, target) ? node : wholeAnchor(node);
   if (statics.actsAtLoad(anchor ?? node) || dropsTopLevelAwait(tree, target)) return { watched: tree.program };
   if (nearAngleBrackets(tree)(node)) return { watched: tree.program };
   const frozen = statics.frozenAround(node);

@@ -81,7 +81,7 @@ export function entryWrap(body: NodeOf<'Program' | 'BlockStatement'>, layer: num
 }
 
 /** Decorators may stand before `export`, outside the statement's span. */
-function withDecorators(statement: Node): Span {
+export function withDecorators(statement: Node): Span {
   const declared = 'declaration' in statement ? statement.declaration : statement;
   const first = declared?.type === 'ClassDeclaration' ? declared.decorators[0] : undefined;
   return { start: Math.min(statement.start, first?.start ?? Infinity), end: statement.end };

@@ -1,7 +1,8 @@
 /** Code that build tools read without running it, and that a switch or a probe would hide from them. */
 
 import { isModulePath } from '../candidates.ts';
-import { dottedName, FUNCTIONS, isFunction, nearest, wrapped } from '../syntax/nodes.ts';
+import { compilerOf } from '../components/index.ts';
+import { dottedName, FUNCTIONS, isExpression, isFunction, nearest, wrapped } from '../syntax/nodes.ts';
 import type { FunctionNode } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
 import type { Node } from '../syntax/parser.ts';
@@ -13,6 +14,8 @@ export interface StaticCode {
   frozenAround(node: Node): Node | undefined;
   /** Whether an edit to the node can matter as soon as the file loads, even if the node never runs. */
   actsAtLoad(node: Node): boolean;
+  /** Whether a probe on the node would hide nothing. */
+  takesProbe(node: Node): boolean;
 }
 
 /** Calls that a tool lifts to the top of the file, or turns into imports. */
@@ -26,7 +29,8 @@ const LIFTED = [
 const TAKES_FIXTURES = /^(?:it|test|(?:before|after|around)(?:Each|All))(?:\.|$)|\.(?:extend|scoped|override)$/;
 
 export const staticCodeOf = perTree((tree): StaticCode => {
-  const frozen = new Set<Node>(enumConstants(tree));
+  const compiler = compilerOf(tree);
+  const frozen = new Set<Node>([...enumConstants(tree), ...(compiler?.frozen ?? [])]);
   const atLoad = new Set<Node>();
   const lifted = new Set<Node>();
   for (const node of nodesOfType(tree, 'CallExpression', 'NewExpression')) {
@@ -49,7 +53,13 @@ export const staticCodeOf = perTree((tree): StaticCode => {
   };
   return {
     frozenAround,
-    actsAtLoad: (node) => exportStarts.has(node.start) || atLoad.has(node) || (lifted.size > 0 && !!isLifted(node)),
+    actsAtLoad: (node) =>
+      exportStarts.has(node.start) ||
+      atLoad.has(node) ||
+      (lifted.size > 0 && !!isLifted(node)) ||
+      !!compiler?.isHoisted(node),
+    // A statement's probe stands before it, and not around it.
+    takesProbe: (node) => !frozenAround(node) && !(isExpression(node) && compiler?.isPinned(node)),
   };
 });
 

@@ -5,6 +5,8 @@ import type { Comment, Node, OxcError, ParseResult, Program } from 'oxc-parser';
 import { usageError } from '../../../core/errors.ts';
 import { LineIndex } from '../../../core/source.ts';
 import type { Source } from '../../../core/source.ts';
+import { componentOf } from '../components/scripts.ts';
+import type { Component, Script } from '../components/scripts.ts';
 import { isTypeScript } from '../files.ts';
 
 export type { Node };
@@ -19,13 +21,26 @@ export interface Parsed {
   program: Program;
   comments: Comment[];
   grammar: Grammar;
+  /** Set when only parts of the text are code. `program` then holds the statements of them all. */
+  component?: Component;
 }
 
 /** Throws a `UserError` when the source does not parse. */
-export function parseSource({ file, text }: Source): Parsed {
+export function parseSource(source: Source): Parsed {
+  const component = componentOf(source);
+  if (!component) return parseCode(source, source.text, grammarsOf(source.file));
+  const grammar = grammarOfScripts(component.scripts);
+  // Each is parsed alone, since the two may declare the same names.
+  const parts = component.scripts.map((script) => parseCode(source, codeOf(source.text, script), [grammar]));
+  const body = parts.flatMap(({ program }) => program.body);
+  const program = { ...run('', grammar, false).program, body, start: 0, end: source.text.length };
+  return { program, comments: parts.flatMap(({ comments }) => comments), grammar, component };
+}
+
+function parseCode({ file, text }: Source, code: string, grammars: Grammar[]): Parsed {
   let furthest: OxcError | undefined;
-  for (const grammar of grammarsOf(file)) {
-    const result = run(text, grammar, false);
+  for (const grammar of grammars) {
+    const result = run(code, grammar, false);
     const [error] = errorsOf(result);
     if (!error) return { program: result.program, comments: result.comments, grammar };
     if (!furthest || offsetOf(error) > offsetOf(furthest)) furthest = error;
@@ -43,8 +58,9 @@ export function tryParse(text: string, grammar: Grammar): Parsed | undefined {
 }
 
 /** Includes the errors that take scopes to find, such as a name declared twice or a `break` with no loop. */
-export function earlyErrors(text: string, grammar: Grammar): string[] {
-  return errorsOf(run(text, grammar, true)).map((error) => error.message);
+export function earlyErrors(source: Source, grammar: Grammar): string[] {
+  const codes = componentOf(source)?.scripts.map((script) => codeOf(source.text, script)) ?? [source.text];
+  return codes.flatMap((code) => errorsOf(run(code, grammar, true))).map((error) => error.message);
 }
 
 /**
@@ -81,6 +97,16 @@ function grammarsOf(file: string): Grammar[] {
     { lang, sourceType: 'commonjs' },
   ];
   return /\.c[jt]s$/.test(file) ? both.toReversed() : both;
+}
+
+function grammarOfScripts(scripts: Script[]): Grammar {
+  const typed = scripts.find(({ lang }) => lang.startsWith('t'));
+  return { lang: typed ? (typed.lang === 'tsx' ? 'tsx' : 'ts') : 'jsx', sourceType: 'module' };
+}
+
+/** Padded, so that its nodes have the offsets that they have in the file. */
+function codeOf(text: string, { start, end }: Script): string {
+  return ' '.repeat(start) + text.slice(start, end);
 }
 
 function run(text: string, grammar: Grammar, showSemanticErrors: boolean): ParseResult {

@@ -42,8 +42,12 @@ export function declaredNames(node: Node | null): string[] {
   }
 }
 
-/** Makes a test of whether one of `names`, written at a node, means something that `nodes` declare. */
-export function shadowsIn(nodes: Node[], names: { has(name: string): boolean }): (at: Node, name: string) => boolean {
+/** Makes a test of whether one of `names`, written at a node, means something that `nodes` declare below `outside`. */
+export function shadowsIn(
+  nodes: Node[],
+  names: { has(name: string): boolean },
+  outside?: Node,
+): (at: Node, name: string) => boolean {
   const scopes = new Map<string, Set<Node>>();
   const declare = (declared: string[], scope: () => Node): void => {
     for (const name of declared) if (names.has(name)) scopes.set(name, (scopes.get(name) ?? new Set()).add(scope()));
@@ -73,6 +77,7 @@ export function shadowsIn(nodes: Node[], names: { has(name: string): boolean }):
       default:
     }
   }
+  if (outside) for (const own of scopes.values()) own.delete(outside);
   const searches = new Map([...scopes].map(([name, own]) => [name, nearest((node) => own.has(node) || undefined)]));
   return (at, name) => searches.get(name)?.(at) ?? false;
 }

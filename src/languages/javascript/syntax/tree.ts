@@ -113,6 +113,11 @@ function build({ file, text }: Source): Tree {
   for (const type of ENDS_IN_SEMICOLON) {
     for (const node of byType.get(type) ?? []) if (lacksSemicolon(text, node)) openEnds.add(node.end);
   }
+  // A script's closing tag is no `<` that could continue its last statement.
+  for (const script of parsed.component?.scripts ?? []) {
+    const last = parsed.program.body.findLast((statement) => statement.end <= script.end);
+    if (last) openEnds.delete(last.end);
+  }
   const afterOpenEnds = new Set([...openEnds].map((end) => nextToken(text, end)));
   return { file, text, ...parsed, nodes, byType, lines: new LineIndex(text), openEnds, afterOpenEnds };
 }
