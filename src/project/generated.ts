@@ -1,6 +1,6 @@
 /** Recognises code that a tool wrote. In doubt it says no: a wrong yes would hide a person's code. */
 
-const OPENING_COMMENTS = /^(?:\s*(?:\/\/.*|#.*|\/\*[^]*?\*\/|['"]use \w+['"];?))*/;
+const OPENING_COMMENTS = /^(?:\s*(?:\/\/.*|#.*|\/\*[^]*?\*\/|<!--[^]*?-->|<script\b[^>]*>|['"]use \w+['"];?))*/;
 const AUTO = String.raw`(?:auto-?\s?generated|automatically generated|generated automatically)`;
 const NOTICES = [
   /@generated\b|\bDO NOT (?:EDIT|MODIFY)\b/,
