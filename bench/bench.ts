@@ -9,13 +9,14 @@ import { parseOptions, usage, type Options } from './options.ts';
 import type { Part, Target } from './part.ts';
 import { inWork, WORK } from './paths.ts';
 import { python, pythonVerify } from './python.ts';
+import { rerun } from './rerun.ts';
 import { scale } from './scale.ts';
 import { small } from './small.ts';
 import { speed } from './speed.ts';
 import { requireBuild } from './testbite.ts';
 import { verify } from './verify.ts';
 
-const PARTS: Part[] = [speed, verify, small, scale, python, pythonVerify];
+const PARTS: Part[] = [speed, verify, small, scale, rerun, python, pythonVerify];
 
 function print(...blocks: string[]): void {
   process.stdout.write(`${blocks.join('\n\n')}\n\n`);

@@ -9,6 +9,7 @@ export interface Command {
   program: string;
   args: string[];
   cwd: string;
+  env?: Record<string, string>;
   /** The exit codes that are no fault. Default: 0 alone. */
   accept?: number[];
   onStart?: (pid: number) => void;
@@ -16,12 +17,13 @@ export interface Command {
 
 export interface Finished {
   stdout: string;
+  stderr: string;
   seconds: number;
 }
 
 const SHOWN_LINES = 30;
 
-const env: NodeJS.ProcessEnv = {
+export const ENV: NodeJS.ProcessEnv = {
   ...process.env,
   // Whatever starts `node` by name gets the one that runs the benchmark.
   PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
@@ -29,10 +31,10 @@ const env: NodeJS.ProcessEnv = {
   GIT_CEILING_DIRECTORIES: WORK,
 };
 
-export function run({ program, args, cwd, accept = [0], onStart }: Command): Promise<Finished> {
+export function run({ program, args, cwd, env, accept = [0], onStart }: Command): Promise<Finished> {
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(program, args, { cwd, env: { ...ENV, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
     const shown = [program, ...args].join(' ');
     let stdout = '';
     let stderr = '';
@@ -41,7 +43,7 @@ export function run({ program, args, cwd, accept = [0], onStart }: Command): Pro
     child.on('error', (error) => reject(new BenchError(`Could not start \`${shown}\`: ${error.message}`)));
     child.on('close', (code, signal) => {
       const seconds = (performance.now() - started) / 1000;
-      if (code !== null && accept.includes(code)) return resolve({ stdout, seconds });
+      if (code !== null && accept.includes(code)) return resolve({ stdout, stderr, seconds });
       const heading = `\`${shown}\` ended with ${code ?? signal} in ${cwd}.`;
       reject(new BenchError([heading, tail(stdout), tail(stderr)].filter(Boolean).join('\n')));
     });

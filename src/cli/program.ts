@@ -108,9 +108,7 @@ function addRunFlags(command: Command): Command {
   return command
     .optionsGroup('Running the tests:')
     .addOption(repeatable('--tests <path>', 'use only these test files or folders', parsePath))
-    .addOption(
-      valued('--runner <name>', 'vitest, pytest, unittest, django or reference (default: detected)', parseText),
-    )
+    .addOption(valued('--runner <name>', 'vitest, jest, mocha, node, pytest, unittest, django or reference', parseText))
     .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText))
     .addOption(valued('--test-command <cmd>', "run this in place of the project's test script", parseText))
     .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));

@@ -56,11 +56,11 @@ export interface Placement {
   /** Whether switching the site on is the same as making the edit. If not, the edit has to be made on disk. */
   switchable: boolean;
   /**
-   * Set when the edit removes the last value use of an import, which TypeScript compilers then drop: the file loads
-   * less, even if the site never runs. `site` and `switchable` leave that out of account. Two mutants of a file have
-   * the same key exactly when they drop the same import declarations.
+   * Set when the edit changes how other code of the file compiles, even if the site never runs: TypeScript drops an
+   * import whose last use is gone, for one. `site` and `switchable` leave that out of account. Two mutants of a file
+   * have the same key only when they change the same thing.
    */
-  dropsImports?: string;
+  recompiles?: string;
 }
 
 export interface Outline {

@@ -92,7 +92,8 @@ export interface CheckResult {
   recalled?: number;
   /** Set when `files` hold only one shard's mutants. Their coverage is still that of the whole scope. */
   shard?: Shard;
-  durationMs: number;
+  /** Absent in a saved report, which is the same however long it took. */
+  durationMs?: number;
 }
 
 export interface Replay {

@@ -94,7 +94,7 @@ export class Survey {
   /** Every other group would run exactly as it did unmutated. */
   steps(mutant: Mutant): Step[] {
     const { loadSite, placements } = this.#targets.get(mutant.file)!.instrumented;
-    const { site, switchable, dropsImports } = placements.get(mutant.id)!;
+    const { site, switchable, recompiles } = placements.get(mutant.id)!;
     return this.baselines.flatMap((baseline): Step[] => {
       const { coverage, needsPlainSource } = baseline;
       const onDisk = this.#onDisk.get(baseline)!;
@@ -108,12 +108,12 @@ export class Survey {
       }
       const edit: Step = { baseline, by: 'edit', tests: tests ?? 0 };
       if (tests === undefined) {
-        // The compiler drops an import that the edit leaves unused, and with it whatever loading that module did.
+        // The compiler may drop an import that the edit leaves unused, and with it whatever loading that module did.
         const loads = coverage.switchable.has(loadSite) || onDisk.has(loadSite);
-        return dropsImports !== undefined && loads ? [{ ...edit, sameAs: `${mutant.file} ${dropsImports}` }] : [];
+        return recompiles !== undefined && loads ? [{ ...edit, sameAs: `${mutant.file} ${recompiles}` }] : [];
       }
       if (!switchable) return [edit];
-      return [{ ...edit, by: 'switch' }, ...(dropsImports === undefined ? [] : [edit])];
+      return [{ ...edit, by: 'switch' }, ...(recompiles === undefined ? [] : [edit])];
     });
   }
 }

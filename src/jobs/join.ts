@@ -21,7 +21,6 @@ export function joinShards(shards: SavedShard[]): CheckResult {
     notes: [...joinNotes(results.map(({ notes }) => notes)), ...notesOnShards(shards)],
     stopped: results.find(({ stopped }) => stopped)?.stopped,
     testChoice,
-    durationMs: Math.max(...results.map(({ durationMs }) => durationMs)),
   };
 }
 

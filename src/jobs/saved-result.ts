@@ -38,10 +38,9 @@ function refuseOtherKinds(path: string, json: unknown): void {
   const { files, replays, testbite } = (json ?? {}) as { files?: unknown; replays?: unknown; testbite?: object };
   if (replays && testbite) throw usageError(`${path} is a report of \`verify\`, not of \`check\`.`, WRITE_ONE);
   if (!files || typeof files !== 'object' || Array.isArray(files)) return;
-  const isOlder = typeof testbite === 'object' && testbite !== null && !('durationMs' in testbite);
-  if (testbite && !isOlder) return;
+  if (testbite) return;
   throw usageError(
-    `${path} was written by ${isOlder ? 'an earlier testbite' : 'another tool, such as StrykerJS'}, and lacks what \`report\` needs.`,
+    `${path} was written by another tool, such as StrykerJS, and lacks what \`report\` needs.`,
     `To judge its mutants again: testbite check --mutants ${path}`,
   );
 }

@@ -37,7 +37,6 @@ export const reportShape = z.object({
     emptyBecause: text,
     stopped: z.enum(['interrupted', 'max-time']).optional(),
     shard: shard.optional(),
-    durationMs: count,
     skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
     notes: z.array(z.string()),
     testChoice: z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() }),

@@ -84,7 +84,7 @@ function locate(project: Project, report: SavedReport, saved: SavedFile): string
   if (!languageOf(real)) {
     throw usageError(
       `The report names ${saved.file}, which testbite cannot mutate.`,
-      'Use a report of JavaScript, TypeScript and Python files.',
+      'Use a report of JavaScript, TypeScript, Vue, Svelte and Python files.',
     );
   }
   return relative(project.root, real);

@@ -29,7 +29,6 @@ export function checkJson(result: CheckResult, folder: string, version = VERSION
       emptyBecause: result.emptyBecause,
       stopped: result.stopped,
       shard: result.shard,
-      durationMs: Math.round(result.durationMs),
       score: result.shard ? null : percentage(score),
       lineCoverage: percentage(lineCoverage),
       uncoveredLines: Object.fromEntries(result.files.flatMap(uncoveredEntry)),

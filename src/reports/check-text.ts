@@ -36,11 +36,12 @@ export function checkText(result: CheckResult, { summary, gates }: Assessment, o
 
 function heading(result: CheckResult, mutants: number): string[] {
   const { scope, emptyBecause, files, stopped, shard, recalled, durationMs } = result;
+  const took = durationMs === undefined ? '' : `, ${duration(durationMs)}`;
   const cached = recalled ? `, ${recalled === mutants ? 'all' : recalled} from the cache` : '';
   const size = `${plural(mutants, 'mutant')} in ${plural(files.length, 'file')}`;
   const title = `Scope: ${visible(scope)}${shard ? `, shard ${shard.index} of ${shard.count}` : ''}`;
   if (emptyBecause !== undefined) return [title, ...messageLines(`Nothing to judge. ${emptyBecause}`)];
-  return [`${title} (${size}, ${duration(durationMs)}${cached}${stopped ? ', partial' : ''})`];
+  return [`${title} (${size}${took}${cached}${stopped ? ', partial' : ''})`];
 }
 
 function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {

@@ -36,6 +36,7 @@ describe('Jest', () => {
               source: ESM(TS),
               mutants: [
                 {
+                  id: '1',
                   mutatorName: 'ArithmeticOperator',
                   replacement: "'text'",
                   location: { start: { line: 2, column: 53 }, end: { line: 2, column: 58 } },
@@ -73,7 +74,7 @@ describe('Jest', () => {
         ...manifest('jest --ci', { jest: { projects, globalSetup: './set-up.js' } }),
         'set-up.js': "module.exports = () => { process.env.READY = 'yes'; };",
         'page.js': "document.title = 'shop';",
-        'src/sum.js': `${CJS}\nmodule.exports.later = (done) => setTimeout(done, 60000);\nmodule.exports.wait = (go) => new Promise((end) => go === 1 && end());`,
+        'src/sum.js': `${JS}exports.sum = sum;\nexports.unchecked = unchecked;\nmodule.exports.later = (done) => setTimeout(done, 60000);\nmodule.exports.wait = (go) => new Promise((end) => go === 1 && end());`,
         'a.dom.js': `const { sum, wait } = require('./src/sum');
           test('shows', () => { document.body.append(document.title, sum(2, 3)); expect(document.body.innerHTML).toMatchInlineSnapshot('"shop5"'); });
           test('waits', () => wait(1), 100000);`,

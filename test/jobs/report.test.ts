@@ -89,7 +89,6 @@ describe('one report', () => {
     ['a package.json', '{"files": ["dist"]}', 'not a mutation report'],
     ["StrykerJS's", '{"schemaVersion": "1.0", "files": {}}', 'such as StrykerJS'],
     ["verify's", verifyJson(replaysOf([])), 'a report of `verify`'],
-    ['older', json.replace('"durationMs"', '"other"'), 'an earlier testbite'],
     ['newer', json.replace('"formatVersion": 1', '"formatVersion": 2'), 'format version 2'],
     ['out of range', json.replaceAll('"line": 2', '"line": 99'), 'lies outside that file'],
   ] as const)('is refused when it is %s', async ([, content, cause]) => {

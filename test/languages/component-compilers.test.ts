@@ -6,10 +6,10 @@ import { editOf, instrumented, mutantsOf, shown } from './sources.ts';
 async function placement(file: string, text: string, original: string, replacement: string): Promise<string> {
   const mutants = await javascript.adopt({ file, text }, [editOf(text, original, replacement)]);
   const { placements, loadSite } = await instrumented({ file, text }, mutants);
-  const { site, switchable, dropsImports } = placements.get(mutants[0]!.id)!;
-  if (switchable) return dropsImports === undefined ? 'switch' : 'switch, dropping imports';
+  const { site, switchable, recompiles } = placements.get(mutants[0]!.id)!;
+  if (switchable) return recompiles === undefined ? 'switch' : 'switch, dropping imports';
   if (site === loadSite) return 'load';
-  return dropsImports === undefined ? 'probe' : 'recompile';
+  return recompiles === undefined ? 'probe' : 'recompile';
 }
 
 async function found(file: string, text: string): Promise<string[]> {

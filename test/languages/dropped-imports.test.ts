@@ -8,7 +8,7 @@ async function groups(text: string, file = 'a.tsx'): Promise<string[][]> {
   const { placements } = await instrumented({ file, text }, mutants);
   const byKey = new Map<string, string[]>();
   for (const mutant of mutants) {
-    const key = placements.get(mutant.id)!.dropsImports;
+    const key = placements.get(mutant.id)!.recompiles;
     if (key !== undefined) byKey.set(key, [...(byKey.get(key) ?? []), shown(text, mutant)]);
   }
   return [...byKey.values()];
@@ -87,5 +87,5 @@ test('reads adopted replacements', async () => {
   const edits = ['h(k)', 'h("k")', '(k) => k', 'h(('].map((code) => editOf(source.text, 'g(k)', code));
   const mutants = await javascript.adopt(source, edits);
   const { placements } = await instrumented(source, mutants);
-  expect(mutants.map(({ id }) => placements.get(id)!.dropsImports)).toEqual([undefined, '0', '0', '0']);
+  expect(mutants.map(({ id }) => placements.get(id)!.recompiles)).toEqual([undefined, '0', '0', '0']);
 });

@@ -74,7 +74,6 @@ test("holds testbite's own fields at the top", () => {
     folder: '.',
     scope: 'changes since main',
     stopped: 'max-time',
-    durationMs: 1234,
     score: 75,
     lineCoverage: 50,
     uncoveredLines: { 'src/a.ts': [2] },

@@ -94,19 +94,19 @@ async function loadJest({ jestDir, globalConfig, config, moduleMap }: Start): Pr
   Runtime: { prototype: object };
 }> {
   cacheScripts();
-  const require = requireFrom(jestDir, '@jest/core', 'jest-runner');
+  const load = requireFrom(jestDir, '@jest/core', 'jest-runner');
   writeCachePlainly(requireFrom(jestDir, '@jest/core', '@jest/transform'));
-  const { default: Runner } = require('jest-runner') as { default: new (...args: object[]) => TestRunner };
-  const { default: Runtime } = require('jest-runtime') as {
+  const { default: Runner } = load('jest-runner') as { default: new (...args: object[]) => TestRunner };
+  const { default: Runtime } = load('jest-runtime') as {
     default: { prototype: object; createResolver(config: object, map: unknown): unknown };
   };
-  const { default: HasteMap } = require('jest-haste-map') as {
+  const { default: HasteMap } = load('jest-haste-map') as {
     default: { getStatic(config: object): { getModuleMapFromJSON(json: unknown): unknown } };
   };
-  const { createScriptTransformer } = require('@jest/transform') as {
+  const { createScriptTransformer } = load('@jest/transform') as {
     createScriptTransformer: (config: object) => Promise<{ requireAndTranspileModule(file: string): Promise<unknown> }>;
   };
-  await (require('jest-resolve') as { preloadResolver?: (path?: string) => Promise<void> }).preloadResolver?.(
+  await (load('jest-resolve') as { preloadResolver?: (path?: string) => Promise<void> }).preloadResolver?.(
     config.resolver,
   );
 
@@ -130,13 +130,13 @@ async function loadJest({ jestDir, globalConfig, config, moduleMap }: Start): Pr
 }
 
 /** The package that Jest writes its cache with patches `process`, and takes out other patches as it undoes that. */
-function writeCachePlainly(require: NodeJS.Require): void {
+function writeCachePlainly(load: NodeJS.Require): void {
   const sync = (path: string, data: string): void => {
     const draft = `${path}.${randomUUID()}`;
     writeFileSync(draft, data);
     renameSync(draft, path);
   };
-  const id = require.resolve('write-file-atomic');
+  const id = load.resolve('write-file-atomic');
   cache[id] = Object.assign(new Module(id), { loaded: true, exports: { sync } });
 }
 

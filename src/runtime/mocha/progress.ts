@@ -9,6 +9,8 @@ export class Progress {
   readonly failures: TestFailure[] = [];
   testCount = 0;
   hasEnded = false;
+  /** Set when an interval keeps the process from ending. */
+  ticksOn = false;
   current: Runnable | undefined;
   readonly reporter: (runner: Runner) => void;
   readonly #lines: Map<Runnable, number> | undefined;

@@ -3,19 +3,24 @@
 import Module from 'node:module';
 import { join } from 'node:path';
 import { wrap } from '../guard/wrap.cts';
-import { hideChannel, type Life, live } from '../native/lifetime.ts';
+import { hideChannel, type Life, live, ticksOn } from '../native/lifetime.ts';
 import { Modules } from '../native/modules.ts';
 import { isCompiler } from '../native/preloads.ts';
+import type { Order } from '../protocol.ts';
 import { watchDate } from '../warm/contact.ts';
 import { tellTimeout, withDeadlines } from '../warm/deadlines.ts';
 import { type Driver, exitFailure, failureOf, type Job, type Outcome, unhandled } from '../warm/driver.ts';
 import { outliveTests } from '../warm/idle.ts';
+import { realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
 import { watchTimers } from '../warm/timers.ts';
 import { type MochaClass, mochaModule, type Options, type Runnable, type Start } from './mocha-api.ts';
 import { Progress } from './progress.ts';
 
 const RUNNER = /\/node_modules\/mocha\/(?!.*node_modules\/)/;
+
+/** A process that is still alive this long after its tests may have leaked an interval. */
+const LINGER_MS = 500;
 
 type HandleRequires = (requires: string[]) => Promise<Options>;
 
@@ -34,17 +39,17 @@ serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> 
   let progress = new Progress(false);
   followRunnables(Mocha, () => progress);
 
-  async function main(life: Life, files: string[], bail: boolean): Promise<void> {
+  async function main(life: Life, files: string[], order: Order): Promise<void> {
     const own = progress;
     try {
       await modules.preload(preloads);
       const plugins = await handleRequires(requires.filter((name) => !isCompiler(name)));
-      const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail, reporter: own.reporter });
+      const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail: order.bail, reporter: own.reporter });
       mocha.files = [...files];
       await mocha.loadFilesAsync();
       mocha.run((failed) => {
         own.hasEnded = true;
-        void finish(life, options.passOnFailingTestSuite ? 0 : Math.min(failed, 255));
+        void finish(life, order, options.passOnFailingTestSuite ? 0 : Math.min(failed, 255));
       });
     } catch (error) {
       own.failures.push(failureOf('load', error));
@@ -52,12 +57,18 @@ serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> 
     }
   }
 
-  async function finish(life: Life, code: number): Promise<void> {
+  async function finish(life: Life, { mutated, limits }: Order, code: number): Promise<void> {
     tellTimeout(undefined);
     if (code !== 0) return life.abandon();
     if (options.parallel) await outliveTests();
-    if (options.exit || options.parallel) life.exit(0);
-    else process.on('exit', () => (process.exitCode = 0));
+    if (options.exit || options.parallel) return life.exit(0);
+    process.on('exit', () => (process.exitCode = 0));
+    const own = progress;
+    const lookForLeak = async (): Promise<void> => {
+      own.ticksOn = await ticksOn(limits.ms, life);
+      if (own.ticksOn) life.exit(0);
+    };
+    if (mutated) realSetTimeout(() => void lookForLeak(), LINGER_MS).unref();
   }
 
   function outcomeOf(code: number): Outcome {
@@ -69,10 +80,10 @@ serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> 
   async function run({ context: files, order, stale, contacts }: Job<string[]>): Promise<Outcome> {
     modules.forget(stale);
     progress = new Progress(order.record === 'tests');
-    const { code, crash, rang } = await live(contacts, (life) => main(life, files, order.bail));
+    const { code, crash, rang } = await live(contacts, (life) => main(life, files, order));
     if (crash) progress.failures.push(unhandled(crash.error));
     // With timeouts off, Mocha sets one that never comes.
-    const stuck = code === 0 && !progress.hasEnded && rang;
+    const stuck = progress.ticksOn || (code === 0 && !progress.hasEnded && rang);
     const isBlamed = crash !== undefined || (code === 0 && !progress.hasEnded);
     if (options.parallel && isBlamed)
       return { ...outcomeOf(0), doubt: 'a worker of `--parallel` would have ended oddly' };

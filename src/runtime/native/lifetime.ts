@@ -1,9 +1,10 @@
 /** Takes a program through the life of a process, to its exit code, without ending this one. */
 
-import type { Contacts } from '../warm/contact.ts';
+import { contactMark, type Contacts } from '../warm/contact.ts';
 import { holdDeadlines, ringNextDeadline } from '../warm/deadlines.ts';
 import { catchCrashes, heldResources, mayWake, whileIdle } from '../warm/idle.ts';
-import { realSetImmediate } from '../warm/originals.ts';
+import { nextTurn, realSetImmediate } from '../warm/originals.ts';
+import { commonPeriod, hurryTimers } from '../warm/timers.ts';
 
 export interface Life {
   /** As `process.exit` does. */
@@ -26,6 +27,10 @@ export function hideChannel(): void {
   process.send = undefined;
 }
 
+function exitCode(): number {
+  return Number(process.exitCode ?? 0);
+}
+
 export function live(contacts: Contacts, main: (life: Life) => Promise<void>): Promise<Death> {
   const listenersAtBirth = new Set(process.listeners('exit'));
   let rang = false;
@@ -41,12 +46,12 @@ export function live(contacts: Contacts, main: (life: Life) => Promise<void>): P
   const life = {
     isOver: false,
     abandon: (): void => end(1),
-    exit(code = Number(process.exitCode ?? 0)): void {
+    exit(code = exitCode()): void {
       if (life.isOver) return;
       if (code !== 0 || process.exitCode !== undefined) process.exitCode = code;
       try {
         for (const listener of process.listeners('exit')) if (!listenersAtBirth.has(listener)) listener(code);
-        end(Number(process.exitCode ?? 0));
+        end(exitCode());
       } catch (error) {
         crash(error);
       }
@@ -64,4 +69,22 @@ export function live(contacts: Contacts, main: (life: Life) => Promise<void>): P
   catchCrashes(crash);
   main(life).catch(crash);
   return whileIdle(onIdle, death);
+}
+
+/**
+ * Whether intervals alone keep the process alive, and would for this long. It runs them ahead of time, which is the
+ * same as waiting for as long as they touch nothing, not even the clock.
+ */
+export async function ticksOn(ms: number, life: Life): Promise<boolean> {
+  const [period, mark] = [commonPeriod(), contactMark()];
+  if (period === undefined) return false;
+  for (let passed = 0; !life.isOver; passed += period) {
+    const held = heldResources();
+    const onlyTicks = held.length > 0 && held.every((name) => name === 'Timeout') && commonPeriod() === period;
+    if (!onlyTicks || contactMark() !== mark) break;
+    if (passed > ms) return true;
+    hurryTimers();
+    await nextTurn();
+  }
+  return false;
 }

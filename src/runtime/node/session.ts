@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { relative, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
 import type { Group, Load, Session } from '../host/session.ts';
+import { internal } from '../native/internals.ts';
 import { COMPILER_VARIABLES, type Preload, splitPreloads } from '../native/preloads.ts';
 
 const TESTER = new URL('tester.js', import.meta.url);
@@ -36,7 +37,7 @@ function openSession(args: string[]): Session {
 /** Node.js does not export the function, so its module is evaluated again to get at it. */
 function listTests(patterns: string[]): string[] {
   const require = createRequire(import.meta.url);
-  const { internalBinding, primordials } = require('internal/test/binding') as {
+  const { internalBinding, primordials } = internal('test/binding') as {
     internalBinding: (name: string) => { natives: Record<string, string> };
     primordials: object;
   };

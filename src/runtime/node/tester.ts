@@ -2,13 +2,15 @@
 
 import asyncHooks, { type AsyncHook } from 'node:async_hooks';
 import Module from 'node:module';
+import timers from 'node:timers';
 import { pathToFileURL } from 'node:url';
-import { wrap } from '../guard/wrap.cts';
+import { observe, wrap } from '../guard/wrap.cts';
 import { esmLoader } from '../native/internals.ts';
 import { hideChannel, type Life, live } from '../native/lifetime.ts';
 import { Modules } from '../native/modules.ts';
 import { callerFile } from '../warm/caller.ts';
 import { watchDate } from '../warm/contact.ts';
+import { arm, disarm } from '../warm/deadlines.ts';
 import { type Driver, exitFailure, failureOf, type Job, type Outcome } from '../warm/driver.ts';
 import { now, realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
@@ -34,19 +36,29 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
   watchTimers();
 
   let progress: Progress;
-  let entry = { url: '', isPending: false };
+  let entry = { url: '', isPending: false, wasSeen: false };
   const hooks: AsyncHook[] = [];
   wrap(asyncHooks, 'createHook', (_args, call) => {
     const hook = call() as AsyncHook;
     if (isHarness(callerFile())) hooks.push(hook);
     return hook;
   });
+  // From Node.js 22, the harness keeps its process alive for ever while a test is pending.
+  let isStuck = false;
+  const giveUp = (): void => {
+    isStuck = true;
+    progress.life.exit(0);
+  };
+  wrap(timers, 'setInterval', ([, delay], call) =>
+    isHarness(callerFile()) ? arm(giveUp, delay as number).unref() : call(),
+  );
+  observe(timers, 'clearInterval', ([timer]) => isHarness(callerFile()) && disarm(timer as NodeJS.Timeout));
   wrap(process, 'exit', ([code], call) =>
     isHarness(callerFile()) ? progress.life.exit(code as number | undefined) : call(),
   );
   wrap(esmLoader(), 'import', ([url], call) => {
-    if (url !== entry.url) return call();
-    const own = Object.assign(entry, { isPending: true });
+    if (String(url) !== entry.url) return call();
+    const own = Object.assign(entry, { isPending: true, wasSeen: true });
     return (call() as Promise<unknown>).finally(() => (own.isPending = false));
   });
 
@@ -57,7 +69,7 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
       else realSetTimeout(() => life.abandon(), CLEAN_UP_MS).unref();
     });
     startHarness(progress);
-    entry = { url: pathToFileURL(file).href, isPending: false };
+    entry = { url: pathToFileURL(file).href, isPending: false, wasSeen: false };
     process.argv.splice(1, Infinity, file);
     await modules.preload(preloads);
     // From a tick, what it throws is uncaught, as it would be in a new process.
@@ -74,10 +86,14 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
   async function run(job: Job<string>): Promise<Outcome> {
     modules.forget(job.stale);
     const started = now();
+    isStuck = false;
     const { code, crash } = await live(job.contacts, (life) => main(life, job));
     for (const hook of hooks.splice(0)) hook.disable();
     if (crash) progress.failures.push(failureOf('load', crash.error, { file: job.context, name: '' }));
+    if (!entry.wasSeen && esmLoader().loadCache.has(entry.url))
+      throw new Error('this Node.js starts a module in a new way');
     const doubt = now() - started > timeoutMs ? 'the file may take longer than `--test-timeout` allows' : undefined;
+    if (isStuck) return { ...outcomeOf(0), stuck: true };
     return { ...outcomeOf(code || (entry.isPending ? UNSETTLED_AWAIT : 0)), doubt };
   }
 

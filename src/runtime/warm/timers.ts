@@ -57,3 +57,10 @@ export function hurryTimers(): number {
   }
   return held.length;
 }
+
+/** The one period at which all pending timers repeat, if they do. */
+export function commonPeriod(): number | undefined {
+  pendingDelays();
+  const periods = new Set([...started.keys()].map((timer) => (timer as { _repeat?: number | null })._repeat));
+  return periods.size === 1 ? ([...periods][0] ?? undefined) : undefined;
+}

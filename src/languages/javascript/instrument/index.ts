@@ -29,7 +29,7 @@ export function instrument(source: Source, request: InstrumentRequest): Instrume
   for (const mutant of request.mutants) {
     const key = droppedImports(tree, mutant);
     const placement = instrumented.placements.get(mutant.id)!;
-    if (key !== undefined) placement.dropsImports = key + (placement.dropsImports ?? '');
+    if (key !== undefined) placement.recompiles = key + (placement.recompiles ?? '');
   }
   return instrumented;
 }
@@ -86,7 +86,7 @@ function assemble(tree: Tree, { mutants, lines, firstSite }: InstrumentRequest, 
     if ('watched' in planned) {
       const placement: Placement = { site: probe(planned.watched), switchable: false };
       // Like a dropped import, this matters wherever the file loads, and the engine has one word for both.
-      if (planned.recompiles !== undefined) placement.dropsImports = `;${planned.recompiles}`;
+      if (planned.recompiles !== undefined) placement.recompiles = `;${planned.recompiles}`;
       placements.set(id, placement);
       continue;
     }
