@@ -20,6 +20,12 @@ import type { Baseline, Step, Survey } from './survey.ts';
 import { editTogether, type Targets } from './target.ts';
 import type { Trails } from './trail.ts';
 
+/**
+ * A failure that touched the clock or chance has to repeat, and to go away without the mutant. After this many in a
+ * group, the second is left to the judge's audit, which one unmutated run does for many kills.
+ */
+const CONTROLS_AT_ONCE = 8;
+
 export type Finding =
   | { kind: 'passed' }
   /** The tests that reach the mutant have passed, and the others are yet to run. */
@@ -52,7 +58,7 @@ export class Examiner {
   readonly #outside = new Gate();
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
-
+  readonly #controls = new Map<Baseline, number>();
   /** By group and `sameAs`. */
   readonly #passed = new Set<string>();
 
@@ -84,12 +90,20 @@ export class Examiner {
       baseline.contact === 'shared' ||
       (!this.#setting.startsClean && reachesOutside(baseline.contact));
     return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
-      const control = await this.#control(worker, step, first.route);
+      const controls = this.#controls.get(baseline) ?? 0;
+      this.#controls.set(baseline, controls + 1);
+      const mayWait =
+        !isOutside &&
+        !this.#setting.startsClean &&
+        first.end === 'failed' &&
+        controls >= CONTROLS_AT_ONCE &&
+        !this.distrusted.has(baseline);
+      const control = mayWait || (await this.#control(worker, step, first.route));
       if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
       const second = await this.#repeat(worker, mutant, step, first);
       if (isUnsure(second)) return second;
       if (first.end === 'out-of-memory' && second.end !== 'out-of-memory') this.#hungry.add(baseline);
-      return this.#findingOf(second, baseline, true);
+      return this.#findingOf(second, baseline, !mayWait);
     });
   }
 

@@ -1,6 +1,8 @@
 /** Compiles each module once, although Jest evaluates it in a new context for every test file. */
 
+import fs from 'node:fs';
 import vm from 'node:vm';
+import { watcher } from '../guard/guard.cts';
 import { wrap } from '../guard/wrap.cts';
 import { callerFile } from '../warm/caller.ts';
 
@@ -18,6 +20,7 @@ const { Script } = vm;
 const compiled = new Map<string, Compiled>();
 
 export function cacheScripts(): void {
+  cacheModules();
   // Jest 30.
   wrap(vm, 'compileFunction', ([code, parameters, given], call) => {
     const options = given as Options | undefined;
@@ -36,6 +39,37 @@ export function cacheScripts(): void {
       options && isJests(options)
         ? scriptFor(code, options)
         : (Reflect.construct(target, [code, options], newTarget) as object),
+  });
+}
+
+/** Jest reads its own modules again for every file. Installed packages are read-only. */
+export function cacheInstalledFiles(): void {
+  const contents = new Map<string, string | Buffer>();
+  wrap(fs, 'readFileSync', ([file, encoding], call) => {
+    const isInstalled =
+      typeof file === 'string' && file.includes('/node_modules/') && !file.startsWith(watcher.policy!.copy);
+    if (!isInstalled || (encoding !== undefined && encoding !== 'utf8')) return call();
+    const key = `${encoding} ${file}`;
+    const content = contents.get(key) ?? (call() as string | Buffer);
+    contents.set(key, content);
+    return typeof content === 'string' ? content : Buffer.from(content);
+  });
+}
+
+function cacheModules(): void {
+  const { SourceTextModule } = vm;
+  if (!SourceTextModule) return;
+  const modules = new Map<string | undefined, { code: string; cachedData: Buffer }>();
+  vm.SourceTextModule = new Proxy(SourceTextModule, {
+    construct(target, [code, options]: [string, vm.SourceTextModuleOptions?], newTarget): object {
+      const known = modules.get(options?.identifier);
+      const cachedData = known?.code === code ? known.cachedData : undefined;
+      const module = Reflect.construct(target, [code, { cachedData, ...options }], newTarget) as {
+        createCachedData(): Buffer;
+      };
+      if (!cachedData) modules.set(options?.identifier, { code, cachedData: module.createCachedData() });
+      return module;
+    },
   });
 }
 

@@ -23,7 +23,7 @@ import {
   requireFrom,
   type Start,
 } from './jest-api.ts';
-import { cacheScripts } from './scripts.ts';
+import { cacheInstalledFiles, cacheScripts } from './scripts.ts';
 
 const RUNNER =
   /\/node_modules\/(?:jest-[\w-]+|@jest\/[^/]+|expect|graceful-fs|source-map-support|stack-utils|unrs-resolver|@unrs\/[^/]+|resolve)\/(?!.*node_modules\/)/;
@@ -94,6 +94,7 @@ async function loadJest({ jestDir, globalConfig, config, moduleMap }: Start): Pr
   Runtime: { prototype: object };
 }> {
   cacheScripts();
+  cacheInstalledFiles();
   const load = requireFrom(jestDir, '@jest/core', 'jest-runner');
   writeCachePlainly(requireFrom(jestDir, '@jest/core', '@jest/transform'));
   const { default: Runner } = load('jest-runner') as { default: new (...args: object[]) => TestRunner };

@@ -21,8 +21,8 @@ export interface FileUse {
 let use = unused();
 let isLoader: (caller: string) => boolean = () => true;
 
-export function watchFiles(isRunner: (file: string) => boolean): void {
-  isLoader = (caller) => caller.startsWith('node:internal/modules/') || isRunner(caller);
+/** Call it before the runner loads, which may keep a copy of `fs`. */
+export function watchFiles(): void {
   watcher.beforeWrite = beforeEffect;
   watchReads();
   observeCalls(['access', 'exists', 'lstat', 'stat', 'readlink', 'realpath', 'readdir', 'opendir'], noteLook);
@@ -30,7 +30,8 @@ export function watchFiles(isRunner: (file: string) => boolean): void {
 }
 
 /** What it returns fills up as the run goes. Only with `record` does it tell who read a file. */
-export function startFileUse(record: boolean): FileUse {
+export function startFileUse(record: boolean, isRunner: (file: string) => boolean): FileUse {
+  isLoader = (caller) => caller.startsWith('node:internal/modules/') || isRunner(caller);
   use = unused();
   watcher.onWrite = (path) => use.written.add(path);
   watcher.onOpen = (path) => {

@@ -48,7 +48,7 @@ export async function runOnce(
   const contacts = startContacts();
   const watched: Watched = {
     contacts,
-    files: startFileUse(order.record !== undefined),
+    files: startFileUse(order.record !== undefined, driver.isRunner),
     switched: startSwitching({
       site: order.site,
       limits: order.mutated ? order.limits : undefined,

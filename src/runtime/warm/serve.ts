@@ -22,10 +22,10 @@ export function serve(open: (start: never) => Promise<Driver<never>>): void {
     // A thread that is handed these refuses to start.
     process.execArgv = process.execArgv.filter((flag) => ![...HEAP_FLAGS, '--expose-internals'].includes(flag));
     installSwitchboard();
+    watchFiles();
     const driver = await open(message.start as never);
     watchClockAndChance(driver.isRunner);
     watchOutside(() => send({ kind: 'spawned' }), driver.isRunner);
-    watchFiles(driver.isRunner);
     watchLastingChanges();
     watchIdle();
     observe(process, 'reallyExit', ([code]) => reportExit(Number(code)));
