@@ -81,7 +81,9 @@ export class Examiner {
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
     const first = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, [mutant]));
     if (isUnsure(first)) return first;
-    const isCertain = first.end === 'failed' && first.contact === 'none' && !this.distrusted.has(baseline);
+    // A deadline that was rung early, since nothing could happen any more, owes nothing to the speed of the code.
+    const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
+    const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && !this.distrusted.has(baseline);
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
       return this.#findingOf(first, baseline, this.#setting.startsClean);
 
@@ -146,8 +148,7 @@ export class Examiner {
   /** Switches slow code down, so whatever turns on time is decided by the plain edit where that can be made. */
   async #repeat(worker: Worker, mutant: Mutant, step: Step, first: Run): Promise<Run | Unsure> {
     const limits = patientLimits(step.baseline.durationMs);
-    const wasSlow =
-      first.end === 'timed-out' || first.failures.some(({ message }) => /timed out in \d+ms/.test(message));
+    const wasSlow = first.end === 'timed-out' || timeoutsIn(first).length > 0;
     const edited =
       wasSlow && step.by === 'switch' ? await this.#run(worker, { ...step, by: 'edit' }, limits, [mutant]) : undefined;
     return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, [mutant], first.route);
@@ -210,4 +211,10 @@ export class Examiner {
     const reason = `a test that reaches it now fails with no mutant: ${this.distrusted.get(baseline)}`;
     return { kind: 'void', verdict: { status: 'Pending', reason } };
   }
+}
+
+/** The limits, in milliseconds, of the tests that its runner timed out. */
+function timeoutsIn({ failures }: Run): number[] {
+  const timeouts = failures.map(({ message }) => /(?:timed out (?:in|after)|timeout of) (\d+) ?ms/i.exec(message)?.[1]);
+  return timeouts.filter((ms) => ms !== undefined).map(Number);
 }

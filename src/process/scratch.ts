@@ -24,7 +24,8 @@ export class Scratch {
 
   constructor() {
     try {
-      this.dir = realpathSync(mkdtempSync(join(tmpdir(), 'testbite-')));
+      // Runners match patterns such as `test` against absolute paths, so the name leaves that word out.
+      this.dir = realpathSync(mkdtempSync(join(tmpdir(), 'bite-')));
     } catch (error) {
       throw cannotJudge(
         `Cannot make a folder in ${tmpdir()} for the private copy: ${(error as Error).message}`,

@@ -67,6 +67,8 @@ export interface Report {
   /** Each site that ran, with the number of tests that ran it. */
   ran: [site: number, tests: number][];
   printed: number[];
+  /** Sites that ran outside the tests' own context. */
+  inSetup?: number[];
   byTest?: { file: string; line: number; sites: number[] }[];
   /** What outlived the tests. More of it than with no mutant may or may not fail the plain command. */
   leftovers?: { open: number; errors: number };

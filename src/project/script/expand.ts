@@ -5,6 +5,7 @@ import { usageError } from '../../core/errors.ts';
 import type { ScriptStep } from '../../core/project.ts';
 import { scriptCalls, type Call } from './calls.ts';
 import { isAssignment, programOf, unwrap, variablesOf, type Launch, type Scripts } from './launchers.ts';
+import { nycPreloads } from './nyc.ts';
 import { purposeOf, purposeOfScript, type Purpose } from './purpose.ts';
 import { parseStep, splitScript, type Step, type Word } from './shell.ts';
 
@@ -107,8 +108,16 @@ function exporting(assignments: Word[], shell: Shell): Shell {
   };
 }
 
-function expandStep(step: Step, shell: Shell, fallback: Purpose): FlatStep[] {
-  const launches = step.commands.map((words) => unwrap(words, shell.scripts));
+function inPlaceOfNyc(shell: Shell): Shell {
+  const preloads = shell.hasMoved ? [] : nycPreloads(shell.dir);
+  if (preloads.length === 0) return shell;
+  const options = [shell.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? '', ...preloads].join(' ').trim();
+  return { ...shell, env: { ...shell.env, NODE_OPTIONS: options } };
+}
+
+function expandStep(step: Step, outer: Shell, fallback: Purpose): FlatStep[] {
+  const launches = step.commands.map((words) => unwrap(words, outer.scripts));
+  const shell = launches.some(({ coverage }) => programOf(coverage) === 'nyc') ? inPlaceOfNyc(outer) : outer;
   const single = step.isSingle ? launches[0] : undefined;
   const calls = single && !shell.hasMoved ? scriptCalls(single.words, shell.scripts) : undefined;
   if (single && calls) return calls.flatMap((call) => expandCall(call, exporting(single.assignments, shell)));

@@ -1,8 +1,8 @@
 /** Recognises Jest in a test script, and runs it without what would make empty tests look strong. */
 
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { quote } from '../reference/suite.ts';
-import type { Runner } from '../runner.ts';
+import type { Runner, Where } from '../runner.ts';
 import {
   findPackage,
   type Grammar,
@@ -19,6 +19,7 @@ const FAST_MAJORS = [29, 30];
 const DROPPED =
   /^(?:--(?:no-)?(?:coverage[\w-]*|collect-?coverage[\w-]*|watch[\w-]*|reporters|json|output-?file|notify[\w-]*|bail|verbose|colors?|only-?(?:changed|failures)|changed[\w-]*|last-?commit|cache-?directory)(?:=.*)?|-[bof])$/i;
 const WORKERS = /^(?:--(?:max-?workers|run-?in-?band)(?:=.*)?|-i|-w(?:=?\d.*)?)$/i;
+const CHOOSES_FILES = /^--(?:test-?path-?patterns?|run-?tests-?by-?path|find-?related-?tests)(?:=.*)?$/i;
 const TAKES_A_LIST =
   /^--(?:projects|roots|reporters|(?:select|ignore)-?projects|test-?(?:match|regex)|[\w-]*patterns|test-?path-?pattern|setup-?files[\w-]*|module-?(?:directories|file-?extensions|paths)|coverage-?reporters|snapshot-?serializers)$/i;
 const TAKES_A_VALUE =
@@ -37,13 +38,14 @@ export const jest: Runner = {
     const { env } = step;
     const found = installed('Jest', where);
     const { nodeFlags, args: given } = invocationOf(step, /^jest$/)!;
-    const { flags, words } = readArguments(given, { dropped: DROPPED, values });
-    const patterns =
-      where.tests.length > 0 ? where.tests.map((path) => path.replaceAll(/[$()*+?[\\\]^{|}]/g, '\\$&')) : words;
+    const { flags: all, words } = readArguments(given, { dropped: DROPPED, values });
+    const isNarrowed = where.tests.length > 0;
+    const flags = isNarrowed ? readArguments(all, { dropped: CHOOSES_FILES, values }).flags : all;
+    const patterns = isNarrowed ? where.tests.map((path) => patternFor(path, where)) : words;
     const inHost = [...patterns, ...readArguments(flags, { dropped: WORKERS, values }).flags, ...QUIET, '--runInBand'];
     return {
       plain: {
-        shown: ['jest', ...patterns, ...flags].map(quote).join(' '),
+        shown: ['jest', ...(isNarrowed ? where.tests : words), ...flags].map(quote).join(' '),
         argv: [process.execPath, ...nodeFlags, join(found.dir, 'bin/jest.js'), ...patterns, ...flags, ...QUIET],
         bailArgs: ['--bail=1'],
         env,
@@ -63,3 +65,8 @@ export const jest: Runner = {
     };
   },
 };
+
+/** Jest looks for a pattern anywhere in a file's absolute path. In a copy, the root keeps its name. */
+function patternFor(path: string, { project, dir }: Where): string {
+  return `${join('/', basename(project.root), dir, path).replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(/|$)`;
+}

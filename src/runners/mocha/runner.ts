@@ -2,10 +2,13 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { QUIET } from '../../runtime/mocha/own-flags.cts';
 import { quote } from '../reference/suite.ts';
 import type { Runner } from '../runner.ts';
 import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
 
+const HIDE_FLAGS = fileURLToPath(new URL('../../runtime/mocha/hide-flags.cjs', import.meta.url));
 const FAST_MAJORS = [10, 11, 12];
 const PROGRAM = /^_?mocha$/;
 
@@ -24,16 +27,16 @@ export const mocha: Runner = {
     const { env } = step;
     const found = installed('Mocha', where);
     const { nodeFlags, args: given } = invocationOf(step, PROGRAM)!;
-    const { flags, words } = readArguments(given, {
+    const { flags, kept } = readArguments(given, {
       dropped: DROPPED,
       values: (flag) => (TAKES_A_VALUE.test(flag) ? 1 : 0),
     });
-    const args = [...(where.tests.length > 0 ? where.tests : words), ...flags];
+    const args = where.tests.length > 0 ? [...where.tests, ...kept, `--ignore=${allBut(where.tests)}`] : kept;
     const bin = ['bin/mocha.js', 'bin/mocha'].map((path) => join(found.dir, path)).find((path) => existsSync(path))!;
     return {
       plain: {
-        shown: ['mocha', ...args].map(quote).join(' '),
-        argv: [process.execPath, ...nodeFlags, bin, ...args, '--reporter=dot', '--no-watch', '--no-color'],
+        shown: ['mocha', ...(where.tests.length > 0 ? [...where.tests, ...flags] : kept)].map(quote).join(' '),
+        argv: [process.execPath, ...nodeFlags, bin, `--require=${HIDE_FLAGS}`, ...args, ...QUIET],
         bailArgs: ['--bail'],
         env,
       },
@@ -46,3 +49,9 @@ export const mocha: Runner = {
     };
   },
 };
+
+/** Mocha adds the files of its command line to those of its config, so the others have to be ignored. */
+function allBut(paths: string[]): string {
+  const literal = paths.map((path) => path.replaceAll(/[!#()*+,@[\\\]{}]/g, '?'));
+  return `!{,./,/**/}{${literal.flatMap((path) => (path === '.' ? ['**', '*'] : [path, `${path}/**`])).join(',')}}`;
+}

@@ -46,7 +46,10 @@ export const node: Runner = {
       },
       fast:
         unsure ??
-        warmSuite({ runner: 'node', runnerDir: '', nodeFlags, env, args: () => [...flags, ...patterns] }, where),
+        warmSuite(
+          { runner: 'node', runnerDir: '', nodeFlags, env, args: () => [JSON.stringify(flags), ...patterns] },
+          where,
+        ),
     };
   },
 };

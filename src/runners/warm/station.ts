@@ -45,6 +45,9 @@ export class HostStation implements Station {
   constructor(copy: Copy, settings: Settings) {
     this.#copy = copy;
     this.#settings = settings;
+    // The copy may still be empty, so a host that loads modules as it starts has to wait for `open`.
+    const flags = [...(settings.nodeFlags ?? []), settings.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS].join(' ');
+    if (/(?:^| )(?:-r|--require|--import|--env-file)|loader/.test(flags)) return;
     this.#host = new HostProcess(copy, settings);
     trace(`host ${copy.number} starts`);
   }

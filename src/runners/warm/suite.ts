@@ -70,19 +70,29 @@ export interface Grammar {
   values(flag: string): 0 | 1 | 'all';
 }
 
-/** Splits a runner's arguments into the flags to keep, with their values, and the other words. */
-export function readArguments(given: string[], grammar: Grammar): { flags: string[]; words: string[] } {
-  const found = { flags: [] as string[], words: [] as string[] };
+/** Splits a runner's arguments into the flags to keep, with their values, and the other words. `kept` has both, in order. */
+export function readArguments(given: string[], grammar: Grammar): Record<'flags' | 'words' | 'kept', string[]> {
+  const found = { flags: [] as string[], words: [] as string[], kept: [] as string[] };
+  const keep = (word: string, among: string[]): void => {
+    among.push(word);
+    found.kept.push(word);
+  };
   let owner = '';
   let open: 0 | 1 | 'all' = 0;
-  for (const word of given) {
+  for (const [at, word] of given.entries()) {
+    const isSetting = given[at - 1] === owner && !owner.includes('=') && setsSwitch(owner, word);
     if (word === '--') open = 0;
-    else if (!word.startsWith('-') && open === 0) found.words.push(word);
+    else if (!word.startsWith('-') && open === 0 && !isSetting) keep(word, found.words);
     else {
       if (word.startsWith('-')) [owner, open] = [word, word.includes('=') ? 0 : grammar.values(word)];
       else if (open === 1) open = 0;
-      if (!grammar.dropped.test(owner)) found.flags.push(word);
+      if (!grammar.dropped.test(owner)) keep(word, found.flags);
     }
   }
   return found;
+}
+
+/** A flag that needs no value may still be given one. */
+function setsSwitch(flag: string, word: string): boolean {
+  return /^(?:true|false)$/.test(word) || (/^(?:--bail|-b)$/.test(flag) && /^\d+$/.test(word));
 }

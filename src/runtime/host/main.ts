@@ -1,24 +1,12 @@
 /** The entry point of a host: a runner's main process, kept warm. Its arguments are the runner's name and folder. */
 
 import type { FromHost, Lane, ToHost } from '../protocol.ts';
-import { SITE_GLOBAL, type SiteHandler } from '../sites.ts';
+import { recordSetUpSites, takeSetUpSites } from '../warm/set-up-sites.ts';
 import { watchInputs } from './inputs.ts';
 import type { Group, Load, Session } from './session.ts';
 import { Testers } from './testers.ts';
 
-// The config and the global set-up run once, so no switch can work here. What they run is only recorded.
-const inSetup = new Set<number>();
-const recordSite: SiteHandler = (site, step) => {
-  if (step === undefined) inSetup.add(site);
-  return false;
-};
-Object.defineProperty(globalThis, SITE_GLOBAL, { value: recordSite });
-
-function takeSites(): number[] {
-  const sites = [...inSetup];
-  inSetup.clear();
-  return sites;
-}
+recordSetUpSites();
 
 const [runner, runnerDir] = process.argv.splice(2) as [string, string];
 const takeInputs = watchInputs();
@@ -65,7 +53,7 @@ async function answer(message: ToHost & Lane): Promise<FromHost> {
       const outcome = await lanes.get(lane)!.run(group, order, fresh);
       if (!outcome) return { kind: 'needs-copy' };
       outcome.report.setupInputs.push(...takeInputs(outcome.report.loaded));
-      return { ...outcome, kind: 'ran', inSetup: takeSites() };
+      return { ...outcome, kind: 'ran', inSetup: [...takeSetUpSites(), ...(outcome.report.inSetup ?? [])] };
     }
     case 'leave':
       lanes.get(lane)?.close();
@@ -73,7 +61,7 @@ async function answer(message: ToHost & Lane): Promise<FromHost> {
     case 'close':
       for (const testers of lanes.values()) testers.close();
       await session.close?.();
-      return { kind: 'closed', inSetup: takeSites() };
+      return { kind: 'closed', inSetup: takeSetUpSites() };
   }
 }
 

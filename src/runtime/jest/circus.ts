@@ -3,7 +3,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { TestFailure } from '../protocol.ts';
 import { failureOf } from '../warm/driver.ts';
-import type { CircusEvent, CircusTest, Environment, FileResult } from './jest-api.ts';
+import type { CircusEvent, CircusTest, Environment, FileResult, GlobalConfig } from './jest-api.ts';
 
 export class Progress {
   current: CircusTest | undefined;
@@ -35,7 +35,7 @@ export class Progress {
     return { file: this.#file, line: this.#lines.get(titles.join(' > ')) ?? 0 };
   }
 
-  read({ testExecError, testResults }: FileResult): void {
+  read({ testExecError, testResults, snapshot }: FileResult, { updateSnapshot }: GlobalConfig): void {
     for (const { ancestorTitles, title, status, location, failureDetails, failureMessages } of testResults) {
       const name = [...ancestorTitles, title].join(' > ');
       if (location) this.#lines.set(name, location.line);
@@ -49,6 +49,8 @@ export class Progress {
     }
     if (testExecError) this.fail(testExecError, 'hook');
     else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');
+    else if (this.failures.length === 0 && updateSnapshot !== 'all' && snapshot.unchecked + snapshot.unmatched > 0)
+      this.fail('A stored snapshot was not matched, or no test asked for it.', 'hook');
   }
 
   fail(error: unknown, kind: TestFailure['kind']): void {

@@ -7,6 +7,7 @@ export interface GlobalConfig {
   globalSetup?: string;
   globalTeardown?: string;
   forceExit: boolean;
+  updateSnapshot: string;
 }
 
 export interface ProjectConfig extends GlobalConfig {
@@ -47,6 +48,7 @@ export interface Environment {
 
 export interface FileResult {
   testExecError?: unknown;
+  snapshot: { unchecked: number; unmatched: number };
   testResults: {
     ancestorTitles: string[];
     title: string;

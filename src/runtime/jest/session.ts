@@ -51,6 +51,8 @@ export const load: Load = (jestDir) => {
       if (!testRunner.includes('/jest-circus/'))
         throw new Error('the config names a `testRunner` other than jest-circus');
     }
+    if (!isPlainData([globalConfig, configs]))
+      throw new Error('the config holds a function, which cannot be sent to a worker');
     return {
       hasGlobalSetup: [globalConfig, ...configs].some(
         (config) => (config.globalSetup ?? config.globalTeardown) !== undefined,
@@ -68,6 +70,15 @@ export const load: Load = (jestDir) => {
     };
   });
 };
+
+function isPlainData(value: unknown): boolean {
+  try {
+    structuredClone(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function signal<T>(): Signal<T> {
   let give!: Signal<T>['give'];

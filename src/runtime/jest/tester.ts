@@ -44,7 +44,7 @@ serve(async (start: Start): Promise<Driver<string>> => {
   const { runner, resolver, Runtime } = await loadJest(start);
   let progress = new Progress('', false);
   let crashes = 0;
-  runner.on('test-file-success', ([, result]) => progress.read(result as FileResult));
+  runner.on('test-file-success', ([, result]) => progress.read(result as FileResult, globalConfig));
   runner.on('test-file-failure', ([, error]) => progress.fail(error, 'load'));
   catchCrashes(() => crashes++);
   followCircus(config, (environment) => progress.follow(environment));
@@ -86,7 +86,7 @@ serve(async (start: Start): Promise<Driver<string>> => {
       doubt: 'a test ended its process',
     }),
   };
-});
+}, 'contexts');
 
 async function loadJest({ jestDir, globalConfig, config, moduleMap }: Start): Promise<{
   runner: TestRunner;

@@ -10,11 +10,13 @@ export interface Options extends Record<string, unknown> {
   require?: string[];
   exit?: boolean;
   parallel?: boolean;
+  jobs?: number;
   passOnFailingTestSuite?: boolean;
 }
 
 export interface Start {
   mochaDir: string;
+  args: string[];
   options: Options;
   preloads: Preload[];
 }

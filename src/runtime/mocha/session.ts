@@ -33,8 +33,8 @@ export const load: Load = (mochaDir) => {
     if (!Array.isArray(found) && found.unmatchedFiles.length > 0)
       throw new Error('a file that `--file` names is missing');
     return sessionOf(
-      mochaDir,
-      options,
+      // With one job, Mocha runs the files in its own process after all.
+      { mochaDir, args, options: { ...options, parallel: options.parallel && (options.jobs ?? 2) > 1 } },
       [...(JSON.parse(ownFlags!) as string[]), ...nodeFlags],
       Array.isArray(found) ? found : found.files,
     );
@@ -54,9 +54,9 @@ function splitOptions(
 }
 
 /** The files share one process, and so make one group, unless `--parallel` declares them independent. */
-function sessionOf(mochaDir: string, options: Options, nodeFlags: string[], files: string[]): Session {
+function sessionOf(given: Omit<Start, 'preloads'>, nodeFlags: string[], files: string[]): Session {
   const { execArgv, preloads } = splitPreloads(nodeFlags);
-  const start: Start = { mochaDir, options, preloads };
+  const start: Start = { ...given, preloads };
   const env = { ...process.env, ...COMPILER_VARIABLES };
   const groupOf = (some: string[]): Group => ({
     files: some.map((file) => resolve(file)),
@@ -64,7 +64,7 @@ function sessionOf(mochaDir: string, options: Options, nodeFlags: string[], file
     context: some,
   });
   const groups = new Map(
-    options.parallel ? files.map((file) => [relative('.', file), groupOf([file])]) : [['all', groupOf(files)]],
+    start.options.parallel ? files.map((file) => [relative('.', file), groupOf([file])]) : [['all', groupOf(files)]],
   );
   return {
     hasGlobalSetup: false,

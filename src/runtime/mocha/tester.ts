@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { wrap } from '../guard/wrap.cts';
 import { hideChannel, type Life, live, ticksOn } from '../native/lifetime.ts';
 import { Modules } from '../native/modules.ts';
-import { isCompiler } from '../native/preloads.ts';
+import { lastingCompilers } from '../native/preloads.ts';
 import type { Order } from '../protocol.ts';
 import { watchDate } from '../warm/contact.ts';
 import { tellTimeout, withDeadlines } from '../warm/deadlines.ts';
@@ -24,12 +24,13 @@ const LINGER_MS = 500;
 
 type HandleRequires = (requires: string[]) => Promise<Options>;
 
-serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> => {
+serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<string[]>> => {
   hideChannel();
-  poseAs(join(mochaDir, 'bin/mocha.js'));
+  poseAs(join(mochaDir, 'bin/mocha.js'), args);
   const { require: requires = [] } = options;
   const fromProject = Module.createRequire(join(process.cwd(), '[preload]'));
-  for (const compiler of requires.filter(isCompiler)) fromProject(compiler);
+  const compilers = lastingCompilers([...preloads.map(({ specifier }) => specifier), ...requires]);
+  for (const compiler of requires.filter((name) => compilers.has(name))) fromProject(compiler);
   const modules = new Modules(RUNNER);
 
   watchDate(modules.isRunner);
@@ -43,7 +44,7 @@ serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> 
     const own = progress;
     try {
       await modules.preload(preloads);
-      const plugins = await handleRequires(requires.filter((name) => !isCompiler(name)));
+      const plugins = await handleRequires(requires.filter((name) => !compilers.has(name)));
       const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail: order.bail, reporter: own.reporter });
       mocha.files = [...files];
       await mocha.loadFilesAsync();
@@ -101,8 +102,8 @@ serve(async ({ mochaDir, options, preloads }: Start): Promise<Driver<string[]>> 
   };
 });
 
-function poseAs(filename: string): void {
-  process.argv[1] = filename;
+function poseAs(filename: string, args: string[]): void {
+  process.argv.splice(1, Infinity, filename, ...args);
   Object.assign(process, { mainModule: Object.assign(new Module('.'), { filename }) });
   Error.stackTraceLimit = 30;
 }

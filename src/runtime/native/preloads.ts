@@ -1,5 +1,6 @@
 /** Sorts out what is loaded before the tests: a compiler stays for the life of a tester, and the rest is loaded in each run. */
 
+import { existsSync } from 'node:fs';
 import { EXPOSE_INTERNALS } from './internals.ts';
 
 const COMPILERS =
@@ -17,8 +18,11 @@ export interface Preload {
   specifier: string;
 }
 
-export function isCompiler(specifier: string): boolean {
-  return COMPILER.test(specifier);
+/** Of modules that load in this order, those that may load first. A file of the project may set up a compiler after it. */
+export function lastingCompilers(specifiers: string[]): Set<string> {
+  const isOwn = (name: string): boolean => /^[./]/.test(name) || existsSync(name) || existsSync(`${name}.js`);
+  const firstOwn = specifiers.findIndex((name) => !COMPILER.test(name) && isOwn(name));
+  return new Set(specifiers.slice(0, firstOwn < 0 ? undefined : firstOwn).filter((name) => COMPILER.test(name)));
 }
 
 /** `flags` are those of Node.js. */
@@ -30,9 +34,10 @@ export function splitPreloads(flags: string[]): { execArgv: string[]; preloads: 
     const how = flag === '--import' ? 'import' : 'require';
     const specifier = flag && (value ?? flags[++at]);
     if (specifier === undefined) execArgv.push(flags[at]!);
-    else if (isCompiler(specifier)) execArgv.push(`--${how}=${specifier}`);
     else preloads.push({ how, specifier });
   }
   const inOrder = ['require', 'import'].flatMap((how) => preloads.filter((preload) => preload.how === how));
-  return { execArgv, preloads: inOrder };
+  const compilers = lastingCompilers(inOrder.map(({ specifier }) => specifier));
+  for (const { how, specifier } of inOrder) if (compilers.has(specifier)) execArgv.push(`--${how}=${specifier}`);
+  return { execArgv, preloads: inOrder.filter(({ specifier }) => !compilers.has(specifier)) };
 }

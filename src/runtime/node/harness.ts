@@ -8,8 +8,8 @@ import type { TestFailure } from '../protocol.ts';
 import { tellTimeout } from '../warm/deadlines.ts';
 import { failureOf } from '../warm/driver.ts';
 
-/** The modules that keep state: the root test, the mocks and the parsed flags. */
-const STATEFUL = /^(?:test|internal\/test_runner\/(?:harness|utils|mock\/mock))$/;
+/** The modules that keep state: the root test, the mocks, the snapshots, added assertions and the parsed flags. */
+const STATEFUL = /^(?:test|internal\/test_runner\/(?:harness|utils|test|assert|snapshot|mock\/mock))$/;
 
 interface Test {
   reportedType?: string;
@@ -61,7 +61,6 @@ export class Progress {
 /** What it returns starts a run. */
 export function followHarness(): (progress: Progress) => void {
   const stateful = [...builtins()].filter(([id]) => STATEFUL.test(id)).map(([, builtin]) => builtin);
-  const { Test } = internal('test_runner/test') as { Test: { prototype: object } };
   const { TestsStream } = internal('test_runner/tests_stream') as { TestsStream: { prototype: object } };
   const owners = new WeakMap<object, Progress>();
   let present: Progress;
@@ -73,17 +72,18 @@ export function followHarness(): (progress: Progress) => void {
   });
   // Nobody reads the report, and streaming it costs more than most tests do.
   wrap(TestsStream.prototype, 'push', ([message], call) => message !== null || call());
-  wrap(Test.prototype, 'run', (_args, call, self) => {
+  const onRun = (_args: unknown[], call: () => unknown, self: unknown): unknown => {
     const test = self as Test & { reporter?: object };
     const progress = test.reporter ? ownerOf(test.reporter) : present;
     if (progress.life.isOver) return new Promise(() => {});
     if (test.constructor.name === 'Test') progress.current = test;
     tellTimeout(undefined);
     return call();
-  });
+  };
 
   return (progress) => {
     present = progress;
     for (const builtin of stateful) Object.assign(builtin, { loaded: false, exports: {}, module: undefined });
+    wrap((internal('test_runner/test') as { Test: { prototype: object } }).Test.prototype, 'run', onRun);
   };
 }

@@ -14,19 +14,18 @@ export interface Start {
   preloads: Preload[];
 }
 
-/** The arguments are Node's flags, each with its value after `=`, and then the patterns. */
+/** The first argument holds Node's flags as JSON, each with its value after `=`. The patterns follow. */
 export const load: Load = () => Promise.resolve((args) => Promise.resolve(openSession(args)));
 
-function openSession(args: string[]): Session {
-  const flags = args.filter((arg) => arg.startsWith('-'));
-  const { execArgv, preloads } = splitPreloads(flags);
+function openSession([flags, ...patterns]: string[]): Session {
+  const { execArgv, preloads } = splitPreloads(JSON.parse(flags!) as string[]);
   const start: Start = { preloads };
   const env = { ...process.env, ...COMPILER_VARIABLES, NODE_TEST_CONTEXT: 'child-v8' };
   const groupOf = (file: string): [string, Group] => [
     relative('.', file),
     { files: [file], tester: { key: 'node', entry: TESTER, env, execArgv, stdin: 'pipe', start }, context: file },
   ];
-  const files = listTests(args.slice(flags.length)).map((file) => resolve(file));
+  const files = listTests(patterns).map((file) => resolve(file));
   return {
     hasGlobalSetup: false,
     setUp: () => Promise.resolve(new Map(files.map(groupOf))),

@@ -2,14 +2,19 @@
 
 const OWN_CODE = new URL('..', import.meta.url);
 const OWN_PATH = decodeURIComponent(OWN_CODE.pathname);
+const PASSES_ON = /^node:fs$|\/node_modules\/graceful-fs\//;
 const RealError = Error;
 
 type Callee = (...args: never[]) => unknown;
 
-/** The file of the nearest caller outside this runtime. */
+/** The file of the nearest caller outside this runtime, and outside what only passes calls on to the file system. */
 export function callerFile(): string {
-  const isOwn = (file: string): boolean => file.startsWith(OWN_CODE.href) || file.startsWith(OWN_PATH);
-  return filesAbove(callerFile, 12).find((file) => !isOwn(file) && file !== 'node:fs') ?? '';
+  return filesAbove(callerFile, 12).find((file) => !isOwn(file) && !PASSES_ON.test(file)) ?? '';
+}
+
+/** Whether code of the project is among the callers. */
+export function isCalledByProject(): boolean {
+  return filesAbove(isCalledByProject, 30).some((file) => !isOwn(file) && !/^(?:node:|$)|\/node_modules\//.test(file));
 }
 
 /** The file that called this running function. One frame costs far less than a stack. */
@@ -22,6 +27,10 @@ export function lineIn(stack: string | undefined, file: string): number {
   const frames = (stack ?? '').split('\n').map((frame) => frame.replace(/file:\S+/, decodeURI));
   const frame = frames.find((text) => text.includes(`${file}:`));
   return Number(/:(\d+):\d+\)?$/.exec(frame ?? '')?.[1] ?? 0);
+}
+
+function isOwn(file: string): boolean {
+  return file.startsWith(OWN_CODE.href) || file.startsWith(OWN_PATH);
 }
 
 function filesAbove(callee: Callee, depth: number): string[] {

@@ -130,6 +130,8 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
     contacts.closers.push(() => socket.destroy());
     touch(ownPorts.has(portOf(Array.isArray(address) ? address[0] : address)) ? 'variable' : 'shared');
   });
+  // A signal wakes a process that looks idle.
+  observe(process, 'kill', () => touchUnwatched('variable'));
   observe(dgram.Socket.prototype, 'bind', () => touch('shared'));
 
   // An addon cannot be loaded twice, so each run gets the first one's exports.

@@ -9,13 +9,16 @@ import { send } from './channel.ts';
 
 const ALIVE_EVERY_MS = 100;
 const armed = new Map<NodeJS.Timeout, { due: number; ring: () => void }>();
+/** The deadlines that are about to ring early, with the timers that will ring them. */
+const ringing = new Map<NodeJS.Timeout, NodeJS.Timeout>();
 let exact = false;
 let lastAlive = 0;
 
 /** With `tellExactly`, the host hears of every deadline. That costs a message a test, so most runs do without. */
 export function startDeadlines(tellExactly: boolean): void {
-  for (const timer of armed.keys()) realClearTimeout(timer);
+  for (const timer of [...armed.keys(), ...ringing.values()]) realClearTimeout(timer);
   armed.clear();
+  ringing.clear();
   exact = tellExactly;
   lastAlive = now();
 }
@@ -25,7 +28,7 @@ export function ringNextDeadline(): boolean {
   const [next] = [...armed].toSorted(([, a], [, b]) => a.due - b.due);
   if (!next) return false;
   disarm(next[0]);
-  realSetTimeout(next[1].ring);
+  ringing.set(next[0], realSetTimeout(next[1].ring));
   return true;
 }
 
@@ -72,6 +75,7 @@ export function arm(callback: (...args: unknown[]) => void, delay = 0, ...args: 
 
 export function disarm(timer: NodeJS.Timeout): void {
   realClearTimeout(timer);
+  realClearTimeout(ringing.get(timer));
   if (armed.delete(timer) && exact) tell();
 }
 

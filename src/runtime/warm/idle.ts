@@ -1,7 +1,7 @@
 /** Notices when the event loop runs dry in the middle of a run, or an error goes uncaught. Neither ends a tester. */
 
 import { wrap } from '../guard/wrap.cts';
-import { callerFile } from './caller.ts';
+import { isCalledByProject } from './caller.ts';
 import { holdOpen, isAsking } from './channel.ts';
 import type { Contacts } from './contact.ts';
 import { ringNextDeadline } from './deadlines.ts';
@@ -21,8 +21,8 @@ let onCrash: ((error: unknown) => void) | undefined;
 
 export function watchIdle(): void {
   wrap(process, 'emit', ([event, error], call) => {
-    // A real worker is never idle, so the tests' own listeners must not hear of it.
-    if (event === 'beforeExit' && /^(?:node:|$)/.test(callerFile())) return onIdle?.();
+    // A real worker is never idle, so the tests' own listeners must not hear of it. Packages may wrap `emit` too.
+    if (event === 'beforeExit' && !isCalledByProject()) return onIdle?.();
     if (event !== 'uncaughtException' || !onCrash) return call();
     try {
       if (!call()) onCrash(error);

@@ -24,6 +24,7 @@ interface Remembered {
 }
 
 const MODULES = [
+  'assert',
   'child_process',
   'crypto',
   'dns',
@@ -36,11 +37,14 @@ const MODULES = [
   'net',
   'os',
   'path',
+  'readline',
   'stream',
   'timers',
   'timers/promises',
+  'tls',
   'url',
   'util',
+  'zlib',
 ];
 
 /** Getters on the global object that hand out shared objects. The rest would load code that few tests use. */
@@ -54,8 +58,11 @@ const LAZY_GLOBALS = [
   'TextEncoder',
 ];
 
-/** Node.js sets these for good on the first `fetch`. They are no state of the tests', unless they change again. */
-const SET_ONCE = /^Symbol\(undici\./;
+/**
+ * Node.js sets the first for good on a `fetch`, and the packages theirs as they load. They are no state of the tests',
+ * unless they change again.
+ */
+const SET_ONCE = /^Symbol\((?:undici\.|graceful-fs\.queue|@reflect-metadata:registry)/;
 
 const EMITTERS = new Set<NodeJS.EventEmitter>([process, process.stdin, process.stdout, process.stderr]);
 
@@ -147,7 +154,13 @@ function sharedObjects(): object[] {
     inspect.defaultOptions,
   ];
   const objects = [globalThis, ...globals, ...lazy, ...hidden, ...exported, ...EMITTERS].filter(isObject);
-  const prototypes = objects.map((object): unknown => getOwnPropertyDescriptor(object, 'prototype')?.value);
+  const members = exported.flatMap((module) => Object.values(Object.getOwnPropertyDescriptors(module)));
+  const classes = members
+    .map(({ value }): unknown => value)
+    .filter((value) => typeof value === 'function' && /^[A-Z]/.test(value.name));
+  const prototypes = [...objects, ...(classes as object[])].map(
+    (object): unknown => getOwnPropertyDescriptor(object, 'prototype')?.value,
+  );
   return [...objects, ...prototypes.filter(isObject)];
 }
 

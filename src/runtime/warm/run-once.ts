@@ -12,6 +12,7 @@ import { lastingChange } from './lasting.ts';
 import { now, sleep } from './originals.ts';
 import { beforeEffect, setReadOnly } from './read-only.ts';
 import type { Realm } from './realm.ts';
+import { takeSetUpSites } from './set-up-sites.ts';
 import { startSwitching, type Switched } from './switchboard.ts';
 import { cancelTimers } from './timers.ts';
 
@@ -98,6 +99,7 @@ function reportOf(outcome: Outcome, { contacts, files, switched }: Watched, driv
     ],
     leftovers: outcome.leftovers,
     printed: [...switched.printed],
+    inSetup: takeSetUpSites(),
     doubt: end === 'passed' ? doubt : undefined,
     ...readSites(switched.ran, driver),
   };

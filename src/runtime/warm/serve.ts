@@ -11,17 +11,25 @@ import { watchIdle } from './idle.ts';
 import { watchLastingChanges } from './lasting.ts';
 import { Realm } from './realm.ts';
 import { type Bench, reportExit, runOnce } from './run-once.ts';
+import { recordSetUpSites } from './set-up-sites.ts';
 import { installSwitchboard } from './switchboard.ts';
 
-/** `open` loads the runner. What the process looks like after that is what every run finds. */
-export function serve(open: (start: never) => Promise<Driver<never>>): void {
+/**
+ * `open` loads the runner. What the process looks like after that is what every run finds.
+ * A runner whose tests run in `contexts` gives each of them a switchboard.
+ */
+export function serve(
+  open: (start: never) => Promise<Driver<never>>,
+  testsRunIn: 'process' | 'contexts' = 'process',
+): void {
   let bench: Bench;
 
   async function answer(message: Exclude<ToTester, { kind: 'answer' }>): Promise<FromTester> {
     if (message.kind === 'run') return runOnce(bench, message);
     // A thread that is handed these refuses to start.
     process.execArgv = process.execArgv.filter((flag) => ![...HEAP_FLAGS, '--expose-internals'].includes(flag));
-    installSwitchboard();
+    if (testsRunIn === 'process') installSwitchboard();
+    else recordSetUpSites();
     watchFiles();
     const driver = await open(message.start as never);
     watchClockAndChance(driver.isRunner);

@@ -1,0 +1,123 @@
+/** Ways in which a fast runner, or an added flag, could end otherwise than the project's own command. */
+
+import { expect, test } from 'vitest';
+import { project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+
+const SUM = 'exports.sum = (a, b) => a + b;\n';
+const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
+const needs = (path: string) => `const assert = require('node:assert'), { sum } = require('${path}/src/sum');\n`;
+const STRONG = "it('checks', () => assert.equal(sum(2, 3), 5));";
+const WEAK = "it('calls', () => void sum(2, 3));";
+
+test.for([
+  ['mocha', 'mocha-11', 'mocha'],
+  ["mocha --spec './**/*.test.js' --ignore 'node_modules/**'", 'mocha-12', 'reference'],
+  ['jest --testPathPattern test', 'jest-29', 'jest'],
+  ['jest --bail 1 --ci true', 'jest-30', 'jest'],
+] as [string, Toolchain, string][])('--tests keeps `%s` to the folder', async ([script, toolchain, runner]) => {
+  const files = {
+    ...manifest(script, { mocha: { spec: '{unit,units}/*.js' } }),
+    'src/sum.js': SUM,
+    'unit/a.test.js': needs('..') + WEAK,
+    'units/b.test.js': needs('..') + STRONG,
+  };
+  const mutants = await project(files, toolchain).check('src', '--tests', 'unit', '--runner', runner);
+  expect(verdictOn(mutants, 'a - b')).toBe(`Survived by ${runner}`);
+});
+
+test('Jest fails on a snapshot that a mutant makes obsolete, and runs source in an environment', async () => {
+  const subject = project(
+    {
+      ...manifest('jest', { jest: { testEnvironment: './environment.js' } }),
+      'src/names.js': "exports.names = () => [a, b];\nconst { a, b } = require('./names.json');",
+      'src/names.json': { a: 'a', b: 'b' },
+      'src/sum.js': 'const [x, y] = require("./sum.json");\nexports.base = x * y;',
+      'src/sum.json': [2, 3],
+      'environment.js': `const { base } = require('./src/sum');
+        module.exports = class extends require('jest-environment-node').TestEnvironment {
+          async setup() { this.global.base = base; }
+        };`,
+      'a.test.js': `it('lists', () => require('./src/names').names().forEach((name) => expect(name).toMatchSnapshot()));
+        it('has a base', () => expect(base).toBe(6));`,
+      '__snapshots__/a.test.js.snap':
+        '// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[`lists 1`] = `"a"`;\n\nexports[`lists 2`] = `"b"`;\n',
+    },
+    'jest-29',
+  );
+  const mutants = await subject.check('src/names.js:1', 'src/sum.js:2');
+  expect([verdictOn(mutants, '[]'), verdictOn(mutants, 'x / y')]).toEqual(['Killed by jest', 'Killed by reference']);
+  expect(verdictOn(await subject.check('src/names.js:1', '--runner', 'reference'), '[]')).toBe('Killed by reference');
+});
+
+test.for([
+  ['mocha', 'mocha-11'],
+  ['reference', 'mocha-11'],
+  ['reference', 'mocha-12'],
+] as [string, Toolchain][])("code under Mocha sees the script's own arguments: %s, %s", async ([runner, toolchain]) => {
+  const files = {
+    ...manifest('mocha --exit a.js'),
+    'src/sum.js': SUM,
+    'a.js': `${needs('.')}${WEAK}\nit('has arguments', () => assert.deepEqual(process.argv.slice(2), ['--exit', 'a.js']));
+      // Jest would match a pattern such as \`test\` there.
+      it('has a neutral path', () => assert.doesNotMatch(require('node:path').dirname(__dirname).split('/').slice(-4).join(), /test/));`,
+  };
+  const mutants = await project(files, toolchain).check('src', '--runner', runner);
+  expect(verdictOn(mutants, 'a - b')).toBe(`Survived by ${runner}`);
+});
+
+test('Mocha with one job shares a process, wakes on a signal, and keeps no patch of a built-in class', async () => {
+  const files = {
+    ...manifest('mocha --parallel --jobs 1'),
+    'src/sum.js': `${SUM}exports.product = (a, b) => a * b;`,
+    'test/a.js': `${needs('..')}it('keeps', () => void (globalThis.kept = sum(2, 3)));
+      it('patches', () => {
+        const { prototype } = require('node:http').ServerResponse;
+        assert(!prototype.patched);
+        prototype.patched = true;
+      });
+      it('waits', (done) => {
+        require('../src/sum').product(1, 1);
+        process.once('SIGUSR2', () => done());
+        process.kill(process.pid, 'SIGUSR2');
+      });`,
+    'test/b.js': "it('reads', () => require('node:assert').equal(globalThis.kept, 5));",
+  };
+  const mutants = await project(files, 'mocha-11').check('src');
+  expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'a / b')]).toEqual(['Killed by mocha', 'Survived by mocha']);
+});
+
+test.for([
+  ['mocha -r ./env.js -r ts-node/register a.ts', {}, 'mocha'],
+  ['nyc mocha a.ts', { nyc: { require: ['ts-node/register'] } }, 'mocha'],
+] as [string, object, string][])('`%s` loads its compiler as the script does', async ([script, more, runner]) => {
+  const options = (useDefineForClassFields: boolean) => ({
+    compilerOptions: { module: 'commonjs', target: 'es2022', useDefineForClassFields },
+    'ts-node': { transpileOnly: true },
+  });
+  const files = {
+    ...manifest(script, more),
+    'env.js': "process.env.TS_NODE_PROJECT = 'other.json';",
+    'tsconfig.json': options(script.startsWith('nyc')),
+    'other.json': options(true),
+    'src/sum.ts': 'export class Box { size?: number }\nexport const sum = (a: number, b: number) => a + b;',
+    'a.ts': `import { Box, sum } from './src/sum';
+      it('sums', () => { if ('size' in new Box() && sum(2, 3) !== 5) throw new Error('wrong'); });`,
+  };
+  expect(verdictOn(await project(files, 'mocha-11').check('src'), 'a - b')).toBe(`Killed by ${runner}`);
+});
+
+test('snapshots under node:test start afresh in each run', async (context) => {
+  const subject = project(
+    {
+      ...manifest('node --test a.js'),
+      'src/sum.js': `${SUM}exports.product = (a, b) => a * b;`,
+      'a.js': `const { sum, product } = require('./src/sum');
+        require('node:test')('sums', (t) => { product(1, 1); t.assert.snapshot(sum(2, 3)); });`,
+      'a.js.snapshot': 'exports[`sums 1`] = `\n5\n`;\n',
+    },
+    'mocha-12',
+  );
+  useNewNode(context, subject);
+  const mutants = await subject.check('src');
+  expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'a / b')]).toEqual(['Killed by node', 'Survived by node']);
+});
