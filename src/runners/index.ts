@@ -10,6 +10,7 @@ import type { Suite, Suites } from '../core/runner.ts';
 import { jest } from './jest/runner.ts';
 import { mocha } from './mocha/runner.ts';
 import { node } from './node/runner.ts';
+import { pytestPlugin } from './python/plugin.ts';
 import { REFERENCE, referenceSuite, shellStep } from './reference/suite.ts';
 import type { Runner } from './runner.ts';
 import { vitest } from './vitest/runner.ts';
@@ -20,7 +21,7 @@ export const JAVASCRIPT_RUNNERS = RUNNERS.map(({ name }) => name);
 /** A command as the user gave it, for Python files. The paths in `tests` are absolute. */
 export function commandSuites(project: Project, command: string, tests: string[], python: Interpreter): Suites {
   const step = shellStep(
-    { command, env: {} },
+    { command, env: pytestPlugin() },
     tests.map((path) => relative(project.cwd, path) || '.'),
   );
   return {

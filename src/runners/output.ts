@@ -85,9 +85,22 @@ function pythonFailure(lines: string[], at: number, dir: string): Failure[] {
   if (file === undefined) return [];
   const isAssertion = /^(?:assert|AssertionError|Failed)\b/.test(message);
   const kind = titles === '' ? 'load' : outcome === 'ERROR' ? 'hook' : isAssertion ? 'assertion' : 'throw';
-  const raised = kind === 'load' ? lines.findLast((line, before) => before < at && line.startsWith('E  ')) : undefined;
   const test = { file: posix.join(dir, file), name: titles.replaceAll('::', ' > ') };
-  return [{ kind, test, message: message || (raised?.slice(1).trim() ?? '') }];
+  return [{ kind, test, message: message || (kind === 'load' ? collectionError(lines, file) : '') }];
+}
+
+function collectionError(lines: string[], file: string): string {
+  const below = lines.slice(lines.findIndex((line) => line.includes(`ERROR collecting ${file} `)) + 1);
+  const section = below.slice(
+    0,
+    below.findIndex((line) => /^[_=]+ .* [_=]+$/.test(line)),
+  );
+  return (
+    section
+      .findLast((line) => line.startsWith('E  '))
+      ?.slice(1)
+      .trim() ?? ''
+  );
 }
 
 export function ranNoTests(output: string): boolean {

@@ -30,6 +30,7 @@ export interface PlainStep {
   argv: string[];
   /** Added to stop at the first failure. */
   bailArgs: string[];
+  bailEnv?: Record<string, string>;
   python?: Interpreter;
   env: Record<string, string>;
 }

@@ -46,6 +46,37 @@ test('a coverage threshold, xdist and a random order change no verdict, and veri
   expect(made.fingerprint()).toEqual(before);
 });
 
+test('a coverage threshold is off under --test-command too', async (context) => {
+  const config = lines('[pytest]', 'addopts = --cov=calc --cov-fail-under=100');
+  const files = {
+    'pytest.ini': config,
+    'calc.py': lines('def warn(n):', '    if not n:', '        print(n)'),
+    'test_calc.py': lines('import calc', 'def test_warn(): calc.warn(0)'),
+  };
+  const made = pythonProject(context, files, 'python-9');
+  const mutants = await made.check('calc.py:2', '--test-command', 'pytest -q');
+  expect(mutants.map(({ status }) => status)).toEqual(['Survived']);
+});
+
+test.for(['pytest', 'unittest'])('code that reads sys.argv under %s finds nothing there', async (runner, context) => {
+  const made = pythonProject(context, {
+    'cli.py': lines('import sys', 'def words(given):', '    return given and sys.argv[1:]'),
+    'test_cli.py': lines(
+      'import os, unittest, cli',
+      'class Words(unittest.TestCase):',
+      '    def test_none(self): assert cli.words([]) == [] and "PYTEST_PLUGINS" not in os.environ',
+    ),
+  });
+  const mutants = await made.check('cli.py:3', '--runner', runner);
+  expect(verdictOn(mutants, 'given or sys.argv[1:]')).toBe(`Survived by ${runner}`);
+  expect((await made.run('verify')).code).toBe(0);
+});
+
+test('a module of the project may be named profile', async (context) => {
+  const made = pythonProject(context, { 'profile.py': CALC, 'test_calc.py': WEAK.replace('calc', 'profile') });
+  expectWeak(await made.check('profile.py:2', 'profile.py:4'), 'pytest');
+});
+
 test('pytest-asyncio and Hypothesis suites are judged', async (context) => {
   const tests = lines(
     'import asyncio, pytest',
@@ -159,6 +190,24 @@ test('a changed test brings in the code that it runs', async (context) => {
   expect(mutants.map(({ replacement }) => replacement)).not.toContain('a - b');
 });
 
+test.for([
+  ['tests/conftest.py', 'import pytest\n@pytest.fixture\ndef two(): return 2 + 0\n'],
+  ['tests/helpers.py', 'THREE = 3 + 0\n'],
+] as const)('so does a change to %s alone', async ([file, text], context) => {
+  const made = pythonProject(context, {
+    'calc.py': CALC,
+    'test_add.py': lines('import calc', 'def test_add(): calc.add(2, 3)'),
+    'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef two(): return 2\n',
+    'tests/helpers.py': 'THREE = 3\n',
+    'tests/test_scale.py': lines('import calc, helpers', 'def test_scale(two): calc.scale(two, helpers.THREE)'),
+  });
+  made.folder.git('init', '--initial-branch', 'main');
+  made.folder.commit().write({ [file]: text });
+  const mutants = await made.check();
+  expect(verdictOn(mutants, 'a / b')).toBe('Survived by pytest');
+  expect(mutants.map(({ replacement }) => replacement)).not.toContain('a - b');
+});
+
 test('Latin-1, a BOM, CRLF and tabs give the verdicts of a clean file', async (context) => {
   const clean = lines('# one', 'def greet(name):', '    return "é" + name');
   const forms = {
@@ -207,13 +256,25 @@ describe('a project that cannot be judged', () => {
       ['test_red.py > test_red', 'python -m pytest'],
     ],
     ['a collection error', { 'test_bad.py': 'import nowhere\n' }, 3, ['test_bad.py', "No module named 'nowhere'"]],
+    [
+      'two collection errors',
+      { 'test_a.py': 'import nowhere\n', 'test_b.py': 'import elsewhere\n' },
+      3,
+      ["test_a.py: ModuleNotFoundError: No module named 'nowhere'", "No module named 'elsewhere'"],
+    ],
+    [
+      'a long message',
+      { 'test_red.py': `def test_${'long_'.repeat(16)}(): raise ValueError("${'word '.repeat(20)}end")\n` },
+      3,
+      ['word end'],
+    ],
     ['no test', { 'test_calc.py': 'import pytest\n' }, 3, ['No test ran']],
     ['only skipped tests', { 'test_calc.py': 'import pytest\ndef test_a(): pytest.skip()\n' }, 3, ['No test ran']],
     [
       'syntax that the interpreter does not know',
       { 'calc.py': 'def add(a, b) => a + b\n' },
       2,
-      ['calc.py:1', '--python'],
+      ['calc.py:1', '--python', '"exclude"'],
     ],
   ] as const)('%s', async ([, files, exitCode, phrases], context) => {
     const made = pythonProject(context, { 'calc.py': CALC, 'test_calc.py': WEAK, ...files }, 'python-7');

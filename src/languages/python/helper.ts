@@ -57,7 +57,7 @@ export async function ask<Kind extends keyof Requests>(
   const [cause, remedy] = {
     syntax: [
       `does not parse as Python ${version}`,
-      'Fix the syntax, or name the interpreter that the project is written for with --python PATH.',
+      'Fix the syntax, name the interpreter that the project is written for with --python PATH, or leave the file out with "exclude" in testbite.config.json.',
     ],
     encoding: ['cannot be decoded', 'Save it as UTF-8, or name its encoding on line 1, as in "# coding: latin-1".'],
     pragma: ['has a stray pragma', 'Close each "no mutate start" with one "no mutate end" before the next start.'],

@@ -25,6 +25,11 @@ export interface Recording {
   installed: string[];
 }
 
+interface Listing {
+  digests: number[];
+  marks?: number[];
+}
+
 export class Atlas {
   /** The position of all that comes after the last test. */
   readonly end: number;
@@ -37,24 +42,32 @@ export class Atlas {
   /** By site, and by the path from the root of a file that is read. */
   readonly #positions = new Map<Site | string, number[]>();
   readonly #digests: number[];
+  readonly #marks: number[];
+  /** For each test, the positions of all cases of its function. They share the array. */
+  readonly #cases: number[][];
   readonly #files: string[];
   readonly #contacts: Contact[];
   readonly #startsAt = [0];
 
-  constructor(recording: Recording, digests: number[], totalMs: number, fromRoot: (path: string) => string) {
+  constructor(
+    recording: Recording,
+    { digests, marks = [] }: Listing,
+    totalMs: number,
+    fromRoot: (path: string) => string,
+  ) {
     const { before, tests, after, hasNativeCode, hasNativeClient } = recording;
     const stretches = [before, ...tests, after];
     this.end = tests.length;
     this.digest = digests.at(-1)!;
     this.#digests = digests;
+    this.#marks = marks;
+    this.#cases = casesOf(tests);
     this.#files = tests.map(({ file }) => fromRoot(file));
     this.hasNativeCode = hasNativeCode;
     this.durations = tests.map(({ ms }) => ms);
     for (const ms of this.durations) this.#startsAt.push(this.#startsAt.at(-1)! + ms);
     this.restMs = totalMs - this.#startsAt.at(-1)!;
-    this.#contacts = stretches.map(({ contacts }, at) =>
-      mostContact(hasNativeClient && at > 0 ? ['shared'] : contacts),
-    );
+    this.#contacts = stretches.map(({ contacts }) => (hasNativeClient ? 'shared' : mostContact(contacts)));
     this.contact = mostContact(this.#contacts);
     for (const [at, { sites, read }] of stretches.entries()) {
       for (const key of [...sites, ...read.map(fromRoot)]) {
@@ -67,6 +80,12 @@ export class Atlas {
   /** In order, the positions at which any of these sites ran, or any of these files was read. */
   reach(keys: (Site | string)[]): number[] {
     return [...new Set(keys.flatMap((key) => this.#positions.get(key) ?? []))].toSorted((a, b) => a - b);
+  }
+
+  /** The tests that may stand elsewhere in a process whose parameters have these marks, with where that could be. */
+  unsettled(marks: number[]): Map<number, number[]> {
+    const moved = new Set(this.#cases.filter((_, at) => marks[at] === 0 || marks[at] !== this.#marks[at]));
+    return new Map([...moved].flatMap((cases) => cases.map((position) => [position, cases])));
   }
 
   /** The shortest run of whole files from the first test that includes this one. `undefined` when that is most of them. */
@@ -97,4 +116,15 @@ export class Atlas {
   filesRead(): string[] {
     return [...this.#positions.keys()].filter((key) => typeof key === 'string');
   }
+}
+
+function casesOf(tests: Recording['tests']): number[][] {
+  const byFunction = new Map<string, number[]>();
+  return tests.map(({ file, name }, position) => {
+    const key = `${file} ${name.split('[')[0]}`;
+    const cases = byFunction.get(key) ?? [];
+    byFunction.set(key, cases);
+    cases.push(position);
+    return cases;
+  });
 }

@@ -18,6 +18,7 @@ import type { Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { type Atlas, START } from './atlas.ts';
 import { type Command, type Job, type Outcome, Supervisor } from './supervisor.ts';
+import { putBack, saveFiles, type TemporaryFiles } from './temporary-files.ts';
 
 /** A shorter run-up is cheaper to repeat than to keep. */
 const WORTH_A_CHECKPOINT_MS = 8;
@@ -27,9 +28,10 @@ const TOOL_FILES = /\/\.(?:hypothesis|pytest_cache)(?:\/|$)/;
 export interface Checkpoint {
   /** Absent for a new process. */
   position?: number;
-  /** Tests before it wrote temporary files, which are gone. A failure from here counts only with a control. */
-  lostFiles: boolean;
+  files: TemporaryFiles;
 }
+
+const NEW_PROCESS: Checkpoint = { files: new Map() };
 
 /** What the workers of a suite share. */
 export interface Common {
@@ -47,6 +49,8 @@ export interface Finished extends Outcome {
   contact: Contact;
   /** What it had written that was still there at its end. */
   left: string[];
+  /** For a run that has paused, if they could be saved. */
+  files?: TemporaryFiles;
   altered: string[];
   blocked: string[];
 }
@@ -60,6 +64,7 @@ export class Forks {
   readonly #checkpoints = new Map<number, Checkpoint>();
   readonly #refused = new Set<number>();
   #digest: number | undefined;
+  #unsettled = new Map<number, number[]>();
   /** No checkpoint lies past it. */
   #horizon = Infinity;
 
@@ -72,37 +77,34 @@ export class Forks {
 
   /** From before the project loads. */
   async cold(signal: AbortSignal): Promise<Checkpoint> {
-    return (
-      this.#checkpoints.get(START) ?? (await this.#pause({ lostFiles: false }, START, signal)) ?? { lostFiles: false }
-    );
+    return this.#checkpoints.get(START) ?? (await this.#pause(NEW_PROCESS, START, signal)) ?? NEW_PROCESS;
   }
 
-  /** From just after the tests are collected, where that is safe. */
-  async collected(signal: AbortSignal): Promise<Checkpoint | undefined> {
-    return this.#checkpoints.get(0) ?? this.#pause(await this.cold(signal), 0, signal);
+  /** Where these tests of the atlas may stand in this worker's checkpoints. */
+  async locate(positions: number[], signal: AbortSignal): Promise<number[]> {
+    if ((positions[0] ?? START) === START || !(await this.#collected(signal))) return positions;
+    const places = new Set(positions.map((position) => this.#unsettled.get(position) ?? position));
+    return [...places].flat().toSorted((a, b) => a - b);
   }
 
   /** The nearest at or before a test, made now if that pays. `undefined` when there is only the cold one. */
-  async before(position: number, needsFiles: boolean, signal: AbortSignal): Promise<Checkpoint | undefined> {
+  async before(position: number, signal: AbortSignal): Promise<Checkpoint | undefined> {
     const atlas = this.#common.atlas!;
-    if (!(await this.collected(signal)) || this.#digest !== atlas.digest) return undefined;
-    const usable = [...this.#checkpoints].filter(
-      ([at, { lostFiles }]) => at > START && at <= position && !(needsFiles && lostFiles),
-    );
-    if (usable.length === 0) return undefined;
+    if (!(await this.#collected(signal)) || this.#digest !== atlas.digest) return undefined;
+    const usable = [...this.#checkpoints].filter(([at]) => at > START && at <= position);
     const [at, nearest] = usable.reduce((best, next) => (next[0] > best[0] ? next : best));
     this.#checkpoints.delete(at);
     this.#checkpoints.set(at, nearest);
     const isWorthIt =
-      !needsFiles &&
       position < atlas.end &&
       atlas.msBetween(at, position) > WORTH_A_CHECKPOINT_MS &&
       atlas.contactBetween(0, position) !== 'shared';
     return (isWorthIt && (await this.#pause(nearest, position, signal))) || nearest;
   }
 
-  /** The tests miss the files that it lost, so neither it nor any later one is used again. */
+  /** Unmutated tests fail from it, so neither it nor any later one is used again. */
   discard({ position = START }: Checkpoint): void {
+    if (position === 0) this.#noteSlowStart('they fail in a fork of the process');
     this.#horizon = Math.min(this.#horizon, position - 1);
     for (const at of this.#checkpoints.keys()) if (at > this.#horizon) this.#drop(at);
   }
@@ -125,7 +127,10 @@ export class Forks {
     const ranges = job.ranges ?? [[START, Infinity]];
     const usualBefore = (limit: number): Contact[] =>
       ranges.map(([first, end]) => atlas?.contactBetween(first, Math.min(end, limit)) ?? 'variable');
-    const tearDown = usualBefore(Infinity).includes('shared');
+    const loadsProject = (from.position ?? START) === START && job.pauseAt !== START;
+    const startUp = atlas && loadsProject ? atlas.contactBetween(START, 0) : 'none';
+    const tearDown = !atlas || [startUp, ...usualBefore(Infinity)].includes('shared');
+    putBack(from.files);
     const started = performance.now();
     const outcome = await supervisor.run(
       from.position,
@@ -142,11 +147,14 @@ export class Forks {
     if (outcome.end === 'lost') await this.close();
 
     const contact = mostContact([
+      startUp,
       ...outcome.contacts,
       ...usualBefore(outcome.pastTests ? Infinity : (outcome.at ?? START) + 1),
     ]);
     const sawAllWrites = outcome.end !== 'lost' && !job.record && !atlas?.hasNativeCode && !reachesOutside(contact);
-    const { altered, created } = copy.restore(sawAllWrites ? outcome.written : 'unknown');
+    const files = outcome.end === 'paused' ? saveFiles(copy.tmp, from.files) : undefined;
+    const written = from.files.size > 0 ? [copy.tmp, ...outcome.written] : outcome.written;
+    const { altered, created } = copy.restore(sawAllWrites ? written : 'unknown');
     const left = created.filter((path) => !TOOL_FILES.test(path));
     const { blocked, wroteOutside, connected } = copy.readJournal();
     this.#common.writesOutside ||= wroteOutside;
@@ -154,6 +162,7 @@ export class Forks {
       ...outcome,
       mutated: how.mutated,
       left,
+      files,
       altered,
       blocked,
       contact: wroteOutside || connected ? 'shared' : contact,
@@ -167,13 +176,23 @@ export class Forks {
     await supervisor?.close();
   }
 
+  /** From just after the tests are collected, where that is safe. */
+  async #collected(signal: AbortSignal): Promise<Checkpoint | undefined> {
+    // A paused process is never torn down, so it must not come to hold a test database.
+    if (this.#common.atlas!.contactBetween(START, 0) === 'shared') {
+      this.#noteSlowStart('the process may hold a database or a port');
+      return undefined;
+    }
+    return this.#checkpoints.get(0) ?? this.#pause(await this.cold(signal), 0, signal);
+  }
+
   async #pause(from: Checkpoint, position: number, signal: AbortSignal): Promise<Checkpoint | undefined> {
     if (position > this.#horizon || this.#refused.has(position)) return undefined;
     const { root } = this.#copy;
     const ranges: Job['ranges'] = position > 0 ? [[from.position!, position]] : [];
-    const files = this.#common.files.map((file) => join(root, file));
-    const job = { ranges, pauseAt: position, finish: false, bail: true, files };
-    const { end, reason, digest, left, altered, contact } = await this.run(
+    const sources = this.#common.files.map((file) => join(root, file));
+    const job = { ranges, pauseAt: position, finish: false, bail: true, files: sources };
+    const { end, reason, digest, marks, left, files, altered, contact } = await this.run(
       from,
       job,
       { overlay: PLAIN, mutated: false, limits: UNLIMITED },
@@ -181,24 +200,32 @@ export class Forks {
     );
 
     const isLasting =
-      altered.length > 0 || left.some((path) => !isWithin(path, this.#copy.tmp)) || contact === 'shared';
-    if (end !== 'paused' || isLasting) {
+      altered.length > 0 ||
+      left.some((path) => !isWithin(path, this.#copy.tmp)) ||
+      (end === 'paused' && !files) ||
+      contact === 'shared';
+    if (!files || isLasting) {
       if (end === 'paused') this.#supervisor?.drop(position);
       if (isLasting) this.#horizon = position - 1;
       this.#refused.add(position);
       const why = reason ?? (isLasting ? 'files have been written' : undefined);
-      if (position === 0 && why) {
-        this.#common.notes.add(
-          `Each Python mutant imported the project anew, which is slower: once the tests are collected, ${why}.`,
-        );
-      }
+      if (position === 0 && why) this.#noteSlowStart(why);
       return undefined;
     }
-    if (position === 0) this.#digest = digest;
-    const checkpoint = { position, lostFiles: from.lostFiles || left.length > 0 };
+    if (position === 0) {
+      this.#digest = digest;
+      this.#unsettled = this.#common.atlas!.unsettled(marks ?? []);
+    }
+    const checkpoint = { position, files };
     this.#checkpoints.set(position, checkpoint);
     if (this.#checkpoints.size > MOST_CHECKPOINTS) this.#drop([...this.#checkpoints.keys()].find((at) => at > 0)!);
     return checkpoint;
+  }
+
+  #noteSlowStart(why: string): void {
+    this.#common.notes.add(
+      `Each Python mutant imported the project anew, which is slower: once the tests are collected, ${why}.`,
+    );
   }
 
   #drop(position: number): void {

@@ -7,6 +7,7 @@ import type { TestGroup } from '../../core/run.ts';
 import type { Suite, Suites } from '../../core/runner.ts';
 import { quote, referenceSuite } from '../reference/suite.ts';
 import type { Common } from './forks.ts';
+import { PYTEST_BAIL, pytestPlugin } from './plugin.ts';
 import type { Command } from './supervisor.ts';
 import { PythonWorker } from './worker.ts';
 
@@ -25,12 +26,15 @@ export function pythonSuites(
     paths.map((path) => relative(absoluteDir, path) || '.'),
   );
   const isPytest = detected.runner === 'pytest';
-  const tests = { ...detected, args: isPytest ? [...args, '-p', '_testbite.pytest_options'] : args };
+  const tests = { ...detected, args, env: { ...detected.env, ...(isPytest && pytestPlugin()) } };
+  // Where `sys.argv` is otherwise empty, code under test may be parsing it.
+  const takesFlag = !isPytest && args.join(' ') !== '-m unittest';
   const shown = ['python', ...args].map(quote).join(' ');
   const plain = {
     shown,
-    argv: ['python', ...tests.args, ...(isPytest ? ['-rfE', '--tb=short', '--color=no'] : [])],
-    bailArgs: [isPytest ? '-x' : '--failfast'],
+    argv: ['python', ...args],
+    bailArgs: takesFlag ? ['--failfast'] : [],
+    bailEnv: isPytest ? PYTEST_BAIL : {},
     env: tests.env,
     python: interpreter,
   };
@@ -63,8 +67,8 @@ function forkingSuite(command: Command): Suite {
     async open({ copies, number, overlay }, signal) {
       common.files = [...overlay.keys()];
       const worker = new PythonWorker(copies.make(number), common, group);
-      // The first is needed at once, for the unmutated run.
-      if (number > 1) await worker.forks.collected(signal);
+      // The first is needed at once. The others go no further: loading the project may touch what the tests share.
+      if (number > 1) await worker.forks.cold(signal);
       return worker;
     },
   };

@@ -8,6 +8,8 @@ import type { Recording } from './atlas.ts';
 
 /** JSON has no infinity. */
 const VERY_LARGE = 1e12;
+/** In the run that decides, a test that waits rather than computes gets this much longer. */
+const GRACE_MS = 10_000;
 
 export interface Job {
   /** The tests to run, each range from its first to just before its second. Default: all. */
@@ -42,6 +44,8 @@ export interface Outcome {
   digest?: number;
   /** In a recording, those of the first 0, 1, 2… tests. */
   digests?: number[];
+  /** In a recording, and just after collection: for each test, a number that stands for its parameters, or 0. */
+  marks?: number[];
   failures: Failure[];
   written: string[];
   contacts: Contact[];
@@ -64,7 +68,7 @@ export class Supervisor {
   #lost: Outcome | undefined;
 
   constructor(copy: Copy, { interpreter, tests, dir }: Command) {
-    this.#always = { runner: tests.runner, args: tests.args, root: copy.root };
+    this.#always = { runner: tests.runner, args: tests.args, root: copy.root, tmp: copy.tmp };
     const argv = ['python', '-m', '_testbite'];
     this.#child = copy.launch({ argv, dir, env: tests.env, python: interpreter, channel: 'json' });
     this.#child.onMessage((outcome) => this.#settle?.(outcome as Outcome));
@@ -90,7 +94,11 @@ export class Supervisor {
     if (this.#lost) return Promise.resolve(this.#lost);
     // The supervisor watches only the test process itself.
     this.#child.limitMemory(limits.memoryMb * 2);
-    const perTest = { ...limits.perTest, memoryMb: Math.min(limits.memoryMb, VERY_LARGE) };
+    const perTest = {
+      ...limits.perTest,
+      graceMs: limits.patient ? GRACE_MS : 0,
+      memoryMb: Math.min(limits.memoryMb, VERY_LARGE),
+    };
     const request = { ...this.#news, from, job: { ...this.#always, ...job }, limits: perTest };
     this.#news = { drop: [] };
     return new Promise((resolve, reject) => {

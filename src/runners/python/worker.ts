@@ -13,6 +13,7 @@ import {
   type Plan,
   type Run,
   type TestGroup,
+  UNLIMITED,
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
@@ -22,6 +23,10 @@ import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
 
 /** Running a gap this short is cheaper than confirming a failure after it. */
 const NOT_WORTH_SKIPPING_MS = 4;
+/** Code that can tell a fork from the process that loaded it may take another path there. */
+const NOTICES_FORKS = /\b(?:getpid|register_at_fork)\b/;
+
+const CONTROL_PER_TEST = { ms: 5000, times: 10 };
 
 type Ranges = [number, number][];
 
@@ -57,7 +62,9 @@ export class PythonWorker implements Worker {
     if (!plan.mutant) return again ?? this.#runCold(plan, signal);
     if (again && (isUnsure(again) || again.end !== 'passed' || route.first === START)) return again;
 
-    const reach = atlas.reach([...plan.mutant.reach, ...plan.overlay.keys()]);
+    const recorded = atlas.reach([...plan.mutant.reach, ...plan.overlay.keys()]);
+    const noticesForks = [...plan.overlay.values()].some((text) => NOTICES_FORKS.test(text));
+    const reach = await this.forks.locate(noticesForks ? [START, ...recorded] : recorded, signal);
     const [first = START] = reach;
     const search = first > START ? this.#search.bind(this) : this.#searchCold.bind(this);
     const found = plan.shortcut ? await search(plan, reach, signal) : undefined;
@@ -74,14 +81,14 @@ export class PythonWorker implements Worker {
     const started = performance.now();
     const job = { finish: true, bail: plan.bail, record: true };
     const finished = await this.forks.run(from, job, { ...plan, mutated: false }, signal);
-    const { recording, digests } = finished;
+    const { recording, digests, marks } = finished;
     const durationMs = performance.now() - started;
     const run = this.#runOf(finished, { first: START, last: START });
     if (isUnsure(run)) return run;
     if (!recording || !digests)
       return run.end === 'passed' ? { unsure: 'the tests run in a way that testbite does not know' } : run;
 
-    const atlas = new Atlas(recording, digests, durationMs, (path) => this.#fromRoot(path));
+    const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
     if (run.end === 'passed' && plan.overlay.size > 0) this.#common.atlas = atlas;
     this.#noteInstalledTwin(recording.installed);
     const byTest = recording.tests.map(({ file, line, sites }) => ({ file: this.#fromRoot(file), line, sites }));
@@ -107,7 +114,7 @@ export class PythonWorker implements Worker {
   /** Runs only the tests that reach the edit. `undefined` when that settles nothing. */
   async #search(plan: Plan, reach: number[], signal: AbortSignal): Promise<Run | Unsure | undefined> {
     const atlas = this.#common.atlas!;
-    const from = await this.forks.before(reach[0]!, false, signal);
+    const from = await this.forks.before(reach[0]!, signal);
     if (!from) return undefined;
     const ranges = rangesFor(atlas, from.position!, reach);
     const finish = reach.at(-1) === atlas.end;
@@ -116,13 +123,13 @@ export class PythonWorker implements Worker {
 
     const last = finished.pastTests ? atlas.end : (finished.at ?? from.position!);
     const hasSkipped = last > ranges[0]![1] || (last === ranges[0]![1] && last < atlas.end);
-    const route = { first: hasSkipped ? last : reach[0]!, last };
+    const route = { first: reach[0]!, last };
     const run = this.#runOf(finished, route);
     if (isUnsure(run) || run.blocked.length > 0) return run;
     if (run.end === 'passed') return { ...run, reachedBy: reach };
     // A hang is only a suspicion so far, and the patient run will take the route.
     if (run.end !== 'failed' && !plan.limits.patient) return run;
-    if (!hasSkipped) return (await this.#isSound(from, last, plan, signal)) ? run : undefined;
+    if (!hasSkipped) return (await this.#isSound(from, last, signal)) ? run : undefined;
     const confirmed = await this.#runRoute(plan, route, signal);
     return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
   }
@@ -132,7 +139,8 @@ export class PythonWorker implements Worker {
     const { atlas, command } = this.#common;
     const likely = Math.max(reach[1] ?? 0, this.#lastColdFailure);
     const prefix = command.tests.runner === 'pytest' ? atlas!.filesUpTo(likely) : undefined;
-    if (!prefix) return undefined;
+    // A run with other tests than expected is given up on the spot, with no teardown.
+    if (!prefix || atlas!.contactBetween(START, 0) === 'shared') return undefined;
     const unlisted = prefix.later.map((file) => join(this.#copy.root, file));
     const job = { ranges: [[0, prefix.end]] as Ranges, unlisted, digest: prefix.digest, finish: false, bail: true };
     const finished = await this.forks.run(await this.forks.cold(signal), job, { ...plan, mutated: true }, signal);
@@ -145,14 +153,14 @@ export class PythonWorker implements Worker {
   async #runRoute(plan: Plan, route: Route, signal: AbortSignal): Promise<Run | Unsure | undefined> {
     const { first, last } = route;
     const { end } = this.#common.atlas!;
-    const from = first === START ? undefined : await this.forks.before(first, last === end, signal);
+    const from = first === START ? undefined : await this.forks.before(first, signal);
     if (!from) return first === START || !plan.mutant ? this.#runCold(plan, signal, last) : undefined;
     const job = { ranges: [[from.position!, Math.min(last + 1, end)]] as Ranges, finish: last === end, bail: true };
     const finished = await this.forks.run(from, job, { ...plan, mutated: plan.mutant !== undefined }, signal);
     if (finished.end === 'unsure') return undefined;
     const reached = finished.pastTests ? end : (finished.at ?? last);
     const run = this.#runOf(finished, { first, last: reached });
-    const isSound = isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, plan, signal));
+    const isSound = isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, signal));
     return isSound ? run : this.#runRoute(plan, route, signal);
   }
 
@@ -166,14 +174,15 @@ export class PythonWorker implements Worker {
     return this.#runOf(finished, { first: START, last: reached });
   }
 
-  /** Whether a failure at `last` cannot be for want of the files that the checkpoint lost. */
-  async #isSound(from: Checkpoint, last: number, { limits }: Plan, signal: AbortSignal): Promise<boolean> {
-    if (!from.lostFiles || last <= (this.#passesTo.get(from) ?? START)) return true;
+  /** Whether the unmutated tests pass as far as `last` in a fork of this checkpoint, so that the fork is not to blame. */
+  async #isSound(from: Checkpoint, last: number, signal: AbortSignal): Promise<boolean> {
+    if (last <= (this.#passesTo.get(from) ?? START)) return true;
     const job = {
       ranges: [[from.position!, last + 1]] as Ranges,
       finish: last === this.#common.atlas!.end,
       bail: true,
     };
+    const limits = { ...UNLIMITED, perTest: CONTROL_PER_TEST };
     const { end, code } = await this.forks.run(from, job, { overlay: PLAIN, mutated: false, limits }, signal);
     const passed = end === 'exited' && code === 0;
     if (passed) this.#passesTo.set(from, last);

@@ -55,7 +55,8 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   let ranTests = false;
   for (const step of [...before, ...tests]) {
     const argv = plan.bail ? [...step.argv, ...step.bailArgs] : step.argv;
-    last = await runStep(copy, { argv, dir, env: step.env, python: step.python }, plan.limits, signal);
+    const env = plan.bail ? { ...step.env, ...step.bailEnv } : step.env;
+    last = await runStep(copy, { argv, dir, env, python: step.python }, plan.limits, signal);
     const isBuild = before.includes(step);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
     if (last.end === 'failed') failures = explain(step, isBuild, last, script);

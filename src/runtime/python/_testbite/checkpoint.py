@@ -13,7 +13,7 @@ from .channel import Channel, Message
 _fork = os.fork
 
 
-def hazard(own_descriptor: int) -> str | None:
+def hazard(own_descriptor: int, tmp: str) -> str | None:
     """Says what a forked child would lack, or would share with the others."""
     if len(sys._current_frames()) > 1 or _has_native_threads():
         return "a thread is running"
@@ -25,6 +25,10 @@ def hazard(own_descriptor: int) -> str | None:
         is_private = stat.S_ISCHR(found.st_mode) or (stat.S_ISREG(found.st_mode) and _can_rewind(descriptor, found))
         if descriptor != own_descriptor and not is_private:
             return "a file, pipe or connection is open"
+        if found.st_nlink > 0 and _is_temporary(f"fd/{descriptor}", tmp):
+            return "a temporary file is open"
+    if _is_temporary("cwd", tmp):
+        return "the current folder is a temporary one"
     return None
 
 
@@ -71,6 +75,11 @@ def _has_native_threads() -> bool:
         os._exit(0)
     os.waitpid(pid, 0)
     return len(os.listdir("/proc/self/task")) > 1
+
+
+def _is_temporary(link: str, tmp: str) -> bool:
+    """Temporary files are made anew for each fork, so a hold on one would lead nowhere."""
+    return os.readlink(f"/proc/self/{link}").startswith(os.path.realpath(tmp) + "/")
 
 
 def _can_rewind(descriptor: int, found: os.stat_result) -> bool:

@@ -16,15 +16,14 @@ def launch(descriptor: int) -> None:
     if job is None:
         return
     run.begin(channel, job)
-    args: list[str] = job["args"]
     if job["runner"] == "pytest":
-        args = [*args[:2], "-p", "_testbite.pytest_adapter", *args[2:]]
+        os.environ["PYTEST_PLUGINS"] += ",_testbite.pytest_adapter"
     else:
         from . import unittest_adapter
 
         unittest_adapter.install()
 
-    code = _exit_code_of(args)
+    code = _exit_code_of(job["args"])
     threading._shutdown()  # type: ignore[attr-defined]
     atexit._run_exitfuncs()
     # Taking every module apart would cost more than most runs do.

@@ -1,11 +1,11 @@
 """The pytest plugin of the fast runner: it runs the tests that the job names. PYTEST_DONT_REWRITE"""
 
 from collections.abc import Generator
-from typing import Any
 
 import pytest
 
-from . import recorder, run
+from . import parameters, recorder, run
+from .pytest_options import cause_of
 
 KNOWN_LOOPS = ("_pytest.main", __name__)
 
@@ -23,7 +23,6 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
     # testbite's own workers keep the cores busy.
     if hasattr(config.option, "numprocesses"):
         config.option.numprocesses, config.option.dist = 0, "no"
-    run.after_fork.append(lambda: _forget_base_temp(config))
     yield
 
 
@@ -42,8 +41,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectRep
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.failed:
-        lines = str(report.longrepr).strip().splitlines() or [""]
-        run.fail("load", run.Test(report.fspath, "", 0), lines[-1].removeprefix("E").strip())
+        run.fail("load", run.Test(report.fspath, "", 0), cause_of(report))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -58,6 +56,10 @@ def pytest_runtestloop(session: pytest.Session) -> bool | None:
 
     items = session.items
     tests = [_test_of(item) for item in items]
+    if run.job.get("record") or run.job.get("pauseAt") == 0:
+        run.tell(
+            marks=[parameters.mark_of(item.callspec.params if hasattr(item, "callspec") else {}) for item in items]
+        )
     for at, following in run.steps(tests, lambda: session.testsfailed > 0):
         item, _current = items[at], tests[at]
         # Formatting a traceback takes longer than most tests do.
@@ -84,9 +86,3 @@ def _test_of(item: pytest.Item) -> run.Test:
 
 def _describe_briefly(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
     return run.describe(excinfo.value)
-
-
-def _forget_base_temp(config: Any) -> None:
-    """The folder that earlier tests used is gone, since the copy is restored after every run."""
-    if hasattr(config, "_tmp_path_factory"):
-        config._tmp_path_factory._basetemp = None

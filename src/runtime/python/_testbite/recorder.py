@@ -1,5 +1,6 @@
 """Learns from the unmutated run what each test runs, reads and touches, and how long it takes."""
 
+import _lsprof  # cProfile imports `profile`, which the project may have a module of its own for.
 import builtins
 import contextlib
 import functools
@@ -30,7 +31,10 @@ READS_INNOCENTLY = re.compile(
 )
 READS_FOR_OTHERS = {"linecache", "tokenize", "inspect", "pathlib", "pathlib._local", "pathlib._abc", guard.__name__}
 # They reach their servers from native code, where no audit hook sees it.
-NATIVE_CLIENTS = ("psycopg2._psycopg", "psycopg", "MySQLdb", "pyodbc", "oracledb", "grpc._cython", "confluent_kafka")
+NATIVE_CLIENTS = (
+    *("psycopg2._psycopg", "psycopg", "MySQLdb", "_mysql_connector", "mariadb", "pyodbc", "pymssql"),
+    *("oracledb", "cx_Oracle", "grpc._cython", "confluent_kafka"),
+)
 
 _now, _getpid = time.perf_counter, os.getpid
 _append = os.O_WRONLY | os.O_APPEND
@@ -73,10 +77,8 @@ def recording(test: "Test") -> Iterator[None]:
     if not _sites.pid:
         yield
         return
-    import cProfile
-
     _before = _before or _take()
-    profile = cProfile.Profile()
+    profile = _lsprof.Profiler()
     started = _now()
     profile.enable()
     try:

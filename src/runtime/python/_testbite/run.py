@@ -17,7 +17,6 @@ _exit, _getpid = os._exit, os.getpid
 _channel: Channel
 _pid = 0
 job: Message = {}
-after_fork: list[Callable[[], None]] = []
 
 
 class Test(NamedTuple):
@@ -117,20 +116,18 @@ def steps(tests: list[Test], has_failed: Callable[[], bool]) -> Iterator[tuple[i
 
 
 def _digest(before: int, test: Test) -> int:
-    """Parameters are left out, since they may name the copy, or an address in memory."""
+    """Parameters are left out, since they may name the copy, or be random. Their marks stand for them."""
     return zlib.crc32(f"{os.path.basename(test.file)} {test.name.partition('[')[0]}".encode(errors="replace"), before)
 
 
 def _pause() -> None:
     """Returns in each forked child, with that child's job."""
     effects.unwatch()
-    hazard = checkpoint.hazard(_channel.fileno())
+    hazard = checkpoint.hazard(_channel.fileno(), job["tmp"])
     if hazard:
         give_up(hazard)
     tell(end="paused")
     begin(*checkpoint.serve(_channel, lambda waiting: swap.prepare(waiting["edited"])))
-    for callback in after_fork:
-        callback()
     obstacle = swap.apply(job["edited"])
     if obstacle:
         give_up(obstacle)

@@ -120,13 +120,25 @@ class Watch:
 
     def _allow_for(self, test: int | None) -> None:
         usual, now = self._usual_seconds(test), time.monotonic()
-        self._deadline = now + self._limits["ms"] / 1000 + self._limits["times"] * usual
+        self._allowed = self._limits["ms"] / 1000 + self._limits["times"] * usual
+        self._deadline = now + self._allowed
+        self._cpu_at_first: float | None = None
         self._suspect_at = now + LOOK_EVERY_SECONDS + 2 * usual
+
+    def _is_overdue(self, pid: int) -> bool:
+        """A test that waits, rather than computes, may get longer: its sleep may well end."""
+        late, grace = time.monotonic() - self._deadline, self._limits["graceMs"] / 1000
+        if late > grace or grace == 0:
+            return bool(late > grace)
+        used = _cpu_seconds(pid)
+        if self._cpu_at_first is None:
+            self._cpu_at_first = used
+        return bool(late > 0 and used - self._cpu_at_first > self._allowed)
 
     def _enforce_limits(self, is_mutated: bool) -> None:
         if self._pid is None:
             return
-        if time.monotonic() > self._deadline:
+        if self._is_overdue(self._pid):
             self._outcome["end"] = "timed-out"
         elif _resident_bytes(self._pid) > self._limits["memoryMb"] * 2**20:
             self._outcome["end"] = "out-of-memory"
@@ -153,6 +165,15 @@ def _spawn(descriptor: int) -> subprocess.Popen[bytes]:
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-m", "_testbite", str(descriptor)]
     return subprocess.Popen(command, pass_fds=[descriptor], stdin=quiet, stdout=quiet, stderr=quiet)
+
+
+def _cpu_seconds(pid: int) -> float:
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as stat:
+            # In user and system mode, and the same for its children that have ended.
+            return sum(map(int, stat.read().rpartition(b")")[2].split()[11:15])) / os.sysconf("SC_CLK_TCK")
+    except OSError:
+        return 0
 
 
 def _resident_bytes(pid: int) -> int:
