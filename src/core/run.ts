@@ -85,9 +85,12 @@ export function reachesOutside(contact: Contact): boolean {
 }
 
 /** Whether it depends on something that no file of the project stands for, such as a database. */
-export function isVolatile({ contact, selfContained, blocked }: Run): boolean {
-  return (contact === 'shared' && !selfContained) || blocked.length > 0;
+export function isVolatile({ contact, selfContained, setupIsShared, blocked }: Run): boolean {
+  return (contact === 'shared' && !selfContained) || setupIsShared === true || blocked.length > 0;
 }
+
+/** Among `setupInputs`, it says that any file may have been read unseen. */
+export const EVERY_FILE = '.';
 
 export interface Coverage {
   /** Sites that ran where a switch works, each with the number of tests that ran it. */
@@ -117,6 +120,8 @@ export interface Run {
   inputs: string[] | 'unknown';
   /** Files that the runner has read for itself since the last run, such as its config. They bear on every run. */
   setupInputs?: string[];
+  /** Whether the global set-up has used a server or a fixed port. */
+  setupIsShared?: boolean;
   /** Set when its contact is `shared` only for want of knowing better: nothing outside the copy was seen to be used. */
   selfContained?: boolean;
   /** Files of the project that it changed or deleted. They have been put back. */

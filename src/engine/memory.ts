@@ -3,7 +3,7 @@
 import { digestOf, digestOfAll } from '../core/digest.ts';
 import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
-import type { Coverage, Run } from '../core/run.ts';
+import { type Coverage, EVERY_FILE, type Run } from '../core/run.ts';
 import type { Contents } from '../project/state/contents.ts';
 import type { Cache } from '../store/cache.ts';
 import type { Baseline, Survey } from './survey.ts';
@@ -83,7 +83,9 @@ export class Memory {
     const { cache, contents } = this.#given;
     const setupInputs = new Set([...this.#index.setupInputs, ...baselines.flatMap((baseline) => baseline.setupInputs)]);
     this.#index = {
-      setupInputs: [...setupInputs].filter((file) => contents.listing.files.has(file)).toSorted(),
+      setupInputs: [...setupInputs]
+        .filter((file) => file === EVERY_FILE || contents.listing.files.has(file))
+        .toSorted(),
       groups: baselines.map(({ group, inputs }) => ({ group, inputs })),
     };
     this.#background = this.#backgroundOf(this.#index);

@@ -39,7 +39,8 @@ export class Recollection {
     const suite = digestOfAll(dir, command, isUnsure(fast) ? fast.unsure : fast.runner);
     const platform = [process.version, process.platform, process.arch, python?.version];
     const packages = this.#packages(suites, suite);
-    const setting = digestOfAll(digestOfTestbite(), platform, packages, variablesOf(process.env, root), config.sandbox);
+    const variables = variablesOf(process.env, root, this.#contents.words());
+    const setting = digestOfAll(digestOfTestbite(), platform, packages, variables, config.sandbox);
     return { cache: this.#cache, contents: this.#contents, suite, setting };
   }
 

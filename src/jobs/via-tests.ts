@@ -1,9 +1,10 @@
 /** Finds the code that changed tests run, which `check` judges beside the changed code. */
 
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Site } from '../core/language.ts';
+import { isWithin } from '../core/paths.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
 import type { Suites } from '../core/runner.ts';
 import { hasLine, type LineRange, overlaps } from '../core/source.ts';
@@ -11,7 +12,7 @@ import type { Baseline } from '../engine/survey.ts';
 import type { Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
-import type { Parts } from './parts.ts';
+import { isPython, type Parts } from './parts.ts';
 import { sourceOf, subjectOf } from './subjects.ts';
 
 /** Up to this much source, instrumenting all of it is quicker than finding out what the tests load. */
@@ -69,6 +70,11 @@ export async function sitesRunBy(
     const tests = await changedTestsIn(project, changed, python);
     for (const { group, inputs, coverage } of baselines) {
       const isOwn = group.files.includes(file);
+      if (coverage && !isOwn && isPython(file)) {
+        const users = usersOf(project, file, group.files);
+        sites.push((coverage.byTest ?? []).filter((test) => users.has(test.file)).flatMap((test) => test.sites));
+        continue;
+      }
       if (!coverage || !(isOwn || (inputs !== 'unknown' && inputs.includes(file)))) continue;
       const ran = isOwn
         ? (coverage.byTest ?? [])
@@ -81,6 +87,16 @@ export async function sitesRunBy(
     }
   }
   return new Set(sites.flat());
+}
+
+/** Python's tests share their imports, so a helper's users are told by its name: else, all tests at or below it. */
+function usersOf({ root }: Project, helper: string, testFiles: string[]): Set<string> {
+  const name = basename(helper, '.py');
+  const naming = testFiles.filter((file) => readFileSync(join(root, file), 'latin1').split(/\W+/).includes(name));
+  if (naming.length > 0 && name !== 'conftest' && name !== '__init__') return new Set(naming);
+  // A test file of which no test runs is no helper.
+  if (/^test_|_test$/.test(name)) return new Set();
+  return new Set(testFiles.filter((file) => isWithin(join(root, file), join(root, dirname(helper)))));
 }
 
 /** A change outside the tests of a file, as to a hook or a helper, may bear on them all. */

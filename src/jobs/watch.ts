@@ -1,7 +1,9 @@
 /** `check --watch`: judges the scope again whenever a file is saved, with runners that stay warm. */
 
+import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { UserError } from '../core/errors.ts';
+import { join } from 'node:path';
+import { cannotJudge, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
 import { openProject } from '../project/project.ts';
@@ -24,7 +26,7 @@ export async function watch(
   options: CheckOptions & { signal: AbortSignal },
   watcher: Watcher,
 ): Promise<void> {
-  const lookout = new Lookout(first.root, options);
+  const lookout = new Lookout(first, options);
   let project = first;
   let workshop: Workshop | undefined;
   let changed: string[] = [];
@@ -40,17 +42,17 @@ export async function watch(
         workshop ??= new Workshop(project, chooseTests(project, options), true);
         result = await check(project, { ...options, onProgress, signal: outdated.signal }, workshop);
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        result = error;
+        result = asProblem(error);
       }
       // A run that was cut short may still be going on in a tester.
       const wasCut = outdated.signal.aborted || (!(result instanceof UserError) && result.stopped !== undefined);
       if (!outdated.signal.aborted) await watcher.onResult(result, project);
 
       const change = await next;
-      changed = change.files;
+      changed = change.causes;
       const copies = await workshop?.copies.catch(() => undefined);
-      if (copies && change.isPlain && !wasCut && copies.made <= 4 * availableParallelism()) copies.refresh(changed);
+      const staysWarm = copies && change.isPlain && !wasCut && copies.made <= 4 * availableParallelism();
+      if (staysWarm && change.files.every((file) => existsSync(join(project.root, file)))) copies.refresh(change.files);
       else {
         await workshop?.close();
         workshop = undefined;
@@ -60,4 +62,12 @@ export async function watch(
     lookout.close();
     await workshop?.close();
   }
+}
+
+/** A checkout or an editor may delete a file between its being listed and read. */
+function asProblem(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  const { code, path } = error as NodeJS.ErrnoException;
+  if (code !== 'ENOENT') throw error;
+  return cannotJudge(`${path} went missing during the round.`, 'Save a file to try again.');
 }

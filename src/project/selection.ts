@@ -10,7 +10,7 @@ import { isWithin, pathFrom, upwards } from './folders.ts';
 import { hasGeneratedNotice, isMinified } from './generated.ts';
 import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
-import { isPythonProject } from './python/folders.ts';
+import { isNamedTestBy, isPythonProject, pytestConfigIn } from './python/folders.ts';
 import { readSource } from './source.ts';
 
 /** A `reason` is a phrase that fits in "src/a.ts (…)". The user is always told of a skipped file. */
@@ -92,8 +92,10 @@ export async function chooseFound(
 function roleOf(project: Project, file: string, languages: Language[]): ReturnType<Language['role']> | undefined {
   const path = join(project.root, file);
   const language = languages.find((candidate) => candidate.owns(file));
-  const own = file.endsWith('.py') ? upwards(dirname(path), project.root).find(isPythonTop) : undefined;
-  const top = own ?? project.packageDir;
+  const pythonFolders = file.endsWith('.py') ? upwards(dirname(path), project.root) : [];
+  const config = pythonFolders.map(pytestConfigIn).find(Boolean);
+  if (config && isNamedTestBy(config, file)) return 'test';
+  const top = pythonFolders.find(isPythonTop) ?? project.packageDir;
   return language?.role(isWithin(top, path) ? pathFrom(top, path) : file);
 }
 

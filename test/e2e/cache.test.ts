@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { folder } from '../project/folder.ts';
 import { mutantsIn, Project, project, pythonProject, verdictOn } from './project.ts';
 
@@ -70,6 +70,75 @@ test('config, what it imports, packages and variables all count', async () => {
   write(subject, 'test/step.js', 'export const step = 1;');
   write(subject, 'node_modules/step/index.js', 'module.exports = 0;');
   expect(await status()).toBe('Survived');
+});
+
+describe('an input that is easy to miss', () => {
+  const ADDS = (b: string) =>
+    `const fs = require('node:fs');\ntest('sums', () => expect(require('./src/sum').sum(2, ${b})).toBe(2 + ${b}));`;
+  const edit = (file: string, text: string) => (subject: Project) => write(subject, file, text);
+  const setUp = `module.exports = () => void require('node:child_process').execSync('cp step.txt made.txt');`;
+
+  test.for<[string, Record<string, string>, (subject: Project) => void]>([
+    [
+      'a variable with the prefix of a CI system',
+      { 'a.test.js': ADDS('Number(process.env.RUN_STEP ?? 1)') },
+      (subject) => void (subject.env.RUN_STEP = '0'),
+    ],
+    [
+      'what an ES module config imports',
+      {
+        'jest.config.mjs': "import step from './step.js';\nexport default { globals: { STEP: step } };",
+        'step.js': 'module.exports = 1;',
+        'b.test.js': "require('./step');\ntest('loads', () => {});",
+        'a.test.js': ADDS('STEP'),
+      },
+      edit('step.js', 'module.exports = 0;'),
+    ],
+    [
+      'what a process of the global set-up reads',
+      {
+        'jest.config.js': "module.exports = { globalSetup: './set-up.js' };",
+        'set-up.js': setUp,
+        'step.txt': '1',
+        'a.test.js': ADDS("Number(fs.readFileSync('made.txt'))"),
+      },
+      edit('step.txt', '0'),
+    ],
+    [
+      'a file that is opened for update',
+      { 'step.txt': '1', 'a.test.js': ADDS("Number(fs.readFileSync(fs.openSync('step.txt', 'r+')))") },
+      edit('step.txt', '0'),
+    ],
+    [
+      "a file's permission to run",
+      { 'tool.sh': '', 'a.test.js': ADDS("(fs.statSync('tool.sh').mode & 0o100 ? 0 : 1)") },
+      (subject) => chmodSync(join(subject.path, 'tool.sh'), 0o755),
+    ],
+    [
+      'a new JSON file that hides a folder',
+      { 'step/index.js': 'module.exports = 1;', 'a.test.js': ADDS("require('./step')") },
+      edit('step.json', '0'),
+    ],
+    [
+      'a file of a workspace package, read through its link',
+      { 'steps/step.txt': '1', 'a.test.js': ADDS("Number(fs.readFileSync('node_modules/steps/step.txt'))") },
+      edit('steps/step.txt', '0'),
+    ],
+  ])('counts: %s', async ([, files, change]) => {
+    const base = { 'package.json': { scripts: { test: 'jest' } }, 'src/sum.js': 'exports.sum = (a, b) => a + b;' };
+    const subject = project({ ...base, ...files }, 'jest-30');
+    if ('steps/step.txt' in files) symlinkSync('../steps', join(subject.path, 'node_modules/steps'));
+    expect(verdictOn(await subject.check('src'), 'a - b')).toBe('Killed by jest');
+    change(subject);
+    expect(verdictOn(await subject.check('src'), 'a - b')).toMatch(/^Survived/);
+  });
+});
+
+test('a log that never rests does not keep verdicts from being saved', async () => {
+  const subject = project(SHOP);
+  const logging = setInterval(() => write(subject, 'dev.log', String(Date.now())), 20);
+  await traced(subject).finally(() => clearInterval(logging));
+  expect((await traced(subject)).runs).toEqual([]);
 });
 
 test('it holds nothing of an ignored file, and is rebuilt when damaged', async () => {

@@ -18,6 +18,7 @@ test.for([
     const subject = project(
       {
         'package.json': { type: isJest ? 'commonjs' : 'module', scripts: { test: script } },
+        'dev.log': '',
         'src/sum.js': source('a + b'),
         'sum.test.js': testing('sum(2, 0) !== 2'),
       },
@@ -37,6 +38,7 @@ test.for([
       return { status: (edit: string) => verdictOn(mutants, edit).split(' ')[0], log: printed.stderr };
     };
 
+    const logging = setInterval(() => writeFileSync(join(subject.path, 'dev.log'), String(Date.now())), 50);
     try {
       expect((await round()).status('a - b')).toBe('Survived');
       const stricter = await round('sum.test.js', testing('sum(2, 3) !== 5'));
@@ -46,8 +48,11 @@ test.for([
       const edited = await round('src/sum.js', source('b + a * 1'));
       expect([edited.status('b - a * 1'), edited.status('a / 1')]).toEqual(['Killed', 'Survived']);
       expect(stricter.log + edited.log).not.toMatch(/host \d starts/);
+      const commented = await round('sum.test.js', `/** @jest-environment node */\n${testing('sum(2, 3) !== 5')}`);
+      expect(commented.log).toMatch(/host \d starts/);
       expect((await round('more.test.js', testing("sum('2', 1) === 0"))).log).toContain('more.test.js: passed');
     } finally {
+      clearInterval(logging);
       child.kill('SIGINT');
     }
     expect((await ended).code).toBe(130);

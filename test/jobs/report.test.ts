@@ -65,8 +65,9 @@ function textOf(result: CheckResult): string {
   return checkText(result, assess(result, EVERY_GATE), { color: false, verbose: true });
 }
 
+/** A report holds no time, so that equal runs give equal files. */
 function shown(result: CheckResult): string[] {
-  return [checkJson(result, '.'), textOf(result)];
+  return [checkJson(result, '.'), textOf({ ...result, durationMs: undefined })];
 }
 
 describe('one report', () => {

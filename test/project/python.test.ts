@@ -30,12 +30,31 @@ test('leaves installed packages and build output out of the scope', async () => 
   expect(await dir.sources({ all: true })).toEqual(['a.js']);
 });
 
+test.each([
+  ['pytest.ini', '[pytest]\r\npython_files =\r\n  check_*.py\r\n  *_spec.py\r\naddopts = cart.py\r\n'],
+  ['pyproject.toml', '[tool.pytest.ini_options]\npython_files = [\n"check_*.py", "*_spec.py", "*.py"]'],
+])('what `python_files` in %s names is no source', async (name, config) => {
+  const dir = folder({ [name]: config, 'cart.py': 'x', 'check_cart.py': 'x', 'a/cart_spec.py': 'x' });
+  expect(await dir.sources({ all: true })).toEqual(['cart.py']);
+});
+
 describe.skipIf(!existsSync(VENV))('with Python', () => {
   test('takes the nearest package that has tests', async () => {
     const dir = folder({ 'tox.ini': '', 'tests/test_a.py': PLAIN, 'a/setup.py': '', 'b/setup.py': '' });
     dir.write({ 'b/test_b.py': PLAIN });
     expect((await packageOf(dir, 'a/m.py', VENV)).dir).toBe(dir.path);
     expect((await packageOf(dir, 'b/m.py', VENV)).dir).toBe(dir.at('b').path);
+  });
+
+  test.each([
+    [{ 'pytest.ini': '[pytest]\ntestpaths = tests libs' }, ''],
+    [{ 'pytest.ini': '', 'tests/test_all.py': PLAIN }, ''],
+    [{ 'pytest.ini': '[pytest]\ntestpaths = tests', 'tests/test_all.py': PLAIN }, 'libs/a'],
+    [{ 'pytest.ini': '', 'tests/test_all.py': PLAIN, 'libs/a/pytest.ini': '' }, 'libs/a'],
+    [{ 'pytest.ini': '' }, 'libs/a'],
+  ])('with %j, the tests of a member run in %j', async (files, where) => {
+    const dir = folder({ 'libs/a/requirements.txt': '', 'libs/a/test_a.py': PLAIN, ...files });
+    expect((await packageOf(dir, 'libs/a/m.py', VENV)).dir).toBe(join(dir.path, where));
   });
 
   test("prefers the project's environment to the active one, and the config to both", async () => {
@@ -61,11 +80,22 @@ describe.skipIf(!existsSync(VENV))('with Python', () => {
 
   test.each<[Record<string, string>, PythonPackage['interpreter']['has'], string]>([
     [{ 'test_a.py': CASE }, ['pytest'], '-m pytest'],
-    [{ 'tests.py': CASE }, ['pytest'], '-m unittest discover'],
+    [{ 'tests.py': CASE }, ['pytest'], '-m unittest'],
+    [
+      { 'tests.py': `class TestData:\n    def test_b(self): pass\n${CASE.replace('T(', 'T(TestData, ')}` },
+      ['pytest'],
+      '-m unittest',
+    ],
+    [{ 'tests.py': `class TestData:\n    size = 1\n${CASE}` }, ['pytest'], '-m unittest'],
+    [
+      { 'test_a.py': 'class TestA:\r\n\r\n    def test_a(self): pass', 'tests.py': CASE },
+      ['pytest'],
+      '-m pytest -o python_files=test*.py *_test.py',
+    ],
     [{ 'tests/test_a.py': CASE }, [], '-m unittest discover -s tests'],
     [{ 'tests/a_test.py': CASE, 'tests/__init__.py': '' }, [], '-m unittest discover -p *_test.py'],
     [{ 'a/test_a.py': CASE, 'b/test_b.py': CASE }, [], '-m unittest a/test_a.py b/test_b.py'],
-    [{ 'manage.py': 'django', 'app/tests.py': CASE }, ['pytest', 'django'], 'manage.py test'],
+    [{ 'manage.py': 'django', 'app/tests.py': CASE }, ['pytest', 'django'], 'manage.py test --noinput'],
     [{ 'manage.py': 'django', 'pytest.ini': 'DJANGO_SETTINGS_MODULE = s' }, ['pytest', 'django'], '-m pytest'],
   ])('runs %j, given %j, with %s', async (files, has, args) => {
     const pkg = await packageOf(folder(files), 'm.py', VENV);

@@ -111,8 +111,6 @@ describe('one step', () => {
     'vitest "$(a && b)"',
     'vitest `a; b`',
     'A=$B vitest',
-    'mocha test/*.js',
-    'mocha a.{js,ts}',
     'mocha ~/a.js',
     '(cd a && vitest)',
     'serve & sleep 1 && vitest',
@@ -120,6 +118,11 @@ describe('one step', () => {
     'vitest "unclosed && a',
   ])('leaves %j to the shell', async (command) => {
     expect(await step(command)).toStrictEqual({ command, env: {} });
+  });
+
+  test('fills in wildcards as the shell would', async () => {
+    const script = await read({ test: 'mocha test/*.js "lib/*.js" none/*.js' }, { 'test/b.js': '', 'test/a b.js': '' });
+    expect(script?.tests[0]?.argv).toEqual(['mocha', 'test/a b.js', 'test/b.js', 'lib/*.js', 'none/*.js']);
   });
 
   test.each(['env -u A vitest', 'npx vitest@3', 'npx -p a vitest'])('keeps the launcher of %j', async (command) => {

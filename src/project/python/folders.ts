@@ -1,7 +1,7 @@
 /** What a folder's files say of it as a Python project. */
 
 import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isEnvironment } from '../../core/python.ts';
 
 const PYTEST_FILES = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini'];
@@ -21,6 +21,14 @@ export function isPythonProject(folder: string): boolean {
   return markers.some((name) => existsSync(join(folder, name)));
 }
 
+/** An application often has no more than this. A folder of tests or an importable package may have one too. */
+export function listsRequirements(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  return (
+    !has('__init__.py') && !/^test(?:s|ing)?$/.test(basename(folder)) && (has('requirements.txt') || has('Pipfile'))
+  );
+}
+
 export function isUvWorkspace(folder: string): boolean {
   return /^\s*\[tool\.uv\.workspace\]/m.test(textOf(join(folder, 'pyproject.toml')));
 }
@@ -31,6 +39,21 @@ export function pytestConfigIn(folder: string): string | undefined {
     PYTEST_FILES.find((file) => existsSync(join(folder, file))) ??
     Object.entries(PYTEST_SECTIONS).find(([file, section]) => section.test(textOf(join(folder, file))))?.[0];
   return name && join(folder, name);
+}
+
+/** Whether a pytest config's `python_files` takes this file for tests. `*.py` means that tests stand among the code. */
+export function isNamedTestBy(config: string, file: string): boolean {
+  const value = /^\s*python_files\s*=[ \t]*(\[[^\]]*\]|.*(?:\r?\n[ \t]+[^\s=]+[ \t]*(?=\r?$))*)/m.exec(
+    textOf(config),
+  )?.[1];
+  const globs = (value?.match(/[^\s"',[\]]+/g) ?? []).filter((glob) => glob !== '*.py' && glob.endsWith('.py'));
+  const sources = globs.map((glob) =>
+    glob
+      .replace(/[^\w*?]/g, '\\$&')
+      .replaceAll('*', '[^/]*')
+      .replaceAll('?', '[^/]'),
+  );
+  return sources.some((source) => new RegExp(`(?:^|/)${source}$`).test(file));
 }
 
 /** The files, from `folder`, that pytest or unittest would take for tests by their names, and each conftest.py. */

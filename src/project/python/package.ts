@@ -1,10 +1,11 @@
 /** Finds where a Python file's tests run, and with which interpreter. */
 
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Project } from '../../core/project.ts';
 import type { Interpreter, PythonPackage } from '../../core/python.ts';
-import { isWithin, upwards } from '../folders.ts';
-import { isPythonProject, pytestConfigIn, testFilesIn, textOf } from './folders.ts';
+import { isWithin, pathFrom, upwards } from '../folders.ts';
+import { isPythonProject, listsRequirements, pytestConfigIn, testFilesIn, textOf } from './folders.ts';
 import { findInterpreter } from './interpreter.ts';
 import { probe } from './probe.ts';
 
@@ -36,9 +37,23 @@ export function pythonPackageOf(
 function packageFolder({ root, cwd }: Project, path: string, known: Known): string {
   const folders = upwards(dirname(path), root);
   const isTested = (folder: string): boolean => once(known.hasTests, folder, () => hasTests(folder));
-  const marked = folders.filter(isPythonProject);
+  const marked = folders.filter((folder) => isPythonProject(folder) || listsRequirements(folder));
   const fallback = isWithin(cwd, path) ? [cwd, root] : [root];
-  return marked.find(isTested) ?? fallback.find(isTested) ?? marked[0] ?? fallback[0]!;
+  const nearest = marked.find(isTested);
+  if (nearest) return sharedTop(nearest, root) ?? nearest;
+  return fallback.find(isTested) ?? marked[0] ?? fallback[0]!;
+}
+
+/** The folder above a member of a monorepo from which pytest is set up to run, unless the member stands on its own. */
+function sharedTop(member: string, root: string): string | undefined {
+  if (['manage.py', '.venv', 'venv'].some((name) => existsSync(join(member, name)))) return undefined;
+  const top = upwards(member, root).find(pytestConfigIn);
+  const paths =
+    top && /^\s*testpaths\s*=[ \t]*(\[[^\]]*\]|.*(?:\r?\n[ \t]+\S.*)*)/m.exec(textOf(pytestConfigIn(top)!))?.[1];
+  if (!top || paths === undefined) return top && existsSync(join(top, 'tests')) ? top : undefined;
+  // Paths that leave the member out would leave its own tests out.
+  const [outermost] = pathFrom(top, member).split('/');
+  return paths.split(/[\s"',[\]/]+/).some((word) => word === outermost || word === '*') ? top : undefined;
 }
 
 function hasTests(folder: string): boolean {

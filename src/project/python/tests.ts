@@ -9,8 +9,6 @@ import { pytestConfigIn, testFilesIn, textOf } from './folders.ts';
 
 const PYTEST_NAME = /^test_|_test\.py$/;
 const IMPORTS_PYTEST = /^(?:import|from) pytest\b/m;
-/** unittest passes over these without a word: a test function, or a test class with no base. */
-const PLAIN_TEST = /^(?:(?:async )?def test|class Test\w*(?:\((?:object)?\))?:)/m;
 
 /** A `forcedRunner` that is none of Python's, such as `reference`, leaves the choice open. */
 export function pythonTestsOf(pkg: PythonPackage, forcedRunner?: string): PythonTests {
@@ -18,7 +16,10 @@ export function pythonTestsOf(pkg: PythonPackage, forcedRunner?: string): Python
   const cases = files.filter(({ text }) => /^\s+(?:async )?def test|TestCase|load_tests/m.test(text));
   const modules = cases.map(({ file }) => file).filter((file) => basename(file) !== 'conftest.py');
   const config = upwards(pkg.dir, pkg.root).map(pytestConfigIn).find(Boolean);
-  if (forcedRunner === 'pytest') return pytest(pkg, 'The runner is set to pytest', config);
+  // pytest would pass over `tests.py` and `testcart.py`.
+  const collectsAll = modules.every((file) => PYTEST_NAME.test(basename(file)));
+  const pytest = (why: string): PythonTests => pytestFor(pkg, why, config, collectsAll);
+  if (forcedRunner === 'pytest') return pytest('The runner is set to pytest');
   if (forcedRunner === 'django') return django(pkg);
   if (forcedRunner === 'unittest') return unittest(pkg, modules);
 
@@ -26,34 +27,43 @@ export function pythonTestsOf(pkg: PythonPackage, forcedRunner?: string): Python
     ({ file, text }) =>
       basename(file) === 'conftest.py' ||
       ((PYTEST_NAME.test(basename(file)) || basename(file) === 'tests.py') &&
-        (IMPORTS_PYTEST.test(text) || PLAIN_TEST.test(text))),
+        (IMPORTS_PYTEST.test(text) || hasPlainTests(text, files))),
   );
   const isDjango = /django/i.test(textOf(join(pkg.dir, 'manage.py')));
   if (config && (!isDjango || namesSettings(config))) {
-    return pytest(pkg, `${pathFrom(pkg.root, config)} configures pytest`, config);
+    return pytest(`${pathFrom(pkg.root, config)} configures pytest`);
   }
-  if (needy) return pytest(pkg, `${needy.file} needs pytest`, config);
+  if (needy) return pytest(`${needy.file} needs pytest`);
   if (isDjango) return django(pkg);
-  // pytest would pass over `tests.py` and `testcart.py`.
-  const collectsAll = modules.every((file) => PYTEST_NAME.test(basename(file)));
   if (collectsAll && pkg.interpreter.has.includes('pytest'))
     return { runner: 'pytest', args: ['-m', 'pytest'], env: {} };
   return unittest(pkg, modules);
+}
+
+/** unittest passes over these without a word: a test function, or a class of tests with no base that is no mixin. */
+function hasPlainTests(text: string, all: { text: string }[]): boolean {
+  const isBase = (name: string): boolean =>
+    all.some((file) => new RegExp(`^class \\w+\\([^)]*\\b${name}\\b`, 'm').test(file.text));
+  const classes = text.matchAll(/^class (Test\w*)(?:\((?:object)?\))?:.*((?:\r?\n(?:[ \t#].*)?)*)/gm);
+  return (
+    /^(?:async )?def test/m.test(text) ||
+    [...classes].some(([, name, body]) => /\bdef test/.test(body!) && !isBase(name!))
+  );
 }
 
 function namesSettings(config: string): boolean {
   return /DJANGO_SETTINGS_MODULE|--ds\b/.test(textOf(config));
 }
 
-function pytest(pkg: PythonPackage, why: string, config: string | undefined): PythonTests {
+function pytestFor(pkg: PythonPackage, why: string, config: string | undefined, collectsAll: boolean): PythonTests {
   demand(pkg, 'pytest', why);
   const isSet = process.env.DJANGO_SETTINGS_MODULE || (config && namesSettings(config));
   const settings = /DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)/.exec(textOf(join(pkg.dir, 'manage.py')))?.[1];
   const lends = settings && !isSet && pkg.interpreter.has.includes('pytest_django');
-  const setsItself = textOf(join(pkg.dir, 'conftest.py')).includes('settings');
+  const setsItself = /settings\.configure\(|DJANGO_SETTINGS_MODULE/.test(textOf(join(pkg.dir, 'conftest.py')));
   return {
     runner: 'pytest',
-    args: ['-m', 'pytest'],
+    args: ['-m', 'pytest', ...(config || collectsAll ? [] : ['-o', 'python_files=test*.py *_test.py'])],
     env: lends && !setsItself ? { DJANGO_SETTINGS_MODULE: settings } : {},
   };
 }
@@ -63,7 +73,7 @@ function django(pkg: PythonPackage): PythonTests {
     throw usageError(`There is no manage.py in ${pkg.dir}.`, 'Choose another --runner, or give --test-command.');
   }
   demand(pkg, 'django', 'manage.py needs Django');
-  return { runner: 'django', args: ['manage.py', 'test'], env: {} };
+  return { runner: 'django', args: ['manage.py', 'test', '--noinput'], env: {} };
 }
 
 function unittest({ dir }: PythonPackage, modules: string[]): PythonTests {
@@ -80,7 +90,8 @@ function unittest({ dir }: PythonPackage, modules: string[]): PythonTests {
   const allNamed = (name: RegExp): boolean => modules.every((file) => name.test(basename(file)));
   const pattern = allNamed(/^test/) ? [] : allNamed(/_test\.py$/) ? ['-p', '*_test.py'] : undefined;
   if (!start || !pattern) return run(...modules);
-  return run('discover', ...(start === dir ? [] : ['-s', pathFrom(dir, start)]), ...pattern);
+  const options = [...(start === dir ? [] : ['-s', pathFrom(dir, start)]), ...pattern];
+  return options.length > 0 ? run('discover', ...options) : run();
 }
 
 function demand({ interpreter }: PythonPackage, name: 'pytest' | 'django', why: string): void {

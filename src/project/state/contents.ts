@@ -3,6 +3,7 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { digestOf, digestOfAll } from '../../core/digest.ts';
+import { EVERY_FILE } from '../../core/run.ts';
 import { changesBetween, entriesOf, isByTools, type Listing, listProject, statsOf } from './listing.ts';
 
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
@@ -13,14 +14,21 @@ const CONFIG =
 const INLINED = /\bconst\s+enum\b|"compilerOptions"/;
 /** What such a file compiles to depends on others that it never loads. */
 const GATHERS = /\bimport\.meta\.glob\b|\bdefine(?:Props|Emits)</;
-/** Formats that no runner takes for a test or a module without being told. */
-const DOCUMENT = /\.(?:json|txt|log|md|html|xml|sarif)$/;
+/** A runner reads these once, when it lists the tests. */
+const PRAGMA = /@(?:vitest|jest)-environment.*|\bimport\.meta\.vitest\b/g;
 const HASH_UP_TO_BYTES = 32 * 1024 * 1024;
 
 interface Content {
   digest: string;
   isInlined: boolean;
   gathers: boolean;
+  pragmas?: string;
+  /** The names in it that could be those of environment variables. */
+  words?: string[];
+}
+
+export function isCodeOrConfig(file: string): boolean {
+  return CODE.test(file) || file.endsWith('.py') || isConfig(file);
 }
 
 function isConfig(file: string): boolean {
@@ -56,9 +64,12 @@ export class Contents {
     this.#known.set(file, contentOf(file, Buffer.from(text)));
   }
 
-  /** Whether every file is still as it was listed, and so as the tests saw it. */
+  /** Whether all that a digest was taken of is still as it was listed, and so as the tests saw it. */
   isCurrent(): boolean {
-    return changesBetween(this.listing, listProject(this.#root)).every((file) => this.isOutput(file));
+    const now = listProject(this.#root);
+    const isUnused = (file: string): boolean =>
+      !this.#known.has(file) && (file.endsWith('.log') || (this.listing.files.has(file) && now.files.has(file)));
+    return changesBetween(this.listing, now).every((file) => this.isOutput(file) || isUnused(file));
   }
 
   whole(): string {
@@ -67,7 +78,7 @@ export class Contents {
 
   /** Stands for which modules and tests there are. */
   names(): string {
-    return digestOfAll(this.#files.filter((file) => !DOCUMENT.test(file)));
+    return digestOfAll(this.#files.filter((file) => !file.endsWith('.log')));
   }
 
   /** The paths, from the root or absolute, may be files, folders or nothing at all. */
@@ -78,6 +89,7 @@ export class Contents {
 
   /** Stands for all that may bear on a run without the run's knowing: config, and code that no test is seen to load. */
   background(setupInputs: string[], loaded: ReadonlySet<string>): string {
+    if (setupInputs.includes(EVERY_FILE)) return this.whole();
     const bears = (file: string): boolean =>
       isConfig(file) ||
       (CODE.test(file) && !loaded.has(file)) ||
@@ -86,9 +98,16 @@ export class Contents {
     return digestOfAll([...files].toSorted().map((file) => [file, this.#content(file).digest]));
   }
 
-  /** Whether a warm runner can go on after this file has changed. */
-  isPlainCode(file: string): boolean {
-    return CODE.test(file) && !isConfig(file) && !this.#content(file).isInlined;
+  /** The names in the project's code that could be those of environment variables. */
+  words(): Set<string> {
+    return new Set(this.#files.filter(isCodeOrConfig).flatMap((file) => this.#content(file).words ?? []));
+  }
+
+  /** A warm runner can take in an edit that leaves this the same. `undefined` when it can take in none. */
+  mannerOf(file: string): string | undefined {
+    return CODE.test(file) && !isConfig(file) && !this.#content(file).isInlined
+      ? this.#content(file).pragmas
+      : undefined;
   }
 
   #content(path: string): Content {
@@ -111,13 +130,21 @@ function read(path: string): Content {
   if (!stats?.isFile()) return named('nothing');
   if (stats.size > HASH_UP_TO_BYTES) return named(`${stats.size} ${stats.mtimeMs}`);
   try {
-    return contentOf(path, readFileSync(path));
+    const content = contentOf(path, readFileSync(path));
+    return stats.mode & 0o100 ? { ...content, digest: `${content.digest} executable` } : content;
   } catch {
     return named('unreadable');
   }
 }
 
 function contentOf(file: string, bytes: Buffer): Content {
-  const text = CODE.test(file) || file.endsWith('.json') ? bytes.toString('latin1') : '';
-  return { digest: digestOf(bytes), isInlined: INLINED.test(text), gathers: CODE.test(file) && GATHERS.test(text) };
+  const isCode = CODE.test(file);
+  const text = isCode || /\.(?:json|py)$/.test(file) ? bytes.toString('latin1') : '';
+  return {
+    digest: digestOf(bytes),
+    isInlined: INLINED.test(text),
+    gathers: isCode && GATHERS.test(text),
+    pragmas: text.match(PRAGMA)?.join() ?? '',
+    words: text.match(/\b(?:[A-Z]+|npm)_\w+/g) ?? [],
+  };
 }

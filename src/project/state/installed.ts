@@ -9,6 +9,8 @@ const SKIPPED =
   /^(?:\.(?:bin|cache|git|tmp|vite|vite-temp|vitest|vitest-cache|testbite|modules\.yaml|pnpm-workspace-state.*)|__pycache__)$|\.(?:md|map|d\.[cm]?ts|pyi)$/;
 /** They hold the path of the checkout. */
 const LOCAL = /^(?:RECORD|direct_url\.json|uv_cache\.json|.*\.(?:pth|egg-link)|__editable__.*)$/;
+/** They lead to packages that are installed in place. */
+const EDITABLE = /\.(?:pth|egg-link)$|^__editable__.*\.py$/;
 /** They hold exact versions. */
 const VERSIONS = /^\.package-lock\.json$/;
 
@@ -34,13 +36,14 @@ export function installedIn(folders: string[], root: string): Installed {
       const path = `${dir}/${entry.name}`;
       if (SKIPPED.test(entry.name)) continue;
       names += `${entry.name}/`;
-      if (entry.isDirectory()) visit(path, isInstalled || entry.name === 'node_modules');
+      if (entry.isDirectory()) visit(path, isInstalled || /^(?:node_modules|site-packages)$/.test(entry.name));
       else if (entry.isSymbolicLink() && statsOf(path)?.isDirectory()) follow(realpathSync.native(path));
       else {
         const { size = 0, mtimeMs = 0 } = statsOf(path) ?? {};
         if (size > 0 && (!isInstalled || VERSIONS.test(entry.name))) portable.update(readFileSync(path));
         if (!LOCAL.test(entry.name)) names += `${size}/`;
-        times += mtimeMs;
+        if (!VERSIONS.test(entry.name)) times += mtimeMs;
+        if (EDITABLE.test(entry.name)) foldersNamedIn(path).forEach(follow);
       }
     }
     portable.update(names);
@@ -58,9 +61,16 @@ export function installedIn(folders: string[], root: string): Installed {
   }
 
   for (const real of reals) {
-    const { ino, birthtimeMs } = statsOf(real)!;
-    place.update(`${real} ${ino} ${birthtimeMs}`);
+    // A clean install may keep the folder, but nothing in it.
+    const packages = entriesOf(real).filter((entry) => entry.isDirectory() && !SKIPPED.test(entry.name));
+    const births = packages.map(({ name }) => statsOf(`${real}/${name}`)?.birthtimeMs ?? 0);
+    place.update(`${real} ${statsOf(real)!.ino} ${Math.min(...births)}`);
     visit(real, true);
   }
   return { portable: portable.digest('base64url'), place: place.digest('base64url'), dates: dates.digest('base64url') };
+}
+
+function foldersNamedIn(file: string): string[] {
+  const paths = readFileSync(file, 'utf8').match(/(?<=^|['"])\/[^'"\r\n]+/gm) ?? [];
+  return paths.filter((path) => statsOf(path)?.isDirectory()).map((path) => realpathSync.native(path));
 }

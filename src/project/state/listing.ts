@@ -28,7 +28,8 @@ export function listProject(root: string): Listing {
   function visit(dir: string, prefix: string): void {
     const entries = entriesOf(dir);
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    const isReport = has('lcov.info') || has('coverage-final.json') || has('CACHEDIR.TAG');
+    const isCoverage = dir.endsWith('/coverage') && (has('lcov.info') || has('coverage-final.json'));
+    const isReport = has('CACHEDIR.TAG') || (isCoverage && statsOf(join(dir, '../package.json')) !== undefined);
     if (prefix !== '' && (isReport || ((has('pyvenv.cfg') || has('conda-meta')) && isOnlyEnvironment(dir, entries))))
       return;
     listing.folders.push(dir);

@@ -3,7 +3,16 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Site } from '../../core/language.ts';
-import { type Overlay, type Plan, reachesOutside, type Run, type TestGroup, type Unsure } from '../../core/run.ts';
+import {
+  type Contact,
+  EVERY_FILE,
+  type Overlay,
+  type Plan,
+  reachesOutside,
+  type Run,
+  type TestGroup,
+  type Unsure,
+} from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/protocol.ts';
@@ -34,6 +43,7 @@ export class HostStation implements Station {
   #host: HostProcess | undefined;
   #base: Overlay = new Map();
   #hasGlobalSetup = false;
+  #setupContact: Contact = 'none';
   /** Files whose content the host may have seen differently. */
   #changed: string[] = [];
   #setupSites: Site[] = [];
@@ -65,6 +75,7 @@ export class HostStation implements Station {
     });
     if (reply.kind !== 'ready') return this.#giveUp(reply);
     this.#base = overlay;
+    this.#setupContact = reply.setupContact;
     for (const file of reply.setupInputs) this.#setupInputs.add(file);
     this.groups = reply.groups.map(({ id, files }) => ({ id, files: files.map((file) => this.#relative(file)) }));
     this.#copy.keep();
@@ -203,7 +214,9 @@ export class HostStation implements Station {
     }
     const observed = { report, journal, inSetup: record && this.#setupSites.splice(0) };
     const setupInputs = within(this.#copy.root, this.#setupInputs);
-    return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, setupInputs };
+    if (reachesOutside(this.#setupContact)) setupInputs.push(EVERY_FILE);
+    const setup = { setupInputs, setupIsShared: this.#setupContact === 'shared' };
+    return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, ...setup };
   }
 
   async #shutDown(): Promise<string[]> {

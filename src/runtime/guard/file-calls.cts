@@ -45,3 +45,9 @@ export function opensForWriting(flags: unknown): boolean {
   if (typeof flags === 'number') return (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0;
   return typeof flags === 'string' && /[wa+]/.test(flags);
 }
+
+/** Whether what the file held before can be read. */
+export function opensForReading(flags: unknown): boolean {
+  if (typeof flags === 'number') return (flags & (O_WRONLY | O_TRUNC)) === 0;
+  return typeof flags !== 'string' || /r|a.*\+/.test(flags);
+}

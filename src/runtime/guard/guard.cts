@@ -9,7 +9,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { guardChildren } from './children.cts';
 import { watchConnections } from './connections.cts';
-import { opensForWriting, type Target, WRITING_CALLS } from './file-calls.cts';
+import { opensForReading, opensForWriting, type Target, WRITING_CALLS } from './file-calls.cts';
 import { locate, noteCreated, type Policy, rule } from './policy.cts';
 import { silenceTsJest } from './ts-jest.cts';
 import { wrap } from './wrap.cts';
@@ -29,9 +29,9 @@ export function install(policy: Policy): void {
   watcher.policy = policy;
   for (const [name, targets] of Object.entries(WRITING_CALLS)) {
     const refusal = (args: unknown[]): Error | undefined => {
-      if (name === 'open' && !opensForWriting(args[1])) {
-        noteOpened(args[0]);
-        return undefined;
+      if (name === 'open') {
+        if (opensForReading(args[1])) noteOpened(args[0]);
+        if (!opensForWriting(args[1])) return undefined;
       }
       for (const target of targets) {
         const path = pathOf(args[target.argument]);

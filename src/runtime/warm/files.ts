@@ -5,7 +5,7 @@ import { pathOf, watcher } from '../guard/guard.cts';
 import { callerFile } from './caller.ts';
 import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';
-import { observeCalls, watchReads } from './reads.ts';
+import { observeCalls, ownPath, watchReads } from './reads.ts';
 
 export interface FileUse {
   written: Set<string>;
@@ -34,8 +34,9 @@ export function startFileUse(record: boolean, isRunner: (file: string) => boolea
   isLoader = (caller) => caller.startsWith('node:internal/modules/') || isRunner(caller);
   use = unused();
   watcher.onWrite = (path) => use.written.add(path);
-  watcher.onOpen = (path) => {
-    if (path.includes('/node_modules/')) return;
+  watcher.onOpen = (given) => {
+    const path = ownPath(given);
+    if (path === undefined) return;
     (isCompiling() ? use.byCompiler : use.seen).add(path);
     if (record && !isCompiling() && !isLoader(callerFile())) use.read.add(path);
   };
@@ -43,9 +44,10 @@ export function startFileUse(record: boolean, isRunner: (file: string) => boolea
 }
 
 function noteLook([file, options]: unknown[]): void {
-  const path = pathOf(file);
-  if (path === undefined || path.includes('/node_modules/') || isCompiling() || isLoader(callerFile())) return;
-  use.seen.add(resolve(path));
+  const given = pathOf(file);
+  const path = given === undefined ? given : ownPath(resolve(given));
+  if (path === undefined || isCompiling() || isLoader(callerFile())) return;
+  use.seen.add(path);
   use.searched ||= (options as { recursive?: unknown } | null | undefined)?.recursive === true;
 }
 
