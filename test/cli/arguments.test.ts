@@ -22,9 +22,10 @@ function failureOf(line: string): ReturnType<typeof describeFailure> | undefined
 test('with no arguments, checks the change', () => {
   expect(parseArguments([])).toEqual({
     command: 'check',
-    options: {},
+    options: { cache: true, outputs: [] },
     gates: {},
     presentation: { format: 'text', outputs: [], verbose: false, color: true },
+    watch: false,
   });
 });
 
@@ -43,7 +44,10 @@ test('reads every flag of check', () => {
       workers: 3,
       maxTime: 1.5,
       maxMutants: 50,
+      cache: false,
+      outputs: [resolve('a.JSON'), resolve('b.txt')],
     },
+    watch: false,
     gates: { failUnder: 90, minCoverage: 50, failOnSurvivors: true },
     presentation: {
       format: 'json',
@@ -139,7 +143,7 @@ test.for(['--help', 'check --help', 'help verify', 'report --help'])(
   '`%s` gives examples that parse, and no idle flag',
   (line) => {
     const { text } = parse(line) as { text: string };
-    expect(text).not.toMatch(/--no-cache|--no-witness/);
+    expect(text).not.toMatch(/--no-witness/);
     const examples = [...text.matchAll(/^ {2}testbite (\S.*?)(?: {2}|$)/gm)].map(([, example]) => example!);
     expect(examples.length).toBeGreaterThan(1);
     expect(examples.flatMap((example) => failureOf(example.replace(/".*"/, 'quoted')) ?? [])).toEqual([]);

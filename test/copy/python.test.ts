@@ -86,7 +86,7 @@ describe.skipIf(!existsSync(venv('plain'))).each(['on', 'off'])('with the sandbo
     expect(await run('.venv/bin/show')).toBe('3');
     expect(await run('sh', '-c', '. .venv/bin/activate && show')).toBe('3');
     expect(await run(join(venv('tools'), 'bin/uv'), 'run', '--offline', '--quiet', 'show')).toBe('3');
-    expect(copy.readJournal()).toEqual({ sites: [], blocked: [], wroteOutside: false });
+    expect(copy.readJournal()).toEqual({ sites: [], blocked: [], wroteOutside: false, connected: false });
     expect(snapshot(dir)).toEqual(before);
   });
 
@@ -115,7 +115,7 @@ describe.skipIf(!existsSync(venv('plain')))('in a copy', () => {
 g.listeners['compile'] = lambda a: str(a[1]).endswith('.py') and print('compiled', a[1])
 pytest.main(['-qs'])`;
     expect(await run('python', '-c', again)).not.toContain('compiled');
-    expect(copy.readJournal()).toEqual({ sites: [], blocked: [], wroteOutside: false });
+    expect(copy.readJournal()).toEqual({ sites: [], blocked: [], wroteOutside: false, connected: false });
   });
 
   test('a module that a run wrote leaves no bytecode to the next', async () => {

@@ -40,7 +40,7 @@ function read({ path }: Project, file: string): string {
 }
 
 function timeless(report: string): string {
-  return report.replace(/, [\d.]+ s[^)]*\)/, ')');
+  return report.replace(/^(Scope: .*), [\d.]+ s\b.*\)/, '$1)');
 }
 
 test('three joined shards equal one whole run', async () => {

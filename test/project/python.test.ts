@@ -2,9 +2,11 @@ import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import type { PythonPackage } from '../../src/core/python.ts';
+import { languages } from '../../src/languages/index.ts';
 import { openProject } from '../../src/project/project.ts';
 import { pythonPackageOf } from '../../src/project/python/package.ts';
 import { pythonTestsOf } from '../../src/project/python/tests.ts';
+import { resolveScope } from '../../src/project/scope.ts';
 import { type Folder, folder, isolate, refusal } from './folder.ts';
 
 isolate();
@@ -35,7 +37,8 @@ test.each([
   ['pyproject.toml', '[tool.pytest.ini_options]\npython_files = [\n"check_*.py", "*_spec.py", "*.py"]'],
 ])('what `python_files` in %s names is no source', async (name, config) => {
   const dir = folder({ [name]: config, 'cart.py': 'x', 'check_cart.py': 'x', 'a/cart_spec.py': 'x' });
-  expect(await dir.sources({ all: true })).toEqual(['cart.py']);
+  const { sources } = await resolveScope(await openProject(dir.path), { all: true }, languages);
+  expect(sources.map(({ file }) => file)).toEqual(['cart.py']);
 });
 
 describe.skipIf(!existsSync(VENV))('with Python', () => {

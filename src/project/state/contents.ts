@@ -16,6 +16,8 @@ const INLINED = /\bconst\s+enum\b|"compilerOptions"/;
 const GATHERS = /\bimport\.meta\.glob\b|\bdefine(?:Props|Emits)</;
 /** A runner reads these once, when it lists the tests. */
 const PRAGMA = /@(?:vitest|jest)-environment.*|\bimport\.meta\.vitest\b/g;
+/** Formats that no runner takes for a test or a module without being told. */
+const PROSE = /\.(?:txt|log|md)$/;
 const HASH_UP_TO_BYTES = 32 * 1024 * 1024;
 
 interface Content {
@@ -78,7 +80,7 @@ export class Contents {
 
   /** Stands for which modules and tests there are. */
   names(): string {
-    return digestOfAll(this.#files.filter((file) => !file.endsWith('.log')));
+    return digestOfAll(this.#files.filter((file) => !PROSE.test(file)));
   }
 
   /** The paths, from the root or absolute, may be files, folders or nothing at all. */

@@ -3,18 +3,22 @@
 const OWN_CODE = new URL('..', import.meta.url);
 const OWN_PATH = decodeURIComponent(OWN_CODE.pathname);
 const PASSES_ON = /^node:fs$|\/node_modules\/graceful-fs\//;
+/** Each wrapper around a call adds up to three. */
+const FRAMES = 40;
 const RealError = Error;
 
 type Callee = (...args: never[]) => unknown;
 
 /** The file of the nearest caller outside this runtime, and outside what only passes calls on to the file system. */
 export function callerFile(): string {
-  return filesAbove(callerFile, 12).find((file) => !isOwn(file) && !PASSES_ON.test(file)) ?? '';
+  return filesAbove(callerFile, FRAMES).find((file) => !isOwn(file) && !PASSES_ON.test(file)) ?? '';
 }
 
 /** Whether code of the project is among the callers. */
 export function isCalledByProject(): boolean {
-  return filesAbove(isCalledByProject, 30).some((file) => !isOwn(file) && !/^(?:node:|$)|\/node_modules\//.test(file));
+  return filesAbove(isCalledByProject, FRAMES).some(
+    (file) => !isOwn(file) && !/^(?:node:|$)|\/node_modules\//.test(file),
+  );
 }
 
 /** The file that called this running function. One frame costs far less than a stack. */
