@@ -25,7 +25,6 @@ test('with no arguments, checks the change', () => {
     options: { cache: true, outputs: [] },
     gates: {},
     presentation: { format: 'text', outputs: [], verbose: false, color: true },
-    watch: false,
   });
 });
 
@@ -47,7 +46,6 @@ test('reads every flag of check', () => {
       cache: false,
       outputs: [resolve('a.JSON'), resolve('b.txt')],
     },
-    watch: false,
     gates: { failUnder: 90, minCoverage: 50, failOnSurvivors: true },
     presentation: {
       format: 'json',
