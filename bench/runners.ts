@@ -26,9 +26,10 @@ export const jestWithSwc: Runner = {
   stryker: { testRunner: 'jest', testRunnerNodeArgs: ['--experimental-vm-modules'] },
 };
 
+/** StrykerJS 10.1 cannot load Mocha 12. */
 export function mocha(spec: string): Runner {
   const stryker = { testRunner: 'mocha', mochaOptions: { spec: [spec] } };
-  return { name: 'mocha', testScript: `mocha ${spec}`, packages: { mocha: 'latest' }, stryker };
+  return { name: 'mocha', testScript: `mocha ${spec}`, packages: { mocha: '11' }, stryker };
 }
 
 /** StrykerJS's fastest way with node:test is its TAP runner, which runs only the files that reach a mutant. */

@@ -63,11 +63,14 @@ function cacheModules(): void {
   vm.SourceTextModule = new Proxy(SourceTextModule, {
     construct(target, [code, options]: [string, vm.SourceTextModuleOptions?], newTarget): object {
       const known = modules.get(options?.identifier);
-      const cachedData = known?.code === code ? known.cachedData : undefined;
-      const module = Reflect.construct(target, [code, { cachedData, ...options }], newTarget) as {
-        createCachedData(): Buffer;
-      };
-      if (!cachedData) modules.set(options?.identifier, { code, cachedData: module.createCachedData() });
+      try {
+        if (known?.code === code)
+          return Reflect.construct(target, [code, { cachedData: known.cachedData, ...options }], newTarget) as object;
+      } catch {
+        // A test has changed V8's flags, which voids what it cached.
+      }
+      const module = Reflect.construct(target, [code, options], newTarget) as { createCachedData(): Buffer };
+      modules.set(options?.identifier, { code, cachedData: module.createCachedData() });
       return module;
     },
   });

@@ -23,6 +23,8 @@ export function collectGarbageIfDue(): void {
   if (!collect) {
     setFlagsFromString('--expose-gc');
     collect = runInNewContext('gc') as () => void;
+    // Or later contexts would have a `gc`, and V8 would reject the code that it has cached.
+    setFlagsFromString('--no-expose-gc');
   }
   collect();
   liveBytes = getHeapStatistics().used_heap_size;
