@@ -23,6 +23,9 @@ export interface Contacts {
   closers: (() => unknown)[];
 }
 
+/** Most of lodash reads the clock as it loads, only to decide whether to dress up a wrapper's `toString`. */
+const READS_INNOCENTLY = /\/lodash(?:-es)?\/_shortOut\.js$/;
+
 let contacts: Contacts = { level: 'none', unwatched: false, children: [], closers: [] };
 let readings = 0;
 const ownPorts = new Set<number>();
@@ -148,7 +151,9 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
 
 function vary(trap: (...args: never[]) => unknown, isRunner: (file: string) => boolean): void {
   readings++;
-  if (contacts.level === 'none' && !isRunner(directCallerOf(trap))) touch('variable');
+  if (contacts.level !== 'none') return;
+  const caller = directCallerOf(trap);
+  if (!isRunner(caller) && !READS_INNOCENTLY.test(caller)) touch('variable');
 }
 
 function observeMethod<T extends object>(prototype: T, name: string, notice: (self: T, args: unknown[]) => void): void {
