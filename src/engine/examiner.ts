@@ -22,7 +22,7 @@ import type { Trails } from './trail.ts';
 
 /**
  * A failure that touched the clock or chance has to repeat, and to go away without the mutant. After this many in a
- * group, the second is left to the judge's audit, which one unmutated run does for many kills.
+ * test file, the second is left to the judge's audit, which one unmutated run does for many kills.
  */
 const CONTROLS_AT_ONCE = 8;
 
@@ -58,7 +58,7 @@ export class Examiner {
   readonly #outside = new Gate();
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
-  readonly #controls = new Map<Baseline, number>();
+  readonly #controls = new Map<string, number>();
   /** By group and `sameAs`. */
   readonly #passed = new Set<string>();
 
@@ -92,14 +92,11 @@ export class Examiner {
       baseline.contact === 'shared' ||
       (!this.#setting.startsClean && reachesOutside(baseline.contact));
     return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
-      const controls = this.#controls.get(baseline) ?? 0;
-      this.#controls.set(baseline, controls + 1);
+      const file = `${baseline.group.id} ${first.failures[0]?.test?.file}`;
+      const controls = this.#controls.get(file) ?? 0;
+      this.#controls.set(file, controls + 1);
       const mayWait =
-        !isOutside &&
-        !this.#setting.startsClean &&
-        first.end === 'failed' &&
-        controls >= CONTROLS_AT_ONCE &&
-        !this.distrusted.has(baseline);
+        !isOutside && first.end === 'failed' && controls >= CONTROLS_AT_ONCE && !this.distrusted.has(baseline);
       const control = mayWait || (await this.#control(worker, step, first.route));
       if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
       const second = await this.#repeat(worker, mutant, step, first);

@@ -1,5 +1,7 @@
 /** `check`: mutates the scope, and asks whether the tests notice. */
 
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
@@ -27,7 +29,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
   // The runner starts up while the scope is being found and parsed.
   const copies = await workshop.copies.catch(() => undefined);
   try {
-    const usual = parts.usual()?.fast;
+    const usual = existsSync(join(project.packageDir, 'package.json')) ? parts.usual()?.fast : undefined;
     if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
     const { scope, subjects } = await findSubjects(project, options);
     const findings = await findingsFor(subjects);

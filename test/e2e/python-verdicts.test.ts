@@ -101,10 +101,12 @@ describe.for(['python-7', 'python-8'] as const)('%s', (toolchain) => {
           'def meet(event):',
           '    event.set()',
           '    event.wait()',
+          'class Timed(list):',
+          '    def __init__(self, items, clock=time.monotonic): self += items',
         ),
         'test_loops.py': lines(
           'import threading, loops',
-          'def test_drain(): loops.drain([1, 2])',
+          'def test_drain(): loops.drain(loops.Timed([1, 2]))',
           'def test_iterator(): loops.by_iterator(2000, 2000)',
           'def test_clock(): loops.by_clock(0.15, 0.15)',
           'def test_for(): loops.by_for(4000, 4000)',

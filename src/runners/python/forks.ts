@@ -35,6 +35,8 @@ const NEW_PROCESS: Checkpoint = { files: new Map() };
 
 /** What the workers of a suite share. */
 export interface Common {
+  /** By test, the latest checkpoint in a fork of which it has passed. */
+  passedFrom: number[];
   command: Command;
   /** The files that may be edited, from the project's root. */
   files: string[];
@@ -145,6 +147,7 @@ export class Forks {
       `worker ${copy.number}, ${how.mutated ? 'edit' : 'unmutated'}, from ${from.position}, tests ${tests}: ${ending} in ${took} ms`,
     );
     if (outcome.end === 'lost') await this.close();
+    else this.#notePasses(from, job.ranges ?? [], outcome);
 
     const contact = mostContact([
       startUp,
@@ -220,6 +223,17 @@ export class Forks {
     this.#checkpoints.set(position, checkpoint);
     if (this.#checkpoints.size > MOST_CHECKPOINTS) this.#drop([...this.#checkpoints.keys()].find((at) => at > 0)!);
     return checkpoint;
+  }
+
+  /** A fork that is made later has inherited more, so what passes there does not fail for being forked earlier. */
+  #notePasses({ position = START }: Checkpoint, ranges: [number, number][], { at = START, end, code }: Outcome): void {
+    const { passedFrom } = this.#common;
+    if (position === START) return;
+    const passedUpTo = end === 'paused' || (end === 'exited' && code === 0) ? at + 1 : at;
+    for (const [first, stop] of ranges) {
+      for (let test = first; test < Math.min(stop, passedUpTo); test++)
+        if (!this.#unsettled.has(test)) passedFrom[test] = Math.max(passedFrom[test] ?? START, position);
+    }
   }
 
   #noteSlowStart(why: string): void {

@@ -57,7 +57,7 @@ function withPaths({ runner, args }: PythonTests, paths: string[]): string[] {
 }
 
 function forkingSuite(command: Command): Suite {
-  const common: Common = { command, files: [], notes: new Set() };
+  const common: Common = { command, files: [], passedFrom: [], notes: new Set() };
   const group: TestGroup = { id: 'all', files: [] };
   return {
     runner: command.tests.runner,

@@ -23,6 +23,8 @@ import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
 
 /** Running a gap this short is cheaper than confirming a failure after it. */
 const NOT_WORTH_SKIPPING_MS = 4;
+/** Past this share of the time, running every test costs less than skipping some and confirming. */
+const WORTH_SEARCHING = 0.5;
 /** Code that can tell a fork from the process that loaded it may take another path there. */
 const NOTICES_FORKS = /\b(?:getpid|register_at_fork)\b/;
 
@@ -117,6 +119,8 @@ export class PythonWorker implements Worker {
     const from = await this.forks.before(reach[0]!, signal);
     if (!from) return undefined;
     const ranges = rangesFor(atlas, from.position!, reach);
+    const searchMs = ranges.reduce((ms, [first, end]) => ms + atlas.msBetween(first, end), 0);
+    if (searchMs > WORTH_SEARCHING * atlas.msBetween(from.position!, atlas.end)) return undefined;
     const finish = reach.at(-1) === atlas.end;
     const finished = await this.forks.run(from, { ranges, finish, bail: true }, { ...plan, mutated: true }, signal);
     if (finished.end === 'unsure') return this.#runCold(plan, signal);
@@ -177,6 +181,7 @@ export class PythonWorker implements Worker {
   /** Whether the unmutated tests pass as far as `last` in a fork of this checkpoint, so that the fork is not to blame. */
   async #isSound(from: Checkpoint, last: number, signal: AbortSignal): Promise<boolean> {
     if (last <= (this.#passesTo.get(from) ?? START)) return true;
+    if (this.#hasPassedInForks(from, last)) return true;
     const job = {
       ranges: [[from.position!, last + 1]] as Ranges,
       finish: last === this.#common.atlas!.end,
@@ -188,6 +193,11 @@ export class PythonWorker implements Worker {
     if (passed) this.#passesTo.set(from, last);
     else this.forks.discard(from);
     return passed;
+  }
+
+  #hasPassedInForks({ position = START }: Checkpoint, last: number): boolean {
+    const { passedFrom, atlas } = this.#common;
+    return last < atlas!.end && (passedFrom[last] ?? START) >= position;
   }
 
   #runOf(finished: Finished, route: Route): Run | Unsure {

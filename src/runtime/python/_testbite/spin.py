@@ -89,7 +89,7 @@ class Watch:
             scopes = [(scope, "GLOBAL") for scope in self._ran[code]]
             for scope, kind in [*scopes, (frame.f_locals, "LOCAL")] if code is frame.f_code else scopes:
                 roots += [(name, scope[name]) for name in variables[kind] if name in scope]
-        state = describe(roots, names)
+        state = describe(roots, names, self._ran)
         if state in self._states:
             self._on_proof()
         self._states.append(state)

@@ -3,10 +3,12 @@
 import _thread
 import collections
 import weakref
+from collections.abc import Container
 from types import (
     BuiltinFunctionType,
     CellType,
     ClassMethodDescriptorType,
+    CodeType,
     FunctionType,
     GetSetDescriptorType,
     MemberDescriptorType,
@@ -27,6 +29,7 @@ SEQUENCES = (list, tuple, set, frozenset, collections.deque, bytearray)
 # Native types whose whole state is described here.
 OPEN_TYPES = {object, type, super, weakref.ref, collections.defaultdict, *VALUES, *LOCKS, *MAPPINGS, *SEQUENCES}
 DESCRIPTORS = (MethodDescriptorType, WrapperDescriptorType, ClassMethodDescriptorType, GetSetDescriptorType)
+FUNCTION_PARTS = ("__defaults__", "__kwdefaults__", "__closure__")
 PURE_MODULES = {"builtins", "math", "_heapq", "_bisect"}
 # They reach outside, or reach attributes whose names are not in the code.
 IMPURE = set("open input print id eval exec __import__ getattr setattr vars globals locals dir".split())
@@ -36,8 +39,8 @@ class HiddenStateError(Exception):
     pass
 
 
-def describe(roots: list[Any], names: set[str]) -> list[object]:
-    """Equal descriptions mean equal state, for code that uses no attribute but `names` and the special ones."""
+def describe(roots: list[Any], names: set[str], ran: Container[CodeType]) -> list[object]:
+    """Equal descriptions mean equal state, for the code that `ran`, which uses only `names` and special attributes."""
     tokens: list[object] = []
     numbers: dict[int, int] = {}
     queue = list(roots)
@@ -48,7 +51,7 @@ def describe(roots: list[Any], names: set[str]) -> list[object]:
             tokens.append(numbers[id(thing)])
         else:
             numbers[id(thing)] = len(numbers)
-            parts = _parts_of(thing, names)
+            parts = _parts_of(thing, names, ran)
             tokens.append((id(type(thing)), len(parts)))
             queue += parts
         if len(queue) > MOST_OBJECTS:
@@ -56,10 +59,11 @@ def describe(roots: list[Any], names: set[str]) -> list[object]:
     return tokens
 
 
-def _parts_of(thing: Any, names: set[str]) -> list[Any]:
+def _parts_of(thing: Any, names: set[str], ran: Container[CodeType]) -> list[Any]:
     kind = type(thing)
     if kind is FunctionType:
-        own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__]
+        is_read = thing.__code__ in ran or not names.isdisjoint(FUNCTION_PARTS)
+        own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__] if is_read else []
         return [id(thing.__code__), *own, *_named(vars(thing), names)]
     if kind is CellType:
         try:
