@@ -14,7 +14,8 @@ import { evenSample } from './statistics.ts';
 import type { Subject } from './subjects.ts';
 import { check, likePeer, replay, type Replay } from './testbite.ts';
 
-const KILLS = 100;
+/** A plain run of the other runners' subjects takes several times as long. */
+const KILLS = { vitest: 100, others: 30 };
 
 interface Verified {
   subject: string;
@@ -54,18 +55,19 @@ async function verifySubject(subject: Subject, { cores }: Options): Promise<Veri
   const { report } = await check(dir, likePeer(peerRun.report, cores));
 
   // `--sample` sets one limit for both classes, so the choice is made here, in a copy of the report.
+  const kills = subject.runner.name === 'vitest' ? KILLS.vitest : KILLS.others;
   const mutants = mutantsOf(report);
   const undetected = mutants.filter(({ status }) => isUndetected(status));
   const detected = evenSample(
     mutants.filter(({ status }) => isDetected(status)),
-    KILLS,
+    kills,
   );
   const chosen = new Set([...undetected, ...detected]);
   const copy = inWork(`${subject.name}.verify.json`);
   writeFileSync(copy, toJson(keepOnly(report, chosen)));
 
   progress(`${subject.name}: replaying ${chosen.size} verdicts`);
-  const replays = await replay(dir, copy, Math.max(undetected.length, KILLS));
+  const replays = await replay(dir, copy, Math.max(undetected.length, kills));
   return {
     subject: subject.name,
     undetected: undetected.length,
@@ -82,6 +84,6 @@ export function describeReplay({ file, position, replacement, reported, observed
 
 function agreement({ subject, undetected, detected, agreed }: Verified): Target {
   const chosen = undetected + detected;
-  const claim = `${subject}: \`verify\` agrees with every survivor and up to ${KILLS} kills`;
+  const claim = `${subject}: \`verify\` agrees with every survivor and a sample of kills`;
   return target(claim, `${agreed} of ${chosen}`, chosen > 0 && agreed === chosen);
 }
