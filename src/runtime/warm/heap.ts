@@ -9,6 +9,8 @@ export const HEAP_FLAGS = [
   '--max-semi-space-size=32',
   '--initial-old-space-size=192',
   '--no-allocation-site-pretenuring',
+  // Top-tier code is thrown away with each graph. Where there is a middle tier, only very hot functions get any.
+  ...(Number.parseInt(process.versions.node) >= 24 ? ['--invocation-count-for-turbofan=50000'] : []),
 ];
 
 const { getHeapStatistics, setFlagsFromString } = v8;

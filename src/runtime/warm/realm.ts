@@ -183,9 +183,11 @@ function isUnchanged({ object, keys, descriptors, prototype, extensible }: Remem
   if (ownKeys(object).length !== keys.length) return false;
   if (getPrototypeOf(object) !== prototype || isExtensible(object) !== extensible) return false;
   for (let at = 0; at < keys.length; at++) {
-    const { value } = descriptors[at]!;
+    const { value, configurable, writable } = descriptors[at]!;
+    if (!configurable && !writable) continue;
     // Reading a property costs a fraction of asking for its descriptor.
-    const isSame = typeof value === 'function' && object !== globalThis && object[keys[at]!] === value;
+    const isPlain = typeof value === 'function' || keys[at] === 'name' || keys[at] === 'length';
+    const isSame = isPlain && object !== globalThis && value !== undefined && object[keys[at]!] === value;
     if (!isSame && !holds(object, keys[at]!, descriptors[at]!)) return false;
   }
   return true;
