@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { mutantsIn, project, type Toolchain, verdictOn } from './project.ts';
@@ -31,7 +31,9 @@ test.for([
     child.stderr!.on('data', (text) => (printed.stderr += text));
     const round = async (file?: string, text = '') => {
       Object.assign(printed, { stdout: '', stderr: '' });
-      if (file) writeFileSync(join(subject.path, file), text);
+      // In one step: on a busy machine, a file that is emptied and then filled counts as saved twice.
+      writeFileSync(join(subject.home.path, 'draft'), text);
+      if (file) renameSync(join(subject.home.path, 'draft'), join(subject.path, file));
       const isOver = () => printed.stderr.includes('Watching') && /^$|\n}\n$/.test(printed.stdout);
       await vi.waitUntil(isOver, { timeout: 60_000, interval: 100 });
       const mutants = printed.stdout ? mutantsIn(printed.stdout) : [];
