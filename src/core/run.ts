@@ -120,6 +120,8 @@ export interface Run {
   inputs: string[] | 'unknown';
   /** Files that the runner has read for itself since the last run, such as its config. They bear on every run. */
   setupInputs?: string[];
+  /** Which warm process made it, and whether nothing had run there before. */
+  process?: { id: string; isNew: boolean };
   /** Whether the global set-up has used a server or a fixed port. */
   setupIsShared?: boolean;
   /** Set when its contact is `shared` only for want of knowing better: nothing outside the copy was seen to be used. */

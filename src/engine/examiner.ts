@@ -27,13 +27,13 @@ import type { Trails } from './trail.ts';
 const CONTROLS_AT_ONCE = 8;
 
 export type Finding =
-  | { kind: 'passed' }
+  | { kind: 'passed'; process?: string }
   /** The tests that reach the mutant have passed, and the others are yet to run. */
   | { kind: 'partial'; reachedBy: number[] }
   /** The same run has passed before, so none was made. */
   | { kind: 'known' }
-  /** `proved` when it went away without the mutant and came back with it. */
-  | { kind: 'detected'; verdict: Verdict; proved: boolean }
+  /** `proved` when no earlier run can be to blame: there was none, or it went away without the mutant and came back. */
+  | { kind: 'detected'; verdict: Verdict; proved: boolean; process?: string }
   /** This group cannot say. The verdict stands unless another group detects the mutant. */
   | { kind: 'void'; verdict: Verdict }
   | Unsure;
@@ -85,7 +85,7 @@ export class Examiner {
     const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
     const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && !this.distrusted.has(baseline);
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
-      return this.#findingOf(first, baseline, this.#setting.startsClean);
+      return this.#findingOf(first, baseline, this.#setting.startsClean || first.process?.isNew === true);
 
     const isOutside =
       reachesOutside(first.contact) ||
@@ -97,8 +97,11 @@ export class Examiner {
       this.#controls.set(file, controls + 1);
       const mayWait =
         !isOutside && first.end === 'failed' && controls >= CONTROLS_AT_ONCE && !this.distrusted.has(baseline);
-      const control = mayWait || (await this.#control(worker, step, first.route));
-      if (control !== true) return control === false ? this.#voidBySetAside(baseline) : control;
+      if (!mayWait) {
+        const control = await this.#control(worker, step, first.route);
+        if (!control) return this.#voidBySetAside(baseline);
+        if (isUnsure(control)) return control;
+      }
       const second = await this.#repeat(worker, mutant, step, first);
       if (isUnsure(second)) return second;
       if (first.end === 'out-of-memory' && second.end !== 'out-of-memory') this.#hungry.add(baseline);
@@ -114,9 +117,11 @@ export class Examiner {
     return !isUnsure(run) && run.end === 'passed' && run.blocked.length === 0;
   }
 
-  /** Runs the group unmutated in this worker, to show that earlier runs have left nothing behind that fails it. */
-  async audit(worker: Worker, baseline: Baseline): Promise<void> {
-    await this.#inTurn(baseline.contact, () => this.#control(worker, { baseline, by: 'switch', tests: 0 }));
+  /** Runs the group unmutated, to show that earlier runs have left nothing that fails it. Says in which process. */
+  async audit(worker: Worker, baseline: Baseline): Promise<string | undefined> {
+    const step: Step = { baseline, by: 'switch', tests: 0 };
+    const control = await this.#inTurn(baseline.contact, () => this.#control(worker, step));
+    return control && !isUnsure(control) ? control.process?.id : undefined;
   }
 
   /** Keeps runs apart that could disturb each other through ports, databases or files outside their copies. */
@@ -125,13 +130,12 @@ export class Examiner {
     return this.#outside.pass(contact === 'shared' ? undefined : this, run);
   }
 
-  /** Whether the group passes with no mutant, in the worker's process or else in a new one. */
-  async #control(worker: Worker, step: Step, route?: unknown): Promise<boolean | Unsure> {
+  /** The run in which the group passes with no mutant, in the worker's process or else in a new one. */
+  async #control(worker: Worker, step: Step, route?: unknown): Promise<Run | Unsure | undefined> {
     const { baseline } = step;
     for (let attempt = 1; attempt <= 2; attempt++) {
       const run = await this.#run(worker, step, patientLimits(baseline.durationMs), [], route);
-      if (isUnsure(run)) return run;
-      if (run.end === 'passed') return true;
+      if (isUnsure(run) || run.end === 'passed') return run;
       const [failure] = run.failures;
       this.distrusted.set(
         baseline,
@@ -139,7 +143,7 @@ export class Examiner {
       );
     }
     this.setAside.add(baseline);
-    return false;
+    return undefined;
   }
 
   /** Switches slow code down, so whatever turns on time is decided by the plain edit where that can be made. */
@@ -170,7 +174,8 @@ export class Examiner {
 
   #findingOf(run: Run, baseline: Baseline, proved: boolean): Finding {
     const judgedBy = this.#setting.runner;
-    const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proved });
+    const process = run.process?.id;
+    const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proved, process });
     if (run.blocked.length > 0) {
       const reason = `it tried to write outside the private copy, and was stopped: ${run.blocked[0]}`;
       return { kind: 'void', verdict: { status: 'RuntimeError', reason } };
@@ -183,7 +188,7 @@ export class Examiner {
           !baseline.altered.has(file) || (inputs !== 'unknown' && inputs.includes(file));
         const lost = run.altered.find((file) => others.some((other) => mayUse(other, file)));
         return lost === undefined
-          ? { kind: 'passed' }
+          ? { kind: 'passed', process }
           : { unsure: `a mutant changes ${lost}, which other tests may read` };
       }
       case 'failed': {

@@ -29,7 +29,7 @@ export interface Listener {
 }
 
 /** The kills that each group has made in one worker since it last passed there. */
-type Unaudited = Map<Baseline, Case[]>;
+type Unaudited = Map<Baseline, (Case & { process?: string })[]>;
 
 export class Judge {
   readonly examiner: Examiner;
@@ -39,6 +39,8 @@ export class Judge {
   readonly #unaudited = new Map<Worker, Unaudited>();
   /** Groups that have passed in a process where other runs came first. */
   readonly #seenWarm = new Set<Baseline>();
+  /** Mutants whose kill could not be audited, since its process had gone. A second process is believed. */
+  readonly #orphans = new Set<Mutant>();
   #later: Case[] = [];
   readonly #unconfirmed: Unconfirmed<Case>[] = [];
 
@@ -98,13 +100,19 @@ export class Judge {
           tests: finding.reachedBy,
         });
         return;
-      } else if (finding.kind === 'passed') this.#clear(worker, baseline);
+      } else if (finding.kind === 'passed') this.#clear(worker, baseline, finding.process);
       else if (finding.kind === 'detected') {
         this.#listener.onVerdict(mutant, finding.verdict);
         this.#ordering.noteKill(mutant, baseline);
-        if (finding.proved) return this.#clear(worker, baseline);
+        if (finding.proved) return this.#clear(worker, baseline, finding.process);
         const unaudited = this.#unauditedIn(worker);
-        const reopened = { mutant, otherwise, doubt, steps: [...waiting, ...steps.slice(at)] };
+        const reopened = {
+          mutant,
+          otherwise,
+          doubt,
+          steps: [...waiting, ...steps.slice(at)],
+          process: finding.process,
+        };
         unaudited.set(baseline, [...(unaudited.get(baseline) ?? []), reopened]);
         return this.#audit(worker, (group, kills) => kills >= (this.#seenWarm.has(group) ? AUDIT_AFTER_KILLS : 1));
       }
@@ -121,20 +129,23 @@ export class Judge {
   async #audit(worker: Worker, isDue: (baseline: Baseline, kills: number) => boolean): Promise<void> {
     for (const [baseline, kills] of this.#unauditedIn(worker)) {
       if (!isDue(baseline, kills.length)) continue;
-      await this.examiner.audit(worker, baseline);
-      this.#clear(worker, baseline);
+      this.#clear(worker, baseline, await this.examiner.audit(worker, baseline));
     }
   }
 
-  #clear(worker: Worker, baseline: Baseline): void {
+  /** A pass vouches only for the kills of its own process. */
+  #clear(worker: Worker, baseline: Baseline, passedIn: string | undefined): void {
     const unaudited = this.#unauditedIn(worker);
+    const isDistrusted = this.examiner.distrusted.has(baseline);
     this.#seenWarm.add(baseline);
-    for (const unsafe of this.examiner.distrusted.has(baseline) ? (unaudited.get(baseline) ?? []) : []) {
-      this.#listener.onVerdict(unsafe.mutant, {
-        status: 'Pending',
-        reason: 'the test that killed it also fails with no mutant',
-      });
-      this.#later.push(unsafe);
+    for (const { process, ...kill } of unaudited.get(baseline) ?? []) {
+      if (!isDistrusted && (process === passedIn || this.#orphans.has(kill.mutant))) continue;
+      this.#orphans.add(kill.mutant);
+      const reason = isDistrusted
+        ? 'the test that killed it also fails with no mutant'
+        : 'its kill is yet to be confirmed';
+      this.#listener.onVerdict(kill.mutant, { status: 'Pending', reason });
+      this.#later.push(kill);
     }
     unaudited.delete(baseline);
   }

@@ -24,7 +24,7 @@ export type FromHost =
   | { kind: 'configured'; hasGlobalSetup: boolean }
   | { kind: 'ready'; groups: { id: string; files: string[] }[]; setupContact: Contact; setupInputs: string[] }
   /** `leftProcesses` says that the host must be ended, since that is the only way to end them. */
-  | { kind: 'ran'; report: Report; inSetup: number[]; leftProcesses: boolean; spent?: string }
+  | { kind: 'ran'; tester: TesterTag; report: Report; inSetup: number[]; leftProcesses: boolean; spent?: string }
   /** A read-only run had something to write, or its process ended for another reason. */
   | { kind: 'needs-copy' }
   | { kind: 'closed'; inSetup: number[] }
@@ -95,4 +95,10 @@ export type FromTester =
 /** Tests may use the channel too, so a tester's messages travel in an envelope. */
 export interface Envelope<Message> {
   testbite?: Message;
+}
+
+/** Which tester made a run, and whether that was its first. */
+export interface TesterTag {
+  id: string;
+  isNew: boolean;
 }

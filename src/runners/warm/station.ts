@@ -192,7 +192,7 @@ export class HostStation implements Station {
 
   #conclude(
     { group, mutant, record }: Plan,
-    { report, inSetup }: Extract<Reply, { kind: 'ran' }>,
+    { report, inSetup, tester }: Extract<Reply, { kind: 'ran' }>,
     measured: Pick<Run, 'durationMs' | 'altered'>,
   ): Run | Unsure {
     const journal = this.#copy.readJournal();
@@ -216,7 +216,7 @@ export class HostStation implements Station {
     const setupInputs = within(this.#copy.root, this.#setupInputs);
     if (reachesOutside(this.#setupContact)) setupInputs.push(EVERY_FILE);
     const setup = { setupInputs, setupIsShared: this.#setupContact === 'shared' };
-    return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, ...setup };
+    return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, ...setup, process: tester };
   }
 
   async #shutDown(): Promise<string[]> {

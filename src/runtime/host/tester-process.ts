@@ -1,6 +1,7 @@
 /** The host's handle on one tester: it answers the tester's questions, and ends it when it stops making progress. */
 
 import { type ChildProcess, fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import type { Envelope, FromTester, Order, Report, ToTester } from '../protocol.ts';
 import { HEAP_FLAGS } from '../warm/heap.ts';
 import type { Group } from './session.ts';
@@ -17,6 +18,7 @@ export interface Outcome {
 }
 
 export class TesterProcess {
+  readonly id = randomUUID();
   usable = true;
   /** Set when what it has cached from the host may be out of date. */
   stale = false;

@@ -1,6 +1,6 @@
 /** A lane's testers: one for each environment in use, replaced whenever it can no longer be trusted. */
 
-import type { Order } from '../protocol.ts';
+import type { Order, TesterTag } from '../protocol.ts';
 import type { Group } from './session.ts';
 import { type Outcome, TesterProcess } from './tester-process.ts';
 
@@ -15,11 +15,12 @@ export class Testers {
     this.#lane = lane;
   }
 
-  async run(group: Group, order: Order, fresh: boolean): Promise<Outcome | undefined> {
+  async run(group: Group, order: Order, fresh: boolean): Promise<(Outcome & { tester: TesterTag }) | undefined> {
     const { key } = group.tester;
     let tester = this.#alive.get(key);
     this.#alive.delete(key);
-    if (!tester?.usable || fresh) {
+    const isNew = !tester?.usable || fresh;
+    if (!tester || isNew) {
       tester?.kill();
       tester = new TesterProcess(group, this.#lane);
       group.prewarm?.();
@@ -29,7 +30,8 @@ export class Testers {
       idle.kill();
       this.#alive.delete(idleKey);
     }
-    return tester.run(group, order);
+    const outcome = await tester.run(group, order);
+    return outcome && { ...outcome, tester: { id: tester.id, isNew } };
   }
 
   markStale(): void {
