@@ -7,6 +7,7 @@ const isTraps = ({ moduleId }: TestSpecification): number => Number(/traps[^/]*$
 /** Vitest starts with the largest files, but the traps are short to write and the longest to run. */
 class TrapsFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    // oxlint-disable-next-line unicorn/no-array-sort
     return (await super.sort(files)).toSorted((a, b) => isTraps(b) - isTraps(a));
   }
 }

@@ -35,14 +35,14 @@ test('a kill by a spoiled process is judged again, even if that process ends bef
   const setting = { runner: 'vitest', overlay: PLAIN, survey, trails: new Trails() } as unknown as Setting;
   const statuses = new Map<Mutant, string>();
 
-  await new Judge({ each } as Crew, setting, {
+  await new Judge({ each } as unknown as Crew, setting, {
     onVerdict: (mutant, { status }) => void statuses.set(mutant, status),
     onUnsure: (mutant, reason) => void statuses.set(mutant, reason),
   }).judge(
     mutants.map((mutant) => ({
       mutant,
       steps: [{ baseline, by: 'switch', tests: 1 }],
-      otherwise: { status: 'Survived' },
+      otherwise: { status: 'Survived', judgedBy: 'vitest' },
     })),
   );
 
