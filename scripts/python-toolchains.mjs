@@ -1,7 +1,7 @@
 /** Makes the virtual environments in test/toolchains, each from its pinned requirements. It can use no package. */
 
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const TOOLCHAINS = join(import.meta.dirname, '../test/toolchains');
@@ -15,7 +15,8 @@ export function readyPythonTools() {
 }
 
 export function readyPythonToolchains() {
-  if (readyPythonTools()) for (const name of ['python-9', 'python-plain', 'python-7', 'python-8']) ready(name);
+  if (!readyPythonTools()) return;
+  for (const name of readdirSync(TOOLCHAINS)) if (existsSync(join(TOOLCHAINS, name, 'requirements.txt'))) ready(name);
 }
 
 function ready(name) {

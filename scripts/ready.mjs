@@ -15,8 +15,9 @@ process.chdir(join(import.meta.dirname, '..'));
 install('.');
 build();
 if (process.argv.includes('--toolchains')) {
-  for (const name of ['vitest-3', 'vitest-4', 'jest-29', 'jest-30', 'mocha-11', 'mocha-12'])
-    install(`test/toolchains/${name}`);
+  for (const name of readdirSync('test/toolchains')) {
+    if (name !== 'vitest-5' && existsSync(`test/toolchains/${name}/package.json`)) install(`test/toolchains/${name}`);
+  }
   const node = [process.env.TESTBITE_TEST_NODE, process.execPath].find((path) => path && runsVitest5(path));
   if (node) install('test/toolchains/vitest-5', node);
   else console.error('Vitest 5 needs Node.js 22.12 or later. To run its tests, name one in TESTBITE_TEST_NODE.');

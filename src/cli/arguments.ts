@@ -123,8 +123,8 @@ function reportRequest(files: string[], flags: Gates & OutputFlags): ReportReque
   return { command: 'report', files, gates: gatesOf(flags), presentation: presentationOf(flags) };
 }
 
-function gatesOf({ failUnder, minCoverage, failOnSurvivors }: Gates): Gates {
-  return { failUnder, minCoverage, failOnSurvivors };
+function gatesOf({ failUnder, minCoverage, failOnSurvivors, allowFailing }: Gates): Gates {
+  return { failUnder, minCoverage, failOnSurvivors, allowFailing };
 }
 
 function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {

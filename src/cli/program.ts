@@ -101,7 +101,8 @@ function addGateFlags(command: Command): Command {
     .optionsGroup('Gates:')
     .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
     .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
-    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered');
+    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered')
+    .option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
 }
 
 function addRunFlags(command: Command): Command {

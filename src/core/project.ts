@@ -27,6 +27,8 @@ export interface Config {
   /** The interpreter: an absolute path, or a name on the `PATH`. */
   python?: string;
   workers?: number;
+  /** Whether the tests keep what they use outside the project apart for each worker, and start it clean. */
+  isolated: boolean;
   /** As percentages. */
   failUnder?: number;
   minCoverage?: number;

@@ -1,6 +1,7 @@
 /** What jobs return, and reports present. */
 
 import type { Mutant, Status, Verdict } from './mutant.ts';
+import type { SetAside } from './run.ts';
 import type { Position, Source } from './source.ts';
 
 export interface Judged {
@@ -42,6 +43,8 @@ export interface Gates {
   failUnder?: number;
   minCoverage?: number;
   failOnSurvivors?: boolean;
+  /** Tests that always fail do not change the exit code. */
+  allowFailing?: boolean;
 }
 
 /** `--shard K/N`. `index` counts from 1. */
@@ -75,6 +78,15 @@ export interface MutantSet {
   hash: string;
 }
 
+/** A waiver whose mutant is gone, since its code has changed. */
+export interface StaleWaiver {
+  id: string;
+  file: string;
+  original: string;
+  replacement: string;
+  reason: string;
+}
+
 export interface CheckResult {
   /** As a phrase: "changes since main", "src/cart.ts". */
   scope: string;
@@ -83,7 +95,9 @@ export interface CheckResult {
   files: FileResult[];
   /** Files in scope that were not read, such as those past the size limit. */
   skipped: { file: string; reason: string }[];
-  /** Sentences for the reader: why the run was slower, which tests varied. */
+  setAside: SetAside[];
+  staleWaivers: StaleWaiver[];
+  /** Sentences for the reader, such as why the run was slower. */
   notes: string[];
   /** Set when the run ended early. Mutants that it did not reach are `Pending`. */
   stopped?: 'interrupted' | 'max-time';

@@ -12,7 +12,29 @@ export interface TestRef {
 export interface Failure {
   kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit' | 'build';
   test?: TestRef;
+  /** The test's name, where a command's output does not tell its file. */
+  title?: string;
   message: string;
+}
+
+/** A test that fails or varies with no mutant, and so judges none. Its `file` is empty where that is not known. */
+export interface SetAside extends TestRef {
+  kind: 'failing' | 'flaky';
+  message: string;
+}
+
+export function testOf({ test, title }: Failure): TestRef | undefined {
+  return test ?? (title === undefined ? undefined : { file: '', name: title });
+}
+
+/** Whether it is the failure of one of these tests, or of a test inside one of these suites or files. */
+export function isAmong(failure: Failure, tests: readonly TestRef[]): boolean {
+  const own = testOf(failure);
+  if (!own) return false;
+  return tests.some(({ file, name }) => {
+    if (name === '') return file === own.file;
+    return (file === own.file || !file || !own.file) && `${own.name} > `.startsWith(`${name} > `);
+  });
 }
 
 /** Tests that share state, and so only ever run together: usually one file. */
@@ -40,6 +62,8 @@ export interface Plan {
   shortcut?: boolean;
   /** That of an earlier run, whose failure this one is to look into. */
   route?: unknown;
+  /** Tests that are not to run, or else not to count. A suite's name stands for all the tests in it. */
+  skip?: readonly TestRef[];
   /** Stop at the first failure. */
   bail: boolean;
   limits: Limits;

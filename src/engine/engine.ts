@@ -2,7 +2,7 @@
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Progress } from '../core/result.ts';
-import { isUnsure, type Overlay, type Unsure } from '../core/run.ts';
+import { isUnsure, type Overlay, type SetAside, type Unsure } from '../core/run.ts';
 import type { Copies, Suite, Suites } from '../core/runner.ts';
 import { warmBaselines } from './baseline.ts';
 import { Crew } from './crew.ts';
@@ -21,6 +21,8 @@ export interface EngineOptions {
   copies: Copies;
   targets: Targets;
   workers: number;
+  /** The user vouches that what the tests use outside the copy is each worker's own, and starts clean. */
+  isolated: boolean;
   signal: AbortSignal;
   /** Absent when the cache is off. */
   remembering?: Remembering;
@@ -32,6 +34,7 @@ type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
 export class Engine {
   /** Sentences for the reader of the report. */
   readonly notes: string[] = [];
+  readonly setAside: SetAside[] = [];
   /** How many verdicts came from the cache. */
   recalled = 0;
   readonly #options: EngineOptions;

@@ -1,6 +1,6 @@
 /** The plain test command, once it has been seen to pass. */
 
-import { isUnsure, PLAIN, UNLIMITED, type Overlay, type Plan, type Run } from '../core/run.ts';
+import { isUnsure, PLAIN, UNLIMITED, type Overlay, type Plan, type Run, type TestRef } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
 import { Crew } from './crew.ts';
 import { patientLimits } from './limits.ts';
@@ -13,10 +13,15 @@ export class Reference {
   readonly #signal: AbortSignal;
 
   /** Throws a `UserError` when the command is red, or runs no test. */
-  static async open({ reference, command }: Suites, copies: Copies, signal: AbortSignal): Promise<Reference> {
+  static async open(
+    { reference, command }: Suites,
+    copies: Copies,
+    signal: AbortSignal,
+    skip: TestRef[] = [],
+  ): Promise<Reference> {
     const crew = new Crew({ suite: reference, copies, overlay: PLAIN, atFirst: 1, atMost: 1, signal });
     await crew.open();
-    const run = await runWhole(crew, { overlay: PLAIN, bail: false, limits: UNLIMITED }, signal);
+    const run = await runWhole(crew, { overlay: PLAIN, skip, bail: false, limits: UNLIMITED }, signal);
     if (run.testCount === 0) throw noTestRan(command);
     if (run.end !== 'passed') throw redSuite(run, command);
     return new Reference(crew, { ...baselineOf(crew.groups[0]!, run), needsPlainSource: true }, signal);

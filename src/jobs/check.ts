@@ -31,7 +31,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
   try {
     const usual = existsSync(join(project.packageDir, 'package.json')) ? parts.usual()?.fast : undefined;
     if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
-    const { scope, subjects } = await findSubjects(project, options);
+    const { scope, subjects, staleWaivers } = await findSubjects(project, options);
     const findings = await findingsFor(subjects);
     const hasCode = [...findings.targets.values()].some(holdsCode);
     const notes: string[] = [];
@@ -50,6 +50,8 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
       emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
       files: isEmpty ? [] : await fileResults(project, findings),
       skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
+      setAside: findings.setAside.map((test) => ({ ...test, file: test.file && fromCwd(project, test.file) })),
+      staleWaivers,
       notes: [...new Set(notes)],
       stopped,
       recalled: findings.recalled,
@@ -68,6 +70,7 @@ async function findingsFor(subjects: Subject[]): Promise<Findings> {
     inScope: new Set(subjects.flatMap(({ mutants }) => mutants)),
     viaTests: new Set(),
     verdicts: new Map(),
+    setAside: [],
     recalled: 0,
   };
 }

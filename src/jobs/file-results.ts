@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { FileResult, UncoveredLine } from '../core/result.ts';
+import type { SetAside } from '../core/run.ts';
 import { hasLine } from '../core/source.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
@@ -18,6 +19,7 @@ export interface Findings {
   verdicts: Map<Mutant, Verdict>;
   /** How many of those came from the cache. */
   recalled: number;
+  setAside: SetAside[];
 }
 
 export function fromCwd(project: Project, file: string): string {

@@ -32,6 +32,8 @@ export type GateResult = Measure &
 export interface Assessment {
   summary: Summary;
   gates: GateResult[];
+  /** Some tests always fail, and that is not allowed. */
+  isRed: boolean;
   exitCode: ExitCode;
 }
 
@@ -43,6 +45,7 @@ export function chooseGates(...choices: Gates[]): Gates {
     failUnder: first('failUnder'),
     minCoverage: first('minCoverage'),
     failOnSurvivors: first('failOnSurvivors'),
+    allowFailing: first('allowFailing'),
   };
 }
 
@@ -63,11 +66,12 @@ export function assess(result: CheckResult, asked: Gates): Assessment {
   if (asked.failOnSurvivors) {
     gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
   }
+  const isRed = !asked.allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
   // A part's score says nothing sure of the whole's, and a shard that failed would have CI skip the join.
   if (result.shard) {
-    return { summary, gates: gates.map((gate) => ({ ...gate, outcome: 'deferred' })), exitCode: ExitCode.Ok };
+    return { summary, isRed, gates: gates.map((gate) => ({ ...gate, outcome: 'deferred' })), exitCode: ExitCode.Ok };
   }
-  return { summary, gates, exitCode: exitCodeOf(gates) };
+  return { summary, gates, isRed, exitCode: isRed ? ExitCode.CannotJudge : exitCodeOf(gates) };
 }
 
 export function summarise({ files }: CheckResult): Summary {

@@ -17,7 +17,15 @@ export function joinShards(shards: SavedShard[]): CheckResult {
     scope,
     emptyBecause: results.every((result) => result.emptyBecause !== undefined) ? emptyBecause : undefined,
     files,
-    skipped: [...new Map(results.flatMap(({ skipped }) => skipped).map((entry) => [entry.file, entry])).values()],
+    skipped: distinct(
+      results.flatMap(({ skipped }) => skipped),
+      ({ file }) => file,
+    ),
+    setAside: distinct(
+      results.flatMap(({ setAside }) => setAside),
+      ({ file, name }) => `${file} > ${name}`,
+    ),
+    staleWaivers: results[0]!.staleWaivers,
     notes: [...joinNotes(results.map(({ notes }) => notes)), ...notesOnShards(shards)],
     stopped: results.find(({ stopped }) => stopped)?.stopped,
     testChoice,
@@ -34,7 +42,12 @@ export function strictestGates(shards: SavedShard[]): Gates {
     failUnder: highest('failUnder'),
     minCoverage: highest('minCoverage'),
     failOnSurvivors: asked.some(({ failOnSurvivors }) => failOnSurvivors) || undefined,
+    allowFailing: asked.every(({ allowFailing }) => allowFailing) || undefined,
   };
+}
+
+function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 function joinFiles(results: CheckResult[]): FileResult[] {

@@ -58,6 +58,7 @@ export class Part {
       copies,
       targets,
       workers: this.#workers,
+      isolated: project.config.isolated,
       signal,
       remembering: recollection?.of(suites),
       onProgress: options.onProgress,
@@ -95,6 +96,7 @@ export class Part {
     const engine = this.#engine;
     this.#engine = undefined;
     this.#job.notes.unshift(...(engine?.notes ?? []));
+    this.#job.findings.setAside.push(...(engine?.setAside ?? []));
     this.#job.findings.recalled += engine?.recalled ?? 0;
     await engine?.close();
   }

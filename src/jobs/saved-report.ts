@@ -2,16 +2,20 @@
 
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { posix } from 'node:path';
 import type { ZodType } from 'zod';
 import { usageError, type UserError } from '../core/errors.ts';
 import type { Edit, Status } from '../core/mutant.ts';
 import type { TestChoice } from '../core/result.ts';
+import type { TestRef } from '../core/run.ts';
 import { LineIndex, type Position, type Source, type Span } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION } from '../core/version.ts';
 
 export interface SavedReport {
   files: SavedFile[];
   testChoice: TestChoice;
+  /** The tests that judged nothing, by their paths from the project's root. */
+  setAside: TestRef[];
   /** Where the command ran, relative to the project's root: `.`, `packages/app`. Only testbite's reports say. */
   folder?: string;
 }
@@ -41,7 +45,7 @@ interface Location {
 
 interface RawReport {
   files: Record<string, unknown>;
-  testbite?: { folder?: string; testChoice?: TestChoice };
+  testbite?: { folder?: string; testChoice?: TestChoice; setAside?: TestRef[] };
 }
 
 interface RawFile {
@@ -78,6 +82,10 @@ export async function readSavedReport(path: string): Promise<SavedReport> {
       savedFile(path, file, conform(path, shapes.file, entry, ['files', file]), lineBreak),
     ),
     testChoice: testbite?.testChoice ?? {},
+    setAside: (testbite?.setAside ?? []).map(({ file, name }) => ({
+      file: file && posix.join(testbite?.folder ?? '', file),
+      name,
+    })),
     folder: testbite?.folder,
   };
 }
@@ -150,7 +158,13 @@ async function loadShapes(): Promise<{ report: ZodType<RawReport>; file: ZodType
         (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
         'expected an object with an entry for each file',
       ),
-      testbite: z.object({ folder: text, testChoice: testChoice.optional() }).optional(),
+      testbite: z
+        .object({
+          folder: text,
+          testChoice: testChoice.optional(),
+          setAside: z.array(z.object({ file: z.string(), name: z.string() })).optional(),
+        })
+        .optional(),
     }),
     file: z.object({ source: z.string(), sourceHash: text, mutants: z.array(mutant) }),
   };

@@ -21,7 +21,12 @@ const shard = z
     count: fromOne,
     code: z.object({ hash: z.string(), commit: text, uncommitted: z.array(z.string()) }),
     maxMutants: fromOne.optional(),
-    gates: z.object({ failUnder: percentage, minCoverage: percentage, failOnSurvivors: z.boolean().optional() }),
+    gates: z.object({
+      failUnder: percentage,
+      minCoverage: percentage,
+      failOnSurvivors: z.boolean().optional(),
+      allowFailing: z.boolean().optional(),
+    }),
     inScope: mutantSet,
     viaTests: mutantSet,
   })
@@ -38,6 +43,20 @@ export const reportShape = z.object({
     stopped: z.enum(['interrupted', 'max-time']).optional(),
     shard: shard.optional(),
     skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
+    setAside: z
+      .array(z.object({ file: z.string(), name: z.string(), kind: z.enum(['failing', 'flaky']), message: z.string() }))
+      .default([]),
+    staleWaivers: z
+      .array(
+        z.object({
+          id: z.string(),
+          file: z.string(),
+          original: z.string(),
+          replacement: z.string(),
+          reason: z.string(),
+        }),
+      )
+      .default([]),
     notes: z.array(z.string()),
     testChoice: z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() }),
   }),

@@ -5,6 +5,7 @@ import { join, relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, Scope, ScopedFile } from '../core/project.ts';
+import type { StaleWaiver } from '../core/result.ts';
 import { LineIndex, type Source } from '../core/source.ts';
 import type { Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
@@ -18,11 +19,12 @@ import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './sa
 export async function findSubjects(
   project: Project,
   options: CheckOptions,
-): Promise<{ scope: Scope; subjects: Subject[] }> {
+): Promise<{ scope: Scope; subjects: Subject[]; staleWaivers: StaleWaiver[] }> {
   if (options.mutants === undefined) {
     const scope = await resolveScope(project, options, languages);
     return {
       scope,
+      staleWaivers: [],
       subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file, options.python))),
     };
   }
@@ -38,6 +40,7 @@ export async function findSubjects(
   const emptyBecause = `The report ${options.mutants} has no mutants.`;
   return {
     scope: { description, emptyBecause, sources: [], changedTests: [], skipped: [] },
+    staleWaivers: [],
     subjects: await Promise.all(report.files.map(readSubject)),
   };
 }

@@ -67,7 +67,7 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
       await copies.read(chosen.map(({ source }) => source.file));
       for (const [suites, own] of parts) {
         options.onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
-        const reference = await Reference.open(suites, copies, stopper.signal);
+        const reference = await Reference.open(suites, copies, stopper.signal, report.setAside);
         for (const claim of own) {
           replays.push(await replay(here, reference, claim));
           const flagged = replays.filter(({ agrees }) => !agrees).length;

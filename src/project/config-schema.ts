@@ -60,6 +60,13 @@ export const configSchema = z
       .min(1)
       .optional()
       .meta({ description: 'How many test processes run at once.', examples: [4] }),
+    isolated: z
+      .boolean({ error: 'true or false' })
+      .optional()
+      .meta({
+        description: 'Declares that each worker has its own ports and databases, and that tests start them clean.',
+        examples: [true],
+      }),
     failUnder: percent.optional().meta({
       description: 'Fail when the mutation score is below this percentage.',
       examples: [90, '90%', 0.9],

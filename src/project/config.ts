@@ -35,6 +35,7 @@ function withDefaults(file: ConfigFile, dir: string): Config {
     testCommand: file.testCommand,
     python: file.python?.includes('/') ? absolute(file.python) : file.python,
     workers: file.workers,
+    isolated: file.isolated ?? false,
     failUnder: percent('failUnder'),
     minCoverage: percent('minCoverage'),
     sandbox: { allow: (file.sandbox?.allow ?? []).map(absolute) },

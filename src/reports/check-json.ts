@@ -34,6 +34,8 @@ export function checkJson(result: CheckResult, folder: string, version = VERSION
       uncoveredLines: Object.fromEntries(result.files.flatMap(uncoveredEntry)),
       placeboTests: [],
       skipped: result.skipped,
+      setAside: result.setAside,
+      staleWaivers: result.staleWaivers,
       notes: result.notes,
       testChoice: result.testChoice,
     },

@@ -5,13 +5,14 @@ import type { Assessment } from '../jobs/gates.ts';
 import { ignoredSection, notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { locate, type Located } from './located.ts';
 import { messageLines, visible } from './plain.ts';
+import { redLine, setAsideSections } from './set-aside.ts';
 import { page, paint, section, type TextOptions } from './style.ts';
 import { survivorsSection, viaTestsSection } from './survivors.ts';
 import { gateLine, totals } from './totals.ts';
 import { uncoveredSection } from './uncovered.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
-export function checkText(result: CheckResult, { summary, gates }: Assessment, options: TextOptions): string {
+export function checkText(result: CheckResult, { summary, gates, isRed }: Assessment, options: TextOptions): string {
   const mutants = locate(result.files);
   const empty = result.files.length === 0;
   const uncovered = uncoveredSection(result.files, mutants, options);
@@ -20,6 +21,7 @@ export function checkText(result: CheckResult, { summary, gates }: Assessment, o
     survivorsSection(mutants, options),
     uncovered,
     viaTestsSection(mutants, options),
+    ...setAsideSections(result, options),
     unjudgedSection(mutants, options),
     ignoredSection(mutants, options),
     skippedSection(result, options),
@@ -29,7 +31,7 @@ export function checkText(result: CheckResult, { summary, gates }: Assessment, o
       ...(result.shard ? [paint('yellow', shardLine(result.shard, mutants.length, result), options)] : []),
       ...(empty ? [] : totals(summary, mutants, result.shard, options)),
     ],
-    gates.map((gate) => gateLine(gate, options)),
+    [...gates.map((gate) => gateLine(gate, options)), ...(isRed ? [redLine(options)] : [])],
     section('Next', nextSteps(result, mutants, uncovered.length > 0), options),
   ]);
 }

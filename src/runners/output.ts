@@ -106,9 +106,14 @@ function collectionError(lines: string[], file: string): string {
 export function ranNoTests(output: string): boolean {
   const text = stripVTControlCharacters(output);
   // One command may run several suites, of which only some are empty.
-  return (
-    NO_TESTS.some((pattern) => pattern.test(text)) && !/\b[1-9]\d* (?:passed|passing|failed)\b|pass [1-9]/.test(text)
-  );
+  return NO_TESTS.some((pattern) => pattern.test(text)) && !passedAny(text) && !/\b[1-9]\d* failed\b/.test(text);
+}
+
+export function passedAny(output: string): boolean {
+  const text = stripVTControlCharacters(output);
+  const [, ran, others = ''] = /^Ran (\d+) tests? in .*\s+FAILED \((.*)\)/m.exec(text) ?? [];
+  const notPassed = (others.match(/\d+/g) ?? []).reduce((sum, count) => sum + Number(count), 0);
+  return /\b[1-9]\d* (?:passed|passing)\b|pass [1-9]/.test(text) || Number(ran) > notPassed;
 }
 
 /** Writes that the sandbox refused to a program other than Node.js or Python, which the guard cannot see. */

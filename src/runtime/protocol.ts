@@ -43,6 +43,8 @@ export interface Order {
   bail: boolean;
   limits: { ms: number; stall: { ms: number; turns: number }; patient: boolean };
   record?: 'coverage' | 'tests';
+  /** Tests and suites that are not to run. An empty name stands for the whole file. */
+  skip: { file: string; name: string }[];
 }
 
 export interface TestFailure {

@@ -12,7 +12,7 @@ const CLI = join(ROOT, 'dist/cli/main.js');
 
 export type Major = 3 | 4 | 5;
 /** A Vitest major, or another folder of test/toolchains. */
-export type Toolchain = Major | `jest-${29 | 30}` | `mocha-${11 | 12}` | `python-${7 | 8 | 9 | 'plain'}`;
+export type Toolchain = Major | string;
 
 export interface Ended {
   code: number | null;
@@ -139,7 +139,7 @@ export function verdictOn(mutants: Found[], replacement: string): string {
 }
 
 /** In CI nothing is skipped. */
-function need(context: TestContext, isThere: boolean, remedy: string): void {
+export function need(context: TestContext, isThere: boolean, remedy: string): void {
   if (isThere) return;
   if (process.env.CI) throw new Error(remedy);
   context.skip(remedy);

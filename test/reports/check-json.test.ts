@@ -69,6 +69,8 @@ test("holds testbite's own fields at the top", () => {
   const report = reportOf(resultOf([file, fileWith({ Survived: 1 }, true)], { ...rest, stopped: 'max-time' }));
   expect(report.testbite).toEqual({
     ...rest,
+    setAside: [],
+    staleWaivers: [],
     version: VERSION,
     formatVersion: 1,
     folder: '.',

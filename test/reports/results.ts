@@ -53,7 +53,17 @@ export function fileWith(counts: Partial<Record<Status, number>>, viaTests = fal
 }
 
 export function resultOf(files: FileResult[], rest: Partial<CheckResult> = {}): CheckResult {
-  return { scope: 'changes since main', files, skipped: [], notes: [], testChoice: {}, durationMs: 1234, ...rest };
+  return {
+    scope: 'changes since main',
+    files,
+    skipped: [],
+    setAside: [],
+    staleWaivers: [],
+    notes: [],
+    testChoice: {},
+    durationMs: 1234,
+    ...rest,
+  };
 }
 
 export function replaysOf(sketches: Partial<Replay>[], rest: Partial<VerifyResult> = {}): VerifyResult {

@@ -6,6 +6,7 @@ import type { Copy, Suite, Worker } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { PlainStep } from '../runner.ts';
 import { blockedIn, failuresIn, lastWords, ranNoTests, withoutCopyPaths } from '../output.ts';
+import { invocationFor } from './invocation.ts';
 
 export const REFERENCE = 'reference';
 
@@ -54,12 +55,14 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   let failures: Failure[] = [];
   let ranTests = false;
   for (const step of [...before, ...tests]) {
-    const argv = plan.bail ? [...step.argv, ...step.bailArgs] : step.argv;
-    const env = plan.bail ? { ...step.env, ...step.bailEnv } : step.env;
-    last = await runStep(copy, { argv, dir, env, python: step.python }, plan.limits, signal);
     const isBuild = before.includes(step);
+    const { argv, env, excuses } = invocationFor(step, isBuild ? { bail: false } : plan);
+    last = await runStep(copy, { argv, dir, env, python: step.python }, plan.limits, signal);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
-    if (last.end === 'failed') failures = explain(step, isBuild, last, script);
+    if (last.end === 'failed') {
+      failures = explain(step, isBuild, last, script).filter((failure) => !excuses(failure, last.output));
+      if (failures.length === 0) last.end = 'passed';
+    }
     if (last.end !== 'passed') break;
   }
   const durationMs = performance.now() - started;

@@ -156,14 +156,15 @@ export class HostStation implements Station {
   async #ask(
     host: HostProcess,
     lane: number,
-    { group, overlay, mutant, bail, limits, record, fresh = false }: Plan,
+    { group, overlay, mutant, bail, limits, record, skip = [], fresh = false }: Plan,
     readOnly: boolean,
     signal: AbortSignal,
   ): Promise<{ reply: Reply; durationMs: number }> {
     const changed = [...this.#changed.splice(0), ...this.#copy.lay(overlay)];
     if (!readOnly) this.#copy.setMutated(mutant !== undefined);
     host.child.limitMemory(limits.memoryMb);
-    const order = { mutated: mutant !== undefined, site: mutant?.site, readOnly, bail, limits, record };
+    const skipped = skip.map(({ file, name }) => ({ file: join(this.#copy.root, file), name }));
+    const order = { mutated: mutant !== undefined, site: mutant?.site, readOnly, bail, limits, record, skip: skipped };
     const started = performance.now();
     const reply = await host.ask(lane, { kind: 'run', group: group.id, order, changed, fresh }, signal);
     const durationMs = performance.now() - started;

@@ -24,8 +24,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
     _adjust(vars(config.option))
-    if os.environ.pop("TESTBITE_BAIL", None):
-        config.option.maxfail = 1
+    if bail := os.environ.pop("TESTBITE_BAIL", None):
+        config.option.maxfail = int(bail)
+        config.option.continue_on_collection_errors |= bail == "0"
     yield
 
 
