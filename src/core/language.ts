@@ -1,5 +1,6 @@
 /** What the engine needs from a programming language. */
 
+import type { Fingerprint } from './fingerprint.ts';
 import type { Edit, Mutant } from './mutant.ts';
 import type { LineRange, Lines, Source } from './source.ts';
 
@@ -15,8 +16,20 @@ export interface Language {
   mutants(source: Source, options: MutantOptions): Promise<Mutant[]>;
   /** Turns the edits of a saved report into mutants: one for each, in the same order. */
   adopt(source: Source, edits: Edit[]): Promise<Mutant[]>;
+  /** One for each edit, in the same order, with the id that `adopt` gives it. */
+  identify(source: Source, edits: Edit[]): Promise<Identity[]>;
+  /** For each fingerprint, the id that its mutant has in this text, whatever the filters. None if its code has changed. */
+  follow(source: Source, fingerprints: Fingerprint[]): Promise<(string | undefined)[]>;
   instrument(source: Source, request: InstrumentRequest): Promise<Instrumented>;
   outline(source: Source): Promise<Outline>;
+}
+
+export interface Identity {
+  id: string;
+  /** The function or class that holds the mutant, as a reader would name it. Empty outside any. */
+  within: string;
+  /** As `printFingerprint` writes it. */
+  fingerprint: string;
 }
 
 export interface MutantOptions {

@@ -12,7 +12,7 @@ export interface Edit {
 }
 
 export interface Mutant extends Edit {
-  /** Unique in a project, and the same after lines move. */
+  /** Unique in a project, and the same after lines move or a formatter runs. */
   id: string;
   file: string;
   /**

@@ -36,6 +36,8 @@ const language: Language = {
   dialect: unasked,
   mutants: unasked,
   adopt: unasked,
+  identify: unasked,
+  follow: unasked,
   instrument: unasked,
   outline: unasked,
 };

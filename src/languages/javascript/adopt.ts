@@ -1,13 +1,14 @@
 /** Turns the edits of a saved report into mutants. */
 
 import { usageError } from '../../core/errors.ts';
+import type { Identity } from '../../core/language.ts';
 import type { Edit, Mutant } from '../../core/mutant.ts';
 import type { Source } from '../../core/source.ts';
-import { normalised } from '../ids.ts';
+import { normalised, numbering, type Spot } from '../ids.ts';
 import { candidatesAt } from './candidates.ts';
 import type { Candidate } from './candidates.ts';
-import { foreignIds, idOf } from './ids.ts';
-import { treeOf } from './syntax/tree.ts';
+import { foreignSpot, identitiesOf, spotOf } from './ids.ts';
+import { type Tree, treeOf } from './syntax/tree.ts';
 import { targetOf } from './target.ts';
 
 export function adopt(source: Source, edits: Edit[]): Mutant[] {
@@ -18,18 +19,29 @@ export function adopt(source: Source, edits: Edit[]): Mutant[] {
       'Take that file out of the report, or write a new report with `testbite check`.',
     );
   }
-  const foreignId = foreignIds(tree);
+  return spotsOf(tree, edits).map(({ spot, onDisk }, at) => {
+    const { operator, span, replacement } = edits[at]!;
+    const mutant: Mutant = { id: identitiesOf(tree).idOf(spot), file: source.file, operator, span, replacement };
+    return onDisk === replacement ? mutant : { ...mutant, fitted: onDisk };
+  });
+}
+
+export function identify(source: Source, edits: Edit[]): Identity[] {
+  const tree = treeOf(source);
+  return spotsOf(tree, edits).map(({ spot }) => identitiesOf(tree).identityOf(spot));
+}
+
+function spotsOf(tree: Tree, edits: Edit[]): { spot: Spot; onDisk: string }[] {
+  const numbered = numbering();
   const taken = new Set<Candidate>();
   return edits.map((edit) => {
-    const { operator, span, replacement } = edit;
-    const target = targetOf(tree, span, replacement);
-    const onDisk = target?.text ?? replacement;
-    const twin = candidatesAt(tree, span).find(
-      (own) => !taken.has(own) && normalised(own.replacement) === normalised(onDisk),
-    );
+    const target = targetOf(tree, edit.span, edit.replacement);
+    const onDisk = target?.text ?? edit.replacement;
+    const free = candidatesAt(tree, edit.span).filter((own) => !taken.has(own));
+    const twin =
+      free.find((own) => own.replacement === onDisk) ??
+      free.find((own) => normalised(own.replacement) === normalised(onDisk));
     if (twin) taken.add(twin);
-    const id = twin ? idOf(tree, twin) : foreignId(edit, target?.node);
-    const mutant: Mutant = { id, file: source.file, operator, span, replacement };
-    return onDisk === replacement ? mutant : { ...mutant, fitted: onDisk };
+    return { spot: twin ? spotOf(tree, twin) : numbered(foreignSpot(tree, edit, target?.node)), onDisk };
   });
 }

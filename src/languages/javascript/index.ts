@@ -9,6 +9,8 @@ export const javascript: Language = {
   role,
   mutants: async (source, options) => (await import('./mutants.ts')).mutants(source, options),
   adopt: async (source, edits) => (await import('./adopt.ts')).adopt(source, edits),
+  identify: async (source, edits) => (await import('./adopt.ts')).identify(source, edits),
+  follow: async (source, fingerprints) => (await import('./ids.ts')).follow(source, fingerprints),
   instrument: async (source, request) => (await import('./instrument/index.ts')).instrument(source, request),
   outline: async (source) => (await import('./outline.ts')).outline(source),
 };

@@ -6,13 +6,17 @@ import type { Outline, Site } from '../../core/language.ts';
 import type { Edit } from '../../core/mutant.ts';
 import type { Lines, Source, Span } from '../../core/source.ts';
 import type { Comment } from '../disable-comments.ts';
+import type { Spot } from '../ids.ts';
+import type { Piece } from '../pieces.ts';
 import { converse } from '../../process/conversation.ts';
 import type { Conversation } from '../../process/conversation.ts';
 
+/** `null` for an edit of no syntax node. */
+export type Seat = Omit<Spot, 'span'> | null;
+
 export interface Candidate extends Edit {
   fitted: string | null;
-  /** The function or class that holds it. */
-  within: string;
+  seat: Seat;
   /** The text that really changes. */
   focus: Span;
   /** Where it starts as far as comments go: for an emptied body, at the `def`. */
@@ -28,7 +32,8 @@ interface Requests {
     { candidates: Candidate[]; comments: Comment[]; nodeStarts: number[] },
   ];
   /** The text on disk for each edit of another tool. */
-  fit: [{ text: string; edits: Edit[] }, string[]];
+  fit: [{ text: string; edits: Edit[] }, { fitted: string; seat: Seat }[]];
+  pieces: [{ text: string }, Piece[]];
   instrument: [
     { text: string; edits: Omit<Edit, 'operator'>[]; lines: Lines; firstSite: Site; global: string; journal: string },
     { text: string; nextSite: Site; sites: Site[]; lineSites: [number, Site[]][] },

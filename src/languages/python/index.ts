@@ -10,6 +10,8 @@ export const python: Language = {
   decode: async (source, bytes) => (await import('./decode.ts')).decode(source, bytes),
   mutants: async (source, options) => (await import('./mutants.ts')).mutants(source, options),
   adopt: async (source, edits) => (await import('./mutants.ts')).adopt(source, edits),
+  identify: async (source, edits) => (await import('./mutants.ts')).identify(source, edits),
+  follow: async (source, fingerprints) => (await import('./ids.ts')).follow(source, fingerprints),
   instrument: async (source, request) => (await import('./instrument.ts')).instrument(source, request),
   outline: async (source) => (await import('./helper.ts')).ask(source, 'outline', { text: source.text }),
 };

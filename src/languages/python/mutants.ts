@@ -1,13 +1,14 @@
 /** A file's mutants: its own, or those of a saved report. */
 
-import type { MutantOptions } from '../../core/language.ts';
+import type { Identity, MutantOptions } from '../../core/language.ts';
 import type { Edit, Mutant } from '../../core/mutant.ts';
 import { LineIndex, overlaps } from '../../core/source.ts';
 import type { Source } from '../../core/source.ts';
 import { DISABLED, disabledBy } from '../disable-comments.ts';
-import { foreignId, identifier, ownId } from '../ids.ts';
+import { normalised, numbering, type Spot } from '../ids.ts';
 import { calleePattern, IGNORED_CALL, ignoredOperator, LOGGING_ONLY } from '../ignore.ts';
-import { ask } from './helper.ts';
+import { ask, type Candidate } from './helper.ts';
+import { identitiesOf, spotAt } from './ids.ts';
 
 const REASONS = { pragma: DISABLED, callee: IGNORED_CALL, logging: LOGGING_ONLY };
 
@@ -17,35 +18,51 @@ export async function mutants(source: Source, options: MutantOptions): Promise<M
   const { candidates, comments, nodeStarts } = await ask(source, 'candidates', { text: source.text, callees });
   const lines = new LineIndex(source.text);
   const disabled = disabledBy(comments, () => nodeStarts, lines);
-  const identify = identifier(source);
+  const identities = await identitiesOf(source);
+  const numbered = numbering();
   return candidates.flatMap((candidate) => {
-    const { operator, within, focus, home, filter, fitted } = candidate;
+    const { operator, seat, focus, home, filter, fitted } = candidate;
     // Those out of scope are numbered too, so that the scope changes no id.
-    const identity = identify(candidate, within);
+    const spot = numbered(spotAt(source, candidate, seat));
     if (!overlaps(options.lines, lines.lines(focus))) return [];
-    const mutant = mutantOf(source, candidate, ownId(identity), fitted);
+    const mutant = mutantOf(source, candidate, identities.idOf(spot), fitted);
     const reason = disabled(home, operator) ?? ignored(operator) ?? (filter ? REASONS[filter] : undefined);
     return reason === undefined ? mutant : { ...mutant, ignored: reason };
   });
 }
 
 export async function adopt(source: Source, edits: Edit[]): Promise<Mutant[]> {
+  const identities = await identitiesOf(source);
+  const found = await spotsOf(source, edits);
+  return found.map(({ spot, fitted }, at) => mutantOf(source, edits[at]!, identities.idOf(spot), fitted));
+}
+
+export async function identify(source: Source, edits: Edit[]): Promise<Identity[]> {
+  const identities = await identitiesOf(source);
+  return (await spotsOf(source, edits)).map(({ spot }) => identities.identityOf(spot));
+}
+
+async function spotsOf(source: Source, edits: Edit[]): Promise<{ spot: Spot; fitted: string | null }[]> {
   const { text } = source;
   const { candidates } = await ask(source, 'candidates', { text, callees: null });
-  const identify = identifier(source);
-  const own = new Map(candidates.map((edit) => [keyOf(edit), { ...edit, id: ownId(identify(edit, edit.within)) }]));
+  const numbered = numbering();
+  const own = new Map<string, (Candidate & { spot: Spot })[]>();
+  for (const edit of candidates) {
+    const spot = numbered(spotAt(source, edit, edit.seat));
+    own.set(keyOf(edit), [...(own.get(keyOf(edit)) ?? []), { ...edit, spot }]);
+  }
   const twins = edits.map((edit) => {
-    const twin = own.get(keyOf(edit));
-    own.delete(keyOf(edit));
-    return twin;
+    // Two operators can make the same edit, as to a body that is one call.
+    const free = own.get(keyOf(edit)) ?? [];
+    const named = free.findIndex(({ operator }) => operator === edit.operator);
+    return free.splice(Math.max(named, 0), 1)[0];
   });
-  const fitted = (await ask(source, 'fit', { text, edits: edits.filter((_, at) => !twins[at]) })).values();
-  const identifyForeign = identifier(source);
+  const foreign = (await ask(source, 'fit', { text, edits: edits.filter((_, at) => !twins[at]) })).values();
   return edits.map((edit, at) => {
-    const twin = twins[at];
-    return twin
-      ? mutantOf(source, edit, twin.id, twin.fitted)
-      : mutantOf(source, edit, foreignId(identifyForeign(edit, '')), fitted.next().value!);
+    if (twins[at]) return twins[at];
+    const { seat, fitted } = foreign.next().value!;
+    const spot = spotAt(source, edit, seat);
+    return { spot: numbered({ ...spot, change: `${spot.change} ${normalised(edit.replacement)}` }), fitted };
   });
 }
 

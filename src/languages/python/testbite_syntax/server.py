@@ -1,5 +1,6 @@
 """Answers the requests of helper.ts, a line of JSON for a line of JSON, until its input closes."""
 
+import ast
 import binascii
 import json
 import re
@@ -11,13 +12,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .candidates import Subject
+from .candidates import Candidate, Subject
 from .comments import comments_of, under_pragma
 from .decoding import decode
 from .fitting import fit_foreign
 from .logging_only import LOGGER, only_calling
-from .nodes import Function
 from .outline import outline
+from .pieces import Pieces
 from .probes import binding, instrument
 from .problem import Problem
 from .tree import Span
@@ -26,6 +27,7 @@ Request = dict[str, Any]
 
 # A file is asked about more than once in a run.
 subject_of = lru_cache(maxsize=32)(Subject)
+pieces_of = lru_cache(maxsize=32)(Pieces)
 
 
 class Utf16:
@@ -51,6 +53,22 @@ class Utf16:
         return units - bisect_left(self._wide_units, units)
 
 
+def seat_of(tree: Subject, node: ast.AST | None, change: str) -> object:
+    seat = pieces_of(tree).seats.get(node) if node else None
+    return seat and {"piece": seat[0], "change": f"{seat[1]} {change}"}
+
+
+def change_of(tree: Subject, found: Candidate) -> str:
+    """Tells an edit from the others of its node. It leaves out the code that is kept, whose layout may change."""
+    node, span, focus = found.node, found.span, found.focus
+    if isinstance(node, ast.Compare):
+        token = found.replacement[focus.start - span.start : len(found.replacement) - (span.end - focus.end)]
+        return f"{found.operator} {sum(tree.span(right).start < focus.start for right in node.comparators)} {token}"
+    if isinstance(node, ast.Call) and found.dropped:
+        return f"{found.operator} {getattr(found.dropped[0], 'arg', '')}"
+    return found.operator
+
+
 def answer_candidates(request: Request) -> object:
     tree = subject_of(request["text"])
     utf16 = Utf16(tree.text)
@@ -67,7 +85,7 @@ def answer_candidates(request: Request) -> object:
                 "span": utf16.write(found.span),
                 "replacement": found.replacement,
                 "fitted": None if found.on_disk == found.replacement else found.on_disk,
-                "within": tree.names[found.node if isinstance(found.node, Function) else tree.scope[found.node]],
+                "seat": seat_of(tree, found.node, change_of(tree, found)),
                 "focus": utf16.write(found.focus),
                 "home": utf16.units(tree.span(found.node).start),
                 "filter": next((name for name, holds in filters.items() if holds(found)), None),
@@ -81,7 +99,24 @@ def answer_candidates(request: Request) -> object:
 
 def answer_fit(request: Request) -> object:
     tree = subject_of(request["text"])
-    return [fit_foreign(tree, span, tree.node_at(span), text) for span, text in Utf16(tree.text).edits(request)]
+    return [
+        {
+            "fitted": fit_foreign(tree, span, tree.node_at(span), text),
+            "seat": seat_of(tree, tree.node_at(span), "adopted"),
+        }
+        for span, text in Utf16(tree.text).edits(request)
+    ]
+
+
+def answer_pieces(request: Request) -> object:
+    tree = subject_of(request["text"])
+    utf16 = Utf16(tree.text)
+
+    def written(kind: str, name: str | None, span: Span | None, pieces: list[int]) -> object:
+        fields = {"kind": kind, "name": name, "span": span and utf16.write(span), "pieces": pieces}
+        return {key: value for key, value in fields.items() if value is not None}
+
+    return [{"head": head, "lists": [written(*fields) for fields in lists]} for head, lists in pieces_of(tree).all]
 
 
 def answer_instrument(request: Request) -> object:
@@ -105,6 +140,7 @@ ANSWERS: dict[str, Callable[[Request], object]] = {
     "decode": lambda request: decode(binascii.a2b_base64(request["base64"])),
     "candidates": answer_candidates,
     "fit": answer_fit,
+    "pieces": answer_pieces,
     "instrument": answer_instrument,
     "outline": lambda request: outline(subject_of(request["text"])),
 }
