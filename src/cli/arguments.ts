@@ -6,9 +6,11 @@ import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
 import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
+import type { WaiveAction } from '../jobs/waive.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { parsePath } from './values.ts';
+import { waiveAction, type WaiveFlags } from './waive-action.ts';
 
 export interface CheckRequest {
   command: 'check';
@@ -33,20 +35,32 @@ export interface ReportRequest {
   presentation: Presentation;
 }
 
+export interface WaiveRequest {
+  command: 'waive';
+  action: WaiveAction;
+  python?: string;
+  presentation: Presentation;
+}
+
 /** `print` carries the help or the version. */
-type Request = CheckRequest | VerifyRequest | ReportRequest | { command: 'print'; text: string };
+type Request = CheckRequest | WaiveRequest | VerifyRequest | ReportRequest | { command: 'print'; text: string };
 
 type OutputFlags = Pick<Presentation, 'format' | 'color'> & { output?: Presentation['outputs']; verbose?: boolean };
 
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, verify, report } = defineCommands(program);
+  const { check, waive, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
     if (program.args[0] !== 'check') refuseMistypedCommand(paths[0]);
     request = checkRequest(paths, check.opts());
+  });
+  waive.action((words: string[]) => {
+    const flags = waive.opts<WaiveFlags & OutputFlags>();
+    const presentation = presentationOf({ ...flags, format: 'text' });
+    request = { command: 'waive', action: waiveAction(words, flags), python: flags.python, presentation };
   });
   verify.action((file: string | undefined) => {
     request = verifyRequest(file, verify.opts());
@@ -60,8 +74,11 @@ export function parseArguments(argv: string[]): Request {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode !== 0) {
+      const isCommand = program.commands.some((known) => known.name() === argv[0]);
+      // The flags of a mistyped command are unknown to `check`, which is not the news.
+      if (!isCommand && error.code === 'commander.unknownOption') refuseMistypedCommand(argv[0]);
       const cause = error.code === 'commander.help' ? `There is no command "${argv[1]}".` : error.message;
-      const command = argv[0] === 'verify' || argv[0] === 'report' ? argv[0] : 'check';
+      const command = isCommand ? argv[0] : 'check';
       throw usageError(cause.replace(/^error: /, ''), `Run \`testbite ${command} --help\` for what it takes.`);
     }
   }
@@ -70,10 +87,10 @@ export function parseArguments(argv: string[]): Request {
 
 /** `check` is the default, so a word that is no command would be taken for a path. */
 function refuseMistypedCommand(word: string | undefined): void {
-  if (word === undefined || !/^[\w-]+$/.test(word) || existsSync(word)) return;
+  if (word === undefined || !/^\w[\w-]*$/.test(word) || existsSync(word)) return;
   throw usageError(
     `"${word}" is not a command, nor a file or folder here.`,
-    'The commands are `testbite check [paths]`, `testbite verify [report]` and `testbite report [files]`. See `testbite --help`.',
+    'The commands are `testbite check [paths]`, `testbite waive [ids]`, `testbite verify [report]` and `testbite report [files]`. See `testbite --help`.',
   );
 }
 

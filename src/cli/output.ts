@@ -64,8 +64,12 @@ export async function present(
       writing(output.file, () => writeFileSync(output.file, text));
     }
   } finally {
-    await print(report[format]({ color: color && wantsColor(process.stdout.isTTY, process.env), verbose }));
+    await print(report[format](stdoutStyle({ color, verbose })));
   }
+}
+
+export function stdoutStyle({ color, verbose }: TextOptions): TextOptions {
+  return { color: color && wantsColor(process.stdout.isTTY, process.env), verbose };
 }
 
 function writing(file: string, write: () => void): void {

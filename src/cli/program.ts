@@ -12,6 +12,7 @@ Examples:
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
   testbite verify                   confirm the last run's verdicts
+  testbite waive --all              accept the last run's survivors, so that gates see only new ones
   testbite report 1.json 2.json     join the shards of a run
   testbite check --help             list the flags of a command
 
@@ -38,10 +39,20 @@ Examples:
   testbite report report.json --fail-under 80
   testbite report shard-1.json shard-2.json shard-3.json --output report.json`;
 
+const WAIVE_EXAMPLES = `
+Waivers are kept in .testbite/waivers.jsonl at the project's root. Commit that folder.
+
+Examples:
+  testbite waive 3f9a1c07be42 --reason "both branches give the same result"
+  testbite waive --all
+  testbite waive --remove 3f9a1c07be42
+  testbite waive --prune
+  testbite waive --move src/old.ts src/new.ts`;
+
 const EVERY_SURVIVOR = 'show every survivor, not one a line';
 
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
-export function defineCommands(program: Command): Record<'check' | 'verify' | 'report', Command> {
+export function defineCommands(program: Command): Record<'check' | 'waive' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -49,7 +60,12 @@ export function defineCommands(program: Command): Record<'check' | 'verify' | 'r
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', EXAMPLES);
-  return { check: defineCheck(program), verify: defineVerify(program), report: defineReport(program) };
+  return {
+    check: defineCheck(program),
+    waive: defineWaive(program),
+    verify: defineVerify(program),
+    report: defineReport(program),
+  };
 }
 
 function defineCheck(program: Command): Command {
@@ -72,6 +88,28 @@ function defineCheck(program: Command): Command {
     // Part of the contract, and already true of every run: there is no witness search to turn off.
     .addOption(new Option('--no-witness').hideHelp());
   return addOutputFlags(addGateFlags(check), EVERY_SURVIVOR);
+}
+
+function defineWaive(program: Command): Command {
+  const actions = ['all', 'remove', 'prune', 'move'];
+  const action = (name: string, help: string): Option => {
+    const others = actions.filter((other) => other !== name);
+    return new Option(`--${name}`, help).conflicts(name === 'all' ? others : [...others, 'reason']);
+  };
+  return program
+    .command('waive')
+    .summary('accept survivors, so that gates leave them out')
+    .description('Accept mutants that no test notices, with a reason. Gates leave them out until their code changes.')
+    .argument('[ids...]', 'the ids of mutants, as a report shows them')
+    .addHelpText('after', WAIVE_EXAMPLES)
+    .addOption(valued('--reason <text>', 'why they may survive (required with ids)', parseText))
+    .addOption(action('all', 'waive every survived and uncovered mutant of the last report'))
+    .addOption(action('remove', 'remove the waivers of these ids'))
+    .addOption(action('prune', 'remove the waivers whose code has changed or is gone'))
+    .addOption(action('move', 'given two paths, carry waivers over to a renamed file or folder'))
+    .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText))
+    .option('--verbose', 'shorten no list')
+    .option('--no-color', 'print no colours');
 }
 
 function defineVerify(program: Command): Command {

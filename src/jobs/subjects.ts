@@ -3,10 +3,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { Mutant } from '../core/mutant.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, Scope, ScopedFile } from '../core/project.ts';
 import type { StaleWaiver } from '../core/result.ts';
-import { LineIndex, type Source } from '../core/source.ts';
+import { LineIndex, type Lines, type Source } from '../core/source.ts';
 import type { Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { pythonPackageOf } from '../project/python/index.ts';
@@ -15,34 +16,63 @@ import { readSource } from '../project/source.ts';
 import type { CheckOptions } from './options.ts';
 import { isPython } from './parts.ts';
 import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
+import { editedWaivedFiles, findStale } from './stale-waivers.ts';
+import { isOverSample, withWaivers } from './waivers.ts';
 
 export async function findSubjects(
   project: Project,
   options: CheckOptions,
 ): Promise<{ scope: Scope; subjects: Subject[]; staleWaivers: StaleWaiver[] }> {
-  if (options.mutants === undefined) {
-    const scope = await resolveScope(project, options, languages);
-    return {
-      scope,
-      staleWaivers: [],
-      subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file, options.python))),
-    };
-  }
-  const report = await readSavedReport(resolve(project.cwd, options.mutants));
+  const { mutants, python } = options;
+  const [{ scope, subjects }, edited] = await Promise.all([
+    mutants === undefined ? scopedSubjects(project, options) : savedSubjects(project, mutants, python),
+    editedWaivedFiles(project, options),
+  ]);
+  const read = new Map(subjects.map(({ source }) => [source.file, source]));
+  const staleWaivers = await findStale(project, (file) => {
+    return read.get(file) ?? (edited.has(file) ? sourceOf(project, file, python) : undefined);
+  });
+  return { scope, subjects, staleWaivers };
+}
+
+async function scopedSubjects(project: Project, options: CheckOptions): Promise<{ scope: Scope; subjects: Subject[] }> {
+  const scope = await resolveScope(project, options, languages);
+  return { scope, subjects: await Promise.all(scope.sources.map((file) => subjectOf(project, file, options.python))) };
+}
+
+async function savedSubjects(
+  project: Project,
+  path: string,
+  python?: string,
+): Promise<{ scope: Scope; subjects: Subject[] }> {
+  const report = await readSavedReport(resolve(project.cwd, path));
   const readSubject = async (saved: SavedFile): Promise<Subject> => {
-    const subject = await savedSubject(project, report, saved, options.python);
+    const subject = await savedSubject(project, report, saved, python);
+    const open = report.folder === undefined ? undefined : await perhapsOnceWaived(project, subject, saved);
     for (const [at, { status, reason }] of saved.mutants.entries()) {
-      if (status === 'Ignored') subject.mutants[at]!.ignored = reason ?? 'ignored in the saved report';
+      const mutant = subject.mutants[at]!;
+      if (status === 'Ignored' && !open?.has(mutant)) mutant.ignored = reason ?? 'ignored in the saved report';
     }
-    return subject;
+    return { ...subject, mutants: await withWaivers(project, subject.source, subject.mutants) };
   };
-  const description = `the mutants of ${options.mutants}`;
-  const emptyBecause = `The report ${options.mutants} has no mutants.`;
+  const description = `the mutants of ${path}`;
+  const emptyBecause = `The report ${path} has no mutants.`;
   return {
     scope: { description, emptyBecause, sources: [], changedTests: [], skipped: [] },
-    staleWaivers: [],
     subjects: await Promise.all(report.files.map(readSubject)),
   };
+}
+
+/** Of the ignored mutants of testbite's own report, those that no filter or sample accounts for. Today's waivers decide. */
+async function perhapsOnceWaived(project: Project, subject: Subject, saved: SavedFile): Promise<Set<Mutant>> {
+  const ignored = subject.mutants.filter((_, at) => {
+    const { status, reason } = saved.mutants[at]!;
+    return status === 'Ignored' && !isOverSample(reason);
+  });
+  if (ignored.length === 0) return new Set();
+  const own = await mutantsOf(project, subject.source, 'all');
+  const filtered = new Set(own.filter((mutant) => mutant.ignored !== undefined).map(({ id }) => id));
+  return new Set(ignored.filter(({ id }) => !filtered.has(id)));
 }
 
 /** `python` is the user's choice of interpreter. */
@@ -53,11 +83,15 @@ export async function sourceOf(project: Project, file: string, python?: string):
 }
 
 export async function subjectOf(project: Project, { file, lines }: ScopedFile, python?: string): Promise<Subject> {
-  const language = languageOf(file)!;
   const source = await sourceOf(project, file, python);
-  const { operators, callees } = project.config.ignore;
-  const mutants = await language.mutants(source, { lines, ignoreOperators: operators, ignoreCallees: callees });
-  return { source, language, lines, mutants };
+  const mutants = await withWaivers(project, source, await mutantsOf(project, source, lines));
+  return { source, language: languageOf(file)!, lines, mutants };
+}
+
+/** Before any waiver. */
+export function mutantsOf({ config }: Project, source: Source, lines: Lines): Promise<Mutant[]> {
+  const { operators, callees } = config.ignore;
+  return languageOf(source.file)!.mutants(source, { lines, ignoreOperators: operators, ignoreCallees: callees });
 }
 
 /** Its mutants are in the order of the report's. Throws a `UserError` when the file is gone or has changed. */

@@ -10,6 +10,7 @@ import { page, paint, section, type TextOptions } from './style.ts';
 import { survivorsSection, viaTestsSection } from './survivors.ts';
 import { gateLine, totals } from './totals.ts';
 import { uncoveredSection } from './uncovered.ts';
+import { waiverSection } from './waivers.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
 export function checkText(result: CheckResult, { summary, gates, isRed }: Assessment, options: TextOptions): string {
@@ -24,6 +25,7 @@ export function checkText(result: CheckResult, { summary, gates, isRed }: Assess
     ...setAsideSections(result, options),
     unjudgedSection(mutants, options),
     ignoredSection(mutants, options),
+    waiverSection('Stale waivers: their code has changed or is gone', result.staleWaivers, options),
     skippedSection(result, options),
     notesSection(result, options),
     [
@@ -54,12 +56,16 @@ function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { st
   return `${part}, with ${own} of its ${all}.`;
 }
 
-function nextSteps({ stopped, files, shard }: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+function nextSteps(result: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+  const { stopped, files, shard, staleWaivers } = result;
   const steps: string[] = [];
   if (shard) steps.push('Save each shard with --output FILE.json, then join them all: `testbite report FILE.json...`.');
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
   if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
   if (anyUncovered) steps.push('Write a test that runs the code that is not covered.');
+  if (anySurvived || mutants.some(({ verdict }) => verdict.status === 'NoCoverage')) {
+    steps.push('To accept a mutant: `testbite waive ID --reason "<why>"`. To accept them all: `testbite waive --all`.');
+  }
   if (anySurvived) {
     const comment = files.every(({ dialect }) => dialect === 'python') ? '#' : '//';
     steps.push(
@@ -67,6 +73,7 @@ function nextSteps({ stopped, files, shard }: CheckResult, mutants: Located[], a
       'To confirm the verdicts with your plain test command, run `testbite verify`.',
     );
   }
+  if (staleWaivers.length > 0) steps.push('To drop the stale waivers, run `testbite waive --prune`.');
   if (stopped === 'max-time') steps.push('To judge the rest, raise --max-time or name fewer paths.');
   return steps;
 }

@@ -35,6 +35,11 @@ export function excerpt(code: string): string {
   return clip(visible(code.replace(/\s+/g, ' ')), 0, 60);
 }
 
+/** An edit as one short line. */
+export function editLine({ original, replacement }: { original: string; replacement: string }): string {
+  return `${excerpt(original)} → ${excerpt(replacement)}`;
+}
+
 type Sides = [removed: string[], added: string[]];
 
 function linesOf(code: string): string[] {

@@ -1,5 +1,7 @@
 /** The sections of the text report that show surviving mutants. */
 
+import type { Mutant } from '../core/mutant.ts';
+import type { Position } from '../core/source.ts';
 import { editDiff } from './diff.ts';
 import { onePerLine, type Located } from './located.ts';
 import { visible } from './plain.ts';
@@ -47,6 +49,11 @@ export function viaTestsSection(mutants: Located[], options: TextOptions): strin
   return section(title, list(shown, hidden, options), options);
 }
 
+/** The id is what `testbite waive` takes. */
+export function mutantLine(file: string, position: Position, { operator, id }: Mutant, options: TextOptions): string {
+  return `${paint('cyan', place(file, position), options)}  ${paint('dim', visible(`${operator}  ${id}`), options)}`;
+}
+
 function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] {
   if (verbose) return survivors;
   return onePerLine(survivors, ({ mutant }) =>
@@ -56,7 +63,7 @@ function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] 
 
 function list(survivors: Located[], footer: string[], options: TextOptions): string[] {
   const entries = survivors.map(({ file: { source }, position, mutant }) => [
-    `${paint('cyan', place(source.file, position), options)}  ${paint('dim', visible(mutant.operator), options)}`,
+    mutantLine(source.file, position, mutant, options),
     ...indent(editDiff(source.text, mutant.span, mutant.fitted ?? mutant.replacement, options)),
   ]);
   return spaced([...entries, footer]);

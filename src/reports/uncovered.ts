@@ -2,10 +2,11 @@
 
 import type { FileResult } from '../core/result.ts';
 import { overlaps, type LineRange } from '../core/source.ts';
-import { excerpt } from './diff.ts';
+import { editLine, excerpt } from './diff.ts';
 import { groupBy, onePerLine, type Located } from './located.ts';
 import { visible } from './plain.ts';
-import { paint, section, type TextOptions } from './style.ts';
+import { indent, paint, section, type TextOptions } from './style.ts';
+import { mutantLine } from './survivors.ts';
 import { place } from './words.ts';
 
 export function uncoveredSection(files: FileResult[], mutants: Located[], options: TextOptions): string[] {
@@ -16,8 +17,14 @@ export function uncoveredSection(files: FileResult[], mutants: Located[], option
   const body = files.flatMap((file) => [
     ...wholeLines(file, options),
     ...partsOfLines(file, unreached.get(file) ?? [], options),
+    ...(options.verbose ? indent((unreached.get(file) ?? []).map((mutant) => withId(mutant, options))) : []),
   ]);
   return section('Not covered: no test runs this code', body, options);
+}
+
+function withId({ file: { source }, position, mutant }: Located, options: TextOptions): string {
+  const edit = editLine({ original: source.text.slice(mutant.span.start, mutant.span.end), ...mutant });
+  return `${mutantLine(source.file, position, mutant, options)}  ${edit}`;
 }
 
 function wholeLines({ source, coverage }: FileResult, options: TextOptions): string[] {

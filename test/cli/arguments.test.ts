@@ -95,7 +95,28 @@ test('reads a shard, and the flags of report', () => {
   });
 });
 
+test.for<[string, object]>([
+  ['waive 0123456789AB 0123456789ab --reason why', { kind: 'add', ids: ['0123456789ab'], reason: 'why' }],
+  ['waive --all', { kind: 'all' }],
+  ['waive --remove 0123456789ab', { kind: 'remove', ids: ['0123456789ab'] }],
+  ['waive --prune', { kind: 'prune' }],
+  ['waive --move a b', { kind: 'move', from: 'a', to: 'b' }],
+])('reads `%s`', ([line, action]) => {
+  expect(parse(line)).toMatchObject({ command: 'waive', action });
+});
+
 test.for([
+  ['wave 0123456789ab', '`testbite waive [ids]`'],
+  ['wave 0123456789ab --reason why', '"wave" is not a command'],
+  ['waive', 'No id says what to waive'],
+  ['waive 0123456789ab', 'needs a reason'],
+  ['waive 0123456789ab --reason ', '--reason needs a value'],
+  ['waive 0123456789ab --reason two words', '"words" is not the id'],
+  ['waive --all src', '--all takes no ids or paths'],
+  ['waive --all --prune', 'cannot be used with'],
+  ['waive --remove', 'No id says what to remove'],
+  ['waive --move a', 'takes two paths'],
+  ['waive --base x', 'testbite waive --help'],
   ['chekc', '"chekc" is not a command'],
   ['--verbose verfy r.json', '"verfy" is not a command'],
   ['help harden', 'no command "harden"'],
@@ -137,7 +158,7 @@ test('prints the version', () => {
   expect(parse('--version')).toEqual({ command: 'print', text: `${VERSION}\n` });
 });
 
-test.for(['--help', 'check --help', 'help verify', 'report --help'])(
+test.for(['--help', 'check --help', 'help verify', 'report --help', 'waive --help'])(
   '`%s` gives examples that parse, and no idle flag',
   (line) => {
     const { text } = parse(line) as { text: string };

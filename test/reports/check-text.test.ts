@@ -47,7 +47,7 @@ test('reads from what needs action to what to do next', () => {
     "Scope: changes since main (7 mutants in 1 file, 1.2 s)
 
     Survived: the tests still pass with each of these edits
-      src/cart.ts:2:7  EqualityOperator
+      src/cart.ts:2:7  EqualityOperator  d3a45de250da
         - if (total >= 50) return 'free';
         + if (total > 50) return 'free';
 
@@ -67,6 +67,7 @@ test('reads from what needs action to what to do next', () => {
     Next
       For each survivor, write a test that fails with its edit.
       Write a test that runs the code that is not covered.
+      To accept a mutant: \`testbite waive ID --reason "<why>"\`. To accept them all: \`testbite waive --all\`.
       If an edit cannot matter, put \`// testbite disable next-line all: <why>\` above its line.
       To confirm the verdicts with your plain test command, run \`testbite verify\`.
     "
@@ -82,6 +83,25 @@ test('--verbose shows every survivor', () => {
   const text = textOf(cart(), { verbose: true });
   expect(text.match(/src\/cart.ts:2:\d+/g)).toEqual(['src/cart.ts:2:7', 'src/cart.ts:2:7', 'src/cart.ts:2:27']);
   expect(text).not.toContain('--verbose');
+});
+
+test('--verbose gives the ids of mutants that are not covered', () => {
+  expect(textOf(cart(), { verbose: true })).toMatch(/\n {4}src\/cart.ts:3:19 {2}\w+ {2}[\da-f]{12} {2}total \/ 20 → /);
+});
+
+test('stale waivers are listed even when there is nothing to judge, and their reasons stay text', () => {
+  const stale = { id: '0123456789ab', file: 'a.ts', original: 'a > 0', replacement: 'true', reason: 'x\n::y\u001B[2J' };
+  expect(textOf(resultOf([], { emptyBecause: 'No changes.', staleWaivers: [stale] }))).toMatchInlineSnapshot(`
+    "Scope: changes since main
+    Nothing to judge. No changes.
+
+    Stale waivers: their code has changed or is gone
+      a.ts  0123456789ab  a > 0 → true  (x ::y)
+
+    Next
+      To drop the stale waivers, run \`testbite waive --prune\`.
+    "
+  `);
 });
 
 test('a CRLF source prints as an LF one', () => {
