@@ -4,13 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Copy } from '../../src/core/runner.ts';
 import { type Folder, folder, isolate } from '../project/folder.ts';
-
-// The guard for Node.js exists only once it is built.
-const built = <T>(path: string): Promise<T> => import(join(import.meta.dirname, '../../dist', path)) as Promise<T>;
-const { openCopies } = await built<typeof import('../../src/copy/copies.ts')>('copy/copies.js');
-const { openProject } = await built<typeof import('../../src/project/project.ts')>('project/project.js');
-const { pythonPackageOf } =
-  await built<typeof import('../../src/project/python/package.ts')>('project/python/package.js');
+import { openCopies, openProject, pythonPackageOf } from './built.ts';
 
 isolate();
 

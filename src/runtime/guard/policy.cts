@@ -38,19 +38,22 @@ const { accessSync, lstatSync, readFileSync, readlinkSync } = fs;
 const realpath = fs.realpathSync.native;
 
 const createdHere = new Set<string>();
+const realRoot = rootIdentity();
 
 export function rule(policy: Policy, path: string, intent: Intent): Ruling {
   if (isWithin(path, policy.copy)) return 'inside';
   if (['/dev', '/proc', policy.cache, policy.journal].some((place) => isWithin(path, place))) return 'harmless';
+  const root = rootIdentity();
+  if (root === undefined || realRoot === undefined) return 'blocked';
   // Tests that have put a mock in place of the file system, as mock-fs does, reach no real file.
-  if (!exists(policy.orders)) return 'harmless';
+  if (root !== realRoot) return 'harmless';
   const present = exists(path);
   if (present ? intent === 'make-folder' : intent === 'change') return 'harmless';
   if (policy.allowed.some((dir) => isWithin(path, dir))) return 'outside';
   if (isDenied(path)) return 'denied';
   if (isWithin(path, policy.project) || !policy.tolerated || !isWithin(path, policy.tolerated)) return 'blocked';
 
-  const { mutated, habits } = JSON.parse(readFileSync(policy.orders, 'utf8')) as Orders;
+  const { mutated, habits } = readOrders(policy);
   // A new name beside one that the unmutated tests wrote is most likely a random one, and costs no file.
   const isHabit = habits.some((habit) => (present ? path === habit : dirname(path) === dirname(habit)));
   if (mutated && !isHabit && ![...createdHere].some((own) => isWithin(path, own))) return 'blocked';
@@ -77,6 +80,25 @@ export function locate(path: string, follow: boolean, hops = 0): string {
   const located = join(locate(parent, true, hops), basename(path));
   const target = follow && hops < 40 ? linkTarget(located) : undefined;
   return target === undefined ? located : locate(resolve(dirname(located), target), true, hops + 1);
+}
+
+/** Without orders, the strictest hold. */
+function readOrders({ orders }: Policy): Orders {
+  try {
+    return JSON.parse(readFileSync(orders, 'utf8')) as Orders;
+  } catch {
+    return { mutated: true, habits: [] };
+  }
+}
+
+/** Tells one file system from another. `undefined` when the guard cannot see any. */
+function rootIdentity(): string | undefined {
+  try {
+    const { dev, ino } = lstatSync('/');
+    return `${dev} ${ino}`;
+  } catch {
+    return undefined;
+  }
 }
 
 function linkTarget(path: string): string | undefined {
