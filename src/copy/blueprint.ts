@@ -1,7 +1,8 @@
 /** What a private copy holds: read once from the user's tree, and built for each worker. */
 
-import { type Dirent, existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { entriesOf, type Sighting, takeLook } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import { isEnvironment } from '../core/python.ts';
@@ -32,43 +33,47 @@ export function rootPathOf({ root }: Project): string {
 export async function drawBlueprint(project: Project, needed: string[], isConfined: boolean): Promise<Folder> {
   const { root } = project;
   const bulky = isConfined ? await bulkyFolders(project, needed) : (): boolean => false;
+  const look = takeLook(project);
   const inPlace = new Set<string>();
 
   function readFolder(dir: string, read = readEntry): Folder {
     const found = folder();
-    for (const dirent of listFolder(dir)) {
-      const entry = read(join(dir, dirent.name), dirent);
-      if (entry) found.children.set(dirent.name, entry);
+    for (const seen of look.entriesOf(dir)) {
+      const entry = read(seen);
+      if (entry) found.children.set(seen.name, entry);
     }
     return found;
   }
 
-  function readEntry(path: string, dirent: Dirent): Entry | undefined {
+  function readEntry(seen: Sighting): Entry | undefined {
+    const { name, path, kind } = seen;
     // A nested `.git` may point at the user's repository.
-    if (dirent.name === '.git' || path.endsWith('/.testbite/local')) return undefined;
-    if (PYTHON_CACHES.has(dirent.name)) return undefined;
-    if (dirent.name === 'node_modules') return readFolder(path, readDependency);
-    if (dirent.isSymbolicLink()) return readLink(path);
-    if (dirent.isDirectory()) {
+    if (name === '.git' || (name === 'local' && path.endsWith('/.testbite/local'))) return undefined;
+    if (PYTHON_CACHES.has(name)) return undefined;
+    if (name === 'node_modules') return readFolder(path, readDependency);
+    if (kind === 'link') return readLink(path);
+    if (kind === 'folder') {
       if (isOnlyEnvironment(path)) return { kind: 'link', target: path };
-      return bulky(path) ? readFolder(path, (target) => ({ kind: 'link', target })) : readFolder(path);
+      return bulky(path) ? readFolder(path, ({ path: target }) => ({ kind: 'link', target })) : readFolder(path);
     }
-    if (!dirent.isFile()) return undefined;
-    for (const name of setupPackages(path)) inPlace.add(name);
-    return readFile(path, isConfined);
+    if (kind !== 'file') return undefined;
+    for (const named of setupPackages(path)) inPlace.add(named);
+    return readFile(seen, isConfined);
   }
 
   // `python -m venv .` makes an environment of a folder that also holds the code.
   function isOnlyEnvironment(dir: string): boolean {
-    return isEnvironment(dir) && !needed.some((file) => isWithin(join(root, file), dir));
+    const mayBe = look.entriesOf(dir).some(({ name }) => name === 'pyvenv.cfg' || name === 'conda-meta');
+    return mayBe && isEnvironment(dir) && !needed.some((file) => isWithin(join(root, file), dir));
   }
 
   // Packages are linked one by one, so that an install in the copy cannot reach the user's `node_modules`.
-  function readDependency(path: string, dirent: Dirent): Entry | undefined {
-    if (DEPENDENCY_CACHES.has(dirent.name)) return undefined;
-    if (dirent.isSymbolicLink()) return readLink(path);
-    if (dirent.isFile()) return readFile(path, true);
-    const holdsPackages = dirent.name.startsWith('@') || dirent.name === '.bin';
+  function readDependency(seen: Sighting): Entry | undefined {
+    const { name, path, kind } = seen;
+    if (DEPENDENCY_CACHES.has(name)) return undefined;
+    if (kind === 'link') return readLink(path);
+    if (kind === 'file') return readFile(seen, true);
+    const holdsPackages = name.startsWith('@') || name === '.bin';
     return holdsPackages ? readFolder(path, readDependency) : { kind: 'link', target: path };
   }
 
@@ -121,20 +126,11 @@ function nameOf(dir: string): string {
   return basename(dir) || 'root';
 }
 
-function readFile(path: string, mayLink: boolean): Entry | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  return mayLink && stats.size > LINK_FILE_BYTES
+function readFile({ path, metadata }: Sighting, mayLink: boolean): Entry | undefined {
+  if (!metadata) return undefined;
+  return mayLink && metadata.size > LINK_FILE_BYTES
     ? { kind: 'link', target: path }
-    : { kind: 'file', from: path, modified: stats.mtime };
-}
-
-function listFolder(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return []; // What the user cannot read, such as a container's data folder, the tests cannot read either.
-  }
+    : { kind: 'file', from: path, modifiedMs: metadata.mtimeMs, origin: metadata.isSettled ? metadata : undefined };
 }
 
 /** Nearest first. */
@@ -150,7 +146,7 @@ async function bulkyFolders(project: Project, needed: string[]): Promise<(dir: s
   const listed = project.git ? (await runTool('git', listIgnored, { cwd: project.root })).stdout : '';
   const ignored = new Set(listed.split('\0'));
   return (dir) => {
-    const path = `${relative(project.root, dir)}/`;
+    const path = `${dir.slice(project.root.length + 1)}/`;
     if (!ignored.has(path) && !basename(dir).startsWith('.')) return false;
     if (isWithin(project.cwd, dir) || needed.some((file) => file.startsWith(path))) return false;
     return countEntries(dir, LINK_FOLDER_ENTRIES) > LINK_FOLDER_ENTRIES;
@@ -160,7 +156,7 @@ async function bulkyFolders(project: Project, needed: string[]): Promise<(dir: s
 /** Stops counting once past `limit`. */
 function countEntries(dir: string, limit: number): number {
   let count = 0;
-  for (const dirent of listFolder(dir)) {
+  for (const dirent of entriesOf(dir)) {
     count += 1 + (dirent.isDirectory() ? countEntries(join(dir, dirent.name), limit - count) : 0);
     if (count > limit) break;
   }

@@ -6,9 +6,11 @@ import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import type { Copies } from '../core/runner.ts';
+import { trace } from '../core/trace.ts';
 import { Launcher } from '../process/launcher.ts';
 import { findSandbox } from '../process/sandbox.ts';
 import { Scratch } from '../process/scratch.ts';
+import { tidyShelf } from '../process/shelf.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
 
@@ -37,6 +39,7 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
     },
     async read(needed) {
       parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
+      trace('the project has been looked at');
     },
     make(number) {
       made.push(new PrivateCopy(parts, join(scratch.dir, String(made.length + 1)), number));
@@ -47,6 +50,8 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
     },
     async close() {
       await launcher.killAll();
+      for (const copy of made) copy.close();
+      tidyShelf(scratch.dir);
       scratch.close();
     },
   };

@@ -9,13 +9,17 @@ import type { Project } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { Overlay } from '../core/run.ts';
 import type { Child, Command, Copy, Journal, Undone } from '../core/runner.ts';
+import { trace } from '../core/trace.ts';
 import type { Launcher } from '../process/launcher.ts';
+import { FILES_WORTH_KEEPING } from '../process/shelf.ts';
+import { Tripwire } from '../process/tripwire.ts';
 import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
 import { rootPathOf } from './blueprint.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
+import { leaveForLater, type Plot, takeLeftover, weed } from './leftover.ts';
 import { buildStandIn, type StandIn } from './python/stand-in.ts';
-import { type Entry, type Folder, folder, Tree } from './tree.ts';
+import { countEntries, type Entry, type Folder, folder, Tree } from './tree.ts';
 
 export interface CopyParts {
   project: Project;
@@ -37,6 +41,9 @@ export class PrivateCopy implements Copy {
   /** All that the tests may write, and all that is restored. */
   readonly #files: string;
   #built: Tree | undefined;
+  /** Worth keeping and watching. */
+  #isLarge = false;
+  #tripwire: Tripwire | undefined;
   readonly #post: GuardPost;
   readonly #places: Places;
   /** What the files that the overlay hides were. */
@@ -78,16 +85,9 @@ export class PrivateCopy implements Copy {
   /** Built on first use, so that a runner can be starting meanwhile. */
   get #tree(): Tree {
     if (this.#built) return this.#built;
-    const { project, blueprint } = this.#parts;
+    const { project } = this.#parts;
     try {
-      this.#built = new Tree(
-        this.#files,
-        folder([
-          ['work', blueprint!],
-          ['home', privateHome()],
-          ['tmp', folder()],
-        ]),
-      );
+      this.#built = this.#build();
       for (const standIn of this.#standIns.values()) this.#linkTo(standIn);
       return this.#built;
     } catch (error) {
@@ -124,7 +124,7 @@ export class PrivateCopy implements Copy {
       const entry: Entry = {
         kind: 'file',
         from,
-        modified: statSync(from, { throwIfNoEntry: false })?.mtime ?? new Date(),
+        modifiedMs: statSync(from, { throwIfNoEntry: false })?.mtimeMs ?? Date.now(),
       };
       if (this.#hidden.has(path)) this.#hidden.set(path, entry);
       if (!this.#overlay.has(file) && this.#built.entryAt(path)?.kind === 'file') this.#built.put(path, entry);
@@ -138,8 +138,7 @@ export class PrivateCopy implements Copy {
 
   restore(written: string[] | 'unknown'): Undone {
     const paths = written === 'unknown' ? [this.#files] : written.filter((path) => isWithin(path, this.#files));
-    const undone: Undone = { altered: [], created: [] };
-    for (const path of paths) this.#tree.restore(path, undone);
+    const undone = this.#tree.restore(paths);
     const altered = undone.altered.filter((path) => isWithin(path, this.root)).map((path) => relative(this.root, path));
     return { altered, created: undone.created };
   }
@@ -167,6 +166,45 @@ export class PrivateCopy implements Copy {
     });
   }
 
+  /** Call it once nothing runs in the copy. */
+  close(): void {
+    this.#tripwire?.close();
+    const description = this.#built?.entryAt(join(this.#files, 'work'));
+    if (this.#isLarge && description?.kind === 'folder')
+      leaveForLater(this.#plot(description, 'left'), this.#tree.stamps);
+    this.#isLarge = false;
+  }
+
+  #build(): Tree {
+    const blueprint = this.#parts.blueprint!;
+    const description = folder([
+      ['work', blueprint],
+      ['home', privateHome()],
+      ['tmp', folder()],
+    ]);
+    const { files, all } = countEntries(blueprint);
+    this.#isLarge = files >= FILES_WORTH_KEEPING;
+    if (!this.#isLarge) return new Tree(this.#files, description);
+
+    const plot = this.#plot(blueprint, 'taken');
+    const ledger = takeLeftover(plot);
+    const setTripwire = (): Tripwire =>
+      new Tripwire({ dir: this.#files, size: all, answers: join(this.#dir, 'touched') });
+    // It gets ready meanwhile, but would hear of every file of a new copy.
+    if (ledger?.size) this.#tripwire = setTripwire();
+    const present = ledger && weed(plot, ledger);
+    trace(`copy ${this.number} reuses ${present?.size ?? 0} files`);
+    const tree = new Tree(this.#files, description, present);
+    tree.tripwire = this.#tripwire ??= setTripwire();
+    trace(`copy ${this.number} is built, and ${tree.tripwire.arm() ? 'is' : 'is not'} watched`);
+    return tree;
+  }
+
+  #plot(description: Folder, aside: string): Plot {
+    const original = this.#parts.project.root;
+    return { original, dir: join(this.#files, 'work'), description, aside: join(this.#dir, aside) };
+  }
+
   #standInFor(interpreter: Interpreter): StandIn {
     const known = this.#standIns.get(interpreter.path);
     if (known) return known;
@@ -189,7 +227,7 @@ export class PrivateCopy implements Copy {
 /** Tests that commit need the user's name. */
 function privateHome(): Folder {
   const from = join(homedir(), '.gitconfig');
-  return folder(existsSync(from) ? [['.gitconfig', { kind: 'file', from, modified: statSync(from).mtime }]] : []);
+  return folder(existsSync(from) ? [['.gitconfig', { kind: 'file', from, modifiedMs: statSync(from).mtimeMs }]] : []);
 }
 
 /** A script stays executable under its overlay. */

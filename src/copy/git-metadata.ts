@@ -24,6 +24,6 @@ export function gitMetadata({ dir, commonDir }: NonNullable<Project['git']>): Fo
 
 function readAll(path: string): Entry {
   const stats = statSync(path);
-  if (!stats.isDirectory()) return { kind: 'file', from: path, modified: stats.mtime };
+  if (!stats.isDirectory()) return { kind: 'file', from: path, modifiedMs: stats.mtimeMs };
   return folder(readdirSync(path).map((name) => [name, readAll(join(path, name))]));
 }

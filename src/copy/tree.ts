@@ -8,15 +8,17 @@ import {
   mkdirSync,
   readdirSync,
   readlinkSync,
-  type Stats,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import { type Metadata, stampOf } from '../core/look.ts';
 import type { Undone } from '../core/runner.ts';
 import { removeTree } from '../process/remove-tree.ts';
+import type { Tripwire } from '../process/tripwire.ts';
+import { type Suspects, suspectsAmong, suspectsBelow } from './suspects.ts';
 
 const BYTECODE = '__pycache__';
 
@@ -27,28 +29,50 @@ export interface Folder {
 
 export type Entry =
   | Folder
-  | { kind: 'file'; from: string; modified: Date }
+  /** `origin` is how `from` looked, if that vouches for its content. */
+  | { kind: 'file'; from: string; modifiedMs: number; origin?: Metadata }
   | { kind: 'text'; text: string; mode?: number }
   | { kind: 'link'; target: string }
   /** Left as it is found: a socket, or a tool's own cache. */
   | { kind: 'free' };
 
+/** By absolute path, how each file and link looked when it was last known to be right. */
+export type Stamps = Map<string, string>;
+
 export function folder(children: [string, Entry][] = []): Folder {
   return { kind: 'folder', children: new Map(children) };
 }
 
+export function countEntries({ children }: Folder): { files: number; all: number } {
+  const count = { files: 0, all: children.size };
+  for (const child of children.values()) {
+    if (child.kind === 'file') count.files++;
+    if (child.kind !== 'folder') continue;
+    const below = countEntries(child);
+    count.files += below.files;
+    count.all += below.all;
+  }
+  return count;
+}
+
 export class Tree {
+  readonly stamps: Stamps;
+  /** With one, only what has been touched is looked at. */
+  tripwire: Tripwire | undefined;
   readonly #dir: string;
   readonly #top: Folder;
-  /** How each file and link looked when it was last known to be right. */
-  readonly #stamps = new Map<string, string>();
+  /** All that the tripwire has told of. */
+  readonly #touched = new Set<string>();
+  #saved = 0;
   /** The latest date given to Python source, in seconds. */
   #lastSecond = 0;
 
-  constructor(dir: string, description: Folder) {
+  /** What `present` lists, folders included, is on disk already and right. */
+  constructor(dir: string, description: Folder, present: Stamps = new Map()) {
+    this.stamps = present;
     this.#dir = dir;
     this.#top = cloneFolders(description);
-    this.#build(dir, this.#top);
+    this.#complete(dir, this.#top);
   }
 
   entryAt(path: string): Entry | undefined {
@@ -78,7 +102,7 @@ export class Tree {
       parent = child;
     }
     const old = parent.children.get(name);
-    if (old?.kind === 'file') this.#lastSecond = Math.max(this.#lastSecond, Math.ceil(old.modified.getTime() / 1000));
+    if (old?.kind === 'file') this.#lastSecond = Math.max(this.#lastSecond, Math.ceil(old.modifiedMs / 1000));
     removeTree(path);
     if (entry) {
       parent.children.set(name, entry);
@@ -86,40 +110,66 @@ export class Tree {
     } else parent.children.delete(name);
   }
 
-  /** Puts back everything at or below `path`, and adds what that took to `undone`. */
-  restore(path: string, undone: Undone): void {
-    const found = this.#descend(path);
-    if (found.entry) this.#restore(found.path, found.entry, undone);
-    else removeStray(found.path, undone);
+  /** Puts back everything at or below these paths, and says what that took. */
+  restore(paths: string[]): Undone {
+    const undone: Undone = { altered: [], created: [] };
+    let suspects: { top: Suspects } | undefined;
+    for (const path of paths) {
+      const found = this.#descend(path);
+      if (!found.entry) removeStray(found.path, undone);
+      else if (found.entry.kind !== 'folder') this.#restore(found.path, found.entry, undone);
+      else {
+        suspects ??= { top: this.#suspects() };
+        this.#restore(found.path, found.entry, undone, suspectsBelow(suspects.top, this.#namesTo(found.path)));
+      }
+    }
+    return undone;
   }
 
   /** Makes the description match the disk. New and changed files are saved in `store`, for later restores. */
   keep(store: string): void {
-    let saved = 0;
-    const describe = (path: string, entry: Entry | undefined): Entry => {
+    const describe = (path: string, entry: Entry | undefined, suspects: Suspects): Entry => {
       const stats = lstatSync(path);
       if (isToolCache(path)) return { kind: 'free' };
       if (stats.isDirectory()) {
         const known = entry?.kind === 'folder' ? entry.children : undefined;
-        return folder(readdirSync(path).map((name) => [name, describe(join(path, name), known?.get(name))]));
+        const describeChild = (name: string): Entry => {
+          const child = known?.get(name);
+          if (child && suspects && !suspects.has(name)) return child;
+          return describe(`${path}/${name}`, child, child && suspects?.get(name));
+        };
+        return folder(readdirSync(path).map((name) => [name, describeChild(name)]));
       }
-      if (entry && this.#stamps.get(path) === stamp(stats)) return entry;
-      this.#stamps.set(path, stamp(stats));
+      if (entry && this.stamps.get(path) === stampOf(stats)) return entry;
+      this.stamps.set(path, stampOf(stats));
       if (stats.isSymbolicLink()) return { kind: 'link', target: readlinkSync(path) };
       if (!stats.isFile()) return { kind: 'free' };
-      const from = join(store, String(saved++));
+      const from = join(store, String(this.#saved++));
       mkdirSync(store, { recursive: true });
       copyFileSync(path, from, constants.COPYFILE_FICLONE);
-      return { kind: 'file', from, modified: stats.mtime };
+      return { kind: 'file', from, modifiedMs: stats.mtimeMs };
     };
-    this.#top.children = (describe(this.#dir, this.#top) as Folder).children;
+    this.#top.children = (describe(this.#dir, this.#top, this.#suspects()) as Folder).children;
+  }
+
+  #suspects(): Suspects {
+    const news = this.tripwire?.touched();
+    if (!news) return undefined;
+    for (const path of news) this.#touched.add(path);
+    // A temporary file that is gone cannot come back unheard.
+    for (const path of this.#touched) if (!this.#descend(path).entry && isGone(path)) this.#touched.delete(path);
+    return suspectsAmong([...this.#touched].map((path) => this.#namesTo(path)));
+  }
+
+  #namesTo(path: string): string[] {
+    return relative(this.#dir, path).split('/').filter(Boolean);
   }
 
   /** Follows a path for as long as both the description and the disk have folders there. */
   #descend(target: string): { path: string; entry: Entry | undefined } {
     let path = this.#dir;
     let entry: Entry | undefined = this.#top;
-    for (const name of relative(this.#dir, target).split('/').filter(Boolean)) {
+    for (const name of this.#namesTo(target)) {
       if (entry?.kind !== 'folder' || !lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) break;
       path = join(path, name);
       entry = entry.children.get(name);
@@ -127,7 +177,7 @@ export class Tree {
     return { path, entry };
   }
 
-  #restore(path: string, entry: Entry, undone: Undone): void {
+  #restore(path: string, entry: Entry, undone: Undone, suspects?: Suspects): void {
     if (entry.kind === 'free') return;
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (entry.kind === 'folder' && stats?.isDirectory()) {
@@ -136,13 +186,23 @@ export class Tree {
         if (name === BYTECODE) dropBytecode(path, (source) => !entry.children.has(source));
         else if (!entry.children.has(name)) removeStray(join(path, name), undone);
       }
-      for (const [name, child] of entry.children) this.#restore(join(path, name), child, undone);
-    } else if (!stats || entry.kind === 'folder' || stamp(stats) !== this.#stamps.get(path)) {
+      for (const name of (suspects ?? entry.children).keys()) {
+        const child = entry.children.get(name);
+        if (child) this.#restore(`${path}/${name}`, child, undone, suspects?.get(name));
+      }
+    } else if (!stats || entry.kind === 'folder' || stampOf(stats) !== this.stamps.get(path)) {
       undone.altered.push(path);
       removeTree(path);
       dropBytecodeOf(path);
       this.#build(path, entry);
     }
+  }
+
+  #complete(path: string, entry: Entry): void {
+    if (entry.kind === 'folder') {
+      if (!this.stamps.delete(path)) mkdirSync(path, { recursive: true });
+      for (const [name, child] of entry.children) this.#complete(`${path}/${name}`, child);
+    } else if (!this.stamps.has(path)) this.#build(path, entry);
   }
 
   #build(path: string, entry: Entry): void {
@@ -166,15 +226,24 @@ export class Tree {
         break;
       case 'file':
         if (!copyIfReadable(entry.from, path)) {
-          this.#stamps.delete(path);
+          this.stamps.delete(path);
           Object.assign(entry, { kind: 'free' });
           return;
         }
+        if (!entry.origin?.matches(entry.from)) entry.origin = undefined;
         // Also makes any later write show, however soon it comes.
-        utimesSync(path, entry.modified, entry.modified);
+        utimesSync(path, new Date(entry.modifiedMs), new Date(entry.modifiedMs));
         break;
     }
-    this.#stamps.set(path, stamp(lstatSync(path)));
+    this.stamps.set(path, stampOf(lstatSync(path)));
+  }
+}
+
+function isGone(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return false;
   }
 }
 
@@ -216,10 +285,8 @@ function dropBytecode(dir: string, isStale: (source: string) => boolean): void {
   }
 }
 
-function stamp({ ino, size, mode, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mode} ${mtimeMs} ${ctimeMs}`;
-}
-
 function cloneFolders({ children }: Folder): Folder {
-  return folder([...children].map(([name, child]) => [name, child.kind === 'folder' ? cloneFolders(child) : child]));
+  const cloned = new Map(children);
+  for (const [name, child] of children) if (child.kind === 'folder') cloned.set(name, cloneFolders(child));
+  return { kind: 'folder', children: cloned };
 }

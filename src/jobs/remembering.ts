@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digestOf, digestOfAll } from '../core/digest.ts';
+import { offerLook } from '../core/look.ts';
 import type { Project } from '../core/project.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Suites } from '../core/runner.ts';
@@ -29,7 +30,7 @@ export class Recollection {
   constructor(project: Project, outputs: string[], installed: Map<Suites, Installed>) {
     this.#project = project;
     this.#cache = new Cache(project);
-    this.#contents = new Contents(project.root, outputs);
+    this.#contents = new Contents(project.root, outputs, { build: digestOfTestbite(), look: offerLook(project) });
     this.#installed = installed;
   }
 
@@ -46,6 +47,7 @@ export class Recollection {
 
   /** A file that was saved during the job may not be what the tests saw, so nothing is kept then. */
   save(): void {
+    this.#contents.save();
     if (this.#cache.hasNews && this.#contents.isCurrent()) this.#cache.save();
   }
 

@@ -12,6 +12,11 @@ export function killGroup(group: number): void {
   kill(-group);
 }
 
+/** For a child on Linux, and with no need of the event loop. */
+export function isRunning(pid: number): boolean {
+  return /^State:\s*[^\sZX]/m.test(readProc(`${pid}/status`));
+}
+
 /** Ends the processes that left their group, by the mark in their environment: `owner` or a path below it. */
 export function killStrays(owner: string): void {
   if (!HAS_PROC) return;

@@ -1,10 +1,13 @@
 /** Digests of a project's files that are the same in every checkout of the same content. */
 
 import { fstatSync, readFileSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { digestOf, digestOfAll } from '../../core/digest.ts';
+import { entriesOf, type Look, statsOf } from '../../core/look.ts';
 import { EVERY_FILE } from '../../core/run.ts';
-import { changesBetween, entriesOf, isByTools, type Listing, listProject, statsOf } from './listing.ts';
+import { type Content, ContentIndex } from './content-index.ts';
+import { changesBetween, isByTools, isUntouched, type Listing, listProject } from './listing.ts';
+import { isIncidental } from './variables.ts';
 
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
 /** Native compilers and resolvers read these unseen. */
@@ -20,21 +23,12 @@ const PRAGMA = /@(?:vitest|jest)-environment.*|\bimport\.meta\.vitest\b/g;
 const PROSE = /\.(?:txt|log|md)$/;
 const HASH_UP_TO_BYTES = 32 * 1024 * 1024;
 
-interface Content {
-  digest: string;
-  isInlined: boolean;
-  gathers: boolean;
-  pragmas?: string;
-  /** The names in it that could be those of environment variables. */
-  words?: string[];
-}
-
 export function isCodeOrConfig(file: string): boolean {
   return CODE.test(file) || file.endsWith('.py') || isConfig(file);
 }
 
 function isConfig(file: string): boolean {
-  return CONFIG.test(posix.basename(file));
+  return CONFIG.test(file.slice(file.lastIndexOf('/') + 1));
 }
 
 export class Contents {
@@ -44,14 +38,26 @@ export class Contents {
   readonly #outputs: string[];
   readonly #streams = [1, 2].map((descriptor) => fstatSync(descriptor));
   readonly #known = new Map<string, Content>();
+  readonly #index: ContentIndex | undefined;
   #whole: string | undefined;
+  #names: string | undefined;
+  #words: Set<string> | undefined;
 
-  /** `outputs` are the absolute paths that this command writes its reports to. */
-  constructor(root: string, outputs: string[]) {
+  /**
+   * `outputs` are the absolute paths that this command writes its reports to.
+   * Given the `build` of testbite, it reads no file again that an earlier command of that build has read.
+   */
+  constructor(root: string, outputs: string[], { build, look }: { build?: string; look?: Look } = {}) {
     this.#root = root;
     this.#outputs = outputs;
-    this.listing = listProject(root);
+    this.listing = listProject(root, look);
     this.#files = [...this.listing.files.keys()].filter((file) => !this.isOutput(file));
+    this.#index = build === undefined ? undefined : new ContentIndex(build, this.listing);
+  }
+
+  /** Keeps what it has read for later commands. */
+  save(): void {
+    this.#index?.save();
   }
 
   /** Also where the shell sends what this command prints. */
@@ -68,6 +74,7 @@ export class Contents {
 
   /** Whether all that a digest was taken of is still as it was listed, and so as the tests saw it. */
   isCurrent(): boolean {
+    if (isUntouched(this.listing)) return true;
     const now = listProject(this.#root);
     const isUnused = (file: string): boolean =>
       !this.#known.has(file) && (file.endsWith('.log') || (this.listing.files.has(file) && now.files.has(file)));
@@ -75,18 +82,18 @@ export class Contents {
   }
 
   whole(): string {
-    return (this.#whole ??= digestOfAll(this.#files.map((file) => [file, this.#content(file).digest])));
+    return (this.#whole ??= this.#digestOf(this.#files));
   }
 
   /** Stands for which modules and tests there are. */
   names(): string {
-    return digestOfAll(this.#files.filter((file) => !PROSE.test(file)));
+    return (this.#names ??= digestOfAll(this.#files.filter((file) => !PROSE.test(file))));
   }
 
   /** The paths, from the root or absolute, may be files, folders or nothing at all. */
   of(paths: string[] | 'unknown'): string {
     if (paths === 'unknown' || paths.some((path) => this.#content(path).gathers)) return this.whole();
-    return digestOfAll([...new Set(paths)].toSorted().map((path) => [path, this.#content(path).digest]));
+    return this.#digestOf([...new Set(paths)].toSorted());
   }
 
   /** Stands for all that may bear on a run without the run's knowing: config, and code that no test is seen to load. */
@@ -96,13 +103,14 @@ export class Contents {
       isConfig(file) ||
       (CODE.test(file) && !loaded.has(file)) ||
       (/\.(?:[cm]?tsx?|json)$/.test(file) && this.#content(file).isInlined);
-    const files = new Set([...this.#files.filter(bears), ...setupInputs]);
-    return digestOfAll([...files].toSorted().map((file) => [file, this.#content(file).digest]));
+    return digestOfAll(this.#digestOf(this.#files.filter(bears)), this.#digestOf([...new Set(setupInputs)].toSorted()));
   }
 
-  /** The names in the project's code that could be those of environment variables. */
+  /** The names in the project's code that could be those of incidental environment variables. */
   words(): Set<string> {
-    return new Set(this.#files.filter(isCodeOrConfig).flatMap((file) => this.#content(file).words ?? []));
+    return (this.#words ??= new Set(
+      this.#files.filter(isCodeOrConfig).flatMap((file) => this.#content(file).words ?? []),
+    ));
   }
 
   /** A warm runner can take in an edit that leaves this the same. `undefined` when it can take in none. */
@@ -112,9 +120,17 @@ export class Contents {
       : undefined;
   }
 
+  #digestOf(paths: string[]): string {
+    return digestOf(paths.map((path) => `${path}\0${this.#content(path).digest}`).join('\0'));
+  }
+
   #content(path: string): Content {
-    if (!this.#known.has(path)) this.#known.set(path, read(resolve(this.#root, path)));
-    return this.#known.get(path)!;
+    const known = this.#known.get(path);
+    if (known) return known;
+    const readNow = (): Content => read(resolve(this.#root, path));
+    const content = this.#index?.of(path, readNow) ?? readNow();
+    this.#known.set(path, content);
+    return content;
   }
 }
 
@@ -130,12 +146,12 @@ function read(path: string): Content {
       ),
     );
   if (!stats?.isFile()) return named('nothing');
-  if (stats.size > HASH_UP_TO_BYTES) return named(`${stats.size} ${stats.mtimeMs}`);
+  if (stats.size > HASH_UP_TO_BYTES) return named(`${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
   try {
     const content = contentOf(path, readFileSync(path));
     return stats.mode & 0o100 ? { ...content, digest: `${content.digest} executable` } : content;
   } catch {
-    return named('unreadable');
+    return { ...named('unreadable'), isFleeting: true };
   }
 }
 
@@ -147,6 +163,6 @@ function contentOf(file: string, bytes: Buffer): Content {
     isInlined: INLINED.test(text),
     gathers: isCode && GATHERS.test(text),
     pragmas: text.match(PRAGMA)?.join() ?? '',
-    words: text.match(/\b(?:[A-Z]+|npm)_\w+/g) ?? [],
+    words: text.match(/\b(?:[A-Z]+|npm)_\w+/g)?.filter(isIncidental) ?? [],
   };
 }

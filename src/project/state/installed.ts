@@ -2,8 +2,8 @@
 
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
+import { entriesOf, statsOf } from '../../core/look.ts';
 import { isWithin } from '../../core/paths.ts';
-import { entriesOf, statsOf } from './listing.ts';
 
 const SKIPPED =
   /^(?:\.(?:bin|cache|git|tmp|vite|vite-temp|vitest|vitest-cache|testbite|modules\.yaml|pnpm-workspace-state.*)|__pycache__)$|\.(?:md|map|d\.[cm]?ts|pyi)$/;

@@ -11,6 +11,10 @@ const INCIDENTAL = new RegExp(
   ].join('|')})$`,
 );
 
+export function isIncidental(name: string): boolean {
+  return INCIDENTAL.test(name);
+}
+
 /** With the project's own path left out, so that they are the same in another checkout. Those `named` always count. */
 export function variablesOf(env: NodeJS.ProcessEnv, root: string, named: ReadonlySet<string>): [string, string][] {
   const path = (env.PATH ?? '')
@@ -19,7 +23,7 @@ export function variablesOf(env: NodeJS.ProcessEnv, root: string, named: Readonl
       (dir) => !/\/(?:node_modules\/\.bin|node-gyp-bin)$|fnm_multishells|\/(?:xfs-[\da-f]+|yarn--[\d.-]+)$/.test(dir),
     );
   return Object.entries({ ...env, PATH: path.join(delimiter) })
-    .filter(([name]) => !INCIDENTAL.test(name) || named.has(name))
+    .filter(([name]) => !isIncidental(name) || named.has(name))
     .map(([name, value]): [string, string] => [name, value.replaceAll(root, '.')])
     .toSorted(([a], [b]) => (a < b ? -1 : 1));
 }
