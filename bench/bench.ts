@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { BenchError } from './errors.ts';
 import { toJson } from './files.ts';
+import { large } from './large.ts';
 import { describeMachine } from './machine.ts';
 import { table } from './markdown.ts';
 import { parseOptions, usage, type Options } from './options.ts';
@@ -16,7 +17,7 @@ import { speed } from './speed.ts';
 import { requireBuild } from './testbite.ts';
 import { verify } from './verify.ts';
 
-const PARTS: Part[] = [speed, verify, small, scale, rerun, python, pythonVerify];
+const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify];
 
 function print(...blocks: string[]): void {
   process.stdout.write(`${blocks.join('\n\n')}\n\n`);

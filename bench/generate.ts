@@ -24,10 +24,16 @@ export async function generate(name: string, files: Files): Promise<string> {
     'vitest.config.ts': vitestConfig({ include: ['test/*.test.ts'] }),
     ...files,
   });
+  await commitAll(dir);
+  return dir;
+}
+
+/** Makes a repository of the folder. */
+export async function commitAll(dir: string): Promise<void> {
   await git(dir, ['init', '--initial-branch=main']);
   await git(dir, ['add', '--all']);
-  await git(dir, [...COMMITTER, 'commit', '--message=Start']);
-  return dir;
+  // Git would otherwise pack a large commit in the background, while runs are being timed.
+  await git(dir, [...COMMITTER, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Start']);
 }
 
 /** How many lines the uncommitted work adds or rewrites in a folder of the project. */
