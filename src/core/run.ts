@@ -32,7 +32,7 @@ export function isAmong(failure: Failure, tests: readonly TestRef[]): boolean {
   const own = testOf(failure);
   if (!own) return false;
   return tests.some(({ file, name }) => {
-    if (name === '') return file === own.file;
+    if (name === '') return file === own.file && (file !== '' || own.name === '');
     return (file === own.file || !file || !own.file) && `${own.name} > `.startsWith(`${name} > `);
   });
 }

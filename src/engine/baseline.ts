@@ -1,18 +1,20 @@
 /** Runs the tests in warm workers with no mutant, to prove them green and to learn what they reach. */
 
+import { Gate } from '../core/gate.ts';
 import {
   isUnsure,
-  PLAIN,
-  UNLIMITED,
   type Overlay,
   type Plan,
   type Run,
+  type SetAside,
   type TestGroup,
+  UNLIMITED,
   type Unsure,
 } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import type { Crew } from './crew.ts';
-import { type Baseline, baselineOf } from './survey.ts';
+import { secondLook } from './second-look.ts';
+import { type Baseline, baselineOf, type Sidelined } from './survey.ts';
 
 export interface Unmutated {
   overlay: Overlay;
@@ -20,6 +22,10 @@ export interface Unmutated {
   detailed: ReadonlySet<string>;
   /** Those that need not run again. */
   known: Baseline[];
+  /** By the id of their group. */
+  sidelined: ReadonlyMap<string, Sidelined>;
+  /** The tests that the plain command has shown to fail or vary. */
+  confirmed: SetAside[];
   signal: AbortSignal;
 }
 
@@ -27,10 +33,12 @@ export interface Warm {
   baselines: Baseline[];
   /** Set when some tests fail here even on plain source. Only the reference runner can say that they are red. */
   unsure?: string;
+  /** Those tests. */
+  red: SetAside[];
 }
 
 export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Warm> {
-  const { overlay, detailed, known, signal } = options;
+  const { overlay, detailed, known, sidelined, confirmed, signal } = options;
   const run = (worker: Worker, group: TestGroup, plan: Partial<Plan> = {}): Promise<Run | Unsure> => {
     const record = group.files.some((file) => detailed.has(file)) ? 'tests' : 'coverage';
     return worker.run({ group, overlay, record, bail: false, limits: UNLIMITED, ...plan }, signal);
@@ -41,43 +49,48 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
     const baseline = known.find((other) => other.group.id === group.id);
     if (baseline) baselines.set(group, baseline);
   }
-  let testCount = [...baselines.values()].filter(({ hasTests }) => hasTests).length;
-  const accept = (group: TestGroup, result: Run | Unsure): Baseline | undefined => {
-    if (isUnsure(result) || result.end !== 'passed') return undefined;
-    testCount += result.testCount ?? 1;
-    baselines.set(group, baselineOf(group, result));
-    return baselines.get(group);
-  };
-  const setupSites: number[] = [];
   const unknown = (): TestGroup[] => crew.groups.filter((group) => !baselines.has(group));
-  await crew.each(unknown(), async (worker, group) => {
-    const result = await run(worker, group);
-    if (!accept(group, result) && !isUnsure(result)) setupSites.push(...(result.coverage?.inSetup ?? []));
-  });
+  const failed = new Map<TestGroup, Run | Unsure>();
+  const setupSites: number[] = [];
+  // Once one group is seen to use a database or a port, any other may too.
+  const gate = new Gate();
+  let mayOverlap = !known.some(({ stateful }) => stateful);
+  await crew.each(
+    unknown().filter(({ id }) => !sidelined.has(id)),
+    (worker, group) =>
+      gate.pass(mayOverlap ? gate : undefined, async () => {
+        const result = await run(worker, group);
+        mayOverlap &&= isUnsure(result) || result.contact !== 'shared';
+        if (!isUnsure(result) && result.end === 'passed') return void baselines.set(group, baselineOf(group, result));
+        failed.set(group, result);
+        if (!isUnsure(result)) setupSites.push(...(result.coverage?.inSetup ?? []));
+      }),
+  );
 
   // A group may have failed for running beside another, or after it. So the rest run alone, in new processes.
   let unsure: string | undefined;
-  await crew.each(unknown().length > 0 ? [unknown()] : [], async (worker, failed) => {
-    for (const group of failed) {
-      const again = await run(worker, group, { fresh: true });
-      const alone = accept(group, again);
-      if (alone) {
-        alone.contact = alone.contact === 'none' ? 'variable' : 'shared';
-        alone.volatile = true;
-        continue;
+  const red: SetAside[] = [];
+  await crew.each(unknown().length > 0 ? [unknown()] : [], async (worker, groups) => {
+    for (const group of groups) {
+      const outcome = await secondLook({
+        group,
+        first: failed.get(group),
+        sidelined: sidelined.get(group.id),
+        confirmed,
+        startsClean: crew.suite.startsClean ?? false,
+        run: (plan) => run(worker, group, { ...plan, fresh: true }),
+      });
+      if (!isUnsure(outcome)) baselines.set(group, outcome);
+      else {
+        unsure ??= outcome.unsure;
+        red.push(...outcome.red);
+        if (red.length === 0) return;
       }
-      const plain = await run(worker, group, { fresh: true, overlay: PLAIN });
-      const baseline = accept(group, plain);
-      if (!baseline) {
-        unsure = isUnsure(plain) ? plain.unsure : `${group.files[0] ?? 'the suite'} fails in the fast runner`;
-        return;
-      }
-      baseline.needsPlainSource = true;
-      baseline.coverage = isUnsure(again) ? undefined : again.coverage;
     }
   });
-  if (testCount === 0) return { baselines: [], unsure: unsure ?? 'the fast runner found no test' };
   const ordered = crew.groups.flatMap((group) => baselines.get(group) ?? []);
+  if (!ordered.some(({ hasTests, setAside }) => hasTests || setAside.length > 0))
+    return { baselines: [], unsure: unsure ?? 'the fast runner found no test', red };
   ordered.find(({ coverage }) => coverage)?.coverage?.inSetup.push(...setupSites);
-  return { baselines: ordered, unsure };
+  return { baselines: ordered, unsure, red };
 }

@@ -1,20 +1,27 @@
 /** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
 
+import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Progress } from '../core/result.ts';
-import { isUnsure, type Overlay, type SetAside, type Unsure } from '../core/run.ts';
+import { isAmong, isUnsure, type Overlay, type SetAside, type Unsure } from '../core/run.ts';
 import type { Copies, Suite, Suites } from '../core/runner.ts';
 import { warmBaselines } from './baseline.ts';
+import type { Controls, Spoilage } from './controls.ts';
 import { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
 import { Memory, type Remembering, type Surveyed } from './memory.ts';
+import { asIsolated, sharingNotes, spoilageNote, verdictAfter } from './outside-state.ts';
 import { Reference } from './reference.ts';
-import { type Baseline, Survey } from './survey.ts';
+import { owesNothingTo, Sidelines } from './sidelines.ts';
+import { type Baseline, isIdle, Survey } from './survey.ts';
 import { editTogether, overlayOf, type Targets } from './target.ts';
 import { Trails } from './trail.ts';
+import { adding, includes } from './variation.ts';
 
 /** For fewer mutants than this, a worker costs more to start than it saves. */
 const MUTANTS_PER_WORKER = 40;
+
+const LEFT_TO_SET_ASIDE: Verdict = { status: 'Pending', reason: 'only tests that are set aside reach it' };
 
 export interface EngineOptions {
   suites: Suites;
@@ -34,7 +41,6 @@ type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
 export class Engine {
   /** Sentences for the reader of the report. */
   readonly notes: string[] = [];
-  readonly setAside: SetAside[] = [];
   /** How many verdicts came from the cache. */
   recalled = 0;
   readonly #options: EngineOptions;
@@ -43,20 +49,42 @@ export class Engine {
   #detailed: ReadonlySet<string> = new Set();
   /** Baselines from the cache, whose tests have not run in this job. */
   #unproved: Baseline[] = [];
+  readonly #proved = new WeakSet<Baseline>();
   #sawFlaky = false;
+  readonly #sidelines = new Sidelines();
+  /** What the present round of judging has found. */
+  readonly #varied = new Map<Baseline, SetAside[]>();
+  #spoiled: Spoilage | undefined;
+  readonly #withdrawn = new Set<Mutant>();
   readonly #overlay: Overlay;
   #fast: Crew | undefined;
   #reference: Reference | undefined;
   #survey: Survey | undefined;
 
   constructor(options: EngineOptions) {
-    this.#options = options;
+    const { suites, isolated } = options;
+    const vouchedFor = (): Suites => ({
+      ...suites,
+      reference: asIsolated(suites.reference),
+      fast: isUnsure(suites.fast) ? suites.fast : asIsolated(suites.fast),
+    });
+    this.#options = isolated ? { ...options, suites: vouchedFor() } : options;
     this.#overlay = overlayOf(options.targets);
     this.#memory = options.remembering && new Memory(options.remembering, options.targets);
   }
 
+  /** The tests that fail or vary with no mutant. */
+  get setAside(): SetAside[] {
+    const baselines = [...(this.#survey?.baselines ?? []), ...(this.#reference ? [this.#reference.baseline] : [])];
+    const tests = [...baselines.flatMap(({ setAside }) => setAside), ...this.#sidelines.tests];
+    return [...tests, ...(this.#spoiled?.tests ?? [])].reduce<SetAside[]>(
+      (all, test) => (includes(all, test) || (all.length > 0 && !test.file && !test.name) ? all : [...all, test]),
+      [],
+    );
+  }
+
   /**
-   * Runs the tests unmutated, and throws a `UserError` when they are red or none ran.
+   * Runs the tests unmutated, and throws a `UserError` when none passes.
    * For the `detailed` test files it also learns what each single test runs.
    */
   async survey(detailed: ReadonlySet<string>): Promise<Survey> {
@@ -69,29 +97,31 @@ export class Engine {
 
   /** Call `survey` first. A verdict may be revised, so the last one for a mutant counts. */
   async judge(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
-    const open = mutants.filter((mutant) => {
-      const verdict = this.#memory?.recall(mutant, this.#survey!);
-      if (verdict) onVerdict(mutant, verdict);
-      return !verdict;
-    });
-    this.recalled += mutants.length - open.length;
-    if (open.length === 0) return;
-
-    // A group judges a mutant only after it has passed here and now.
-    const needed = new Set(open.flatMap((mutant) => this.#survey!.steps(mutant).map(({ baseline }) => baseline)));
-    if (this.#unproved.some((baseline) => needed.has(baseline)) || (!this.#fast && !this.#reference)) {
-      await this.#runUnmutated(
-        this.#survey!.baselines.filter((one) => !needed.has(one) || !this.#unproved.includes(one)),
-      );
-    }
     const verdicts = new Map<Mutant, Verdict>();
-    await this.#judgeAnew(open, (mutant, verdict) => {
+    const tell: OnVerdict = (mutant, verdict) => {
       verdicts.set(mutant, verdict);
       onVerdict(mutant, verdict);
-    });
-    if (this.#sawFlaky) return;
-    for (const [mutant, verdict] of verdicts)
-      this.#memory?.remember(mutant, verdict, this.#trails.of(mutant), this.#survey!);
+    };
+    const recalled = new Set(
+      mutants.filter((mutant) => {
+        const verdict = this.#memory?.recall(mutant, this.#survey!);
+        if (verdict) tell(mutant, verdict);
+        return verdict;
+      }),
+    );
+    let open = mutants.filter((mutant) => !recalled.has(mutant));
+    while (open.length > 0) {
+      await this.#proveGroupsOf(open);
+      await this.#judgeAnew(open, tell);
+      open = await this.#withdrawVerdicts(verdicts, tell);
+      for (const mutant of open) recalled.delete(mutant);
+    }
+    this.recalled += recalled.size;
+    for (const [mutant, verdict] of verdicts) {
+      const trail = this.#trails.of(mutant);
+      trail.volatile ||= this.#sawFlaky;
+      if (!recalled.has(mutant)) this.#memory?.remember(mutant, verdict, trail, this.#survey!);
+    }
   }
 
   /** Ends its processes. They start again when next needed. */
@@ -104,18 +134,58 @@ export class Engine {
     await this.#reference?.crew.close();
   }
 
+  /** A group judges a mutant only after it has passed here and now. */
+  async #proveGroupsOf(mutants: Mutant[]): Promise<void> {
+    const survey = this.#survey!;
+    const needed = new Set(mutants.flatMap((mutant) => survey.steps(mutant).map(({ baseline }) => baseline)));
+    const unproved = this.#unproved.filter((baseline) => needed.has(baseline));
+    if (this.#spoiled || (unproved.length === 0 && (this.#fast ?? this.#reference))) return;
+    await this.#runUnmutated(survey.baselines.filter((baseline) => !unproved.includes(baseline)));
+  }
+
+  /** Sets aside the tests that have varied, and returns the mutants whose verdicts they may have had a part in. */
+  async #withdrawVerdicts(verdicts: ReadonlyMap<Mutant, Verdict>, tell: OnVerdict): Promise<Mutant[]> {
+    const survey = this.#survey!;
+    const reference = this.#reference?.baseline;
+    const fallen = this.#sidelines.takeIn(this.#varied, survey.baselines);
+    const referenceFell = reference !== undefined && fallen.has(reference);
+    this.#varied.clear();
+    const { setAside } = this;
+    const flaky = setAside.filter(({ kind }) => kind === 'flaky');
+    const isDoubtful = ([mutant, verdict]: [Mutant, Verdict]): boolean => {
+      // A kill from the cache may be that of a test which has only now been found out.
+      if (verdict.status === 'Killed' && isAmong(verdict.failure, flaky) && !this.#withdrawn.has(mutant)) return true;
+      if (fallen.size === 0 || owesNothingTo(verdict, setAside) || verdict.status === 'RuntimeError') return false;
+      const byReference = !('judgedBy' in verdict) || verdict.judgedBy === this.#reference?.crew.suite.runner;
+      return (referenceFell && byReference) || survey.steps(mutant).some(({ baseline }) => fallen.has(baseline));
+    };
+    const doubtful = [...verdicts].filter(isDoubtful).map(([mutant]) => mutant);
+    for (const mutant of doubtful) {
+      this.#withdrawn.add(mutant);
+      tell(mutant, verdictAfter(this.#spoiled, mutant));
+    }
+    if (this.#spoiled) return [];
+    if (fallen.size > 0) {
+      await this.#fast?.rest();
+      this.#reference = undefined;
+      await this.#runUnmutated(survey.baselines.filter((baseline) => !fallen.has(baseline)));
+    }
+    return doubtful;
+  }
+
   async #runUnmutated(known: Baseline[]): Promise<Survey> {
     const { suites, onProgress } = this.#options;
     onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
     const warm = isUnsure(suites.fast) ? suites.fast : await this.#surveyWarm(suites.fast, known);
     const surveyed = isUnsure(warm) ? await this.#surveyPlain(warm) : warm;
-    this.#unproved = surveyed.baselines.filter((baseline) => known.includes(baseline));
+    this.#unproved = surveyed.baselines.filter((one) => known.includes(one) && !this.#proved.has(one));
+    for (const baseline of surveyed.baselines) if (!known.includes(baseline)) this.#proved.add(baseline);
     this.#memory?.rememberSurvey(surveyed, this.#detailed);
     return this.#adopt(surveyed);
   }
 
   #adopt({ baselines, inTeardown, notes }: Surveyed): Survey {
-    this.notes.push(...notes);
+    this.notes.push(...notes, ...sharingNotes(baselines));
     return (this.#survey = new Survey(this.#options.targets, baselines, inTeardown));
   }
 
@@ -125,7 +195,7 @@ export class Engine {
     this.notes.push(...notes);
     this.#options.onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${unsure}` });
     const measured = await (await this.#openReference()).measure(this.#overlay);
-    if (!measured.coverage)
+    if (!measured.coverage && !isIdle(measured))
       notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');
     return { baselines: [measured], inTeardown: [], notes };
   }
@@ -143,6 +213,10 @@ export class Engine {
     }
     await this.#judgeWith(this.#fast, survey, cases, onVerdict, (mutant, reason) => slow.set(mutant, reason));
     if (slow.size === 0) return;
+    if (this.#spoiled) {
+      for (const mutant of slow.keys()) onVerdict(mutant, verdictAfter(this.#spoiled, mutant));
+      return;
+    }
 
     // A global set-up that is still running may hold the port that the plain command needs.
     await this.#fast.rest();
@@ -162,16 +236,20 @@ export class Engine {
     const crew = (this.#fast ??= new Crew({ suite, copies, overlay: this.#overlay, atFirst, atMost: workers, signal }));
     const closed = await crew.open();
     if (closed) return closed;
-    const { baselines, unsure } = await warmBaselines(crew, {
-      overlay: this.#overlay,
-      detailed: this.#detailed,
-      known,
-      signal,
-    });
+    const unmutated = { overlay: this.#overlay, detailed: this.#detailed, sidelined: this.#sidelines.groups, signal };
+    let warm = await warmBaselines(crew, { ...unmutated, known, confirmed: [] });
+    const inTeardown: Site[] = [];
+    if (warm.red.length > 0) {
+      inTeardown.push(...(await crew.rest()));
+      const flaky = warm.baselines.flatMap(({ setAside }) => setAside);
+      const confirmed = (await this.#openReference(warm.red, flaky)).baseline.setAside;
+      if (confirmed.length > 0) warm = await warmBaselines(crew, { ...unmutated, known: warm.baselines, confirmed });
+    }
+    const { baselines, unsure } = warm;
     if (unsure !== undefined && baselines.length === 0) return { unsure };
     // Code that the set-up loads may also run in the teardown, and the only way to see that is to let it.
     const setupLoadsTargets = baselines.some(({ coverage }) => coverage?.inSetup.length);
-    const inTeardown = setupLoadsTargets || unsure !== undefined ? await crew.rest() : [];
+    if (setupLoadsTargets || unsure !== undefined) inTeardown.push(...(await crew.rest()));
     if (unsure !== undefined) {
       const whole = await (await this.#openReference()).measure(this.#overlay);
       baselines.push({ ...whole, needsPlainSource: false, unsure });
@@ -184,9 +262,12 @@ export class Engine {
     this.#fast = undefined;
   }
 
-  async #openReference(): Promise<Reference> {
+  /** `red` are tests that always fail in the fast runner, and `flaky` those that it has just seen vary. */
+  async #openReference(red: SetAside[] = [], flaky: SetAside[] = []): Promise<Reference> {
     const { suites, copies, signal } = this.#options;
-    this.#reference ??= await Reference.open(suites, copies, signal);
+    const known = this.#survey?.baselines.flatMap(({ setAside }) => setAside) ?? [];
+    const setAside = adding([], [...known, ...this.#sidelines.tests, ...flaky]);
+    this.#reference ??= await Reference.admit(suites, copies, signal, { setAside, red });
     return this.#reference;
   }
 
@@ -194,6 +275,10 @@ export class Engine {
     if (mutants.length === 0) return;
     const { crew, baseline } = await this.#openReference();
     for (const mutant of mutants) this.#trails.of(mutant).volatile ||= baseline.volatile;
+    if (isIdle(baseline)) {
+      for (const mutant of mutants) onVerdict(mutant, LEFT_TO_SET_ASIDE);
+      return;
+    }
     const cases = mutants.map((mutant): Case => ({
       mutant,
       steps: [{ baseline, by: 'edit', tests: 0 }],
@@ -214,8 +299,8 @@ export class Engine {
     const unreached = mutants.filter((mutant) => !survey.runs(mutant));
     if (unreached.length === 0) return mutants;
     const reference = await this.#openReference();
-    const { end } = await reference.run(editTogether(this.#options.targets, unreached));
-    if (end !== 'passed') return mutants;
+    const edits = editTogether(this.#options.targets, unreached);
+    if ((await reference.run(edits)).end !== 'passed') return mutants;
     for (const mutant of unreached) this.#trails.of(mutant).inputs = 'unknown';
     for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.suite.runner));
     return mutants.filter((mutant) => survey.runs(mutant));
@@ -228,8 +313,9 @@ export class Engine {
     onVerdict: OnVerdict,
     onUnsure: (mutant: Mutant, reason: string) => void,
   ): Promise<void> {
-    const { targets, signal } = this.#options;
+    const { targets, isolated, signal } = this.#options;
     const setting = {
+      isolated,
       runner: crew.suite.runner,
       startsClean: crew.suite.startsClean ?? false,
       targets,
@@ -243,12 +329,23 @@ export class Engine {
       await judge.judge(cases);
     } finally {
       this.notes.push(...(crew.suite.notes ?? []));
-      const { distrusted, setAside } = judge.examiner;
-      this.#sawFlaky ||= distrusted.size > 0;
-      for (const [baseline, failure] of distrusted) {
-        const outcome = setAside.has(baseline) ? 'was set aside' : 'got a new process for each run from then on';
-        this.notes.push(`A test passed at first, later failed with no mutant, and ${outcome}: ${failure}`);
-      }
+      this.#takeIn(judge.examiner.controls);
+    }
+  }
+
+  #takeIn({ distrusted, varied, mended, spoiled }: Controls): void {
+    const { targets } = this.#options;
+    this.#sawFlaky ||= distrusted.size + varied.size > 0;
+    this.#spoiled ??= spoiled;
+    for (const [baseline, tests] of varied) this.#varied.set(baseline, tests);
+    for (const spoilage of mended) this.notes.push(spoilageNote(spoilage, targets, true));
+    if (spoiled) this.notes.push(spoilageNote(spoiled, targets, false));
+    if (spoiled || mended.length > 0) return;
+    for (const [baseline, failure] of distrusted) {
+      if (varied.has(baseline)) continue;
+      this.notes.push(
+        `A test passed at first, later failed with no mutant, and got a new process for each run from then on: ${failure}`,
+      );
     }
   }
 
@@ -260,6 +357,7 @@ export class Engine {
         reason: 'the tests load this file from your own folder, where testbite makes no edits',
       };
     }
+    if (survey.isLeftToSetAside(mutant)) return LEFT_TO_SET_ASIDE;
     return { status: survey.runs(mutant) ? 'Survived' : 'NoCoverage', judgedBy };
   }
 }

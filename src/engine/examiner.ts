@@ -14,11 +14,13 @@ import {
   type Unsure,
 } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
+import { Controls } from './controls.ts';
 import { patientLimits, quickLimits } from './limits.ts';
-import { describeFailure } from './refusals.ts';
+import { verdictAfter } from './outside-state.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
 import { editTogether, type Targets } from './target.ts';
 import type { Trails } from './trail.ts';
+import { timeoutsIn } from './variation.ts';
 
 /**
  * A failure that touched the clock or chance has to repeat, and to go away without the mutant. After this many in a
@@ -41,6 +43,8 @@ export type Finding =
 export interface Setting {
   runner: string;
   startsClean: boolean;
+  /** What the tests use outside the copy is each worker's own. */
+  isolated: boolean;
   targets: Targets;
   /** The instrumented sources. */
   overlay: Overlay;
@@ -50,100 +54,125 @@ export interface Setting {
 }
 
 export class Examiner {
-  /** Groups that failed once with no mutant, and why. They get a new process for every run. */
-  readonly distrusted = new Map<Baseline, string>();
-  /** Those that failed again in one. They kill nothing more. */
-  readonly setAside = new Set<Baseline>();
+  readonly controls: Controls;
   readonly #setting: Setting;
   readonly #outside = new Gate();
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
-  readonly #controls = new Map<string, number>();
+  /** How many failures each test file has had looked into. */
+  readonly #doubted = new Map<string, number>();
   /** By group and `sameAs`. */
   readonly #passed = new Set<string>();
 
   constructor(setting: Setting) {
     this.#setting = setting;
+    this.controls = new Controls(
+      (worker, baseline, how) =>
+        this.#run(worker, { baseline, by: 'switch', tests: 0 }, patientLimits(baseline.durationMs), [], how),
+      setting.startsClean,
+    );
   }
 
   async examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
-    const key = step.sameAs && `${step.baseline.group.id} ${step.sameAs}`;
+    const { baseline, sameAs } = step;
+    if (baseline.unsure) return { unsure: baseline.unsure };
+    const key = sameAs && `${baseline.group.id} ${sameAs}`;
     if (key && this.#passed.has(key)) return { kind: 'known' };
-    const finding = await this.#examine(worker, mutant, step);
+    const finding =
+      (await this.#guarded(worker, baseline, () => this.#examine(worker, mutant, step))) ?? this.#voidByHalt(mutant);
     if (key && !isUnsure(finding) && finding.kind === 'passed') this.#passed.add(key);
     return finding;
   }
 
-  async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding> {
-    const { baseline } = step;
-    if (baseline.unsure) return { unsure: baseline.unsure };
-    if (this.setAside.has(baseline)) return this.#voidBySetAside(baseline);
-    const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
-    const first = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, [mutant]));
-    if (isUnsure(first)) return first;
-    // A deadline that was rung early, since nothing could happen any more, owes nothing to the speed of the code.
-    const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
-    const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && !this.distrusted.has(baseline);
-    if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
-      return this.#findingOf(first, baseline, this.#setting.startsClean || first.process?.isNew === true);
-
-    const isOutside =
-      reachesOutside(first.contact) ||
-      baseline.contact === 'shared' ||
-      (!this.#setting.startsClean && reachesOutside(baseline.contact));
-    return this.#inTurn(isOutside ? 'shared' : 'none', async () => {
-      const file = `${baseline.group.id} ${first.failures[0]?.test?.file}`;
-      const controls = this.#controls.get(file) ?? 0;
-      this.#controls.set(file, controls + 1);
-      const mayWait =
-        !isOutside && first.end === 'failed' && controls >= CONTROLS_AT_ONCE && !this.distrusted.has(baseline);
-      if (!mayWait) {
-        const control = await this.#control(worker, step, first.route);
-        if (!control) return this.#voidBySetAside(baseline);
-        if (isUnsure(control)) return control;
-      }
-      const second = await this.#repeat(worker, mutant, step, first);
-      if (isUnsure(second)) return second;
-      if (first.end === 'out-of-memory' && second.end !== 'out-of-memory') this.#hungry.add(baseline);
-      return this.#findingOf(second, baseline, !mayWait);
-    });
-  }
-
   /** Whether the whole group passes with all of these edits made at once. */
   async passTogether(worker: Worker, mutants: Mutant[], baseline: Baseline): Promise<boolean> {
+    // With several at once, there would be no telling which had spoiled the state.
+    if (baseline.stateful) return false;
     const step: Step = { baseline, by: 'edit', tests: 0, whole: true };
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
-    const run = await this.#inTurn(baseline.contact, () => this.#run(worker, step, quick, mutants));
-    return !isUnsure(run) && run.end === 'passed' && run.blocked.length === 0;
+    const run = await this.#guarded(worker, baseline, () =>
+      this.#inTurn(baseline, baseline.contact, () => this.#run(worker, step, quick, mutants)),
+    );
+    return run !== undefined && !isUnsure(run) && run.end === 'passed' && run.blocked.length === 0;
   }
 
   /** Runs the group unmutated, to show that earlier runs have left nothing that fails it. Says in which process. */
   async audit(worker: Worker, baseline: Baseline): Promise<string | undefined> {
-    const step: Step = { baseline, by: 'switch', tests: 0 };
-    const control = await this.#inTurn(baseline.contact, () => this.#control(worker, step));
+    const control = await this.#guarded(worker, baseline, () =>
+      this.#inTurn(baseline, baseline.contact, () => this.controls.run(worker, baseline)),
+    );
     return control && !isUnsure(control) ? control.process?.id : undefined;
   }
 
-  /** Keeps runs apart that could disturb each other through ports, databases or files outside their copies. */
-  #inTurn<T>(contact: Contact, run: () => Promise<T>): Promise<T> {
-    if (!reachesOutside(contact)) return run();
-    return this.#outside.pass(contact === 'shared' ? undefined : this, run);
+  /**
+   * `undefined` when the group is halted, before or by the work. Work on state outside the copy has that state to
+   * itself, and has unmutated runs before and after it, so that what it leaves there is never blamed on the next.
+   */
+  async #guarded<T>(worker: Worker, baseline: Baseline, work: () => Promise<T>): Promise<T | undefined> {
+    const { controls } = this;
+    const unlessHalted = async <R>(go: () => Promise<R>): Promise<R | undefined> => {
+      const result = controls.isHalted(baseline) ? undefined : await go();
+      return controls.isHalted(baseline) ? undefined : result;
+    };
+    if (!baseline.stateful) return unlessHalted(work);
+    return this.#outside.pass(undefined, () =>
+      unlessHalted(async () => {
+        if (!controls.hasPassed(baseline)) await controls.run(worker, baseline);
+        const result = await unlessHalted(work);
+        if (controls.isDue(baseline) && !controls.isHalted(baseline)) await controls.run(worker, baseline);
+        const sharing = this.#setting.survey.judges.filter(({ stateful, unsure }) => stateful && !unsure);
+        await controls.runNeighbours(worker, sharing);
+        return result;
+      }),
+    );
   }
 
-  /** The run in which the group passes with no mutant, in the worker's process or else in a new one. */
-  async #control(worker: Worker, step: Step, route?: unknown): Promise<Run | Unsure | undefined> {
+  /** `undefined` when the group is halted. */
+  async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding | undefined> {
     const { baseline } = step;
-    for (let attempt = 1; attempt <= 2; attempt++) {
-      const run = await this.#run(worker, step, patientLimits(baseline.durationMs), [], route);
-      if (isUnsure(run) || run.end === 'passed') return run;
-      const [failure] = run.failures;
-      this.distrusted.set(
-        baseline,
-        failure ? describeFailure(failure) : `${baseline.group.files[0] ?? 'The test command'}: it did not finish`,
-      );
-    }
-    this.setAside.add(baseline);
-    return undefined;
+    const { startsClean } = this.#setting;
+    const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
+    const first = await this.#inTurn(baseline, baseline.contact, () => this.#run(worker, step, quick, [mutant]));
+    if (isUnsure(first)) return first;
+    const isTrusted = !this.controls.distrusted.has(baseline);
+    // A deadline that was rung early, since nothing could happen any more, owes nothing to the speed of the code.
+    const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
+    const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && isTrusted;
+    if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
+      return this.#findingOf(first, baseline, startsClean || first.process?.isNew === true);
+
+    const isOutside =
+      reachesOutside(first.contact) ||
+      baseline.contact === 'shared' ||
+      (!startsClean && reachesOutside(baseline.contact));
+    return this.#inTurn(baseline, isOutside ? 'shared' : 'none', async () => {
+      const file = `${baseline.group.id} ${first.failures[0]?.test?.file}`;
+      const doubted = this.#doubted.get(file) ?? 0;
+      this.#doubted.set(file, doubted + 1);
+      const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;
+      const wasByChance = first.end === 'failed' && first.contact !== 'none' && timeoutsIn(first).length === 0;
+      let last = first;
+      const repeats = wasByChance && !this.controls.isSeasoned(baseline) ? 2 : 1;
+      for (let repeat = 0; repeat < repeats && last.end !== 'passed'; repeat++) {
+        if (repeat === 0 ? !mayWait : baseline.stateful) {
+          const control = await this.controls.run(worker, baseline, first.route);
+          if (!control || isUnsure(control)) return control;
+        }
+        const again = await this.#repeat(worker, mutant, step, first);
+        if (isUnsure(again)) return again;
+        last = again;
+      }
+      if (first.end === 'out-of-memory' && last.end !== 'out-of-memory') this.#hungry.add(baseline);
+      if (wasByChance && last.end === 'passed' && (await this.controls.run(worker, baseline, first.route)))
+        await this.controls.probe(worker, baseline);
+      return this.#findingOf(last, baseline, !mayWait);
+    });
+  }
+
+  /** Keeps runs apart that could disturb each other through ports, databases or files outside their copies. */
+  #inTurn<T>(baseline: Baseline, contact: Contact, run: () => Promise<T>): Promise<T> {
+    if (baseline.stateful || this.#setting.isolated || !reachesOutside(contact)) return run();
+    return this.#outside.pass(contact === 'shared' ? undefined : this, run);
   }
 
   /** Switches slow code down, so whatever turns on time is decided by the plain edit where that can be made. */
@@ -152,15 +181,22 @@ export class Examiner {
     const wasSlow = first.end === 'timed-out' || timeoutsIn(first).length > 0;
     const edited =
       wasSlow && step.by === 'switch' ? await this.#run(worker, { ...step, by: 'edit' }, limits, [mutant]) : undefined;
-    return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, [mutant], first.route);
+    return edited && !isUnsure(edited) ? edited : this.#run(worker, step, limits, [mutant], { route: first.route });
   }
 
-  async #run(worker: Worker, step: Step, limits: Limits, mutants: Mutant[], route?: unknown): Promise<Run | Unsure> {
+  async #run(
+    worker: Worker,
+    step: Step,
+    limits: Limits,
+    mutants: Mutant[],
+    how: Pick<Plan, 'route' | 'fresh'> = {},
+  ): Promise<Run | Unsure> {
     const { baseline, by, whole } = step;
     const { targets, overlay, survey, startsClean, trails, signal } = this.#setting;
     const base = baseline.needsPlainSource || startsClean ? PLAIN : overlay;
-    const fresh = this.distrusted.has(baseline);
-    const plan: Plan = { group: baseline.group, overlay: base, bail: true, limits, fresh, shortcut: !whole, route };
+    const { group, setAside: skip } = baseline;
+    const fresh = how.fresh ?? this.controls.distrusted.has(baseline);
+    const plan: Plan = { group, overlay: base, skip, bail: true, limits, fresh, shortcut: !whole, route: how.route };
     const reach = mutants.map((mutant) => survey.siteOf(mutant));
     if (reach.length > 0 && by === 'switch') plan.mutant = { site: reach[0], reach };
     else if (reach.length > 0) {
@@ -169,6 +205,7 @@ export class Examiner {
     }
     const run = await worker.run(plan, signal);
     for (const mutant of mutants) trails.note(mutant, baseline, run);
+    if (!isUnsure(run)) this.controls.note(baseline, mutants, run);
     return run;
   }
 
@@ -183,7 +220,7 @@ export class Examiner {
     switch (run.end) {
       case 'passed': {
         if (run.reachedBy) return { kind: 'partial', reachedBy: run.reachedBy };
-        const others = this.#setting.survey.baselines.filter((other) => other !== baseline);
+        const others = this.#setting.survey.judges.filter((other) => other !== baseline);
         const mayUse = ({ inputs }: Baseline, file: string): boolean =>
           !baseline.altered.has(file) || (inputs !== 'unknown' && inputs.includes(file));
         const lost = run.altered.find((file) => others.some((other) => mayUse(other, file)));
@@ -209,14 +246,7 @@ export class Examiner {
     }
   }
 
-  #voidBySetAside(baseline: Baseline): Finding {
-    const reason = `a test that reaches it now fails with no mutant: ${this.distrusted.get(baseline)}`;
-    return { kind: 'void', verdict: { status: 'Pending', reason } };
+  #voidByHalt(mutant: Mutant): Finding {
+    return { kind: 'void', verdict: verdictAfter(this.controls.spoiled, mutant) };
   }
-}
-
-/** The limits, in milliseconds, of the tests that its runner timed out. */
-function timeoutsIn({ failures }: Run): number[] {
-  const timeouts = failures.map(({ message }) => /(?:timed out (?:in|after)|timeout of) (\d+) ?ms/i.exec(message)?.[1]);
-  return timeouts.filter((ms) => ms !== undefined).map(Number);
 }

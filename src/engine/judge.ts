@@ -91,7 +91,7 @@ export class Judge {
       if (isUnsure(finding)) {
         if (step.by === 'edit') doubt ??= finding.unsure;
         else waiting.push({ ...step, by: 'edit' });
-      } else if (finding.kind === 'void') otherwise = finding.verdict;
+      } else if (finding.kind === 'void') otherwise = otherwise.status === 'RuntimeError' ? otherwise : finding.verdict;
       else if (finding.kind === 'partial') {
         const left = [{ ...step, whole: true }, ...steps.slice(at + 1), ...waiting];
         this.#unconfirmed.push({
@@ -136,7 +136,7 @@ export class Judge {
   /** A pass vouches only for the kills of its own process. */
   #clear(worker: Worker, baseline: Baseline, passedIn: string | undefined): void {
     const unaudited = this.#unauditedIn(worker);
-    const isDistrusted = this.examiner.distrusted.has(baseline);
+    const isDistrusted = this.examiner.controls.distrusted.has(baseline);
     this.#seenWarm.add(baseline);
     for (const { process, ...kill } of unaudited.get(baseline) ?? []) {
       if (!isDistrusted && (process === passedIn || this.#orphans.has(kill.mutant))) continue;

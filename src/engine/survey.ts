@@ -2,7 +2,7 @@
 
 import type { Site } from '../core/language.ts';
 import type { Mutant } from '../core/mutant.ts';
-import { type Contact, type Coverage, isVolatile, type Run, type TestGroup } from '../core/run.ts';
+import { type Contact, type Coverage, isVolatile, type Run, type SetAside, type TestGroup } from '../core/run.ts';
 import type { Targets } from './target.ts';
 
 /** One group of tests, as it behaves with no mutant. */
@@ -16,6 +16,11 @@ export interface Baseline {
   hasTests: boolean;
   /** Its results are never cached. */
   volatile: boolean;
+  /** It uses something that all its runs share, and that may outlast them, such as a database. */
+  stateful: boolean;
+  /** Its tests that do not run, and the sites that it reached while they still did. */
+  setAside: SetAside[];
+  reachedWithAll?: Site[] | 'unknown';
   /** It fails on instrumented code, so only plain edits can be put to it. */
   needsPlainSource: boolean;
   /** Why the fast runner cannot run these tests. What they reach goes to the reference runner. */
@@ -36,16 +41,41 @@ export interface Step {
   whole?: boolean;
 }
 
-export function baselineOf(group: TestGroup, run: Run): Baseline {
+/** What is known of a group from runs in which some of its tests failed. */
+export type Sidelined = Pick<Baseline, 'setAside' | 'reachedWithAll'>;
+
+export function baselineOf(group: TestGroup, run: Run, sidelined: Sidelined = { setAside: [] }): Baseline {
   const { durationMs, contact, inputs, setupInputs = [], coverage } = run;
   const facts = { durationMs, contact, inputs, setupInputs, coverage, hasTests: run.testCount !== 0 };
-  return { group, ...facts, altered: new Set(run.altered), volatile: isVolatile(run), needsPlainSource: false };
+  return {
+    group,
+    ...facts,
+    ...sidelined,
+    altered: new Set(run.altered),
+    volatile: isVolatile(run) || sidelined.setAside.length > 0,
+    stateful: contact === 'shared' && !run.selfContained,
+    needsPlainSource: false,
+  };
+}
+
+/** Adds the sites of a run or baseline in which tests that are now set aside took part. */
+export function withSitesOf(coverage: Coverage | undefined, known: Site[] | 'unknown' = []): Site[] | 'unknown' {
+  if (!coverage || known === 'unknown') return 'unknown';
+  return [...new Set([...known, ...coverage.switchable.keys(), ...coverage.onDisk])];
+}
+
+/** Whether all its tests are set aside. */
+export function isIdle({ setAside, hasTests }: Baseline): boolean {
+  return setAside.length > 0 && !hasTests;
 }
 
 export class Survey {
   readonly baselines: Baseline[];
+  /** Those that have tests left to judge with. */
+  readonly judges: Baseline[];
   readonly #targets: Targets;
   readonly #ran = new Set<Site>();
+  readonly #reachedWithAll: Set<Site>;
   readonly #inSetup: Set<Site>;
   readonly #bypassed: Set<string>;
   readonly #onDisk = new Map<Baseline, Set<Site>>();
@@ -54,10 +84,14 @@ export class Survey {
   constructor(targets: Targets, baselines: Baseline[], inTeardown: Site[] = []) {
     this.#targets = targets;
     this.baselines = baselines;
+    this.judges = baselines.filter((baseline) => !isIdle(baseline));
+    this.#reachedWithAll = new Set(
+      baselines.flatMap(({ reachedWithAll = [] }) => (reachedWithAll === 'unknown' ? [] : reachedWithAll)),
+    );
     this.#inSetup = new Set([...inTeardown, ...baselines.flatMap(({ coverage }) => coverage?.inSetup ?? [])]);
     this.#bypassed = new Set(baselines.flatMap(({ coverage }) => coverage?.bypassed ?? []));
     for (const site of this.#inSetup) this.#ran.add(site);
-    for (const baseline of baselines) {
+    for (const baseline of this.judges) {
       const { switchable = new Map<Site, number>(), onDisk = [] } = baseline.coverage ?? {};
       for (const site of [...switchable.keys(), ...onDisk]) this.#ran.add(site);
       this.#onDisk.set(baseline, new Set(onDisk));
@@ -65,16 +99,23 @@ export class Survey {
   }
 
   get knowsCoverage(): boolean {
-    return this.baselines.every(({ coverage }) => coverage !== undefined);
+    return this.judges.every(({ coverage }) => coverage !== undefined);
   }
 
   ran(site: Site): boolean {
-    return this.#ran.has(site);
+    return this.#ran.has(site) || this.#reachedWithAll.has(site);
   }
 
   /** Whether anything runs the mutated code, as far as is known. */
   runs(mutant: Mutant): boolean {
     return !this.knowsCoverage || this.ran(this.siteOf(mutant));
+  }
+
+  /** Whether only tests that are set aside run it, or may. */
+  isLeftToSetAside(mutant: Mutant): boolean {
+    const site = this.siteOf(mutant);
+    if (!this.knowsCoverage || this.#ran.has(site)) return false;
+    return this.#reachedWithAll.has(site) || this.baselines.some(({ reachedWithAll }) => reachedWithAll === 'unknown');
   }
 
   /** Code that a warm worker runs only as it starts or stops is beyond its reach. */
@@ -95,7 +136,7 @@ export class Survey {
   steps(mutant: Mutant): Step[] {
     const { loadSite, placements } = this.#targets.get(mutant.file)!.instrumented;
     const { site, switchable, recompiles } = placements.get(mutant.id)!;
-    return this.baselines.flatMap((baseline): Step[] => {
+    return this.judges.flatMap((baseline): Step[] => {
       const { coverage, needsPlainSource } = baseline;
       const onDisk = this.#onDisk.get(baseline)!;
       const tests = coverage?.switchable.get(site);

@@ -11,7 +11,7 @@ const LINES_SHOWN = 25;
 const FAILED_TEST = /^ FAIL {2}(?:\|[^|]*\| | \S+ {2})?(.+?)(?: > (.+)| \[ .* \])$/;
 
 /** pytest's summary: `FAILED file::Class::test - message`. */
-const FAILED_IN_PYTEST = /^(FAILED|ERROR) (.+?\.\w+)(?:::(.+?))?(?: - (.*))?$/;
+const FAILED_IN_PYTEST = /^(FAILED|ERROR) (.+?\.\w+)(?:::([^[]+?(?:\[.*?\])?))?(?: - (.*))?$/;
 /** unittest's heading: `FAIL: test (module.Class.test)`. */
 const FAILED_IN_UNITTEST = /^(FAIL|ERROR): (\S+) \(([\w.]+)\)/;
 
@@ -26,7 +26,7 @@ const NO_TESTS = [
 
 export function failuresIn(output: string, dir: string): Failure[] {
   const lines = linesOf(output);
-  return lines.flatMap((line, at): Failure[] => {
+  const named = lines.flatMap((line, at): Failure[] => {
     const other = otherFailure(lines, at, dir);
     if (other) return [other];
     if (/^(?:FAIL|ERROR)/.test(line)) return pythonFailure(lines, at, dir);
@@ -37,6 +37,8 @@ export function failuresIn(output: string, dir: string): Failure[] {
     const kind = name === '' ? 'load' : message.startsWith('AssertionError') ? 'assertion' : 'throw';
     return [{ kind, test: { file: posix.join(dir, file), name }, message }];
   });
+  const unhandled = named.length > 0 && lines.find((line) => /^Vitest caught \d+ unhandled error/.test(line));
+  return unhandled ? [...named, { kind: 'throw', message: unhandled }] : named;
 }
 
 /** A heading of Jest's, Mocha's or TAP's. */
@@ -56,30 +58,41 @@ function otherFailure(lines: string[], at: number, dir: string): Failure | undef
     const titles = heading.map((title) => title.replace(/^ +(?:\d+\) )?|:$/g, '')).join(' > ');
     return {
       kind: 'throw',
+      title: titles,
       message: `${titles}: ${rest
         .slice(heading.length - 1)
         .find((next) => next.trim())
         ?.trim()}`,
     };
   }
-  const inTap = /^ *not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)$/.exec(line)?.[1];
-  const details = rest
-    .slice(
-      0,
-      rest.findIndex((next) => /^ *(?:\.\.\.|stack: .*)$/.test(next)),
-    )
-    .join('\n');
+  return tapFailure(lines, at);
+}
+
+function tapFailure(lines: string[], at: number): Failure | undefined {
+  const [, indent, name] = /^( *)not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)$/.exec(lines[at]!) ?? [];
+  if (name === undefined) return undefined;
+  const details = lines.slice(at + 1, lines.indexOf(`${indent}  ...`, at)).join('\n');
   const error = /^ *error: (?:\|-\s+)?'?(.*?)'?$/m.exec(details)?.[1];
-  if (inTap === undefined || error === undefined || details.includes('subtestsFailed')) return undefined;
-  return { kind: 'throw', message: `${inTap}: ${error}` };
+  if (error === undefined || /^ *failureType: '(?:subtestsFailed|cancelledByParent)'/m.test(details)) return undefined;
+  const titles = [name];
+  for (let depth = indent!.length - 4; depth >= 0; depth -= 4) {
+    const heading = `${' '.repeat(depth)}# Subtest: `;
+    titles.unshift(lines.findLast((line, n) => n < at && line.startsWith(heading))?.slice(heading.length) ?? '');
+  }
+  const title = titles.join(' > ').replaceAll(/\\([#\\])/g, '$1');
+  return { kind: 'throw', title, message: `${title}: ${error}` };
 }
 
 function pythonFailure(lines: string[], at: number, dir: string): Failure[] {
   const [, how, name, place] = FAILED_IN_UNITTEST.exec(lines[at]!) ?? [];
   if (place !== undefined) {
     const thrown = lines.slice(at + 1).find((next) => /^[\w.]+(?::|$)/.test(next)) ?? '';
-    const message = `${place.endsWith(`.${name}`) ? place : `${place}.${name}`}: ${thrown}`;
-    return [{ kind: how === 'FAIL' ? 'assertion' : 'throw', message }];
+    const path = place.endsWith(`.${name}`) || /^(?:setUp|tearDown)Class$/.test(name!) ? place : `${place}.${name}`;
+    const title = path
+      .split('.')
+      .slice(path.endsWith(`.${name}`) ? -2 : -1)
+      .join(' > ');
+    return [{ kind: how === 'FAIL' ? 'assertion' : 'throw', title, message: `${title}: ${thrown}` }];
   }
   const [, outcome, file, titles = '', message = ''] = FAILED_IN_PYTEST.exec(lines[at]!) ?? [];
   if (file === undefined) return [];

@@ -94,11 +94,11 @@ export function packagesOf(toolchain: Toolchain): string {
   return join(ROOT, 'test/toolchains', name, isPython(toolchain) ? '.venv' : 'node_modules');
 }
 
-function linkPackages(from: string, to: string): void {
+export function linkPackages(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const name of readdirSync(from)) {
     if (name.startsWith('@')) linkPackages(join(from, name), join(to, name));
-    else symlinkSync(join(from, name), join(to, name));
+    else if (!existsSync(join(to, name))) symlinkSync(join(from, name), join(to, name));
   }
 }
 

@@ -12,6 +12,7 @@ import {
   type Overlay,
   PLAIN,
   reachesOutside,
+  type TestRef,
   UNLIMITED,
 } from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
@@ -60,6 +61,7 @@ export interface Finished extends Outcome {
 export class Forks {
   readonly #copy: Copy;
   readonly #common: Common;
+  readonly #skip: readonly TestRef[];
   #supervisor: Supervisor | undefined;
   #taught: Atlas | undefined;
   /** The most recently used comes last. */
@@ -70,11 +72,19 @@ export class Forks {
   /** No checkpoint lies past it. */
   #horizon = Infinity;
 
-  constructor(copy: Copy, common: Common) {
+  constructor(copy: Copy, common: Common, skip: readonly TestRef[] = []) {
+    this.#skip = skip;
     this.#copy = copy;
     this.#common = common;
     // Forking is unsafe on macOS, whose system libraries start threads of their own.
     if (process.platform !== 'linux' || process.env.TESTBITE_FORK === 'off') this.#horizon = START - 1;
+  }
+
+  /** These checkpoints, or new ones where other tests are to be skipped on the way to them. */
+  async skipping(skip: readonly TestRef[]): Promise<Forks> {
+    if (JSON.stringify(skip) === JSON.stringify(this.#skip)) return this;
+    await this.close();
+    return new Forks(this.#copy, this.#common, skip);
   }
 
   /** From before the project loads. */
@@ -113,7 +123,7 @@ export class Forks {
 
   async run(
     from: Checkpoint,
-    job: Omit<Job, 'edited' | 'tearDown' | 'mutated'>,
+    job: Omit<Job, 'edited' | 'tearDown' | 'mutated' | 'skip'>,
     how: { overlay: Overlay; mutated: boolean; limits: Limits },
     signal: AbortSignal,
   ): Promise<Finished> {
@@ -126,6 +136,7 @@ export class Forks {
     this.#taught = atlas;
 
     const edited = [...how.overlay.keys()].map((file) => join(copy.root, file));
+    const skip = this.#skip.map(({ file, name }) => ({ file: join(copy.root, file), name }));
     const ranges = job.ranges ?? [[START, Infinity]];
     const usualBefore = (limit: number): Contact[] =>
       ranges.map(([first, end]) => atlas?.contactBetween(first, Math.min(end, limit)) ?? 'variable');
@@ -136,7 +147,7 @@ export class Forks {
     const started = performance.now();
     const outcome = await supervisor.run(
       from.position,
-      { ...job, edited, tearDown, mutated: how.mutated },
+      { ...job, edited, tearDown, skip, mutated: how.mutated },
       how.limits,
       signal,
     );

@@ -1,7 +1,7 @@
 /** testbite's handle on the Python process that starts and watches the runs of one worker. */
 
 import type { Interpreter, PythonTests } from '../../core/python.ts';
-import type { Contact, Failure, Limits } from '../../core/run.ts';
+import type { Contact, Failure, Limits, TestRef } from '../../core/run.ts';
 import type { Child, Copy } from '../../core/runner.ts';
 import { lastWords } from '../output.ts';
 import type { Recording } from './atlas.ts';
@@ -22,6 +22,8 @@ export interface Job {
   tearDown: boolean;
   bail: boolean;
   mutated: boolean;
+  /** The tests that are set aside, with absolute paths. */
+  skip: TestRef[];
   /** Test files that are imported, but whose tests are not listed. Absolute paths. */
   unlisted?: string[];
   /** What the list of tests has to come to. */

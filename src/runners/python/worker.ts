@@ -40,7 +40,7 @@ interface Route {
 
 export class PythonWorker implements Worker {
   readonly groups: TestGroup[];
-  readonly forks: Forks;
+  forks: Forks;
   readonly #copy: Copy;
   readonly #common: Common;
   /** By checkpoint, how far the unmutated tests are known to pass from it. */
@@ -57,6 +57,7 @@ export class PythonWorker implements Worker {
 
   async run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
     const { atlas } = this.#common;
+    this.forks = await this.forks.skipping(plan.skip ?? []);
     if (plan.record) return this.#record(plan, signal);
     if (!atlas || plan.fresh) return this.#runCold(plan, signal);
     const route = plan.route as Route | undefined;
@@ -91,7 +92,7 @@ export class PythonWorker implements Worker {
       return run.end === 'passed' ? { unsure: 'the tests run in a way that testbite does not know' } : run;
 
     const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
-    if (run.end === 'passed' && plan.overlay.size > 0) this.#common.atlas = atlas;
+    if (run.end === 'passed' && plan.overlay.size > 0) Object.assign(this.#common, { atlas, passedFrom: [] });
     this.#noteInstalledTwin(recording.installed);
     const byTest = recording.tests.map(({ file, line, sites }) => ({ file: this.#fromRoot(file), line, sites }));
     plan.group.files = [...new Set(byTest.map(({ file }) => file))];

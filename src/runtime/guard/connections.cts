@@ -1,11 +1,28 @@
 /** Notices when a process talks to a server that it did not start, whose state no run can vouch for. */
 
+import childProcess from 'node:child_process';
 import net, { type AddressInfo } from 'node:net';
-import { wrap } from './wrap.cts';
+import { observe, wrap } from './wrap.cts';
+
+/** Programs and addons that reach a server from native code, where no socket shows. */
+const CLIENT_PROGRAM =
+  /(?:^|[\s/])(?:psql|pg_restore|(?:create|drop)db|mysql|mariadb|redis-cli|mongo(?:sh)?|docker|podman|curl)(?:\s|$)/;
+const CLIENT_ADDON = /libpq|query_engine|oracledb|odbc|msnodesql|ibm_db|rdkafka|zeromq|couchbase/;
+
+export function isNativeClient(addon: unknown): boolean {
+  return CLIENT_ADDON.test(String(addon));
+}
 
 /** Sockets in the folder `own` belong to the tests. */
 export function watchConnections(own: string, onOutside: () => void): void {
   const ownPorts = new Set<number>();
+  const started = (words: unknown[]): unknown => CLIENT_PROGRAM.test(words.join(' ')) && onOutside();
+  observe(process, 'dlopen', ([, addon]) => isNativeClient(addon) && onOutside());
+  observe(childProcess.ChildProcess.prototype, 'spawn', ([options]) => started((options as { args: string[] }).args));
+  for (const name of ['spawnSync', 'execFileSync', 'execSync'])
+    observe(childProcess, name, ([program, args]) =>
+      started([program, ...(Array.isArray(args) ? (args as unknown[]) : [])]),
+    );
   wrap(net.Server.prototype, 'listen', (_args, call, self) => {
     const server = self as net.Server;
     const result = call();

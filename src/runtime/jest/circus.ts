@@ -1,8 +1,9 @@
 /** Follows the tests of one file as jest-circus runs them, and reads their results. */
 
 import { stripVTControlCharacters } from 'node:util';
-import type { TestFailure } from '../protocol.ts';
+import type { Order, TestFailure } from '../protocol.ts';
 import { failureOf } from '../warm/driver.ts';
+import { isSkipped } from '../warm/skipping.ts';
 import type { CircusEvent, CircusTest, Environment, FileResult, GlobalConfig } from './jest-api.ts';
 
 export class Progress {
@@ -10,13 +11,13 @@ export class Progress {
   failures: TestFailure[] = [];
   testCount = 0;
   readonly #file: string;
-  readonly #bail: boolean;
+  readonly #order: Pick<Order, 'bail' | 'skip'>;
   readonly #lines = new Map<string, number>();
   #hasFailed = false;
 
-  constructor(file: string, bail: boolean) {
+  constructor(file: string, order: Pick<Order, 'bail' | 'skip'>) {
     this.#file = file;
-    this.#bail = bail;
+    this.#order = order;
   }
 
   follow(environment: Environment): void {
@@ -30,9 +31,7 @@ export class Progress {
   }
 
   locate(test: CircusTest): { file: string; line: number } {
-    const titles: string[] = [];
-    for (let part = test; part.parent; part = part.parent) titles.unshift(part.name);
-    return { file: this.#file, line: this.#lines.get(titles.join(' > ')) ?? 0 };
+    return { file: this.#file, line: this.#lines.get(titlesOf(test).join(' > ')) ?? 0 };
   }
 
   read({ testExecError, testResults, snapshot }: FileResult, { updateSnapshot }: GlobalConfig): void {
@@ -61,10 +60,16 @@ export class Progress {
   #hear({ name, test }: CircusEvent, isFinal: boolean): void {
     if (name === 'test_start') {
       this.current = test;
-      if (this.#hasFailed && this.#bail) test!.mode = 'skip';
+      const { bail, skip } = this.#order;
+      if ((this.#hasFailed && bail) || (skip.length > 0 && isSkipped(skip, this.#file, titlesOf(test!))))
+        test!.mode = 'skip';
     } else if (name === 'test_done') {
       this.current = undefined;
       this.#hasFailed ||= isFinal && test!.errors.length > 0;
     }
   }
+}
+
+function titlesOf(test: CircusTest): string[] {
+  return test.parent ? [...titlesOf(test.parent), test.name] : [];
 }

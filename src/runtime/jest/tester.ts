@@ -42,7 +42,7 @@ interface TestRunner {
 serve(async (start: Start): Promise<Driver<string>> => {
   const { globalConfig, config } = start;
   const { runner, resolver, Runtime } = await loadJest(start);
-  let progress = new Progress('', false);
+  let progress = new Progress('', { bail: false, skip: [] });
   let crashes = 0;
   runner.on('test-file-success', ([, result]) => progress.read(result as FileResult, globalConfig));
   runner.on('test-file-failure', ([, error]) => progress.fail(error, 'load'));
@@ -54,11 +54,13 @@ serve(async (start: Start): Promise<Driver<string>> => {
   const located = { ...config, testLocationInResults: true };
 
   async function run({ context: path, order, contacts }: Job<string>): Promise<Outcome> {
-    progress = new Progress(path, order.bail);
+    progress = new Progress(path, order);
     crashes = 0;
     beginContext(contacts);
     const test = { path, context: { config: order.record === 'tests' ? located : config, resolver } };
     const running = runner.runTests([test], { isInterrupted: () => false }, { serial: true });
+    // Jest has just set it to 1, and the tests' context copies it later.
+    process.env.JEST_WORKER_ID = process.env.TESTBITE_WORKER;
     const stuck = !(await untilStuck(
       contacts,
       running.then(() => true),

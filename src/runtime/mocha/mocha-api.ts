@@ -30,6 +30,11 @@ export interface Runnable {
   retries(): number;
 }
 
+export interface Suite extends Pick<Runnable, 'file' | 'titlePath'> {
+  suites: Suite[];
+  tests: Runnable[];
+}
+
 export interface Runner {
   on(event: string, listener: (runnable: Runnable, error: unknown) => void): void;
 }
@@ -37,6 +42,7 @@ export interface Runner {
 export interface MochaClass {
   new (options: Options): {
     files: string[];
+    suite: Suite;
     loadFilesAsync(): Promise<void>;
     run(done: (failures: number) => void): void;
   };

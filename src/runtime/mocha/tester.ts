@@ -13,8 +13,9 @@ import { type Driver, exitFailure, failureOf, type Job, type Outcome, unhandled 
 import { outliveTests } from '../warm/idle.ts';
 import { realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
+import { isSkipped } from '../warm/skipping.ts';
 import { watchTimers } from '../warm/timers.ts';
-import { type MochaClass, mochaModule, type Options, type Runnable, type Start } from './mocha-api.ts';
+import { type MochaClass, mochaModule, type Options, type Runnable, type Start, type Suite } from './mocha-api.ts';
 import { Progress } from './progress.ts';
 
 const RUNNER = /\/node_modules\/mocha\/(?!.*node_modules\/)/;
@@ -26,6 +27,7 @@ type HandleRequires = (requires: string[]) => Promise<Options>;
 
 serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<string[]>> => {
   hideChannel();
+  if (options.parallel) process.env.MOCHA_WORKER_ID = String(Number(process.env.TESTBITE_WORKER) - 1);
   poseAs(join(mochaDir, 'bin/mocha.js'), args);
   const { require: requires = [] } = options;
   const fromProject = Module.createRequire(join(process.cwd(), '[preload]'));
@@ -48,6 +50,7 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
       const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail: order.bail, reporter: own.reporter });
       mocha.files = [...files];
       await mocha.loadFilesAsync();
+      if (order.skip.length > 0) passOver(mocha.suite, order.skip);
       mocha.run((failed) => {
         own.hasEnded = true;
         void finish(life, order, options.passOnFailingTestSuite ? 0 : Math.min(failed, 255));
@@ -101,6 +104,14 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
     exited: outcomeOf,
   };
 });
+
+/** They are taken out, since the hooks of a suite that is marked only now would still run. */
+function passOver(suite: Suite, skip: Order['skip']): void {
+  const stays = (part: Runnable | Suite): boolean => !isSkipped(skip, part.file, part.titlePath());
+  suite.tests = suite.tests.filter(stays);
+  suite.suites = suite.suites.filter(stays);
+  for (const inner of suite.suites) passOver(inner, skip);
+}
 
 function poseAs(filename: string, args: string[]): void {
   process.argv.splice(1, Infinity, filename, ...args);

@@ -4,14 +4,19 @@ import { fileURLToPath } from 'node:url';
 import { wrap } from '../guard/wrap.cts';
 import { builtins, internal } from '../native/internals.ts';
 import type { Life } from '../native/lifetime.ts';
-import type { TestFailure } from '../protocol.ts';
+import type { Order, TestFailure } from '../protocol.ts';
 import { tellTimeout } from '../warm/deadlines.ts';
 import { failureOf } from '../warm/driver.ts';
+import { isSkipped } from '../warm/skipping.ts';
 
 /** The modules that keep state: the root test, the mocks, the snapshots, added assertions and the parsed flags. */
 const STATEFUL = /^(?:test|internal\/test_runner\/(?:harness|utils|test|assert|snapshot|mock\/mock))$/;
 
 interface Test {
+  name: string;
+  parent?: Test | null;
+  fn: () => unknown;
+  skip(): void;
   reportedType?: string;
   loc?: { file?: string; line: number };
 }
@@ -31,18 +36,27 @@ export class Progress {
   current: Test | undefined;
   readonly life: Life;
   readonly #file: string;
+  readonly #skip: Order['skip'];
   readonly #onFailure: () => void;
   readonly #titles: string[] = [];
 
-  constructor(file: string, life: Life, onFailure: () => void) {
+  constructor(file: string, life: Life, skip: Order['skip'], onFailure: () => void) {
+    this.#skip = skip;
     this.#file = file;
     this.life = life;
     this.#onFailure = onFailure;
   }
 
-  locate({ loc }: Test): { file: string; line: number } {
+  locate({ loc }: Pick<Test, 'loc'>): { file: string; line: number } {
     const declaredIn = loc?.file?.startsWith('file:') ? fileURLToPath(loc.file) : loc?.file;
     return { file: this.#file, line: declaredIn === this.#file ? loc!.line : 0 };
+  }
+
+  start(test: Test): void {
+    this.current = test;
+    if (this.#skip.length === 0 || !test.parent || !isSkipped(this.#skip, this.#file, titlesOf(test))) return;
+    test.fn = () => {};
+    test.skip();
   }
 
   hear(type: unknown, { name, nesting, todo, skip, details }: TestEvent): void {
@@ -56,6 +70,10 @@ export class Progress {
     this.failures.push(failureOf(failureType === 'hookFailed' ? 'hook' : 'throw', cause ?? details?.error, test));
     this.#onFailure();
   }
+}
+
+function titlesOf({ name, parent }: Test): string[] {
+  return parent ? [...titlesOf(parent), name] : [];
 }
 
 /** What it returns starts a run. */
@@ -76,7 +94,7 @@ export function followHarness(): (progress: Progress) => void {
     const test = self as Test & { reporter?: object };
     const progress = test.reporter ? ownerOf(test.reporter) : present;
     if (progress.life.isOver) return new Promise(() => {});
-    if (test.constructor.name === 'Test') progress.current = test;
+    if (test.constructor.name === 'Test') progress.start(test);
     tellTimeout(undefined);
     return call();
   };

@@ -26,6 +26,7 @@ const isHarness = (file: string): boolean => file.startsWith('node:internal/test
 
 serve(({ preloads }: Start): Promise<Driver<string>> => {
   hideChannel();
+  process.env.NODE_TEST_WORKER_ID = process.env.TESTBITE_WORKER;
   const modules = new Modules();
   const isRunner = (file: string): boolean => isHarness(file) || modules.isRunner(file);
   const flag = (name: string): string | undefined => process.execArgv.find((given) => given.startsWith(name));
@@ -63,7 +64,7 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
   });
 
   async function main(life: Life, { context: file, order, contacts }: Job<string>): Promise<void> {
-    progress = new Progress(file, life, () => {
+    progress = new Progress(file, life, order.skip, () => {
       if (!order.bail) return;
       if (contacts.level === 'none' || contacts.level === 'variable') life.abandon();
       else realSetTimeout(() => life.abandon(), CLEAN_UP_MS).unref();

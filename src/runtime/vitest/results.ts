@@ -1,7 +1,8 @@
 /** Reads Vitest's tree of tasks after a run. */
 
-import type { Report, TestFailure } from '../protocol.ts';
+import type { Order, Report, TestFailure } from '../protocol.ts';
 import { failureOf } from '../warm/driver.ts';
+import { isSkipped } from '../warm/skipping.ts';
 
 export interface TestError {
   name?: string;
@@ -11,6 +12,7 @@ export interface TestError {
 export interface TestTask {
   type: string;
   name: string;
+  mode: string;
   file: { filepath: string };
   tasks?: TestTask[];
   location?: { line: number };
@@ -32,6 +34,11 @@ export function readResults(files: TestTask[]): Pick<Report, 'failures' | 'testC
   };
   for (const file of files) visit(file, []);
   return { failures, testCount };
+}
+
+export function passOver(task: TestTask, skip: Order['skip'], titles: string[] = []): void {
+  if (isSkipped(skip, task.file.filepath, titles)) task.mode = 'skip';
+  for (const child of task.tasks ?? []) passOver(child, skip, [...titles, child.name]);
 }
 
 export function locate(task: object): { file: string; line: number } | undefined {

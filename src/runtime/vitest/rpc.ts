@@ -3,12 +3,13 @@
  * memory, so that a run usually needs nothing from the host.
  */
 
+import type { Order } from '../protocol.ts';
 import { noteLasting } from '../warm/lasting.ts';
 import { nextTurn } from '../warm/originals.ts';
 import { pendingDelays } from '../warm/timers.ts';
 import { type Answer, ask } from '../warm/channel.ts';
 import type { Hooks } from './task.ts';
-import type { TestError, TestTask } from './results.ts';
+import { passOver, type TestError, type TestTask } from './results.ts';
 import { forgetUnloadedTexts } from './vitest-state.ts';
 
 /** What Vitest told its main process during one run. */
@@ -30,9 +31,11 @@ const WORKER_FIXTURE = /\bscope: *['"]worker['"]/;
 const answers = new Map<string, Answer>();
 let heard = listenAfresh();
 let atOnce = true;
+let skip: Order['skip'] = [];
 
 /** What it returns fills up as the run goes. */
-export function startHearing(stale: boolean): Heard {
+export function startHearing(stale: boolean, toSkip: Order['skip']): Heard {
+  skip = toSkip;
   if (stale) answers.clear();
   atOnce = true;
   return (heard = listenAfresh());
@@ -81,6 +84,7 @@ export function createRpc(hooks: Hooks, keepsWorkerFixtures: boolean): Rpc {
     },
     onCollected(files: TestTask[]) {
       heard.files.push(...files);
+      if (skip.length > 0) for (const file of files) passOver(file, skip);
     },
     onQueued() {
       atOnce = pendingDelays().length === 0;

@@ -6,6 +6,8 @@ import dgram from 'node:dgram';
 import { syncBuiltinESMExports } from 'node:module';
 import net, { type AddressInfo } from 'node:net';
 import workerThreads from 'node:worker_threads';
+import { isNativeClient } from '../guard/connections.cts';
+import { watcher } from '../guard/guard.cts';
 import { observe, wrap } from '../guard/wrap.cts';
 import { directCallerOf } from './caller.ts';
 import { isCompiling } from './compiling.ts';
@@ -42,11 +44,14 @@ export function contactMark(): number {
 }
 
 export function touch(level: Contact): void {
-  if (!isCompiling() && LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
+  if (isCompiling()) return;
+  if (level === 'shared') beforeEffect();
+  if (LEVELS.indexOf(level) > LEVELS.indexOf(contacts.level)) contacts.level = level;
 }
 
 export function touchUnwatched(level: Contact): void {
-  touch(level);
+  // Unseen, it may write where the config allows that, as to a SQLite file.
+  touch(level === 'outside' && watcher.policy?.allowed.length ? 'shared' : level);
   contacts.unwatched ||= !isCompiling();
 }
 
@@ -141,6 +146,7 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
   const addons = new Map<unknown, unknown>();
   wrap(process, 'dlopen', ([module, file], call) => {
     if (!isRunner?.(file as string)) started();
+    if (isNativeClient(file)) touch('shared');
     const loading = module as { exports: unknown };
     if (addons.has(file)) loading.exports = addons.get(file);
     else call();

@@ -33,6 +33,20 @@ on_read: Callable[[str], None] | None = None
 listeners: dict[str, Callable[[tuple[Any, ...]], None]] = {}
 
 _WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC
+_REACHES_UNSEEN = {"import", "ctypes.dlopen", "subprocess.Popen", "os.system"}
+_CLIENT_LIBRARIES = ("psycopg", "libpq", "MySQLdb", "_mysql_", "mariadb", "odbc", "mssql", "oracle", "grpc", "kafka")
+_CLIENT_PROGRAMS = {
+    "psql",
+    "pg_restore",
+    "createdb",
+    "dropdb",
+    "mysql",
+    "mariadb",
+    "redis-cli",
+    "mongosh",
+    "docker",
+    "curl",
+}
 _policy: Policy
 
 
@@ -55,8 +69,20 @@ def _audit(event: str, args: Arguments) -> None:
         listeners[event](args)
     elif event == "socket.connect":
         _record("connected", "")
+    if event in _REACHES_UNSEEN and _is_client(event, args):
+        _record("connected", "")
     if event in _HANDLERS:
         _HANDLERS[event](args)
+
+
+def _is_client(event: str, args: Arguments) -> bool:
+    """Whether this loads or starts something that reaches a server from native code, where no event shows it."""
+    if event in ("import", "ctypes.dlopen"):
+        library = str(args[1] if event == "import" else args[0])
+        return any(name in library for name in _CLIENT_LIBRARIES)
+    command = args[1] if event == "subprocess.Popen" else args[0]
+    line = " ".join(map(fsdecode, command)) if isinstance(command, (list, tuple)) else fsdecode(command)
+    return any(word.rpartition("/")[2] in _CLIENT_PROGRAMS for word in line.split())
 
 
 def _check(file: Any, intent: Intent, follow: bool, dir_fd: int | None = None) -> None:
@@ -136,7 +162,7 @@ def _connect(args: Arguments) -> None:
     if is_within(locate(name, True), _policy.copy):
         for ending in ("", "-journal", "-wal", "-shm"):
             _check(name + ending, "create", True)
-    elif not _policy.confined:
+    elif not _policy.confined or _policy.rule(locate(name, True), "create") == "outside":
         _check(name, "create", True)
 
 

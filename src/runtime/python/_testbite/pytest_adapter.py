@@ -1,10 +1,11 @@
 """The pytest plugin of the fast runner: it runs the tests that the job names. PYTEST_DONT_REWRITE"""
 
 from collections.abc import Generator
+from pathlib import Path
 
 import pytest
 
-from . import parameters, recorder, run
+from . import parameters, recorder, run, xdist_ids
 from .pytest_options import cause_of
 
 KNOWN_LOOPS = ("_pytest.main", __name__)
@@ -22,8 +23,14 @@ def pytest_load_initial_conftests() -> Generator[None, None, None]:
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
     # testbite's own workers keep the cores busy.
     if hasattr(config.option, "numprocesses"):
+        if config.option.numprocesses:
+            xdist_ids.adopt(config.option.numprocesses)
         config.option.numprocesses, config.option.dist = 0, "no"
     yield
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    return run.is_skipped(run.Test(str(collection_path), "", 0)) or None
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
@@ -54,6 +61,7 @@ def pytest_runtestloop(session: pytest.Session) -> bool | None:
         if not is_wrapper and loop.function.__module__ not in KNOWN_LOOPS:
             run.give_up(f"the plugin {loop.plugin_name} runs the tests in its own way")
 
+    xdist_ids.show(session.config)
     items = session.items
     tests = [_test_of(item) for item in items]
     if run.job.get("record") or run.job.get("pauseAt") == 0:
@@ -62,11 +70,14 @@ def pytest_runtestloop(session: pytest.Session) -> bool | None:
         )
     for at, following in run.steps(tests, lambda: session.testsfailed > 0):
         item, _current = items[at], tests[at]
+        if run.is_skipped(_current):
+            item.add_marker(pytest.mark.skip("set aside"))
         # Formatting a traceback takes longer than most tests do.
         vars(item).update(repr_failure=_describe_briefly, _repr_failure_py=_describe_briefly)
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None if following is None else items[following])
         if session.shouldstop:
             raise session.Interrupted(session.shouldstop)
+    xdist_ids.hide(session.config)
     return True
 
 

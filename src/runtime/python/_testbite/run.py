@@ -52,6 +52,14 @@ def fail(kind: str, test: Test | None, message: str) -> None:
     tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], **where})
 
 
+def is_skipped(test: Test) -> bool:
+    """The name of a class or file that is set aside stands for all the tests in it."""
+    return any(
+        aside["file"] == test.file and (not aside["name"] or f"{test.name} > ".startswith(f"{aside['name']} > "))
+        for aside in job["skip"]
+    )
+
+
 def describe(error: BaseException) -> str:
     try:
         text = str(error)

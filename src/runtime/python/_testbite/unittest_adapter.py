@@ -30,11 +30,13 @@ class Chosen(unittest.TestSuite):
             return
         tests = [_test_of(case) for case in cases]
         for at, _following in run.steps(tests, lambda: not result.wasSuccessful()):
+            if run.is_skipped(tests[at]):
+                continue
             failures, errors = len(result.failures), len(result.errors)
             yield cases[at]
             for kind, found in (("assertion", result.failures[failures:]), ("throw", result.errors[errors:])):
-                for _case, traceback in found:
-                    run.fail(kind, tests[at], _first_unindented(traceback))
+                for case, traceback in found:
+                    run.fail(kind, _owner_of(case) or tests[at], _first_unindented(traceback))
 
 
 def install() -> None:
@@ -65,6 +67,14 @@ def _test_of(case: Any) -> run.Test:
     name = str(case.id()).removeprefix(f"{type(case).__module__}.").replace(".", " > ")
     line = getattr(getattr(method, "__code__", None), "co_firstlineno", 0)
     return run.Test(getattr(module, "__file__", None) or "", name, line)
+
+
+def _owner_of(failed: Any) -> run.Test | None:
+    """The class whose set-up or teardown failed. Either runs on the way to some test, which may be another's."""
+    hook, _, place = str(getattr(failed, "description", "")).partition(" (")
+    module, _, name = place.removesuffix(")").rpartition(".")
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return run.Test(file, name, 0) if file and hook in ("setUpClass", "tearDownClass") else None
 
 
 def _first_unindented(traceback: str) -> str:
