@@ -65,8 +65,10 @@ export class Controls {
     return this.varied.has(baseline) || (this.spoiled !== undefined && reachesOutside(baseline.contact));
   }
 
-  isSeasoned(baseline: Baseline): boolean {
-    return this.#historyOf(baseline).passes >= PASSES_FOR_TRUST;
+  /** How often a failure that may be chance has to come back. */
+  repeatsFor(baseline: Baseline): number {
+    if (this.distrusted.has(baseline)) return 3;
+    return this.#historyOf(baseline).passes < PASSES_FOR_TRUST ? 2 : 1;
   }
 
   hasPassed(baseline: Baseline): boolean {

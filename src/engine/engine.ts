@@ -1,39 +1,26 @@
 /** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
 
-import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
-import type { Progress } from '../core/result.ts';
-import { isAmong, isUnsure, type Overlay, type SetAside, type Unsure } from '../core/run.ts';
-import type { Copies, Suite, Suites } from '../core/runner.ts';
-import { warmBaselines } from './baseline.ts';
+import { isAmong, type SetAside } from '../core/run.ts';
 import type { Controls, Spoilage } from './controls.ts';
-import { Crew } from './crew.ts';
+import type { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
-import { Memory, type Remembering, type Surveyed } from './memory.ts';
-import { asIsolated, sharingNotes, spoilageNote, verdictAfter } from './outside-state.ts';
-import { Reference } from './reference.ts';
-import { owesNothingTo, Sidelines } from './sidelines.ts';
+import { Memory, type Remembering } from './memory.ts';
+import { asIsolated, spoilageNote, verdictAfter } from './outside-state.ts';
+import { owesNothingTo } from './sidelines.ts';
 import { type Baseline, isIdle, Survey } from './survey.ts';
-import { editTogether, overlayOf, type Targets } from './target.ts';
+import { Surveyor, type SurveyorOptions } from './surveyor.ts';
+import { editTogether } from './target.ts';
 import { Trails } from './trail.ts';
-import { adding, includes } from './variation.ts';
-
-/** For fewer mutants than this, a worker costs more to start than it saves. */
-const MUTANTS_PER_WORKER = 40;
+import { includes } from './variation.ts';
 
 const LEFT_TO_SET_ASIDE: Verdict = { status: 'Pending', reason: 'only tests that are set aside reach it' };
 
-export interface EngineOptions {
-  suites: Suites;
-  copies: Copies;
-  targets: Targets;
-  workers: number;
+export interface EngineOptions extends SurveyorOptions {
   /** The user vouches that what the tests use outside the copy is each worker's own, and starts clean. */
   isolated: boolean;
-  signal: AbortSignal;
   /** Absent when the cache is off. */
   remembering?: Remembering;
-  onProgress?: (progress: Progress) => void;
 }
 
 type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
@@ -45,42 +32,31 @@ export class Engine {
   recalled = 0;
   readonly #options: EngineOptions;
   readonly #memory: Memory | undefined;
+  readonly #surveyor: Surveyor;
   readonly #trails = new Trails();
-  #detailed: ReadonlySet<string> = new Set();
-  /** Baselines from the cache, whose tests have not run in this job. */
-  #unproved: Baseline[] = [];
-  readonly #proved = new WeakSet<Baseline>();
   #sawFlaky = false;
-  readonly #sidelines = new Sidelines();
   /** What the present round of judging has found. */
   readonly #varied = new Map<Baseline, SetAside[]>();
   #spoiled: Spoilage | undefined;
-  readonly #withdrawn = new Set<Mutant>();
-  readonly #overlay: Overlay;
-  #fast: Crew | undefined;
-  #reference: Reference | undefined;
-  #survey: Survey | undefined;
 
   constructor(options: EngineOptions) {
-    const { suites, isolated } = options;
-    const vouchedFor = (): Suites => ({
-      ...suites,
-      reference: asIsolated(suites.reference),
-      fast: isUnsure(suites.fast) ? suites.fast : asIsolated(suites.fast),
-    });
-    this.#options = isolated ? { ...options, suites: vouchedFor() } : options;
-    this.#overlay = overlayOf(options.targets);
-    this.#memory = options.remembering && new Memory(options.remembering, options.targets);
+    const { suites, isolated, remembering, targets } = options;
+    this.#options = options;
+    this.#memory = remembering && new Memory(remembering, targets);
+    this.#surveyor = new Surveyor(
+      { ...options, suites: isolated ? asIsolated(suites) : suites },
+      this.#memory,
+      this.notes,
+    );
   }
 
-  /** The tests that fail or vary with no mutant. */
+  /** The tests that fail or vary with no mutant. The whole command is listed only where no single test is to blame. */
   get setAside(): SetAside[] {
-    const baselines = [...(this.#survey?.baselines ?? []), ...(this.#reference ? [this.#reference.baseline] : [])];
-    const tests = [...baselines.flatMap(({ setAside }) => setAside), ...this.#sidelines.tests];
-    return [...tests, ...(this.#spoiled?.tests ?? [])].reduce<SetAside[]>(
-      (all, test) => (includes(all, test) || (all.length > 0 && !test.file && !test.name) ? all : [...all, test]),
-      [],
-    );
+    const distinct: SetAside[] = [];
+    for (const test of [...this.#surveyor.setAside, ...(this.#spoiled?.tests ?? [])]) {
+      if (!includes(distinct, test) && (test.file || test.name || distinct.length === 0)) distinct.push(test);
+    }
+    return distinct;
   }
 
   /**
@@ -88,130 +64,88 @@ export class Engine {
    * For the `detailed` test files it also learns what each single test runs.
    */
   async survey(detailed: ReadonlySet<string>): Promise<Survey> {
-    this.#detailed = detailed;
-    const recalled = this.#memory?.recallSurvey(detailed);
-    if (!recalled?.isWhole) return this.#runUnmutated(recalled?.baselines ?? []);
-    this.#unproved = recalled.baselines;
-    return this.#adopt(recalled);
+    await this.#surveyor.begin(detailed);
+    return this.#surveyor.survey;
   }
 
   /** Call `survey` first. A verdict may be revised, so the last one for a mutant counts. */
   async judge(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
+    const surveyor = this.#surveyor;
     const verdicts = new Map<Mutant, Verdict>();
     const tell: OnVerdict = (mutant, verdict) => {
       verdicts.set(mutant, verdict);
       onVerdict(mutant, verdict);
     };
-    const recalled = new Set(
-      mutants.filter((mutant) => {
-        const verdict = this.#memory?.recall(mutant, this.#survey!);
-        if (verdict) tell(mutant, verdict);
-        return verdict;
-      }),
-    );
+    for (const mutant of mutants) {
+      const verdict = this.#memory?.recall(mutant, surveyor.survey);
+      if (verdict) tell(mutant, verdict);
+    }
+    const recalled = new Set(verdicts.keys());
+    this.recalled += recalled.size;
+    const withdraw = (doubtful: Mutant[]): Mutant[] => {
+      for (const mutant of doubtful) {
+        if (recalled.delete(mutant)) this.recalled--;
+        tell(mutant, verdictAfter(this.#spoiled, mutant));
+      }
+      return doubtful;
+    };
+
     let open = mutants.filter((mutant) => !recalled.has(mutant));
     while (open.length > 0) {
-      await this.#proveGroupsOf(open);
-      await this.#judgeAnew(open, tell);
-      open = await this.#withdrawVerdicts(verdicts, tell);
-      for (const mutant of open) recalled.delete(mutant);
+      await surveyor.proveGroupsOf(open);
+      // The runs that proved them may have shown up the test behind a kill from the cache.
+      const { setAside, survey } = surveyor;
+      open.push(...withdraw([...recalled].filter((mutant) => isKillBy(verdicts.get(mutant)!, setAside))));
+      let fallen: Set<Baseline>;
+      try {
+        await this.#judgeAnew(open, tell);
+      } finally {
+        fallen = surveyor.sidelines.takeIn(this.#varied, survey.baselines);
+        this.#varied.clear();
+        open = withdraw(this.#restingOn(fallen, verdicts));
+      }
+      if (fallen.size === 0 || this.#spoiled) break;
+      await surveyor.replace(fallen);
     }
-    this.recalled += recalled.size;
-    for (const [mutant, verdict] of verdicts) {
-      const trail = this.#trails.of(mutant);
-      trail.volatile ||= this.#sawFlaky;
-      if (!recalled.has(mutant)) this.#memory?.remember(mutant, verdict, trail, this.#survey!);
-    }
+    if (this.#sawFlaky) return;
+    for (const [mutant, verdict] of verdicts)
+      if (!recalled.has(mutant)) this.#memory?.remember(mutant, verdict, this.#trails.of(mutant), surveyor.survey);
   }
 
   /** Ends its processes. They start again when next needed. */
   async rest(): Promise<void> {
-    await this.#fast?.rest();
+    await this.#surveyor.fast?.rest();
   }
 
-  async close(): Promise<void> {
-    await this.#dismissFast();
-    await this.#reference?.crew.close();
+  close(): Promise<void> {
+    return this.#surveyor.close();
   }
 
-  /** A group judges a mutant only after it has passed here and now. */
-  async #proveGroupsOf(mutants: Mutant[]): Promise<void> {
-    const survey = this.#survey!;
-    const needed = new Set(mutants.flatMap((mutant) => survey.steps(mutant).map(({ baseline }) => baseline)));
-    const unproved = this.#unproved.filter((baseline) => needed.has(baseline));
-    if (this.#spoiled || (unproved.length === 0 && (this.#fast ?? this.#reference))) return;
-    await this.#runUnmutated(survey.baselines.filter((baseline) => !unproved.includes(baseline)));
-  }
-
-  /** Sets aside the tests that have varied, and returns the mutants whose verdicts they may have had a part in. */
-  async #withdrawVerdicts(verdicts: ReadonlyMap<Mutant, Verdict>, tell: OnVerdict): Promise<Mutant[]> {
-    const survey = this.#survey!;
-    const reference = this.#reference?.baseline;
-    const fallen = this.#sidelines.takeIn(this.#varied, survey.baselines);
-    const referenceFell = reference !== undefined && fallen.has(reference);
-    this.#varied.clear();
-    const { setAside } = this;
-    const flaky = setAside.filter(({ kind }) => kind === 'flaky');
+  /** The mutants in whose verdicts a test that has varied in these groups may have had a part. */
+  #restingOn(fallen: ReadonlySet<Baseline>, verdicts: ReadonlyMap<Mutant, Verdict>): Mutant[] {
+    if (fallen.size === 0) return [];
+    const { survey, setAside, fast } = this.#surveyor;
+    const referenceFell = [...fallen].some((baseline) => !survey.baselines.includes(baseline));
     const isDoubtful = ([mutant, verdict]: [Mutant, Verdict]): boolean => {
-      // A kill from the cache may be that of a test which has only now been found out.
-      if (verdict.status === 'Killed' && isAmong(verdict.failure, flaky) && !this.#withdrawn.has(mutant)) return true;
-      if (fallen.size === 0 || owesNothingTo(verdict, setAside) || verdict.status === 'RuntimeError') return false;
-      const byReference = !('judgedBy' in verdict) || verdict.judgedBy === this.#reference?.crew.suite.runner;
-      return (referenceFell && byReference) || survey.steps(mutant).some(({ baseline }) => fallen.has(baseline));
+      if (verdict.status === 'RuntimeError' || owesNothingTo(verdict, setAside)) return false;
+      const isByFast = 'judgedBy' in verdict && verdict.judgedBy === fast?.suite.runner;
+      return (referenceFell && !isByFast) || survey.steps(mutant).some(({ baseline }) => fallen.has(baseline));
     };
-    const doubtful = [...verdicts].filter(isDoubtful).map(([mutant]) => mutant);
-    for (const mutant of doubtful) {
-      this.#withdrawn.add(mutant);
-      tell(mutant, verdictAfter(this.#spoiled, mutant));
-    }
-    if (this.#spoiled) return [];
-    if (fallen.size > 0) {
-      await this.#fast?.rest();
-      this.#reference = undefined;
-      await this.#runUnmutated(survey.baselines.filter((baseline) => !fallen.has(baseline)));
-    }
-    return doubtful;
-  }
-
-  async #runUnmutated(known: Baseline[]): Promise<Survey> {
-    const { suites, onProgress } = this.#options;
-    onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
-    const warm = isUnsure(suites.fast) ? suites.fast : await this.#surveyWarm(suites.fast, known);
-    const surveyed = isUnsure(warm) ? await this.#surveyPlain(warm) : warm;
-    this.#unproved = surveyed.baselines.filter((one) => known.includes(one) && !this.#proved.has(one));
-    for (const baseline of surveyed.baselines) if (!known.includes(baseline)) this.#proved.add(baseline);
-    this.#memory?.rememberSurvey(surveyed, this.#detailed);
-    return this.#adopt(surveyed);
-  }
-
-  #adopt({ baselines, inTeardown, notes }: Surveyed): Survey {
-    this.notes.push(...notes, ...sharingNotes(baselines));
-    return (this.#survey = new Survey(this.#options.targets, baselines, inTeardown));
-  }
-
-  async #surveyPlain({ unsure }: Unsure): Promise<Surveyed> {
-    await this.#dismissFast();
-    const notes = [`Each mutant runs the whole test command, which is slow, because ${unsure}.`];
-    this.notes.push(...notes);
-    this.#options.onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${unsure}` });
-    const measured = await (await this.#openReference()).measure(this.#overlay);
-    if (!measured.coverage && !isIdle(measured))
-      notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');
-    return { baselines: [measured], inTeardown: [], notes };
+    return [...verdicts].filter(isDoubtful).map(([mutant]) => mutant);
   }
 
   async #judgeAnew(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
-    const survey = this.#survey!;
-    if (!this.#fast) return this.#judgeByReference(await this.#settleUnreached(mutants, onVerdict), onVerdict);
+    const { survey, fast } = this.#surveyor;
+    if (!fast) return this.#judgeByReference(await this.#settleUnreached(mutants, onVerdict), onVerdict);
 
-    const { runner } = this.#fast.suite;
+    const { runner } = fast.suite;
     const slow = new Map<Mutant, string>();
     const cases: Case[] = [];
     for (const mutant of mutants) {
       if (survey.runsInSetup(mutant)) slow.set(mutant, "the code runs in the test runner's config or global set-up");
       else cases.push({ mutant, steps: survey.steps(mutant), otherwise: this.#undetected(mutant, runner) });
     }
-    await this.#judgeWith(this.#fast, survey, cases, onVerdict, (mutant, reason) => slow.set(mutant, reason));
+    await this.#judgeWith(fast, survey, cases, onVerdict, (mutant, reason) => slow.set(mutant, reason));
     if (slow.size === 0) return;
     if (this.#spoiled) {
       for (const mutant of slow.keys()) onVerdict(mutant, verdictAfter(this.#spoiled, mutant));
@@ -219,7 +153,7 @@ export class Engine {
     }
 
     // A global set-up that is still running may hold the port that the plain command needs.
-    await this.#fast.rest();
+    await fast.rest();
     for (const reason of new Set(slow.values())) {
       const count = [...slow.values()].filter((other) => other === reason).length;
       this.notes.push(
@@ -229,51 +163,9 @@ export class Engine {
     await this.#judgeByReference([...slow.keys()], onVerdict);
   }
 
-  async #surveyWarm(suite: Suite, known: Baseline[]): Promise<Surveyed | Unsure> {
-    const { copies, targets, workers, signal } = this.#options;
-    const mutants = [...targets.values()].reduce((sum, { instrumented }) => sum + instrumented.placements.size, 0);
-    const atFirst = Math.max(1, Math.ceil(mutants / MUTANTS_PER_WORKER));
-    const crew = (this.#fast ??= new Crew({ suite, copies, overlay: this.#overlay, atFirst, atMost: workers, signal }));
-    const closed = await crew.open();
-    if (closed) return closed;
-    const unmutated = { overlay: this.#overlay, detailed: this.#detailed, sidelined: this.#sidelines.groups, signal };
-    let warm = await warmBaselines(crew, { ...unmutated, known, confirmed: [] });
-    const inTeardown: Site[] = [];
-    if (warm.red.length > 0) {
-      inTeardown.push(...(await crew.rest()));
-      const flaky = warm.baselines.flatMap(({ setAside }) => setAside);
-      const confirmed = (await this.#openReference(warm.red, flaky)).baseline.setAside;
-      if (confirmed.length > 0) warm = await warmBaselines(crew, { ...unmutated, known: warm.baselines, confirmed });
-    }
-    const { baselines, unsure } = warm;
-    if (unsure !== undefined && baselines.length === 0) return { unsure };
-    // Code that the set-up loads may also run in the teardown, and the only way to see that is to let it.
-    const setupLoadsTargets = baselines.some(({ coverage }) => coverage?.inSetup.length);
-    if (setupLoadsTargets || unsure !== undefined) inTeardown.push(...(await crew.rest()));
-    if (unsure !== undefined) {
-      const whole = await (await this.#openReference()).measure(this.#overlay);
-      baselines.push({ ...whole, needsPlainSource: false, unsure });
-    }
-    return { baselines, inTeardown, notes: [...(suite.notes ?? [])] };
-  }
-
-  async #dismissFast(): Promise<void> {
-    await this.#fast?.close();
-    this.#fast = undefined;
-  }
-
-  /** `red` are tests that always fail in the fast runner, and `flaky` those that it has just seen vary. */
-  async #openReference(red: SetAside[] = [], flaky: SetAside[] = []): Promise<Reference> {
-    const { suites, copies, signal } = this.#options;
-    const known = this.#survey?.baselines.flatMap(({ setAside }) => setAside) ?? [];
-    const setAside = adding([], [...known, ...this.#sidelines.tests, ...flaky]);
-    this.#reference ??= await Reference.admit(suites, copies, signal, { setAside, red });
-    return this.#reference;
-  }
-
   async #judgeByReference(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
     if (mutants.length === 0) return;
-    const { crew, baseline } = await this.#openReference();
+    const { crew, baseline } = await this.#surveyor.reference();
     for (const mutant of mutants) this.#trails.of(mutant).volatile ||= baseline.volatile;
     if (isIdle(baseline)) {
       for (const mutant of mutants) onVerdict(mutant, LEFT_TO_SET_ASIDE);
@@ -295,10 +187,10 @@ export class Engine {
    * nothing runs are made all at once, and stand as uncovered only if that passes. Returns those still to be judged.
    */
   async #settleUnreached(mutants: Mutant[], onVerdict: OnVerdict): Promise<Mutant[]> {
-    const survey = this.#survey!;
+    const { survey } = this.#surveyor;
     const unreached = mutants.filter((mutant) => !survey.runs(mutant));
     if (unreached.length === 0) return mutants;
-    const reference = await this.#openReference();
+    const reference = await this.#surveyor.reference();
     const edits = editTogether(this.#options.targets, unreached);
     if ((await reference.run(edits)).end !== 'passed') return mutants;
     for (const mutant of unreached) this.#trails.of(mutant).inputs = 'unknown';
@@ -319,7 +211,7 @@ export class Engine {
       runner: crew.suite.runner,
       startsClean: crew.suite.startsClean ?? false,
       targets,
-      overlay: this.#overlay,
+      overlay: this.#surveyor.overlay,
       survey,
       trails: this.#trails,
       signal,
@@ -350,7 +242,7 @@ export class Engine {
   }
 
   #undetected(mutant: Mutant, judgedBy: string): Verdict {
-    const survey = this.#survey!;
+    const { survey } = this.#surveyor;
     if (survey.isBypassed(mutant)) {
       return {
         status: 'RuntimeError',
@@ -360,4 +252,8 @@ export class Engine {
     if (survey.isLeftToSetAside(mutant)) return LEFT_TO_SET_ASIDE;
     return { status: survey.runs(mutant) ? 'Survived' : 'NoCoverage', judgedBy };
   }
+}
+
+function isKillBy(verdict: Verdict, tests: SetAside[]): boolean {
+  return verdict.status === 'Killed' && isAmong(verdict.failure, tests);
 }

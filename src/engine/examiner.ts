@@ -152,7 +152,7 @@ export class Examiner {
       const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;
       const wasByChance = first.end === 'failed' && first.contact !== 'none' && timeoutsIn(first).length === 0;
       let last = first;
-      const repeats = wasByChance && !this.controls.isSeasoned(baseline) ? 2 : 1;
+      const repeats = wasByChance ? this.controls.repeatsFor(baseline) : 1;
       for (let repeat = 0; repeat < repeats && last.end !== 'passed'; repeat++) {
         if (repeat === 0 ? !mayWait : baseline.stateful) {
           const control = await this.controls.run(worker, baseline, first.route);

@@ -2,7 +2,7 @@
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import { isUnsure, type Run } from '../core/run.ts';
-import type { Suite } from '../core/runner.ts';
+import type { Suite, Suites } from '../core/runner.ts';
 import { LineIndex } from '../core/source.ts';
 import type { Spoilage } from './controls.ts';
 import type { Baseline } from './survey.ts';
@@ -11,8 +11,13 @@ import type { Targets } from './target.ts';
 const MOST_NAMED = 5;
 const MOST_QUOTED = 60;
 
-/** The same suite, on the user's word that what its tests share is each worker's own, and starts clean. */
-export function asIsolated(suite: Suite): Suite {
+/** The same tests, on the user's word that what they use outside is each worker's own, and starts clean. */
+export function asIsolated(suites: Suites): Suites {
+  const { reference, fast } = suites;
+  return { ...suites, reference: isolate(reference), fast: isUnsure(fast) ? fast : isolate(fast) };
+}
+
+function isolate(suite: Suite): Suite {
   const vouchedFor = (run: Run): Run => ({
     ...run,
     contact: run.contact === 'shared' ? 'outside' : run.contact,

@@ -15,9 +15,9 @@ function expectRefusal({ code, stdout, stderr }: Ended, exitCode: number, ...phr
   expect({ code, stdout }).toEqual({ code: exitCode, stdout: '' });
 }
 
-test('a red suite exits 3, and names each failing test', async () => {
+test('a suite in which no test passes exits 3, and names each failing test', async () => {
   const red = `${IMPORTS}test('one', () => expect(add(1, 1)).toBe(3));\ntest('two', () => expect(add(1, 2)).toBe(4));`;
-  const ended = await project({ ...GREEN, 'test/red.test.js': red }).run('check', 'src');
+  const ended = await project({ 'src/math.js': GREEN['src/math.js'], 'test/red.test.js': red }).run('check', 'src');
   expectRefusal(ended, 3, 'test/red.test.js > one', 'test/red.test.js > two', 'vitest run');
 });
 

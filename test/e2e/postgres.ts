@@ -20,7 +20,9 @@ export async function database(context: TestContext, schema = ''): Promise<Datab
   const name = `bite_${randomUUID().replaceAll('-', '')}`;
   const url = new URL(name, SERVER).href;
   await query(SERVER!, `create database ${name}`);
-  onTestFinished(async () => void (await query(SERVER!, `drop database ${name} with (force)`)));
+  onTestFinished(async () => {
+    await query(SERVER!, `drop database ${name} with (force)`);
+  });
   await query(url, schema);
   return { name, url, query: (sql) => query(url, sql) };
 }

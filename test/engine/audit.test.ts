@@ -31,7 +31,7 @@ test('a kill by a spoiled process is judged again, even if that process ends bef
   };
   const baseline = { group: { id: 'a', files: [] }, contact: 'none', durationMs: 1 } as unknown as Baseline;
   const mutants = [0, 1, 2].map((start) => ({ file: 'a.js', span: { start } }) as Mutant);
-  const survey = { baselines: [baseline], siteOf: (mutant: Mutant) => mutants.indexOf(mutant) };
+  const survey = { judges: [baseline], siteOf: (mutant: Mutant) => mutants.indexOf(mutant) };
   const setting = { runner: 'vitest', overlay: PLAIN, survey, trails: new Trails() } as unknown as Setting;
   const statuses = new Map<Mutant, string>();
 
