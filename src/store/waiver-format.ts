@@ -95,6 +95,8 @@ function faultOf(record: Fields | undefined): string | undefined {
   const fields = record.kind === 'mutant' ? TEXT_FIELDS : ['kind'];
   const missing = fields.find((field) => typeof record[field] !== 'string');
   if (missing !== undefined) return `it has no text under "${missing}"`;
+  // Or a mistyped kind would pass for a later one, and waive nothing in silence.
+  if (!/^[a-z-]+$/.test(record.kind as string)) return 'its "kind" is not a word in lower case';
   if (record.kind !== 'mutant') return undefined;
   const { file, fingerprint } = record as unknown as Waiver;
   if (/(?:^|\/)\.{0,2}(?:\/|$)/.test(file)) return `its "file" is not a plain path from the project's root`;

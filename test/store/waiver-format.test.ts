@@ -49,6 +49,7 @@ test.for([
   [A.slice(0, -9), 'w:2 is not a waiver: it is not one whole JSON object', 'Restore that line'],
   ['null', 'not one whole JSON object', 'Restore'],
   ['{}', 'no text under "kind"', 'Restore'],
+  [A.replace('mutant', 'Mutant '), 'not a word in lower case', 'Restore'],
   [A.replace('"why"', '7'), 'no text under "reason"', 'Restore'],
   [A.replace('.719b89', ''), '"fingerprint" has been altered', 'Restore'],
   [A.replace('a.ts', '../a.ts'), 'not a plain path', 'Restore'],
