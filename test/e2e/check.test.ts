@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mutantsIn, type Project, project, ROOT, verdictOn } from './project.ts';
@@ -103,5 +103,7 @@ test('the README shows what the demo prints', () => {
   });
   const afterTiming = printed.slice(printed.indexOf('\n'), printed.indexOf('\nNext'));
   expect(afterTiming).toContain('Mutation score');
-  expect(readFileSync(join(ROOT, 'README.md'), 'utf8')).toContain(afterTiming.trim());
+  // An id holds the path from the project's root, and without git that root is the example's own folder.
+  const comparable = (text: string) => (existsSync(join(ROOT, '.git')) ? text : text.replace(/\b[\da-f]{12}$/gm, ''));
+  expect(comparable(readFileSync(join(ROOT, 'README.md'), 'utf8'))).toContain(comparable(afterTiming.trim()));
 });
