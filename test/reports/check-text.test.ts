@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import type { CheckResult, Gates } from '../../src/core/result.ts';
 import { assess } from '../../src/jobs/gates.ts';
+import { longDigest } from '../../src/languages/pieces.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { fileOf, fileWith, resultOf, type Sketch } from './results.ts';
 
@@ -32,7 +33,10 @@ function cart(text = CART): CheckResult {
     { from: text.slice(text.indexOf('(days)') + 7).trimEnd(), to: '{}', verdict: 'NoCoverage' },
   ];
   const uncovered = [6, 7, 10].map((line) => ({ line, within: 'refund' }));
-  return resultOf([fileOf('src/cart.ts', text, sketches, { covered: [2, 3], uncovered })]);
+  const file = fileOf('src/cart.ts', text, sketches, { covered: [2, 3], uncovered });
+  // The docs show this report, so its ids look like real ones.
+  for (const { mutant } of file.mutants) mutant.id = longDigest(mutant.id);
+  return resultOf([file]);
 }
 
 function textOf(

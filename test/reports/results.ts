@@ -2,7 +2,6 @@
 
 import type { Status, Verdict } from '../../src/core/mutant.ts';
 import type { CheckResult, FileResult, Judged, Replay, VerifyResult } from '../../src/core/result.ts';
-import { longDigest } from '../../src/languages/pieces.ts';
 
 export interface Sketch {
   /** The mutant replaces the first place where this stands. */
@@ -19,13 +18,7 @@ export function fileOf(file: string, text: string, sketches: Sketch[], coverage?
       const start = text.indexOf(from);
       if (start === -1) throw new Error(`${file} does not hold ${from}`);
       return {
-        mutant: {
-          id: longDigest(`${file}#${index}`),
-          file,
-          operator,
-          span: { start, end: start + from.length },
-          replacement: to,
-        },
+        mutant: { id: `${file}#${index}`, file, operator, span: { start, end: start + from.length }, replacement: to },
         verdict: typeof verdict === 'string' ? verdictOf(verdict) : verdict,
         viaTests,
       };
