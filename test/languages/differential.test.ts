@@ -2,16 +2,16 @@ import { expect, test } from 'vitest';
 import { javascript } from '../../src/languages/javascript/index.ts';
 import { compile, disagreements, observe } from './execution.ts';
 import { PROGRAMS } from './programs.ts';
-import { editOf, instrumented, mutantsOf } from './sources.ts';
+import { editOf, instrumented, everyMutantOf } from './sources.ts';
 
 test.each(PROGRAMS)('a switch is its edit in $name', async (source) => {
   expect((await observe(await compile(source))).seen).not.toContain('threw');
-  expect(await disagreements(source, await mutantsOf(source.text, { file: source.file }))).toEqual([]);
+  expect(await disagreements(source, await everyMutantOf(source.text, { file: source.file }))).toEqual([]);
 });
 
 test.each(PROGRAMS)('instrumenting $name moves no line, with LF or CRLF', async ({ file, text: lf }) => {
   for (const text of [lf, lf.replaceAll('\n', '\r\n')]) {
-    const result = await instrumented({ file, text }, await mutantsOf(text, { file }));
+    const result = await instrumented({ file, text }, await everyMutantOf(text, { file }));
     const lines = result.text.split('\n');
     const moved = text.split('\n').filter((line, index) => !isSubsequence(line, lines[index]!));
     expect(moved).toEqual([]);

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { javascript } from '../../src/languages/javascript/index.ts';
-import { editOf, instrumented, mutantsOf, shown } from './sources.ts';
+import { editOf, instrumented, everyMutantOf, shown } from './sources.ts';
 
 /** The mutants that drop imports, grouped by their key. */
 async function groups(text: string, file = 'a.tsx'): Promise<string[][]> {
-  const mutants = await mutantsOf(text, { file });
+  const mutants = await everyMutantOf(text, { file });
   const { placements } = await instrumented({ file, text }, mutants);
   const byKey = new Map<string, string[]>();
   for (const mutant of mutants) {

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { NOISE_REASONS } from '../../src/languages/noise.ts';
 import { mutantsOf, shown } from './sources.ts';
 import type { Options } from './sources.ts';
 
@@ -59,11 +61,106 @@ describe('styling', () => {
   });
 });
 
+const NOISE: Record<string, { fires: [source: string, ...ignored: string[]][]; silent: string[] }> = {
+  'capacity-hint': {
+    fires: [['x = read(a, { highWaterMark: 4096 })', '4096 → 4097']],
+    silent: ['x = read(a, { highWaterMark: 16, size: 4096 })'],
+  },
+  'comparator-size': {
+    fires: [
+      ['x = a.sort((b, c) => (b < c ? -1 : b > c ? 1 : 0))', '1 → 2', '1 → 2'],
+      ['x = [...a].toSorted(function (b) { if (b) return -1; return c })', '1 → 2'],
+    ],
+    silent: ['x = a.map((b) => 1)', 'x = a.sort((b, c) => b[1] - 1)', 'x = a.sort((b) => c(() => 1))', 'x = a.sort(1)'],
+  },
+  'constant-dependencies': {
+    fires: [['x = React.useMemo(f, [])', "[] → ['testbite']"]],
+    silent: ['useEffect(f, [a])', 'x = useState([])', 'x = useMemo(() => [], [a])', 'useOwn(f, [])'],
+  },
+  'exhaustiveness-check': {
+    fires: [
+      [
+        'switch (a) { default: return assertNever(a) }',
+        'default: return assertNever(a) → default:',
+        'assertNever(a) → undefined',
+      ],
+      ['if (a) b; else { const c: never = a; throw 1 }', '{ const c: never = a; throw 1 } → {}', '1 → 2'],
+      ['if (a) b; else { a satisfies never; throw 1 }', '{ a satisfies never; throw 1 } → {}', '1 → 2'],
+    ],
+    silent: [
+      'switch (a) { default: throw new Error("never") }',
+      'if (a) { const b: never = a as never; throw 1 }',
+      'if (a) { const b: never = a; c() }',
+      'function f(a) { const b: never = a; throw 1 }',
+      'assertNever(() => a)',
+    ],
+  },
+  'help-text': {
+    fires: [
+      ['x = a.option("-b", "about", "c")', '"about" → ""'],
+      ['x = program.name("a").description("about")', '"about" → ""'],
+    ],
+    silent: ['x = select.option("a", "b")', 'x = product.description("a")', 'x = a.command("b").summary(() => "c")'],
+  },
+  metadata: { fires: [['Tab.displayName = "Tab"', '"Tab" → ""']], silent: ['user.displayName = "a"', 'Tab.id = "a"'] },
+  'prototype-repair': {
+    fires: ['A', 'new.target'].map((owner) => [
+      `class A extends Error { constructor() { super(); Object.setPrototypeOf(this, ${owner}.prototype); } }`,
+      `Object.setPrototypeOf(this, ${owner}.prototype); → ;`,
+    ]),
+    silent: [
+      'class A extends Error { constructor() { super(); Object.setPrototypeOf(this, B.prototype); } }',
+      'class A extends B { constructor() { super(); Object.setPrototypeOf(this, A.prototype); } }',
+    ],
+  },
+  'stack-trace': {
+    fires: [
+      [
+        'if (Error.captureStackTrace) Error.captureStackTrace(this);',
+        'Error.captureStackTrace → true',
+        'Error.captureStackTrace → false',
+        'Error.captureStackTrace(this); → ;',
+      ],
+    ],
+    silent: ['Error.captureStackTrace(holder)'],
+  },
+  'wait-length': {
+    fires: [
+      ['x = get(a, { timeout: 5000, retries: 3 })', '5000 → 5001'],
+      ['await sleep(10); x = AbortSignal.timeout(20)', '10 → 11', '20 → 21'],
+    ],
+    silent: [
+      'setTimeout(f, 100)',
+      'const timeout = 5',
+      'x = { timeout: 5 }',
+      'f({ timeout: 0, sessionTimeout: 5 })',
+      'sleep(a * 2)',
+    ],
+  },
+};
+
+describe.each(Object.entries(NOISE))('%s', (name, { fires, silent }) => {
+  test.each(fires.map(([text, ...expected]) => ({ text, expected })))('fires on $text', async ({ text, expected }) => {
+    const ignored = (await mutantsOf(text)).filter((mutant) => mutant.ignored);
+    expect(ignored.map((mutant) => [shown(text, mutant), mutant.ignored])).toEqual(
+      expected.map((mutant) => [mutant, expect.stringMatching(`^${name}: \\w`)]),
+    );
+  });
+  test.each(silent)('stays silent on %s', async (text) => {
+    expect(await reasons(text)).toEqual([undefined]);
+  });
+});
+
+test('the docs list every filter for noise', () => {
+  const docs = readFileSync(new URL('../../docs/operators.md', import.meta.url), 'utf8');
+  expect(Object.keys(NOISE_REASONS).filter((name) => !docs.includes(`| \`${name}\``))).toEqual([]);
+});
+
 describe('the config', () => {
   test('ignores the operators that it names', async () => {
-    expect(await sorted('x = a * 1', { ignoreOperators: ['NumberLiteral'] })).toEqual([
-      'a * 1 → a / 1',
-      '1 → 2 (the config ignores NumberLiteral)',
+    expect(await sorted('x = a * 2', { ignoreOperators: ['NumberLiteral'] })).toEqual([
+      'a * 2 → a / 2',
+      '2 → 3 (the config ignores NumberLiteral)',
     ]);
   });
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { applyMutant } from '../../src/core/mutant.ts';
 import { earlyErrors } from '../../src/languages/javascript/syntax/parser.ts';
 import { disagreements } from './execution.ts';
-import { instrumented, mutantsOf } from './sources.ts';
+import { instrumented, everyMutantOf } from './sources.ts';
 
 const RUNS = { seed: 1, numRuns: 200 };
 
@@ -57,7 +57,7 @@ test('every mutant of a TypeScript program parses, and so does its instrumented 
   const valid = programs([...EXPRESSIONS, ...TYPED, ...TYPED]).filter((text) => errorsIn(text, 'ts').length === 0);
   await fc.assert(
     fc.asyncProperty(valid, async (text) => {
-      const mutants = await mutantsOf(text);
+      const mutants = await everyMutantOf(text);
       const { placements, loadSite } = await instrumented({ file: 'a.ts', text }, mutants);
       const broken = mutants
         .map((mutant) => applyMutant(text, mutant))
@@ -78,7 +78,7 @@ test('a switch is its edit in any JavaScript program', async () => {
     f(1, ' b ', { m() { return this; } }).then(see, see).finally(() => { Function.prototype.toString = text; });`;
   await fc.assert(
     fc.asyncProperty(valid, async (text) => {
-      const mutants = await mutantsOf(text, { file: 'a.js' });
+      const mutants = await everyMutantOf(text, { file: 'a.js' });
       expect(await disagreements({ file: 'a.js', text: text + call }, mutants)).toEqual([]);
     }),
     RUNS,

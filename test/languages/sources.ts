@@ -4,12 +4,20 @@ import type { Instrumented, MutantOptions } from '../../src/core/language.ts';
 import { applyMutant } from '../../src/core/mutant.ts';
 import type { Edit, Mutant } from '../../src/core/mutant.ts';
 import type { Lines, Source } from '../../src/core/source.ts';
+import { candidatesOn } from '../../src/languages/javascript/candidates.ts';
 import { javascript } from '../../src/languages/javascript/index.ts';
+import { treeOf } from '../../src/languages/javascript/syntax/tree.ts';
 
 export type Options = Partial<MutantOptions> & { file?: string };
 
 export function mutantsOf(text: string, { file = 'a.ts', ...options }: Options = {}): Promise<Mutant[]> {
   return javascript.mutants({ file, text }, { lines: 'all', ignoreOperators: [], ignoreCallees: [], ...options });
+}
+
+/** Includes those that a rule drops, since a saved report can still name them. */
+export function everyMutantOf(text: string, { file = 'a.ts' }: { file?: string } = {}): Promise<Mutant[]> {
+  const source = { file, text };
+  return javascript.adopt(source, candidatesOn(treeOf(source), 'all'));
 }
 
 /** The whole text as each of an operator's mutants leaves it. */

@@ -8,6 +8,8 @@ import type { Lines, Source, Span } from '../../core/source.ts';
 import type { Comment } from '../disable-comments.ts';
 import type { Spot } from '../ids.ts';
 import type { Piece } from '../pieces.ts';
+import type { Noise } from '../noise.ts';
+import type { SameAs } from '../redundancy.ts';
 import { converse } from '../../process/conversation.ts';
 import type { Conversation } from '../../process/conversation.ts';
 
@@ -22,7 +24,9 @@ export interface Candidate extends Edit {
   /** Where it starts as far as comments go: for an emptied body, at the `def`. */
   home: number;
   /** Which of the helper's filters holds for it first. */
-  filter: 'pragma' | 'logging' | 'callee' | null;
+  filter: 'pragma' | 'logging' | 'callee' | Noise | null;
+  /** What a rule has proved it to be the same as. A twin is given by its index. */
+  sameAs: SameAs<number> | null;
 }
 
 interface Requests {

@@ -7,10 +7,12 @@ import type { Source } from '../../core/source.ts';
 import { DISABLED, disabledBy } from '../disable-comments.ts';
 import { normalised, numbering, type Spot } from '../ids.ts';
 import { calleePattern, IGNORED_CALL, ignoredOperator, LOGGING_ONLY } from '../ignore.ts';
+import { NOISE_REASONS } from '../noise.ts';
+import { isRedundant } from '../redundancy.ts';
 import { ask, type Candidate } from './helper.ts';
 import { identitiesOf, spotAt } from './ids.ts';
 
-const REASONS = { pragma: DISABLED, callee: IGNORED_CALL, logging: LOGGING_ONLY };
+const REASONS = { pragma: DISABLED, callee: IGNORED_CALL, logging: LOGGING_ONLY, ...NOISE_REASONS };
 
 export async function mutants(source: Source, options: MutantOptions): Promise<Mutant[]> {
   const ignored = ignoredOperator(options.ignoreOperators);
@@ -20,13 +22,17 @@ export async function mutants(source: Source, options: MutantOptions): Promise<M
   const disabled = disabledBy(comments, () => nodeStarts, lines);
   const identities = await identitiesOf(source);
   const numbered = numbering();
+  const reasonOf = ({ home, operator, filter }: Candidate): string | undefined =>
+    disabled(home, operator) ?? ignored(operator) ?? (filter ? REASONS[filter] : undefined);
   return candidates.flatMap((candidate) => {
-    const { operator, seat, focus, home, filter, fitted } = candidate;
+    const { seat, focus, fitted, sameAs } = candidate;
     // Those out of scope are numbered too, so that the scope changes no id.
     const spot = numbered(spotAt(source, candidate, seat));
     if (!overlaps(options.lines, lines.lines(focus))) return [];
+    const other = typeof sameAs === 'number' ? candidates[sameAs] : (sameAs ?? undefined);
+    if (isRedundant(candidate, other, reasonOf)) return [];
     const mutant = mutantOf(source, candidate, identities.idOf(spot), fitted);
-    const reason = disabled(home, operator) ?? ignored(operator) ?? (filter ? REASONS[filter] : undefined);
+    const reason = reasonOf(candidate);
     return reason === undefined ? mutant : { ...mutant, ignored: reason };
   });
 }

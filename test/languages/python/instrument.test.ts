@@ -7,18 +7,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { applyMutant } from '../../../src/core/mutant.ts';
 import { python } from '../../../src/languages/python/index.ts';
 import { JOURNAL_PLACEHOLDER } from '../../../src/runtime/sites.ts';
+import { filled } from '../templates.ts';
 import { shown } from '../sources.ts';
-import { interpreter, mutantsOf, sourceOf } from './sources.ts';
-
-function execute(texts: string[]): { outcome: string; hits: number[] }[][] {
-  const script = join(import.meta.dirname, 'execute.py');
-  return JSON.parse(
-    execFileSync(interpreter, ['-IS', script], { input: JSON.stringify(texts), encoding: 'utf8', maxBuffer: Infinity }),
-  );
-}
+import { execute } from './execute.ts';
+import { everyMutantOf, interpreter, sourceOf } from './sources.ts';
 
 async function instrumented(text: string) {
-  const mutants = await mutantsOf(text);
+  const mutants = await everyMutantOf(text);
   return { mutants, ...(await python.instrument(sourceOf(text), { mutants, lines: 'all', firstSite: 5 })) };
 }
 
@@ -58,12 +53,6 @@ const OPENINGS = [
   'try: c = 1\nfinally: pass\n',
   'def t(): return 1\ndef u(c: t()): pass\n',
 ];
-
-function filled(templates: string[], part: fc.Arbitrary<string>): fc.Arbitrary<string> {
-  return fc
-    .tuple(fc.constantFrom(...templates), fc.array(part, { minLength: 4, maxLength: 4 }))
-    .map(([template, parts]) => template.replaceAll('$', () => parts.pop()!));
-}
 
 const atom = fc.constantFrom('a', 'b', '0', '2', 'True');
 const expression = filled(EXPRESSIONS, fc.oneof(atom, atom, filled(EXPRESSIONS, atom)));

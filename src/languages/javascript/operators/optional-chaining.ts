@@ -1,6 +1,6 @@
 /** `a?.b` becomes `a.b`. */
 
-import { nextToken } from '../syntax/nodes.ts';
+import { isNumber, nextToken } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import type { Tree } from '../syntax/tree.ts';
 import { withToken } from './operator.ts';
@@ -9,8 +9,7 @@ import type { Change, Operator } from './operator.ts';
 function required(tree: Tree, link: Node, head: Node, token: string): Change {
   const start = nextToken(tree.text, head.end);
   // A dot straight after digits would be a decimal point.
-  const isNumber = head.type === 'Literal' && typeof head.value === 'number';
-  return withToken(tree, link, { start, end: start + '?.'.length }, isNumber ? ` ${token}` : token);
+  return withToken(tree, link, { start, end: start + '?.'.length }, isNumber(head) ? ` ${token}` : token);
 }
 
 export const optionalChaining: Operator = {

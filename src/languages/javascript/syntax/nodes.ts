@@ -88,6 +88,10 @@ export function isString(node: Node | undefined): node is NodeOf<'Literal'> & { 
   return node?.type === 'Literal' && typeof node.value === 'string';
 }
 
+export function isNumber(node: Node | undefined): node is NodeOf<'Literal'> & { value: number } {
+  return node?.type === 'Literal' && typeof node.value === 'number';
+}
+
 export function isText(node: Node): boolean {
   const inner = unbracketed(node);
   return isString(inner) || inner.type === 'TemplateLiteral';
@@ -176,6 +180,12 @@ export function keyName(key: Node): string {
   if (key.type === 'PrivateIdentifier') return `#${key.name}`;
   if (key.type === 'Literal') return String(key.value);
   return key.type === 'Identifier' ? key.name : '';
+}
+
+/** Whether control never runs off the end of the statement. It may miss cases, but is never wrong. */
+export function endsInJump(statement: Node | undefined): boolean {
+  if (statement?.type === 'BlockStatement') return endsInJump(statement.body.at(-1));
+  return /^(?:Return|Throw|Break|Continue)Statement$/.test(statement?.type ?? '');
 }
 
 /** Whether the node ends only by automatic semicolon insertion. */

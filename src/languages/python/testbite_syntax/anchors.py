@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from .candidates import Candidate, Subject
 from .fitting import is_atom, parse_expression
-from .nodes import Definition, Function, after_docstring
+from .nodes import READERS_OF_LOCALS, Definition, Function, after_docstring
 from .tree import Span
 
 # Evaluated only sometimes when their parent is.
@@ -29,7 +29,6 @@ OPTIONAL_FIELDS: dict[type[ast.AST], tuple[str, ...]] = {
     ast.withitem: ("context_expr",),
 }
 YIELDS = (ast.Yield, ast.YieldFrom)
-READERS_OF_LOCALS = {"locals", "vars", "dir", "eval", "exec"}
 
 
 class Anchors:

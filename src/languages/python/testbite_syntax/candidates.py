@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .fitting import texts_of
 from .inert import inert_nodes
-from .nodes import Function
+from .nodes import Function, name_bound_by
 from .operators import OPERATORS
 from .operators.operator import Operator
 from .tree import Span, Tree
@@ -59,6 +59,24 @@ class Subject(Tree):
                     shown, on_disk = texts_of(self, change, is_statement=isinstance(node, ast.stmt))
                     found.append(Candidate(operator.name, node, change.span, shown, on_disk, focus, change.dropped))
         return sorted(found, key=lambda candidate: (candidate.span.start, -candidate.span.end))
+
+    def edits(self, node: ast.AST, operator: str) -> list[Candidate]:
+        return [found for found in self._by_node.get(node, ()) if found.operator == operator]
+
+    @cached_property
+    def _by_node(self) -> dict[ast.AST, list[Candidate]]:
+        by_node: dict[ast.AST, list[Candidate]] = {}
+        for found in self.candidates:
+            by_node.setdefault(found.node, []).append(found)
+        return by_node
+
+    def is_built_in(self, node: ast.AST) -> bool:
+        """Whether the node is a name that nothing in the file binds, in any scope."""
+        return isinstance(node, ast.Name) and self._bound.isdisjoint((node.id, "*"))
+
+    @cached_property
+    def _bound(self) -> set[str | None]:
+        return set(map(name_bound_by, self.nodes))
 
     def is_mutable(self, node: ast.AST) -> bool:
         return node not in self.inert and self.has_position(node) and node not in self._pattern_keys

@@ -5,6 +5,8 @@ import ast
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
+READERS_OF_LOCALS = {"locals", "vars", "dir", "eval", "exec"}
+
 
 def dotted_name(node: ast.AST) -> str:
     """`a.b.c`, looking through calls and subscripts; empty when the chain does not start with a name."""
@@ -18,6 +20,24 @@ def dotted_name(node: ast.AST) -> str:
 
 def last_name(node: ast.AST) -> str:
     return dotted_name(node).rpartition(".")[2]
+
+
+def name_bound_by(node: ast.AST) -> str | None:
+    """`*` for an import of everything."""
+    if type(node) is ast.Name:
+        return None if type(node.ctx) is ast.Load else node.id
+    if type(node) is ast.alias:
+        return node.asname or node.name.partition(".")[0]
+    if type(node) is ast.arg:
+        return node.arg
+    # A definition, an exception handler, a capture in a pattern or a type parameter.
+    name = getattr(node, "rest" if type(node) is ast.MatchMapping else "name", None)
+    return name if isinstance(name, str) else None
+
+
+def number_in(node: ast.AST) -> int | float | None:
+    value = node.value if isinstance(node, ast.Constant) else None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 
 def is_interpolated(node: ast.AST) -> bool:

@@ -15,12 +15,14 @@ from typing import Any
 from .candidates import Candidate, Subject
 from .comments import comments_of, under_pragma
 from .decoding import decode
+from .filters import noise_in
 from .fitting import fit_foreign
 from .logging_only import LOGGER, only_calling
 from .outline import outline
 from .pieces import Pieces
 from .probes import binding, instrument
 from .problem import Problem
+from .rules import proofs
 from .tree import Span
 
 Request = dict[str, Any]
@@ -88,9 +90,11 @@ def answer_candidates(request: Request) -> object:
                 "seat": seat_of(tree, found.node, change_of(tree, found)),
                 "focus": utf16.write(found.focus),
                 "home": utf16.units(tree.span(found.node).start),
-                "filter": next((name for name, holds in filters.items() if holds(found)), None),
+                "filter": next((name for name, holds in filters.items() if holds(found)), None)
+                or noise_in(found, tree),
+                "sameAs": same_as,
             }
-            for found in tree.candidates
+            for found, same_as in zip(tree.candidates, proofs(tree), strict=True)
         ],
         "comments": [{"value": comment.text[1:], "end": utf16.units(comment.span.end)} for comment in comments],
         "nodeStarts": sorted(map(utf16.units, starts)),
