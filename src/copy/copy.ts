@@ -9,17 +9,14 @@ import type { Project } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { Overlay } from '../core/run.ts';
 import type { Child, Command, Copy, Journal, Undone } from '../core/runner.ts';
-import { trace } from '../core/trace.ts';
 import type { Launcher } from '../process/launcher.ts';
-import { FILES_WORTH_KEEPING } from '../process/shelf.ts';
-import { Tripwire } from '../process/tripwire.ts';
 import { JOURNAL_PLACEHOLDER } from '../runtime/sites.ts';
 import { rootPathOf } from './blueprint.ts';
+import { Construction } from './construction.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
-import { leaveForLater, type Plot, takeLeftover, weed } from './leftover.ts';
 import { buildStandIn, type StandIn } from './python/stand-in.ts';
-import { countEntries, type Entry, type Folder, folder, Tree } from './tree.ts';
+import { type Entry, type Folder, folder, type Tree } from './tree.ts';
 
 export interface CopyParts {
   project: Project;
@@ -41,9 +38,7 @@ export class PrivateCopy implements Copy {
   /** All that the tests may write, and all that is restored. */
   readonly #files: string;
   #built: Tree | undefined;
-  /** Worth keeping and watching. */
-  #isLarge = false;
-  #tripwire: Tripwire | undefined;
+  #construction: Construction | undefined;
   readonly #post: GuardPost;
   readonly #places: Places;
   /** What the files that the overlay hides were. */
@@ -87,7 +82,7 @@ export class PrivateCopy implements Copy {
     if (this.#built) return this.#built;
     const { project } = this.#parts;
     try {
-      this.#built = this.#build();
+      this.#built = this.#begin().finish();
       for (const standIn of this.#standIns.values()) this.#linkTo(standIn);
       return this.#built;
     } catch (error) {
@@ -97,6 +92,16 @@ export class PrivateCopy implements Copy {
         'Set TMPDIR to a folder with more room, or use fewer --workers.',
       );
     }
+  }
+
+  /** Builds it without holding up other workers. When the signal aborts, it rejects, and the copy is of no more use. */
+  async prepare(signal: AbortSignal): Promise<void> {
+    // A fault comes up again when the copy is first used.
+    await this.#begin()
+      .advance(signal)
+      .catch(() => {});
+    if (signal.aborted) this.close();
+    signal.throwIfAborted();
   }
 
   lay(overlay: Overlay): string[] {
@@ -168,41 +173,13 @@ export class PrivateCopy implements Copy {
 
   /** Call it once nothing runs in the copy. */
   close(): void {
-    this.#tripwire?.close();
-    const description = this.#built?.entryAt(join(this.#files, 'work'));
-    if (this.#isLarge && description?.kind === 'folder')
-      leaveForLater(this.#plot(description, 'left'), this.#tree.stamps);
-    this.#isLarge = false;
+    this.#construction?.close();
   }
 
-  #build(): Tree {
-    const blueprint = this.#parts.blueprint!;
-    const description = folder([
-      ['work', blueprint],
-      ['home', privateHome()],
-      ['tmp', folder()],
-    ]);
-    const { files, all } = countEntries(blueprint);
-    this.#isLarge = files >= FILES_WORTH_KEEPING;
-    if (!this.#isLarge) return new Tree(this.#files, description);
-
-    const plot = this.#plot(blueprint, 'taken');
-    const ledger = takeLeftover(plot);
-    const setTripwire = (): Tripwire =>
-      new Tripwire({ dir: this.#files, size: all, answers: join(this.#dir, 'touched') });
-    // It gets ready meanwhile, but would hear of every file of a new copy.
-    if (ledger?.size) this.#tripwire = setTripwire();
-    const present = ledger && weed(plot, ledger);
-    trace(`copy ${this.number} reuses ${present?.size ?? 0} files`);
-    const tree = new Tree(this.#files, description, present);
-    tree.tripwire = this.#tripwire ??= setTripwire();
-    trace(`copy ${this.number} is built, and ${tree.tripwire.arm() ? 'is' : 'is not'} watched`);
-    return tree;
-  }
-
-  #plot(description: Folder, aside: string): Plot {
-    const original = this.#parts.project.root;
-    return { original, dir: join(this.#files, 'work'), description, aside: join(this.#dir, aside) };
+  #begin(): Construction {
+    const { project, blueprint } = this.#parts;
+    const plan = { original: project.root, dir: this.#files, yard: this.#dir, work: blueprint! };
+    return (this.#construction ??= new Construction({ ...plan, home: privateHome() }));
   }
 
   #standInFor(interpreter: Interpreter): StandIn {

@@ -10,7 +10,7 @@ import { removeTree } from '../process/remove-tree.ts';
 import { leaveOnShelf, takeFromShelf, unlessRefused } from '../process/shelf.ts';
 import type { Entry, Folder, Stamps } from './tree.ts';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const BLOCK_BYTES = 4096;
 /** These never outlast a command. A name too many costs only the time to copy that file. */
 const SECRET_FOLDER = /^(?:\.(?:git|envs?|aws|ssh|secrets)|secrets)$/;
@@ -19,7 +19,15 @@ const SECRET_FILE =
 
 /** For each file or link: its path from the copy's top, what it was made from, and its own stamp. */
 type Row = [name: string, origin: string, stamp: string];
-type Ledger = Map<string, Row>;
+
+export interface Ledger {
+  rows: Map<string, Row>;
+  bytes: number;
+  /** It was built to its end. */
+  isWhole: boolean;
+}
+
+type StoredLedger = Omit<Ledger, 'rows'> & { rows: Row[] };
 
 export interface Plot {
   /** The user's root. */
@@ -33,7 +41,7 @@ export interface Plot {
 
 /** Moves a leftover copy into place, if there is one. Nothing in it can be trusted before `weed`. */
 export function takeLeftover({ original, dir, aside }: Plot): Ledger | undefined {
-  if (!takeFromShelf(keyOf(original), aside)) return undefined;
+  if (![true, false].some((isWhole) => takeFromShelf(keyOf(original, isWhole), aside))) return undefined;
   const ledger = readLedger(aside);
   const top = join(aside, 'top');
 
@@ -49,7 +57,7 @@ export function takeLeftover({ original, dir, aside }: Plot): Ledger | undefined
 
   // A rename changes the stamp.
   function move(name: string): void {
-    const [row, before] = [ledger.get(name), stampOf(lstatSync(top + name))];
+    const [row, before] = [ledger.rows.get(name), stampOf(lstatSync(top + name))];
     renameSync(top + name, dir + name);
     if (row?.[2] === before) row[2] = stampOf(lstatSync(dir + name));
   }
@@ -59,28 +67,28 @@ export function takeLeftover({ original, dir, aside }: Plot): Ledger | undefined
   return ledger;
 }
 
-/** Deletes all that the ledger does not prove right, and returns the stamps of the rest. */
-export function weed({ dir, description }: Plot, ledger: Ledger): Stamps {
-  const stamps: Stamps = new Map();
+/** Deletes all that the ledger does not prove right, and adds the rest to `stamps`. It yields after each folder. */
+export function* weed({ dir, description }: Plot, ledger: Ledger, stamps: Stamps): Generator<void, void> {
   const folderMode = lstatSync(dir).mode;
 
-  function visit(name: string, { children }: Folder): void {
+  function* visit(name: string, { children }: Folder): Generator<void, void> {
     stamps.set(dir + name, 'folder');
     for (const found of readdirSync(dir + name)) {
       const [child, entry] = [`${name}/${found}`, children.get(found)];
-      const [path, row] = [dir + child, ledger.get(child)];
-      if (entry?.kind === 'folder' && lstatSync(path).mode === folderMode) visit(child, entry);
+      const [path, row] = [dir + child, ledger.rows.get(child)];
+      if (entry?.kind === 'folder' && lstatSync(path).mode === folderMode) yield* visit(child, entry);
       else if (row && row[1] === originOf(entry) && row[2] === stampOf(lstatSync(path))) stamps.set(path, row[2]);
       else removeTree(path);
     }
+    yield;
   }
 
-  visit('', description);
-  return stamps;
+  yield* visit('', description);
 }
 
 /** Call it once nothing runs in the copy. Only the user's own files stay in it, less those that may hold secrets. */
-export function leaveForLater({ original, dir, description, aside }: Plot, stamps: Stamps): void {
+export function leaveForLater(plot: Plot, stamps: Stamps, isWhole: boolean): void {
+  const { dir, description } = plot;
   const rows: Row[] = [];
   let bytes = 0;
 
@@ -104,15 +112,24 @@ export function leaveForLater({ original, dir, description, aside }: Plot, stamp
     // A test may have put a link in its place.
     if (!lstatSync(dir).isDirectory()) return;
     sift('', description);
-    mkdirSync(aside);
-    writeFileSync(join(aside, 'ledger.json'), JSON.stringify({ version: FORMAT_VERSION, rows }));
-    renameSync(dir, join(aside, 'top'));
-    leaveOnShelf(keyOf(original), aside, bytes);
+    shelve(plot, { rows, bytes, isWhole });
   });
 }
 
-function keyOf(original: string): string {
-  return `copy of ${original}`;
+/** For a leftover in which nothing has run since it was taken. */
+export function putBack(plot: Plot, ledger: Ledger): void {
+  unlessRefused(() => shelve(plot, { ...ledger, rows: [...ledger.rows.values()] }));
+}
+
+function shelve({ original, dir, aside }: Plot, ledger: StoredLedger): void {
+  mkdirSync(aside);
+  writeFileSync(join(aside, 'ledger.json'), JSON.stringify({ version: FORMAT_VERSION, ...ledger }));
+  renameSync(dir, join(aside, 'top'));
+  leaveOnShelf(keyOf(original, ledger.isWhole), aside, ledger.bytes);
+}
+
+function keyOf(original: string, isWhole: boolean): string {
+  return `${isWhole ? 'copy' : 'partial copy'} of ${original}`;
 }
 
 function originOf(entry: Entry | undefined): string | undefined {
@@ -121,11 +138,12 @@ function originOf(entry: Entry | undefined): string | undefined {
 
 /** One that is damaged or of another version vouches for nothing. */
 function readLedger(dir: string): Ledger {
+  const empty: Ledger = { rows: new Map(), bytes: 0, isWhole: false };
   try {
     const text = readFileSync(join(dir, 'ledger.json'), 'utf8');
-    const { version, rows } = JSON.parse(text) as { version: unknown; rows: Row[] };
-    return new Map(version === FORMAT_VERSION ? rows.map((row) => [row[0], row]) : []);
+    const { version, rows, bytes, isWhole } = JSON.parse(text) as StoredLedger & { version: unknown };
+    return version === FORMAT_VERSION ? { rows: new Map(rows.map((row) => [row[0], row])), bytes, isWhole } : empty;
   } catch {
-    return new Map();
+    return empty;
   }
 }

@@ -56,7 +56,7 @@ export function countEntries({ children }: Folder): { files: number; all: number
 }
 
 export class Tree {
-  readonly stamps: Stamps;
+  readonly stamps: Stamps = new Map();
   /** With one, only what has been touched is looked at. */
   tripwire: Tripwire | undefined;
   readonly #dir: string;
@@ -67,12 +67,19 @@ export class Tree {
   /** The latest date given to Python source, in seconds. */
   #lastSecond = 0;
 
-  /** What `present` lists, folders included, is on disk already and right. */
-  constructor(dir: string, description: Folder, present: Stamps = new Map()) {
-    this.stamps = present;
+  constructor(dir: string, description: Folder) {
     this.#dir = dir;
     this.#top = cloneFolders(description);
-    this.#complete(dir, this.#top);
+  }
+
+  /** Run it to its end before all else. What `stamps` lists by then, folders included, is on disk already and right. */
+  *build(path = this.#dir, { children } = this.#top): Generator<void, void> {
+    if (!this.stamps.delete(path)) mkdirSync(path, { recursive: true });
+    for (const [name, child] of children) {
+      const below = `${path}/${name}`;
+      if (child.kind === 'folder') yield* this.build(below, child);
+      else if (!this.stamps.has(below)) yield this.#build(below, child);
+    }
   }
 
   entryAt(path: string): Entry | undefined {
@@ -196,13 +203,6 @@ export class Tree {
       dropBytecodeOf(path);
       this.#build(path, entry);
     }
-  }
-
-  #complete(path: string, entry: Entry): void {
-    if (entry.kind === 'folder') {
-      if (!this.stamps.delete(path)) mkdirSync(path, { recursive: true });
-      for (const [name, child] of entry.children) this.#complete(`${path}/${name}`, child);
-    } else if (!this.stamps.has(path)) this.#build(path, entry);
   }
 
   #build(path: string, entry: Entry): void {

@@ -1,12 +1,12 @@
 import { execSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { assert, expect, onTestFinished, test, vi } from 'vitest';
 import type { Copy } from '../../src/core/runner.ts';
 import { need } from '../e2e/project.ts';
 import { type Folder, folder, isolate } from '../project/folder.ts';
-import { openCopies, openProject } from './built.ts';
+import { openCopies, openProject, PrivateCopy } from './built.ts';
 import { BULK, slyEdit } from './bulk.ts';
 
 isolate();
@@ -104,11 +104,34 @@ test('a kept copy has nothing of what was done to it, in a run or since', async 
   await second.close();
 
   const [item] = readdirSync(shelfIn(tmp));
-  writeFileSync(join(shelfIn(tmp), item!, 'ledger.json'), '{"version":1,"rows":[[');
+  writeFileSync(join(shelfIn(tmp), item!, 'ledger.json'), '{"version":2,"rows":[[');
   const third = await open(dir);
   expect(contentsOf(third.copy.root)).toEqual(original);
   expect(identityOf(third.copy)).not.toBe(identity);
   expect(contentsOf(dir.path)).toEqual(original);
+});
+
+test('a copy that is given up half built or half checked serves the next command', async () => {
+  const { dir } = await largeProject();
+  const prepareUntil = async (file: string): Promise<void> => {
+    const copies = await openCopies(await openProject(dir.path));
+    await copies.read([]);
+    const [copy, dismissal] = [copies.make(2), new AbortController()];
+    assert(copy instanceof PrivateCopy);
+    const preparing = copy.prepare(dismissal.signal);
+    while (!existsSync(join(copy.root, file))) await setImmediate();
+    identities.push(identityOf(copy));
+    dismissal.abort();
+    await expect(preparing).rejects.toThrow('aborted');
+    await copies.close();
+  };
+  const identities: string[] = [];
+  await prepareUntil('bulk/1');
+  await prepareUntil('bulk/0');
+
+  const { copy } = await open(dir);
+  expect(contentsOf(copy.root)).toEqual(contentsOf(dir.path));
+  expect(identities).toEqual([identityOf(copy), identityOf(copy)]);
 });
 
 test('every write to a large copy is undone, however it was made', async (context) => {
