@@ -4,7 +4,7 @@ import { relative, sep } from 'node:path';
 import type { Project } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
 import { check } from '../jobs/check.ts';
-import { assess, chooseGates } from '../jobs/gates.ts';
+import { assess, gatesFor } from '../jobs/gates.ts';
 import { checkShard } from '../jobs/shard.ts';
 import { openProject } from '../project/project.ts';
 import { checkJson } from '../reports/check-json.ts';
@@ -22,9 +22,7 @@ export async function runCheck(request: CheckRequest): Promise<number> {
   return supervise({
     flagged: 'survived',
     job: (hooks) =>
-      shard
-        ? checkShard(project, { ...options, ...hooks }, shard, chooseGates(gates, project.config))
-        : check(project, { ...options, ...hooks }),
+      shard ? checkShard(project, { ...options, ...hooks }, shard, gates) : check(project, { ...options, ...hooks }),
     finish: (result) => deliver(result, project, request),
   });
 }
@@ -35,7 +33,7 @@ export async function deliver(
   project: Project,
   { gates, presentation }: CheckRequest,
 ): Promise<number> {
-  const assessment = assess(result, chooseGates(gates, project.config));
+  const assessment = assess(result, gatesFor(result, project.config, gates));
   const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
   if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
   await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { assess, chooseGates } from '../jobs/gates.ts';
+import { assess, gatesFor } from '../jobs/gates.ts';
 import { report } from '../jobs/report.ts';
 import { openProject } from '../project/project.ts';
 import { checkJson } from '../reports/check-json.ts';
@@ -18,7 +18,7 @@ export async function runReport({ files, gates, presentation }: ReportRequest): 
   refuseOverwriting(inputs, presentation.outputs);
 
   const { result, folder, version, deferredGates } = await report(inputs);
-  const assessment = assess(result, chooseGates(gates, deferredGates ?? {}, project.config));
+  const assessment = assess(result, gatesFor(result, project.config, gates, deferredGates));
   const json = checkJson(result, folder, version);
 
   // A join ends a run as `check` does, and its text sends the reader to `testbite verify`.

@@ -7,7 +7,7 @@ import { isWithin } from '../core/paths.ts';
 
 /** Git sets its variables in hooks, Vitest in its workers, and the rest name files of the user's or of CI. */
 const DROPPED =
-  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|INIT_CWD)$/;
+  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|(?:INIT|PROJECT)_CWD|TURBO_(?:TOKEN|CACHE(?:_DIR)?|REMOTE_ONLY|HASH|INVOCATION_DIR)|NX_(?:CLOUD_\w+_TOKEN|WORKSPACE_ROOT(?:_PATH)?|\w+_DIRECTORY))$/;
 
 /** Programs that were installed in the home folder, which a private `HOME` would hide. */
 const INSTALLED_AT_HOME: Record<string, string[]> = {
@@ -18,6 +18,20 @@ const INSTALLED_AT_HOME: Record<string, string[]> = {
   ASDF_DATA_DIR: ['.asdf'],
   PYENV_ROOT: ['.pyenv'],
   RUSTUP_HOME: ['.rustup'],
+};
+
+/** A task runner's cache would answer for a mutant with an earlier result, or keep a mutant's for the team. */
+const UNCACHED = {
+  TURBO_CACHE: 'local:,remote:',
+  TURBO_DAEMON: 'false',
+  TURBO_TELEMETRY_DISABLED: '1',
+  TURBO_NO_UPDATE_NOTIFIER: '1',
+  NX_SKIP_NX_CACHE: 'true',
+  NX_DISABLE_NX_CACHE: 'true',
+  NX_SKIP_REMOTE_CACHE: 'true',
+  NX_DAEMON: 'false',
+  NX_NO_CLOUD: 'true',
+  WIREIT_CACHE: 'none',
 };
 
 export interface Places {
@@ -37,6 +51,7 @@ export function privateEnvironment(places: Places, cwd: string, extra: Record<st
   const path = (env.PATH ?? '').split(delimiter).filter((dir) => !isUsersBin(dir, places.original));
   return {
     ...env,
+    ...UNCACHED,
     PATH: [...binFolders(cwd), ...path, dirname(process.execPath)].join(delimiter),
     HOME: places.home,
     TMPDIR: places.tmp,

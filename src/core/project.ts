@@ -34,6 +34,21 @@ export interface Config {
   minCoverage?: number;
   /** `allow`: absolute paths outside the private copy that tests may write. */
   sandbox: { allow: string[] };
+  /** In the order of the file. Of those that match a package, later ones win. */
+  packages: { key: string; matches: (pkg: PackageRef) => boolean; settings: PackageSettings }[];
+}
+
+export interface PackageRef {
+  /** From the project's root, for which it is empty. */
+  dir: string;
+  name?: string;
+}
+
+export interface PackageSettings extends Partial<
+  Pick<Config, 'runner' | 'testCommand' | 'python' | 'isolated' | 'failUnder' | 'minCoverage'>
+> {
+  /** What makes the files through which other packages import it. With `false`, they are used as they are. */
+  buildCommand?: string | false;
 }
 
 export interface ScopedFile {
@@ -61,6 +76,18 @@ export interface ScriptStep {
   /** The words of the program itself, less launchers such as `npx` and `cross-env`. Absent when only a shell can tell. */
   argv?: string[];
   env: Record<string, string>;
+  /** With an `argv`: a command that reads more variables from files, and then runs the words put after it. */
+  loader?: string[];
+}
+
+/** A step that runs before the tests. */
+export interface PreparingStep extends ScriptStep {
+  /** Where it runs. An absolute path. */
+  dir: string;
+  /** `tsc` also checks types. A `chore` is any other known tool that builds or tidies. */
+  kind: 'tsc' | 'chore' | 'other';
+  /** Set for a package's build, which no test script asked for: the files that it stands for, from the project's root. */
+  outputs?: string[];
 }
 
 /** A package's test script, with lint, format, type-check and install steps left out. */
@@ -68,7 +95,11 @@ export interface TestScript {
   /** The package's folder, where the steps run. An absolute path. */
   dir: string;
   /** What must run before the tests, such as a build. */
-  before: ScriptStep[];
+  before: PreparingStep[];
   /** Usually one. */
   tests: ScriptStep[];
+  /** The commands that are not run. */
+  leftOut?: string[];
+  /** The script's own text, when it does more than start the runner. */
+  written?: string;
 }

@@ -1,6 +1,7 @@
 /** What jobs return, and reports present. */
 
 import type { Mutant, Status, Verdict } from './mutant.ts';
+import type { PackageRef } from './project.ts';
 import type { SetAside } from './run.ts';
 import type { Position, Source } from './source.ts';
 
@@ -45,6 +46,15 @@ export interface Gates {
   failOnSurvivors?: boolean;
   /** Tests that always fail do not change the exit code. */
   allowFailing?: boolean;
+  /** By the folder of a package, the thresholds that it has in place of those above. */
+  packages?: Record<string, Thresholds>;
+}
+
+export type Thresholds = Pick<Gates, 'failUnder' | 'minCoverage'>;
+
+export interface ResultPackage extends PackageRef {
+  /** Its folder as the paths of the result's files spell it: from where the command ran. */
+  path: string;
 }
 
 /** `--shard K/N`. `index` counts from 1. */
@@ -102,6 +112,10 @@ export interface CheckResult {
   /** Set when the run ended early. Mutants that it did not reach are `Pending`. */
   stopped?: 'interrupted' | 'max-time';
   testChoice: TestChoice;
+  /** The packages in scope that are each held to the gates by themselves. */
+  packages?: ResultPackage[];
+  /** The folders, from the project's root, of packages whose tests did not run apart, as the root's suite has them. */
+  testedFromRoot?: string[];
   /** How many verdicts came from the cache. */
   recalled?: number;
   /** Set when `files` hold only one shard's mutants. Their coverage is still that of the whole scope. */

@@ -36,6 +36,8 @@ export interface Suites {
   /** Where the command runs, relative to the project's root. */
   dir: string;
   python?: Interpreter;
+  /** Sentences for the reader, on how the test script was taken. */
+  notes?: string[];
 }
 
 /** Runs one plan at a time, and reports facts. Only the engine makes verdicts. */

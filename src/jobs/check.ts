@@ -8,15 +8,16 @@ import type { CheckResult } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import { instrumentAll, type Subject, type Target } from '../engine/target.ts';
+import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
-import { type Job, Part } from './part.ts';
+import type { Job } from './part.ts';
 import type { Parts } from './parts.ts';
 import { Recollection } from './remembering.ts';
+import { Relay } from './relay.ts';
 import { evenSample } from './sample.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
-import { sourcesOfParts } from './via-tests.ts';
 import { Workshop } from './workshop.ts';
 
 /** A workshop that is `given` is left open. */
@@ -29,7 +30,8 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
   // The runner starts up while the scope is being found and parsed.
   const copies = await workshop.copies.catch(() => undefined);
   try {
-    const usual = existsSync(join(project.packageDir, 'package.json')) ? parts.usual()?.fast : undefined;
+    await refuseUnmatchedPackages(project);
+    const usual = existsSync(join(project.packageDir, 'package.json')) ? (await parts.usual())?.fast : undefined;
     if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
     const { scope, subjects, staleWaivers } = await findSubjects(project, options);
     const findings = await findingsFor(subjects);
@@ -45,6 +47,9 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
     });
 
     const isEmpty = !hasCode && !stopped && findings.inScope.size + findings.viaTests.size === 0;
+    const packages = await parts.packagesOf(
+      [...subjects.map(({ source }) => source), ...scope.skipped].map(({ file }) => file),
+    );
     return {
       scope: scope.description,
       emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
@@ -56,6 +61,8 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
       stopped,
       recalled: findings.recalled,
       testChoice,
+      packages: packages.length > 0 ? packages.map((pkg) => ({ ...pkg, path: fromCwd(project, pkg.dir) })) : undefined,
+      testedFromRoot: findings.testedFromRoot.size > 0 ? [...findings.testedFromRoot].toSorted() : undefined,
       durationMs: performance.now() - started,
     };
   } finally {
@@ -71,6 +78,7 @@ async function findingsFor(subjects: Subject[]): Promise<Findings> {
     viaTests: new Set(),
     verdicts: new Map(),
     setAside: [],
+    testedFromRoot: new Set(),
     recalled: 0,
   };
 }
@@ -87,35 +95,17 @@ function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {
 }
 
 async function run(job: Job, scope: Scope, parts: Parts, copies: Copies): Promise<void> {
-  const { project, findings } = job;
-  const targets = await parts.divide([...findings.targets.values()].filter(holdsCode), ({ source }) => source.file);
-  const changedTests = await parts.divide(scope.changedTests, ({ file }) => file);
-  const followed = [...changedTests.keys()].filter(({ fast }) => !isUnsure(fast));
-  const candidates = await sourcesOfParts(project, parts, followed);
-  await copies.read([...findings.targets.keys(), ...[...candidates.values()].flat()]);
-
-  const all = [...new Set([...targets.keys(), ...changedTests.keys()])].map(
-    (suites) =>
-      new Part(job, {
-        suites,
-        copies,
-        targets: targets.get(suites) ?? [],
-        changedTests: changedTests.get(suites) ?? [],
-      }),
-  );
+  const files = [...job.findings.targets.values()].filter(holdsCode).map(({ source }) => source.file);
+  const relay = new Relay(job, parts, copies);
   try {
-    // Every suite is proved green before any mutant runs, so that a red one is told of at once.
-    for (const part of all) {
-      await part.survey(candidates.get(part.suites));
-      if (all.length > 1) await part.rest();
-    }
-    await judge(job, all);
+    await relay.survey(files, scope.changedTests);
+    await judge(job, relay);
   } finally {
-    await Promise.all(all.map((part) => part.close()));
+    await relay.close();
   }
 }
 
-async function judge({ options, findings }: Job, parts: Part[]): Promise<void> {
+async function judge({ options, findings }: Job, relay: Relay): Promise<void> {
   const { maxMutants = Infinity, onProgress } = options;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
@@ -128,13 +118,11 @@ async function judge({ options, findings }: Job, parts: Part[]): Promise<void> {
 
   const skipped = verdicts.size;
   const survivors = new Set<Mutant>();
-  for (const part of parts) {
-    await part.judge([...chosen], (mutant, verdict) => {
-      verdicts.set(mutant, verdict);
-      if (verdict.status === 'Survived') survivors.add(mutant);
-      else survivors.delete(mutant);
-      onProgress?.({ kind: 'count', done: verdicts.size - skipped, total: chosen.size, flagged: survivors.size });
-    });
-    await part.close();
-  }
+  await relay.judge([...chosen], (mutant, verdict) => {
+    if (verdict) verdicts.set(mutant, verdict);
+    else verdicts.delete(mutant);
+    if (verdict?.status === 'Survived') survivors.add(mutant);
+    else survivors.delete(mutant);
+    onProgress?.({ kind: 'count', done: verdicts.size - skipped, total: chosen.size, flagged: survivors.size });
+  });
 }

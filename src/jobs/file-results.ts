@@ -1,6 +1,7 @@
 /** Gathers verdicts and coverage into the files of a result. */
 
 import { join, relative } from 'node:path';
+import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { FileResult, UncoveredLine } from '../core/result.ts';
@@ -9,10 +10,17 @@ import { hasLine } from '../core/source.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
 
+/** What the unmutated runs of the suites that judge a file have shown. */
+export interface Surveys {
+  made: Survey[];
+  /** How many of those suites have not told: they are yet to run, or could not. */
+  missing: number;
+}
+
 export interface Findings {
-  /** Both by file. A survey is absent when the run was stopped before the unmutated tests had ended. */
+  /** Both by file. */
   targets: Map<string, Target>;
-  surveys: Map<string, Survey>;
+  surveys: Map<string, Surveys>;
   /** The mutants of the scope, and those that only changed tests brought in. */
   inScope: Set<Mutant>;
   viaTests: Set<Mutant>;
@@ -20,6 +28,7 @@ export interface Findings {
   /** How many of those came from the cache. */
   recalled: number;
   setAside: SetAside[];
+  testedFromRoot: Set<string>;
 }
 
 export function fromCwd(project: Project, file: string): string {
@@ -55,14 +64,22 @@ function verdictOf(project: Project, mutant: Mutant, verdict: Verdict | undefine
   return { ...verdict, failure: { ...verdict.failure, test: { ...test, file: fromCwd(project, test.file) } } };
 }
 
-async function coverageOf(target: Target, survey: Survey | undefined): Promise<FileResult['coverage']> {
+/** The lines in scope that hold something to run, by whether any suite is known to. */
+export function linesOf(target: Target, surveys: Surveys | undefined): { covered: number[]; missed: number[] } {
   const lines = [...target.instrumented.lineSites]
     .filter(([line]) => hasLine(target.lines, line))
     .toSorted(([a], [b]) => a - b);
-  if (lines.length > 0 && !survey?.knowsCoverage) return undefined;
+  const ran = (site: Site): boolean => surveys?.made.some((survey) => survey.ran(site)) ?? false;
   const covered: number[] = [];
   const missed: number[] = [];
-  for (const [line, sites] of lines) (sites.some((site) => survey?.ran(site)) ? covered : missed).push(line);
+  for (const [line, sites] of lines) (sites.some(ran) ? covered : missed).push(line);
+  return { covered, missed };
+}
+
+async function coverageOf(target: Target, surveys: Surveys | undefined): Promise<FileResult['coverage']> {
+  const { covered, missed } = linesOf(target, surveys);
+  const isWhole = surveys?.missing === 0 && surveys.made.every(({ knowsCoverage }) => knowsCoverage);
+  if (missed.length > 0 && !isWhole) return undefined;
   const { functions } = missed.length > 0 ? await target.language.outline(target.source) : { functions: [] };
   const uncovered = missed.map((line): UncoveredLine => ({
     line,

@@ -2,7 +2,10 @@
 
 import { ExitCode } from '../core/errors.ts';
 import type { Status } from '../core/mutant.ts';
-import type { CheckResult, FileResult, Gates, Replay, VerifyResult } from '../core/result.ts';
+import type { Config } from '../core/project.ts';
+import type { CheckResult, FileResult, Gates, Replay, Thresholds, VerifyResult } from '../core/result.ts';
+import { settingsOf } from '../project/config.ts';
+import { sharesOf } from './package-shares.ts';
 
 /** Kept as two counts, so that nothing is rounded before it is compared. */
 export interface Ratio {
@@ -26,11 +29,15 @@ type Measure =
 export type Gap = { kind: 'unjudged' | 'skipped'; count: number } | { kind: 'stopped' | 'no-coverage' };
 
 /** `deferred`: left to the join of the shards. */
-export type GateResult = Measure &
-  ({ outcome: 'passed' | 'failed' | 'deferred' } | { outcome: 'undecided'; gaps: Gap[] });
+export type GateResult = Measure & { /** The package's name or folder, where it is of one package. */ of?: string } & (
+    | { outcome: 'passed' | 'failed' | 'deferred' }
+    | { outcome: 'undecided'; gaps: Gap[] }
+  );
 
 export interface Assessment {
   summary: Summary;
+  /** Empty unless the scope has several. */
+  packages: { title: string; summary: Summary }[];
   gates: GateResult[];
   /** Some tests always fail, and that is not allowed. */
   isRed: boolean;
@@ -49,29 +56,67 @@ export function chooseGates(...choices: Gates[]): Gates {
   };
 }
 
+/** Flags come first, then what the shards were given, then a package's entry in the config, then the rest of it. */
+export function gatesFor({ packages = [] }: CheckResult, config: Config, flags: Gates, deferred: Gates = {}): Gates {
+  const { failUnder, minCoverage } = config;
+  const all = chooseGates(flags, deferred, { failUnder, minCoverage });
+  const own = packages.flatMap((pkg): [string, Thresholds][] => {
+    const { failUnder, minCoverage } = chooseGates(
+      flags,
+      thresholdsIn(deferred, pkg.dir),
+      settingsOf(config, pkg),
+      all,
+    );
+    return failUnder === all.failUnder && minCoverage === all.minCoverage
+      ? []
+      : [[pkg.dir, { failUnder, minCoverage }]];
+  });
+  return own.length > 0 ? { ...all, packages: Object.fromEntries(own) } : all;
+}
+
+export function thresholdsIn(gates: Gates, dir: string | undefined): Thresholds {
+  return dir !== undefined && gates.packages && Object.hasOwn(gates.packages, dir) ? gates.packages[dir]! : gates;
+}
+
 export function assess(result: CheckResult, asked: Gates): Assessment {
   const summary = summarise(result);
-  const { counts, score, lineCoverage } = summary;
+  const { counts } = summary;
   const gaps = gapsIn(result, summary);
-  const gates: GateResult[] = [];
-
-  if (asked.failUnder !== undefined) {
-    gates.push(decide({ gate: 'fail-under', threshold: asked.failUnder, ratio: score }, gaps));
-  }
-  if (asked.minCoverage !== undefined) {
-    const ratio = lineCoverage ?? { part: 0, whole: 0 };
-    const coverageGaps: Gap[] = lineCoverage ? gaps : [...gaps, { kind: 'no-coverage' }];
-    gates.push(decide({ gate: 'min-coverage', threshold: asked.minCoverage, ratio }, coverageGaps));
-  }
+  const shares = sharesOf(result).map((share) => ({ ...share, summary: summarise(share.result) }));
+  const gates = shares.flatMap(({ dir, title, result, summary }) =>
+    thresholdGates(result, summary, thresholdsIn(asked, dir)).map((gate): GateResult =>
+      title === undefined ? gate : { ...gate, of: title },
+    ),
+  );
+  const packages = shares.length > 1 ? shares.map(({ title = '', summary }) => ({ title, summary })) : [];
   if (asked.failOnSurvivors) {
     gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
   }
   const isRed = !asked.allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
   // A part's score says nothing sure of the whole's, and a shard that failed would have CI skip the join.
   if (result.shard) {
-    return { summary, isRed, gates: gates.map((gate) => ({ ...gate, outcome: 'deferred' })), exitCode: ExitCode.Ok };
+    return {
+      summary,
+      packages,
+      isRed,
+      gates: gates.map((gate) => ({ ...gate, outcome: 'deferred' })),
+      exitCode: ExitCode.Ok,
+    };
   }
-  return { summary, gates, isRed, exitCode: isRed ? ExitCode.CannotJudge : exitCodeOf(gates) };
+  return { summary, packages, gates, isRed, exitCode: isRed ? ExitCode.CannotJudge : exitCodeOf(gates) };
+}
+
+function thresholdGates(result: CheckResult, summary: Summary, { failUnder, minCoverage }: Thresholds): GateResult[] {
+  const { score, lineCoverage } = summary;
+  const gaps = gapsIn(result, summary);
+  const gates: GateResult[] = [];
+  if (failUnder !== undefined) gates.push(decide({ gate: 'fail-under', threshold: failUnder, ratio: score }, gaps));
+  if (minCoverage !== undefined) {
+    const ratio = lineCoverage ?? { part: 0, whole: 0 };
+    const coverageGaps: Gap[] = lineCoverage ? gaps : [...gaps, { kind: 'no-coverage' }];
+    gates.push(decide({ gate: 'min-coverage', threshold: minCoverage, ratio }, coverageGaps));
+  }
+  return gates;
 }
 
 export function summarise({ files }: CheckResult): Summary {

@@ -1,8 +1,9 @@
 /** Puts the shards of a run together, into the result that one machine would have given. */
 
 import { usageError } from '../core/errors.ts';
-import type { CheckResult, FileResult, Gates, Judged } from '../core/result.ts';
+import type { CheckResult, FileResult, Gates, Judged, Thresholds } from '../core/result.ts';
 import { LineIndex } from '../core/source.ts';
+import { thresholdsIn } from './gates.ts';
 import { joinNotes } from './join-notes.ts';
 import type { SavedShard } from './shard-set.ts';
 
@@ -29,18 +30,34 @@ export function joinShards(shards: SavedShard[]): CheckResult {
     notes: [...joinNotes(results.map(({ notes }) => notes)), ...notesOnShards(shards)],
     stopped: results.find(({ stopped }) => stopped)?.stopped,
     testChoice,
+    packages: unlessEmpty(
+      distinct(
+        results.flatMap(({ packages = [] }) => packages),
+        ({ dir }) => dir,
+      ),
+    ),
+    testedFromRoot: unlessEmpty([...new Set(results.flatMap(({ testedFromRoot = [] }) => testedFromRoot))].toSorted()),
   };
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
 }
 
 export function strictestGates(shards: SavedShard[]): Gates {
   const asked = shards.map(({ shard }) => shard.gates);
-  const highest = (key: 'failUnder' | 'minCoverage'): number | undefined => {
-    const thresholds = asked.flatMap((gates) => gates[key] ?? []);
-    return thresholds.length > 0 ? Math.max(...thresholds) : undefined;
+  const highest = (given: Thresholds[]): Thresholds => {
+    const of = (key: keyof Thresholds): number | undefined => {
+      const thresholds = given.flatMap((gates) => gates[key] ?? []);
+      return thresholds.length > 0 ? Math.max(...thresholds) : undefined;
+    };
+    return { failUnder: of('failUnder'), minCoverage: of('minCoverage') };
   };
+  const dirs = unlessEmpty([...new Set(asked.flatMap(({ packages = {} }) => Object.keys(packages)))]);
+  const inPackage = (dir: string): Thresholds => highest(asked.map((gates) => thresholdsIn(gates, dir)));
   return {
-    failUnder: highest('failUnder'),
-    minCoverage: highest('minCoverage'),
+    ...highest(asked),
+    packages: dirs && Object.fromEntries(dirs.map((dir) => [dir, inPackage(dir)])),
     failOnSurvivors: asked.some(({ failOnSurvivors }) => failOnSurvivors) || undefined,
     allowFailing: asked.every(({ allowFailing }) => allowFailing) || undefined,
   };

@@ -1,17 +1,21 @@
-/** The share of a `check` that one package's tests judge. */
+/** The share of a `check` that one suite judges. */
 
 import { availableParallelism } from 'node:os';
+import { digestOfAll } from '../core/digest.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
-import { isUnsure } from '../core/run.ts';
-import type { Copies, Suites } from '../core/runner.ts';
+import type { Copies } from '../core/runner.ts';
 import { Engine } from '../engine/engine.ts';
-import { inputsOf } from '../engine/inputs.ts';
-import { instrumentAll, type Target, type Targets } from '../engine/target.ts';
+import type { Remembering } from '../engine/memory.ts';
+import type { Survey } from '../engine/survey.ts';
+import type { Target } from '../engine/target.ts';
+import { settingsOf } from '../project/config.ts';
+import type { DetectedSuites } from '../runners/index.ts';
+import { type Arrangement, arrange } from './arrangements.ts';
 import type { Findings } from './file-results.ts';
+import type { PackageTests } from './lineups/package-tests.ts';
 import type { CheckOptions } from './options.ts';
 import type { Recollection } from './remembering.ts';
-import { isQuickToInstrument, sitesRunBy, widen } from './via-tests.ts';
 
 export interface Job {
   project: Project;
@@ -24,100 +28,125 @@ export interface Job {
   recollection?: Recollection;
 }
 
+export function workersOf({ options, project }: Job): number {
+  return options.workers ?? project.config.workers ?? availableParallelism();
+}
+
 interface Share {
-  suites: Suites;
+  tests: PackageTests;
+  suites: DetectedSuites;
   copies: Copies;
   targets: Target[];
   changedTests: ScopedFile[];
+  /** Called before an engine runs anything. */
+  takeTurn: (engine: Engine) => Promise<void>;
+}
+
+interface Sitting extends Arrangement {
+  engine?: Engine;
+  survey?: Survey;
 }
 
 export class Part {
-  readonly suites: Suites;
+  readonly notes: string[];
   readonly #job: Job;
   readonly #share: Share;
-  readonly #workers: number;
-  #targets: Targets;
-  #engine: Engine | undefined;
+  readonly #remembering: Remembering | undefined;
+  #sittings: Sitting[] | undefined;
 
   constructor(job: Job, share: Share) {
-    this.suites = share.suites;
     this.#job = job;
     this.#share = share;
-    this.#workers = job.options.workers ?? job.project.config.workers ?? availableParallelism();
-    this.#targets = new Map(share.targets.map((target) => [target.source.file, target]));
+    this.notes = [...(share.suites.notes ?? [])];
+    const remembering = job.recollection?.of(share.suites);
+    this.#remembering = remembering && { ...remembering, suite: digestOfAll(remembering.suite, share.suites.manner) };
   }
 
-  /** Runs the tests unmutated. `candidates` are the files that its changed tests may run. */
-  async survey(candidates: string[] | undefined): Promise<void> {
-    const { project, options, signal, findings, notes, recollection } = this.#job;
-    const { suites, copies, changedTests } = this.#share;
-    if (candidates) await this.#widenTo(candidates);
-    const targets = this.#targets;
-    this.#engine = new Engine({
-      suites,
-      copies,
-      targets,
-      workers: this.#workers,
-      isolated: project.config.isolated,
-      signal,
-      remembering: recollection?.of(suites),
-      onProgress: options.onProgress,
-    });
-    const survey = await this.#engine.survey(new Set(changedTests.map(({ file }) => file)));
-    for (const file of targets.keys()) findings.surveys.set(file, survey);
-    if (changedTests.length === 0) return;
+  /** The test files that it has been seen to run. */
+  get testFiles(): string[] {
+    return (this.#sittings ?? []).flatMap(({ survey }) => survey?.baselines.flatMap(({ group }) => group.files) ?? []);
+  }
 
-    if (survey.baselines.some(({ group }) => group.files.length === 0)) {
-      notes.push(
+  /** Runs the tests unmutated, unless they have been. Throws a `UserError` when they cannot judge. */
+  async surveyFor(file: string): Promise<Survey> {
+    return this.#survey((await this.#arranged()).find(({ files }) => files.includes(file))!);
+  }
+
+  /** The surveys that can tell what its changed tests run, each with its files. A build in between hides that. */
+  async surveyChanged(): Promise<{ survey: Survey; files: string[] }[]> {
+    const told: { survey: Survey; files: string[] }[] = [];
+    let isHidden = this.#share.suites.staging !== undefined && this.#share.targets.length === 0;
+    for (const sitting of await this.#arranged()) {
+      const survey = sitting.builds ? undefined : await this.#survey(sitting);
+      if (survey) told.push({ survey, files: sitting.files });
+      isHidden ||= !survey || survey.baselines.some(({ group }) => group.files.length === 0);
+    }
+    if (isHidden) {
+      this.notes.push(
         'A plain test command does not tell which code the changed tests run. To judge that code, name its paths.',
       );
     }
-    const ran = await sitesRunBy(project, changedTests, survey.baselines, options.python);
-    for (const mutant of [...targets.values()].flatMap(({ mutants }) => mutants)) {
-      const isOutOfScope = !findings.inScope.has(mutant) && mutant.ignored === undefined;
-      if (isOutOfScope && ran.has(survey.siteOf(mutant))) findings.viaTests.add(mutant);
+    return told;
+  }
+
+  /** Survey for their files first. */
+  async judge(mutants: Mutant[], onVerdict: (mutant: Mutant, verdict: Verdict) => void): Promise<void> {
+    for (const { files, builds, engine, survey } of await this.#arranged()) {
+      const own = mutants.filter(({ file }) => files.includes(file));
+      if (!engine || !survey || own.length === 0) continue;
+      await this.#share.takeTurn(engine);
+      // Mutants that nothing runs are otherwise tried all at once, and a build may reject one that another covers up.
+      const apart = builds ? own.filter((mutant) => !survey.runs(mutant)) : [];
+      await engine.judge(
+        own.filter((mutant) => !apart.includes(mutant)),
+        onVerdict,
+      );
+      for (const mutant of apart) await engine.judge([mutant], onVerdict);
     }
   }
 
-  /** Ends its processes until they are needed again, so that they hold no port that another part's tests use. */
-  async rest(): Promise<void> {
-    await this.#engine?.rest();
-  }
-
-  /** Takes those of the mutants that are its own. */
-  async judge(mutants: Mutant[], onVerdict: (mutant: Mutant, verdict: Verdict) => void): Promise<void> {
-    await this.#engine!.judge(
-      mutants.filter(({ file }) => this.#targets.has(file)),
-      onVerdict,
-    );
-  }
-
   async close(): Promise<void> {
-    const engine = this.#engine;
-    this.#engine = undefined;
-    this.#job.notes.unshift(...(engine?.notes ?? []));
-    this.#job.findings.setAside.push(...(engine?.setAside ?? []));
-    this.#job.findings.recalled += engine?.recalled ?? 0;
-    await engine?.close();
+    const { findings } = this.#job;
+    for (const sitting of this.#sittings ?? []) {
+      const { engine, notes } = sitting;
+      if (!engine) continue;
+      sitting.engine = undefined;
+      this.notes.push(...notes, ...engine.notes);
+      findings.setAside.push(...engine.setAside);
+      findings.recalled += engine.recalled;
+      await engine.close();
+    }
   }
 
-  /** Instruments whatever the changed tests may run. The unmutated run then shows what they do run. */
-  async #widenTo(candidates: string[]): Promise<void> {
-    const { project, options, signal, findings } = this.#job;
-    const { suites, copies, targets, changedTests } = this.#share;
-    const tests = changedTests.map(({ file }) => file);
-    const { fast: suite } = suites;
-    const isWorthAsking = !isUnsure(suite) && !suite.startsClean && !isQuickToInstrument(project, candidates);
-    const loaded = isWorthAsking ? await inputsOf(tests, { suite, copies, workers: this.#workers, signal }) : 'unknown';
-    const files = loaded === 'unknown' ? candidates : candidates.filter((file) => loaded.has(file));
-    const widened = await widen(project, targets, files, options.python);
+  async #arranged(): Promise<Sitting[]> {
+    if (this.#sittings) return this.#sittings;
+    const { suites, copies, targets } = this.#share;
+    const { signal, options } = this.#job;
+    if (suites.staging) options.onProgress?.({ kind: 'stage', title: 'Running what comes before the tests' });
+    const sources = new Map(targets.map(({ source }) => [source.file, source.text]));
+    return (this.#sittings = await arrange(suites, sources, { copies, signal, remembering: this.#remembering }));
+  }
 
-    const narrow = targets.flatMap(({ mutants }) => mutants);
-    const ids = new Set(narrow.map(({ id }) => id));
-    for (const mutant of narrow) findings.inScope.delete(mutant);
-    for (const mutant of widened.flatMap(({ mutants }) => mutants))
-      if (ids.has(mutant.id)) findings.inScope.add(mutant);
-    this.#targets = await instrumentAll(widened);
-    for (const [file, target] of this.#targets) findings.targets.set(file, target);
+  async #survey(sitting: Sitting): Promise<Survey> {
+    if (sitting.survey) return sitting.survey;
+    const { project, options, signal } = this.#job;
+    const { tests, copies, targets, changedTests, takeTurn } = this.#share;
+    const { suites, files, builds } = sitting;
+    const remembering = this.#remembering;
+    const own = new Set(files);
+    sitting.engine = new Engine({
+      suites,
+      copies,
+      targets: new Map(
+        targets.filter(({ source }) => own.has(source.file)).map((target) => [target.source.file, target]),
+      ),
+      workers: workersOf(this.#job),
+      isolated: settingsOf(project.config, tests.pkg).isolated ?? project.config.isolated,
+      signal,
+      remembering: remembering && { ...remembering, suite: digestOfAll(remembering.suite, suites.command, builds) },
+      onProgress: options.onProgress,
+    });
+    await takeTurn(sitting.engine);
+    return (sitting.survey = await sitting.engine.survey(new Set(changedTests.map(({ file }) => file))));
   }
 }

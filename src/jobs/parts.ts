@@ -1,19 +1,18 @@
-/** Tells which tests judge a file. A repository has one part for each language and package that a job touches. */
+/** Tells which tests judge a file, and which package it belongs to. */
 
-import { statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
-import { isWithin } from '../core/paths.ts';
-import type { Project } from '../core/project.ts';
+import { once } from '../core/once.ts';
+import type { PackageRef, Project } from '../core/project.ts';
 import type { TestChoice } from '../core/result.ts';
-import type { Suites } from '../core/runner.ts';
 import { languageOf } from '../languages/index.ts';
-import { firstWith, upwards } from '../project/folders.ts';
-import { pythonPackageOf, pythonTestsOf } from '../project/python/index.ts';
-import { readTestScript } from '../project/test-script.ts';
-import { commandSuites, detectSuites, JAVASCRIPT_RUNNERS } from '../runners/index.ts';
-import { PYTHON_RUNNERS, pythonSuites } from '../runners/python/suites.ts';
+import { packageAround, workspaceAround } from '../project/workspace/workspace.ts';
+import { type DetectedSuites, JAVASCRIPT_RUNNERS } from '../runners/index.ts';
+import { PYTHON_RUNNERS } from '../runners/python/suites.ts';
 import { REFERENCE } from '../runners/reference/suite.ts';
+import { JavaScriptLineups } from './lineups/javascript.ts';
+import type { Lineup } from './lineups/package-tests.ts';
+import { PythonLineups } from './lineups/python.ts';
 
 export function isPython(file: string): boolean {
   return languageOf(file)?.dialect(file) === 'python';
@@ -21,94 +20,58 @@ export function isPython(file: string): boolean {
 
 export class Parts {
   readonly #project: Project;
-  readonly #choice: TestChoice;
-  readonly #known = new Map<string, Suites>();
+  readonly #javascript: JavaScriptLineups;
+  readonly #python: PythonLineups;
+  readonly #byFolder = new Map<string, Promise<Lineup>>();
 
   constructor(project: Project, choice: TestChoice) {
     const names = [...JAVASCRIPT_RUNNERS, ...PYTHON_RUNNERS, REFERENCE];
-    if (choice.runner !== undefined && !names.includes(choice.runner)) {
+    for (const { runner } of [choice, ...project.config.packages.map(({ settings }) => settings)]) {
+      if (runner === undefined || names.includes(runner)) continue;
+      const [own, other] = runner === choice.runner ? ['--runner', '--test-command'] : ['"runner"', '"testCommand"'];
       throw usageError(
-        `There is no runner named "${choice.runner}".`,
-        `Use --runner with one of ${names.join(', ')}, or --test-command for any other.`,
+        `There is no runner named "${runner}".`,
+        `Use ${own} with one of ${names.join(', ')}, or ${other} for any other.`,
       );
     }
     this.#project = project;
-    this.#choice = choice;
+    this.#javascript = new JavaScriptLineups(project, choice);
+    this.#python = new PythonLineups(project, choice);
   }
 
-  /** The JavaScript tests of the package in which the command ran, if it has any. */
-  usual(): Suites | undefined {
+  /** The JavaScript tests that code of the folder where the command ran meets first, if there are any. */
+  async usual(): Promise<DetectedSuites | undefined> {
+    const { root, packageDir } = this.#project;
     try {
-      return this.#javascript(this.#project.packageDir);
+      const [first] = await this.of(relative(root, join(packageDir, 'index.js')));
+      return first?.suites()[0];
     } catch (error) {
       if (error instanceof UserError) return undefined;
       throw error;
     }
   }
 
-  /** Files of one part get the same object. Throws a `UserError` when there is no way to run its tests. */
-  async of(file: string): Promise<Suites> {
-    if (isPython(file)) return this.#python(file);
-    const { root, packageDir } = this.#project;
-    return (
-      this.usual() ??
-      this.#javascript(firstWith('package.json', upwards(dirname(join(root, file)), root)) ?? packageDir)
-    );
+  /** The tests of a package are always the same object. Rejects with a `UserError` when `--tests` names none of them. */
+  of(file: string): Promise<Lineup> {
+    const lineups = isPython(file) ? this.#python : this.#javascript;
+    return once(this.#byFolder, `${isPython(file)} ${dirname(file)}`, () => lineups.of(file));
   }
 
-  /** In the order in which each part first comes up. */
-  async divide<T>(items: T[], fileOf: (item: T) => string): Promise<Map<Suites, T[]>> {
-    const parts = new Map<Suites, T[]>();
-    for (const item of items) {
-      const suites = await this.of(fileOf(item));
-      if (!parts.has(suites)) parts.set(suites, []);
-      parts.get(suites)!.push(item);
-    }
-    return parts;
-  }
-
-  #javascript(packageDir: string): Suites {
-    const project = { ...this.#project, packageDir };
-    const { testCommand, runner } = this.#choice;
-    return this.#once(packageDir, () => {
-      const script = readTestScript(project, testCommand);
-      const dir = script?.dir ?? packageDir;
-      const choice = { testCommand, runner: PYTHON_RUNNERS.includes(runner ?? '') ? undefined : runner };
-      return this.#once(`tests in ${dir}`, () =>
-        detectSuites(project, script, { ...choice, tests: this.#testsIn(dir, false) }),
-      );
-    });
-  }
-
-  async #python(file: string): Promise<Suites> {
+  /** The packages of these files that have gates of their own: those of a workspace, and those that the config names. */
+  async packagesOf(files: string[]): Promise<PackageRef[]> {
     const project = this.#project;
-    const { testCommand, runner, python } = this.#choice;
-    const found = await pythonPackageOf(project, file, python);
-    const dir = testCommand === undefined ? found.dir : project.cwd;
-    return this.#once(`${found.interpreter.path} in ${dir}`, () => {
-      const paths = this.#testsIn(dir, true);
-      if (testCommand !== undefined) return commandSuites(project, testCommand, paths, found.interpreter);
-      const tests = pythonTestsOf(found, PYTHON_RUNNERS.includes(runner ?? '') ? runner : undefined);
-      return pythonSuites(project, found, tests, { paths, onlyReference: runner === REFERENCE });
-    });
-  }
-
-  /** Those of `--tests` that belong to a part, as absolute paths. */
-  #testsIn(dir: string, inPython: boolean): string[] {
-    const { cwd } = this.#project;
-    const given = (this.#choice.tests ?? []).map((path) => resolve(cwd, path));
-    const own = given.filter(
-      (path) => isWithin(path, dir) && (statSync(path).isDirectory() || isPython(path) === inPython),
-    );
-    if (own.length > 0 || given.length === 0) return own;
-    throw usageError(
-      `--tests names no ${inPython ? 'Python' : 'JavaScript'} tests in ${relative(cwd, dir) || 'this folder'}, but code there is in scope.`,
-      'Name its tests too, or narrow the scope with a path.',
-    );
-  }
-
-  #once(key: string, make: () => Suites): Suites {
-    if (!this.#known.has(key)) this.#known.set(key, make());
-    return this.#known.get(key)!;
+    const packages = new Map<string, PackageRef>();
+    for (const file of new Map(files.map((one) => [`${isPython(one)} ${dirname(one)}`, one])).values()) {
+      const [folder, ecosystem] = [
+        dirname(join(project.root, file)),
+        isPython(file) ? 'python' : 'javascript',
+      ] as const;
+      const nearest = packageAround(project, folder, ecosystem);
+      const isNamed = project.config.packages.some(({ matches }) => matches(nearest));
+      const member = (await workspaceAround(project, folder, ecosystem))?.memberAt(folder);
+      const pkg = isNamed && (!member || nearest.name !== undefined) ? nearest : member;
+      if (pkg) packages.set(pkg.dir, { dir: pkg.dir, name: pkg.name });
+    }
+    return [...packages.values()].toSorted((a, b) => (a.dir < b.dir ? -1 : 1));
   }
 }

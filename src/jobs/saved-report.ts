@@ -16,6 +16,8 @@ export interface SavedReport {
   testChoice: TestChoice;
   /** The tests that judged nothing, by their paths from the project's root. */
   setAside: TestRef[];
+  /** The packages whose tests the root's suite has, by their folders. */
+  testedFromRoot?: string[];
   /** Where the command ran, relative to the project's root: `.`, `packages/app`. Only testbite's reports say. */
   folder?: string;
 }
@@ -45,7 +47,7 @@ interface Location {
 
 interface RawReport {
   files: Record<string, unknown>;
-  testbite?: { folder?: string; testChoice?: TestChoice; setAside?: TestRef[] };
+  testbite?: { folder?: string; testChoice?: TestChoice; setAside?: TestRef[]; testedFromRoot?: string[] };
 }
 
 interface RawFile {
@@ -86,6 +88,7 @@ export async function readSavedReport(path: string): Promise<SavedReport> {
       file: file && posix.join(testbite?.folder ?? '', file),
       name,
     })),
+    testedFromRoot: testbite?.testedFromRoot,
     folder: testbite?.folder,
   };
 }
@@ -163,6 +166,7 @@ async function loadShapes(): Promise<{ report: ZodType<RawReport>; file: ZodType
           folder: text,
           testChoice: testChoice.optional(),
           setAside: z.array(z.object({ file: z.string(), name: z.string() })).optional(),
+          testedFromRoot: z.array(z.string()).optional(),
         })
         .optional(),
     }),

@@ -26,6 +26,7 @@ const shard = z
       minCoverage: percentage,
       failOnSurvivors: z.boolean().optional(),
       allowFailing: z.boolean().optional(),
+      packages: z.record(z.string(), z.object({ failUnder: percentage, minCoverage: percentage })).optional(),
     }),
     inScope: mutantSet,
     viaTests: mutantSet,
@@ -59,6 +60,8 @@ export const reportShape = z.object({
       .default([]),
     notes: z.array(z.string()),
     testChoice: z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() }),
+    packages: z.array(z.object({ dir: z.string(), name: text, path: z.string() })).optional(),
+    testedFromRoot: z.array(z.string()).optional(),
   }),
 });
 

@@ -7,6 +7,7 @@ import type { CheckResult, Gates, Judged, MutantSet, Shard, ShardNumber } from '
 import { languages } from '../languages/index.ts';
 import { identifyCode } from '../project/code-identity.ts';
 import { check } from './check.ts';
+import { gatesFor } from './gates.ts';
 import type { CheckOptions } from './options.ts';
 import { split } from './split.ts';
 
@@ -14,7 +15,7 @@ export async function checkShard(
   project: Project,
   options: CheckOptions,
   { index, count }: ShardNumber,
-  gates: Gates,
+  flags: Gates,
 ): Promise<CheckResult> {
   const code = await identifyCode(project, languages);
   let shards: Map<Mutant, number> | undefined;
@@ -27,6 +28,7 @@ export async function checkShard(
       return new Set([...sample].filter(isOwn));
     },
   });
+  const gates = gatesFor(whole, project.config, flags);
   return cutShard(whole, isOwn, { index, count, code, maxMutants: options.maxMutants, gates });
 }
 

@@ -7,21 +7,17 @@ import { usageError } from '../core/errors.ts';
 import { applyMutant, type Mutant, type Status } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { Replay, VerifyResult } from '../core/result.ts';
-import type { Run } from '../core/run.ts';
 import { LineIndex, type Source } from '../core/source.ts';
-import { Reference } from '../engine/reference.ts';
-import { describeFailure } from '../engine/refusals.ts';
 import { openProject } from '../project/project.ts';
 import { lastReportPath } from '../store/last-report.ts';
 import { fromCwd } from './file-results.ts';
 import type { VerifyOptions } from './options.ts';
 import { Parts } from './parts.ts';
+import { type Observation, Replayer } from './replayer.ts';
 import { evenSample } from './sample.ts';
 import { readSavedReport, type SavedReport } from './saved-report.ts';
 import { savedSubject } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
-
-type Observation = Pick<Replay, 'observed' | 'detail'>;
 
 /** A hang and a failure are both detections, and which comes first can depend on the order of the tests. */
 const AGREES: Partial<Record<Status, Replay['observed'][]>> = {
@@ -54,9 +50,11 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const project =
     report.folder === undefined || folder === here.cwd || !existsSync(folder) ? here : await openProject(folder);
   const given = { ...options, tests: options.tests?.map((path) => resolve(here.cwd, path)) };
-  const parts = await new Parts(project, chooseTests(project, given, report.testChoice)).divide(
-    chosen,
-    ({ source }) => source.file,
+  const parts = new Parts(project, chooseTests(project, given, report.testChoice));
+  const replayer = await Replayer.of(
+    parts,
+    chosen.map(({ source }) => source),
+    report,
   );
 
   const replays: Replay[] = [];
@@ -64,22 +62,19 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
     if (chosen.length === 0) return;
     const copies = await openCopies(project);
     try {
-      await copies.read(chosen.map(({ source }) => source.file));
-      for (const [suites, own] of parts) {
-        options.onProgress?.({ kind: 'stage', title: 'Running the tests unmutated' });
-        const reference = await Reference.open(suites, copies, stopper.signal, report.setAside);
-        for (const claim of own) {
-          replays.push(await replay(here, reference, claim));
-          const flagged = replays.filter(({ agrees }) => !agrees).length;
-          options.onProgress?.({ kind: 'count', done: replays.length, total: chosen.length, flagged });
-        }
+      await copies.read(replayer.needed);
+      const setting = { copies, signal: stopper.signal, onProgress: options.onProgress };
+      for (const claim of chosen) {
+        replays.push(await replay(here, (edited) => replayer.observe(setting, claim.source.file, edited), claim));
+        const flagged = replays.filter(({ agrees }) => !agrees).length;
+        options.onProgress?.({ kind: 'count', done: replays.length, total: chosen.length, flagged });
       }
     } finally {
       await copies.close();
     }
   });
   const durationMs = performance.now() - started;
-  const command = [...new Set([...parts.keys()].map((suites) => suites.command))].join('; ');
+  const { command } = replayer;
   return { command, replayable: claims.length, chosen: chosen.length, replays, stopped, durationMs };
 }
 
@@ -100,14 +95,18 @@ async function claimsOf(project: Project, report: SavedReport, python?: string):
   return (await Promise.all(files)).flat().filter(({ status }) => status in AGREES);
 }
 
-async function replay(project: Project, reference: Reference, { source, mutant, status }: Claim): Promise<Replay> {
-  const edit = new Map([[source.file, applyMutant(source.text, mutant)]]);
+async function replay(
+  project: Project,
+  observe: (edited?: string) => Promise<Observation>,
+  { source, mutant, status }: Claim,
+): Promise<Replay> {
+  const edited = applyMutant(source.text, mutant);
   const agrees = ({ observed }: Observation): boolean => AGREES[status]!.includes(observed);
-  let observation = observe(await reference.run(edit));
+  let observation = await observe(edited);
   if (!agrees(observation) && observation.observed !== 'unknown') {
     // A verdict is called wrong only on a result that repeats, from tests that still pass unmutated.
-    const control = await reference.run();
-    const again = control.end === 'passed' ? observe(await reference.run(edit)) : undefined;
+    const control = await observe();
+    const again = control.observed === 'passed' ? await observe(edited) : undefined;
     if (!again) observation = { observed: 'unknown', detail: 'the tests now fail with no mutant' };
     else if (agrees(again)) observation = { observed: 'unknown', detail: 'the result varies from run to run' };
   }
@@ -120,12 +119,4 @@ async function replay(project: Project, reference: Reference, { source, mutant, 
     agrees: agrees(observation),
     ...observation,
   };
-}
-
-function observe({ end, failures: [failure], blocked }: Run): Observation {
-  if (blocked.length > 0)
-    return { observed: 'unknown', detail: `it was stopped from writing outside the private copy: ${blocked[0]}` };
-  if (end === 'passed') return { observed: 'passed' };
-  if (!failure) return { observed: 'timed-out' };
-  return { observed: failure.kind === 'build' ? 'rejected-by-build' : 'failed', detail: describeFailure(failure) };
 }

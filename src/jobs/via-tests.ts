@@ -6,25 +6,73 @@ import { UserError } from '../core/errors.ts';
 import type { Site } from '../core/language.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
-import type { Suites } from '../core/runner.ts';
+import { isUnsure } from '../core/run.ts';
+import type { Copies, Suites } from '../core/runner.ts';
 import { hasLine, type LineRange, overlaps } from '../core/source.ts';
+import { inputsOf } from '../engine/inputs.ts';
 import type { Baseline } from '../engine/survey.ts';
-import type { Subject } from '../engine/target.ts';
+import { instrumentAll, type Subject } from '../engine/target.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
+import type { DetectedSuites } from '../runners/index.ts';
+import type { PackageTests } from './lineups/package-tests.ts';
+import { type Job, workersOf } from './part.ts';
 import { isPython, type Parts } from './parts.ts';
 import { sourceOf, subjectOf } from './subjects.ts';
 
 /** Up to this much source, instrumenting all of it is quicker than finding out what the tests load. */
 const INSTRUMENT_ALL_BYTES = 300_000;
 
-/** The source files of each of these parts. */
-export async function sourcesOfParts(project: Project, parts: Parts, wanted: Suites[]): Promise<Map<Suites, string[]>> {
-  const sources = new Map(wanted.map((suites): [Suites, string[]] => [suites, []]));
-  if (wanted.length === 0) return sources;
+/**
+ * Instruments whatever the changed tests may run, beside the scope. The unmutated runs then show what they do run.
+ * `candidates` are from `sourcesJudgedBy`.
+ */
+export async function widenTo(
+  job: Job,
+  copies: Copies,
+  candidates: Map<PackageTests, string[]>,
+  changed: Map<PackageTests, ScopedFile[]>,
+): Promise<void> {
+  const { project, options, signal, findings } = job;
+  const files = new Set<string>();
+  for (const [tests, own] of candidates) {
+    const [{ fast: suite }, ...others] = tests.suites() as [Suites, ...Suites[]];
+    const isWorthAsking =
+      !isUnsure(suite) && !suite.startsClean && others.length === 0 && !isQuickToInstrument(project, own);
+    const testFiles = changed.get(tests)!.map(({ file }) => file);
+    const loaded = isWorthAsking
+      ? await inputsOf(testFiles, { suite, copies, workers: workersOf(job), signal })
+      : 'unknown';
+    for (const file of own) if (loaded === 'unknown' || loaded.has(file)) files.add(file);
+  }
+  if (files.size === 0) return;
+
+  const widened = await widen(project, [...findings.targets.values()], [...files], options.python);
+  const narrow = new Map([...findings.inScope].map((mutant) => [mutant.id, mutant]));
+  findings.inScope.clear();
+  for (const { mutants } of widened) {
+    // Those of the scope stay the same objects, with whatever has been decided about them.
+    for (const [at, { id }] of mutants.entries())
+      if (narrow.has(id)) findings.inScope.add((mutants[at] = narrow.get(id)!));
+  }
+  findings.targets = new Map(await instrumentAll(widened));
+}
+
+/** The source files that each of these packages' tests judge, where a fast runner can tell which they run. */
+export async function sourcesJudgedBy(
+  project: Project,
+  parts: Parts,
+  wanted: PackageTests[],
+): Promise<Map<PackageTests, string[]>> {
+  const mayTell = ({ fast, staging }: DetectedSuites): boolean =>
+    !isUnsure(staging?.on({ once: [], each: [] }).fast ?? fast);
+  const sources = new Map(
+    wanted.filter((tests) => tests.suites().some(mayTell)).map((tests): [PackageTests, string[]] => [tests, []]),
+  );
+  if (sources.size === 0) return sources;
   for (const { file } of (await resolveScope(project, { all: true }, languages)).sources) {
     try {
-      sources.get(await parts.of(file))?.push(file);
+      for (const tests of await parts.of(file)) sources.get(tests)?.push(file);
     } catch (error) {
       // A package with no way to run tests has no changed tests either.
       if (!(error instanceof UserError)) throw error;
@@ -33,17 +81,12 @@ export async function sourcesOfParts(project: Project, parts: Parts, wanted: Sui
   return sources;
 }
 
-export function isQuickToInstrument(project: Project, files: string[]): boolean {
+function isQuickToInstrument(project: Project, files: string[]): boolean {
   return files.reduce((bytes, file) => bytes + statSync(join(project.root, file)).size, 0) <= INSTRUMENT_ALL_BYTES;
 }
 
 /** The subjects of the change with all their other mutants too, then those of the other files. */
-export async function widen(
-  project: Project,
-  changed: Subject[],
-  files: string[],
-  python?: string,
-): Promise<Subject[]> {
+async function widen(project: Project, changed: Subject[], files: string[], python?: string): Promise<Subject[]> {
   const subjects = new Map(changed.map((subject) => [subject.source.file, subject]));
   for (const file of files) {
     const own = subjects.get(file);

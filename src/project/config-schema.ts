@@ -11,6 +11,43 @@ const glob = z.string({ error: 'a glob that is relative to this file and does no
 const globs = z.array(glob, { error: 'a list of globs' });
 const percent = z.union([z.number(), z.string()], { error: 'a percentage' });
 
+const runner = text.optional().meta({ description: 'The runner to use. Detected by default.', examples: ['vitest'] });
+const testCommand = text.optional().meta({
+  description: "The shell command that runs the tests. By default, the test step of the package's test script.",
+  examples: ['vitest run --project unit'],
+});
+const python = text.optional().meta({
+  description: 'The Python interpreter: a path from this file, or a name on the PATH. Detected by default.',
+  examples: ['.venv/bin/python', 'python3.12'],
+});
+const isolated = z
+  .boolean({ error: 'true or false' })
+  .optional()
+  .meta({
+    description: 'Declares that each worker has its own ports and databases, and that tests start them clean.',
+    examples: [true],
+  });
+const failUnder = percent.optional().meta({
+  description: 'Fail when the mutation score is below this percentage.',
+  examples: [90, '90%', 0.9],
+});
+const minCoverage = percent.optional().meta({
+  description: 'Fail when the line coverage of the scope is below this percentage.',
+  examples: [90, '90%', 0.9],
+});
+const buildCommand = z
+  .union([text, z.literal(false)], { error: 'a command, or false' })
+  .optional()
+  .meta({
+    description:
+      'What builds the package for those that import it, or false to use its files as they are. By default, its build script.',
+    examples: ['tsc -p tsconfig.build.json', false],
+  });
+const packageSettings = z.strictObject(
+  { runner, testCommand, buildCommand, python, isolated, failUnder, minCoverage },
+  { error: 'an object' },
+);
+
 export const configSchema = z
   .strictObject({
     $schema: text.optional().describe('Where an editor finds this schema.'),
@@ -46,35 +83,24 @@ export const configSchema = z
       description: 'The branch or commit that changes are measured from.',
       examples: ['origin/develop'],
     }),
-    runner: text.optional().meta({ description: 'The runner to use. Detected by default.', examples: ['vitest'] }),
-    testCommand: text.optional().meta({
-      description: "The shell command that runs the tests. By default, the test step of the package's test script.",
-      examples: ['vitest run --project unit'],
-    }),
-    python: text.optional().meta({
-      description: 'The Python interpreter: a path from this file, or a name on the PATH. Detected by default.',
-      examples: ['.venv/bin/python', 'python3.12'],
-    }),
+    runner,
+    testCommand,
+    python,
     workers: z
       .int({ error: 'a whole number, 1 or more' })
       .min(1)
       .optional()
       .meta({ description: 'How many test processes run at once.', examples: [4] }),
-    isolated: z
-      .boolean({ error: 'true or false' })
+    isolated,
+    failUnder,
+    minCoverage,
+    packages: z
+      .record(z.string(), packageSettings, { error: 'an object' })
       .optional()
       .meta({
-        description: 'Declares that each worker has its own ports and databases, and that tests start them clean.',
-        examples: [true],
+        description: 'Settings for single packages, by folder, glob or name. Later entries win.',
+        examples: [{ 'packages/legacy': { failUnder: 40 } }],
       }),
-    failUnder: percent.optional().meta({
-      description: 'Fail when the mutation score is below this percentage.',
-      examples: [90, '90%', 0.9],
-    }),
-    minCoverage: percent.optional().meta({
-      description: 'Fail when the line coverage of the scope is below this percentage.',
-      examples: [90, '90%', 0.9],
-    }),
     sandbox: z
       .strictObject(
         {

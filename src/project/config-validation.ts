@@ -17,7 +17,12 @@ export function validateConfig(settings: Record<string, unknown>, path: string):
   if (result.success) return result.data;
 
   const issue = result.error.issues[0]!;
-  const known = knownKeys(z.toJSONSchema(configSchema), '');
+  const schema = z.toJSONSchema(configSchema);
+  const [outer, name] = issue.path;
+  const isInPackage = outer === 'packages' && issue.path.length > Number(issue.code !== 'unrecognized_keys') + 1;
+  const known = isInPackage
+    ? knownKeys(valueAt(schema, 'properties', 'packages', 'additionalProperties'), `packages.${String(name)}.`)
+    : knownKeys(schema, '');
   if (issue.code === 'unrecognized_keys') throw unknownKey([...issue.path, issue.keys[0]].join('.'), known, path);
   const key = issue.path.filter((step) => typeof step === 'string');
   const example = valueAt(known.get(key.join('.')), 'examples', 0);
@@ -46,8 +51,8 @@ function unknownKey(key: string, known: Map<string, unknown>, path: string): Use
     distance(leaf(key), leaf(name)) / Math.max(leaf(key).length, leaf(name).length);
   const names = [...known.keys()];
   const nearest = names.reduce((best, name) => (farness(name) < farness(best) ? name : best));
-  const [outer, inner] = nearest.split('.');
-  const hint = `Did you mean ${inner === undefined ? `"${outer}"` : `"${inner}" inside "${outer}"`}?`;
+  const dot = nearest.lastIndexOf('.');
+  const hint = `Did you mean "${nearest.slice(dot + 1)}"${dot === -1 ? '' : ` inside "${nearest.slice(0, dot)}"`}?`;
   return usageError(
     `${path} has an unknown key, "${key}".`,
     farness(nearest) <= 0.5 ? hint : `${hint} The keys are: ${names.join(', ')}.`,

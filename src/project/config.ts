@@ -3,28 +3,53 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parsePercent } from '../core/percent.ts';
-import type { Config } from '../core/project.ts';
+import type { Config, PackageRef, PackageSettings } from '../core/project.ts';
 import type { ConfigFile } from './config-schema.ts';
-import { firstWith, upwards } from './folders.ts';
+import { firstWith, pathFrom, upwards } from './folders.ts';
+import { matcher } from './globs.ts';
 import { readJsonObject } from './json.ts';
 
 const NAME = 'testbite.config.json';
 
 export async function loadConfig(cwd: string, root: string): Promise<Config> {
   const dir = firstWith(NAME, upwards(cwd, root));
-  if (dir === undefined) return withDefaults({}, root);
+  if (dir === undefined) return withDefaults({}, root, root);
   const path = join(dir, NAME);
   const settings = readJsonObject(path);
   // zod is slow to load, and most projects have no config.
   const { validateConfig } = await import('./config-validation.ts');
-  return withDefaults(validateConfig(settings, path), dir);
+  return withDefaults(validateConfig(settings, path), dir, root);
 }
 
-function withDefaults(file: ConfigFile, dir: string): Config {
-  const percent = (key: 'failUnder' | 'minCoverage'): number | undefined =>
-    file[key] === undefined ? undefined : parsePercent(file[key], `"${key}" in ${join(dir, NAME)}`);
+/** What the entries of `packages` say of one package. A runner and a command are one choice. */
+export function settingsOf({ packages }: Config, pkg: PackageRef): PackageSettings {
+  const merged: PackageSettings = {};
+  for (const { settings } of packages.filter(({ matches }) => matches(pkg))) {
+    if ((settings.runner ?? settings.testCommand) !== undefined) merged.runner = merged.testCommand = undefined;
+    Object.assign(merged, Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)));
+  }
+  return merged;
+}
+
+async function withDefaults(file: ConfigFile, dir: string, root: string): Promise<Config> {
   const absolute = (path: string): string =>
     /^~(\/|$)/.test(path) ? resolve(homedir(), `.${path.slice(1)}`) : resolve(dir, path);
+  const resolved = (
+    given: Pick<ConfigFile, 'python' | 'failUnder' | 'minCoverage'>,
+    prefix: string,
+  ): PackageSettings => {
+    const percent = (key: 'failUnder' | 'minCoverage'): number | undefined =>
+      given[key] === undefined ? undefined : parsePercent(given[key], `"${prefix}${key}" in ${join(dir, NAME)}`);
+    const python = given.python?.includes('/') ? absolute(given.python) : given.python;
+    return { python, failUnder: percent('failUnder'), minCoverage: percent('minCoverage') };
+  };
+  const packages = Object.entries(file.packages ?? {}).map(async ([key, given]) => {
+    const isHere = resolve(dir, key) === dir;
+    const fits = await matcher(isHere ? [] : [key.replace(/\/+$/, '')], { dot: true });
+    const matches = (pkg: PackageRef): boolean =>
+      resolve(dir, key) === join(root, pkg.dir) || [pathFrom(dir, join(root, pkg.dir)), pkg.name ?? ''].some(fits);
+    return { key, matches, settings: { ...given, ...resolved(given, `packages.${key}.`) } as PackageSettings };
+  });
   return {
     dir,
     include: file.include ?? [],
@@ -33,11 +58,10 @@ function withDefaults(file: ConfigFile, dir: string): Config {
     base: file.base,
     runner: file.runner,
     testCommand: file.testCommand,
-    python: file.python?.includes('/') ? absolute(file.python) : file.python,
     workers: file.workers,
     isolated: file.isolated ?? false,
-    failUnder: percent('failUnder'),
-    minCoverage: percent('minCoverage'),
     sandbox: { allow: (file.sandbox?.allow ?? []).map(absolute) },
+    packages: await Promise.all(packages),
+    ...resolved(file, ''),
   };
 }

@@ -8,8 +8,8 @@ import { loadConfig } from './config.ts';
 import { firstWith, pathFrom, upwards } from './folders.ts';
 import { findRepository, ignoresAny, tracksAnything } from './git.ts';
 import { matcher } from './globs.ts';
-import { readJsonObject, valueAt } from './json.ts';
 import { isPythonProject, isUvWorkspace } from './python/folders.ts';
+import { memberGlobs } from './workspace/members.ts';
 
 export async function openProject(cwd: string): Promise<Project> {
   const layout = await findLayout(realpathSync.native(cwd));
@@ -57,12 +57,7 @@ async function findWorkspace(packageDir: string, above: string[]): Promise<strin
   const pnpm = firstWith('pnpm-workspace.yaml', [packageDir, ...above]);
   if (pnpm !== undefined) return pnpm;
   for (const folder of above) {
-    const manifest = join(folder, 'package.json');
-    if (!existsSync(manifest)) continue;
-    const { workspaces } = readJsonObject(manifest);
-    const listed = valueAt(workspaces, 'packages') ?? workspaces;
-    const globs = Array.isArray(listed) ? listed.filter((glob): glob is string => typeof glob === 'string') : [];
-    const members = globs.filter((glob) => !glob.startsWith('!'));
+    const members = (memberGlobs(folder, 'javascript') ?? []).filter((glob) => !glob.startsWith('!'));
     if ((await matcher(members, { dot: true }))(pathFrom(folder, packageDir))) return folder;
   }
   return isPythonProject(packageDir) ? above.find(isUvWorkspace) : undefined;

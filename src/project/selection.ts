@@ -6,11 +6,12 @@ import type { Language } from '../core/language.ts';
 import type { Project } from '../core/project.ts';
 import { isEnvironment } from '../core/python.ts';
 import { isReadable, projectEntry } from './files.ts';
-import { isWithin, pathFrom, upwards } from './folders.ts';
+import { pathFrom, upwards } from './folders.ts';
 import { hasGeneratedNotice, isMinified } from './generated.ts';
 import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
-import { isNamedTestBy, isPythonProject, pytestConfigIn } from './python/folders.ts';
+import { isPythonProject } from './python/folders.ts';
+import { roleOf } from './roles.ts';
 import { readSource } from './source.ts';
 
 /** A `reason` is a phrase that fits in "src/a.ts (…)". The user is always told of a skipped file. */
@@ -86,22 +87,6 @@ export async function chooseFound(
     return isMinified(text) ? leftOut('minified') : choice;
   }
   return new Map(found.files.map((file) => [file, choose(file)]));
-}
-
-/** Judged from the package's folder, or every file of `packages/test/` would be a test. */
-function roleOf(project: Project, file: string, languages: Language[]): ReturnType<Language['role']> | undefined {
-  const path = join(project.root, file);
-  const language = languages.find((candidate) => candidate.owns(file));
-  const pythonFolders = file.endsWith('.py') ? upwards(dirname(path), project.root) : [];
-  const config = pythonFolders.map(pytestConfigIn).find(Boolean);
-  if (config && isNamedTestBy(config, file)) return 'test';
-  const top = pythonFolders.find(isPythonTop) ?? project.packageDir;
-  return language?.role(isWithin(top, path) ? pathFrom(top, path) : file);
-}
-
-/** A `tests` folder with a pytest.ini or manage.py of its own still holds only tests. */
-function isPythonTop(folder: string): boolean {
-  return isPythonProject(folder) && (!/\/test(?:s|ing)?$/.test(folder) || existsSync(join(folder, 'pyproject.toml')));
 }
 
 function folderReason(project: Project, file: string, top: string): string | undefined {

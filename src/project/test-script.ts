@@ -3,12 +3,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
-import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import type { PreparingStep, Project, ScriptStep, TestScript } from '../core/project.ts';
 import { expandWildcards } from '../process/tool.ts';
 import { upwards } from './folders.ts';
 import { isRecord, readJsonObject } from './json.ts';
-import { expandTestScript, type FlatStep, verbatimStep } from './script/expand.ts';
+import { expandNamed, type FlatStep, verbatimStep } from './script/expand.ts';
 import type { Scripts } from './script/launchers.ts';
+import { isAftermath } from './script/purpose.ts';
 
 /** `undefined` when no script runs any tests. */
 export function readTestScript(project: Project, testCommand?: string): TestScript | undefined {
@@ -19,36 +20,76 @@ export function readTestScript(project: Project, testCommand?: string): TestScri
     return { dir: project.cwd, before: [], tests: [verbatimStep(testCommand, scriptsIn(project.packageDir))] };
   }
   for (const dir of upwards(project.packageDir, project.root)) {
-    const scripts = scriptsIn(dir);
-    const script = scripts.has('test') ? testScriptOf(dir, scripts) : undefined;
+    const script = testScriptIn(dir);
     if (script) return script;
   }
   return undefined;
 }
 
-function scriptsIn(dir: string): Scripts {
+export function scriptsIn(dir: string): Scripts {
   const manifest = join(dir, 'package.json');
   const { scripts } = existsSync(manifest) ? readJsonObject(manifest) : {};
   const entries = Object.entries(isRecord(scripts) ? scripts : {});
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-/** A script that only lints or prints, as npm's placeholder does, is no test script. */
-function testScriptOf(dir: string, scripts: Scripts): TestScript | undefined {
-  const steps = expandTestScript(dir, scripts).filter(
-    // An `echo` with no redirect prepares nothing.
-    ({ step, purpose }) => purpose !== 'check' && !(purpose === 'filler' && step.argv),
-  );
-  const known = steps.filter(({ purpose }) => purpose === 'test');
-  // A runner in `pretest` does not make the script's own last step a clean-up.
-  const unknown = known.some(({ isHook }) => !isHook)
-    ? undefined
-    : steps.findLast(({ purpose, isHook }) => purpose === 'other' && !isHook);
-  const tests = steps.filter((step) => step === unknown || known.includes(step));
+/**
+ * Those of the named scripts that the package has, as one. A script that only lints or prints, as npm's placeholder
+ * does, is no test script. `caller` is the step of the workspace's root that runs them.
+ */
+export function testScriptIn(dir: string, names = ['test'], caller?: ScriptStep): TestScript | undefined {
+  const scripts = scriptsIn(dir);
+  const all = names
+    .filter((name) => scripts.has(name))
+    .flatMap((name) => expandNamed(name, { dir, scripts }, caller))
+    .filter((step) => !onlyPrints(step));
+  const steps = all.filter(({ purpose }) => purpose !== 'check');
+  const tests = testsAmong(steps);
   if (tests.length === 0) return undefined;
   const before = steps.slice(0, steps.indexOf(tests.at(-1)!)).filter((step) => !tests.includes(step));
   // A build may add files that a wildcard matches.
   const withFiles = ({ step, globs }: FlatStep): ScriptStep =>
-    globs && before.length === 0 ? { ...step, argv: expandWildcards(globs, dir) } : step;
-  return { dir, before: before.map(({ step }) => step), tests: tests.map(withFiles) };
+    globs && !before.some(({ purpose }) => purpose !== 'filler')
+      ? { ...step, argv: expandWildcards(globs, dir) }
+      : step;
+  const leftOut = all.filter((step) => !tests.includes(step) && !before.includes(step)).map(({ step }) => step.command);
+  const written = names.flatMap((name) => scripts.get(name)?.trim() ?? []).join(' && ');
+  const { step: first } = all[0]!;
+  const isBare = all.length === 1 && first.command === written && written.startsWith(first.argv?.[0] ?? '');
+  return {
+    dir,
+    written: isBare ? undefined : written,
+    before: before.map((step) => preparing(step, dir)),
+    tests: tests.map(withFiles),
+    leftOut: leftOut.length > 0 ? leftOut : undefined,
+  };
+}
+
+/** The steps of a build script, less its checks and tests. */
+export function buildStepsIn(dir: string, name: string, scripts = scriptsIn(dir)): PreparingStep[] {
+  return expandNamed(name, { dir, scripts })
+    .filter((step) => step.purpose !== 'check' && step.purpose !== 'test' && !onlyPrints(step))
+    .map((step) => preparing(step, dir));
+}
+
+function testsAmong(steps: FlatStep[]): FlatStep[] {
+  const mayTest = ({ purpose, isHook }: FlatStep): boolean => purpose === 'other' && !isHook;
+  // A runner in `pretest` does not make the script's own last step a clean-up.
+  const firstKnown = steps.findIndex(({ purpose, isHook }) => purpose === 'test' && !isHook);
+  const lastKnown = steps.findLastIndex(({ purpose, isHook }) => purpose === 'test' && !isHook);
+  const unknown =
+    firstKnown === -1
+      ? steps.filter(mayTest).slice(-1)
+      : steps.slice(lastKnown).filter((step) => mayTest(step) && !isAftermath(step.step.command));
+  return steps.filter((step) => step.purpose === 'test' || unknown.includes(step));
+}
+
+/** An `echo` with no redirect prepares nothing. */
+function onlyPrints({ step, purpose }: FlatStep): boolean {
+  return purpose === 'filler' && step.argv !== undefined;
+}
+
+function preparing({ step, purpose }: FlatStep, dir: string): PreparingStep {
+  const isTsc = /(?:^|\/)(?:tsc|tsgo)$/.test(step.argv?.[0] ?? '');
+  return { ...step, dir, kind: isTsc ? 'tsc' : purpose === 'other' ? 'other' : 'chore' };
 }

@@ -1,11 +1,12 @@
 /** The JSON report of `check`: mutation-testing-report-schema, with testbite's own fields added. */
 
 import type { Verdict } from '../core/mutant.ts';
-import type { CheckResult, FileResult } from '../core/result.ts';
+import type { CheckResult, FileResult, ResultPackage } from '../core/result.ts';
 import type { TestRef } from '../core/run.ts';
 import { LineIndex } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { summarise, type Ratio } from '../jobs/gates.ts';
+import { shareOf } from '../jobs/package-shares.ts';
 import { sourceHash } from '../jobs/saved-report.ts';
 import { groupBy } from './located.ts';
 import { printJson } from './plain.ts';
@@ -38,10 +39,18 @@ export function checkJson(result: CheckResult, folder: string, version = VERSION
       staleWaivers: result.staleWaivers,
       notes: result.notes,
       testChoice: result.testChoice,
+      packages: result.packages?.map((pkg) => packageJson(pkg, result)),
+      testedFromRoot: result.testedFromRoot,
     },
     files: Object.fromEntries(result.files.map((file) => [file.source.file, fileJson(file)])),
     testFiles: testFilesJson(result.files),
   });
+}
+
+function packageJson(pkg: ResultPackage, result: CheckResult): object {
+  const { score, lineCoverage } = summarise(shareOf(result, pkg));
+  const { dir, name, path } = pkg;
+  return { dir, name, path, score: result.shard ? null : percentage(score), lineCoverage: percentage(lineCoverage) };
 }
 
 function percentage(ratio: Ratio | undefined): number | null {

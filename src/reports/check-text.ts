@@ -8,12 +8,13 @@ import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
 import { page, paint, section, type TextOptions } from './style.ts';
 import { survivorsSection, viaTestsSection } from './survivors.ts';
-import { gateLine, totals } from './totals.ts';
+import { gateLine, packageTotals, totals } from './totals.ts';
 import { uncoveredSection } from './uncovered.ts';
 import { waiverSection } from './waivers.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
-export function checkText(result: CheckResult, { summary, gates, isRed }: Assessment, options: TextOptions): string {
+export function checkText(result: CheckResult, assessment: Assessment, options: TextOptions): string {
+  const { summary, gates, isRed } = assessment;
   const mutants = locate(result.files);
   const empty = result.files.length === 0;
   const uncovered = uncoveredSection(result.files, mutants, options);
@@ -32,6 +33,7 @@ export function checkText(result: CheckResult, { summary, gates, isRed }: Assess
       ...(result.stopped ? [paint('yellow', STOPPED[result.stopped], options)] : []),
       ...(result.shard ? [paint('yellow', shardLine(result.shard, mutants.length, result), options)] : []),
       ...(empty ? [] : totals(summary, mutants, result.shard, options)),
+      ...packageTotals(assessment, result.shard),
     ],
     [...gates.map((gate) => gateLine(gate, options)), ...(isRed ? [redLine(options)] : [])],
     section('Next', nextSteps(result, mutants, uncovered.length > 0), options),

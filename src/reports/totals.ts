@@ -2,8 +2,9 @@
 
 import type { Status } from '../core/mutant.ts';
 import type { Shard } from '../core/result.ts';
-import type { Gap, GateResult, Summary } from '../jobs/gates.ts';
+import type { Assessment, Gap, GateResult, Summary } from '../jobs/gates.ts';
 import type { Located } from './located.ts';
+import { visible } from './plain.ts';
 import { paint, type TextOptions, type Tint } from './style.ts';
 import { percent, plural } from './words.ts';
 
@@ -45,6 +46,16 @@ export function totals(
   ];
 }
 
+/** A line for each package. In a shard their scores are not known. */
+export function packageTotals({ packages }: Assessment, shard: Shard | undefined): string[] {
+  const width = Math.max(...packages.map(({ title }) => visible(title).length));
+  return (shard ? [] : packages).map(({ title, summary: { score, lineCoverage } }) => {
+    const scored = score.whole === 0 ? 'nothing to score' : `${percent(score)} (${score.part} of ${score.whole})`;
+    const covered = lineCoverage?.whole ? `, ${percent(lineCoverage)} of lines` : '';
+    return `  ${visible(title).padEnd(width)}  ${scored}${covered}`;
+  });
+}
+
 function tally(mutants: Located[]): string {
   const parts = Object.entries(LABELS).flatMap(([status, label]) => {
     const count = mutants.filter(({ verdict }) => verdict.status === status).length;
@@ -61,7 +72,7 @@ function coverageText(lines: Summary['lineCoverage'], options: TextOptions): str
 
 export function gateLine(gate: GateResult, options: TextOptions): string {
   const flag = gate.gate === 'fail-on-survivors' ? `--${gate.gate}` : `--${gate.gate} ${tidy(gate.threshold)}%`;
-  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}: ${flag}, as ${grounds(gate)}.`;
+  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${gate.of === undefined ? '' : ` in ${visible(gate.of)}`}: ${flag}, as ${grounds(gate)}.`;
 }
 
 function grounds(gate: GateResult): string {

@@ -1,76 +1,203 @@
 /** Works out how a project's tests are run: by the plain command, and by a fast runner where there is one. */
 
-import { relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
-import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import type { PreparingStep, Project, ScriptStep, TestScript } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { TestChoice } from '../core/result.ts';
-import type { Unsure } from '../core/run.ts';
-import type { Suite, Suites } from '../core/runner.ts';
+import { EVERY_FILE, isUnsure, type Unsure } from '../core/run.ts';
+import type { Copy, Suite, Suites } from '../core/runner.ts';
+import { upwards } from '../project/folders.ts';
+import { entriesOf, textOf } from '../project/python/folders.ts';
 import { jest } from './jest/runner.ts';
+import { withoutThresholds } from './lenient.ts';
 import { mocha } from './mocha/runner.ts';
 import { node } from './node/runner.ts';
+import { Preparation } from './preparation/preparation.ts';
+import type { Schedule } from './preparation/schedule.ts';
+import type { StagedStep, Staging } from './preparation/study.ts';
 import { pytestPlugin } from './python/plugin.ts';
-import { REFERENCE, referenceSuite, shellStep } from './reference/suite.ts';
-import type { Runner } from './runner.ts';
+import { shellStep } from './reference/step.ts';
+import { REFERENCE, referenceSuite } from './reference/suite.ts';
+import type { PlainStep, Runner } from './runner.ts';
 import { vitest } from './vitest/runner.ts';
+
+export interface DetectedSuites extends Suites {
+  /** Set when steps come before the tests. They all run for each mutant, until `on` gives suites that know better. */
+  staging?: Staging & { on(schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites };
+  /** The next suite runs these tests again, among others. */
+  isRepeated?: boolean;
+  /** What sets its runs apart from others of the same command, such as variables. */
+  manner?: unknown;
+}
 
 const RUNNERS: Runner[] = [vitest, jest, mocha, node];
 export const JAVASCRIPT_RUNNERS = RUNNERS.map(({ name }) => name);
 
-/** A command as the user gave it, for Python files. The paths in `tests` are absolute. */
-export function commandSuites(project: Project, command: string, tests: string[], python: Interpreter): Suites {
+/** A command as the user gave it, for Python files. `dir` and the paths in `tests` are absolute. */
+export function commandSuites(
+  { root }: Project,
+  dir: string,
+  command: string,
+  tests: string[],
+  python: Interpreter,
+): Suites {
   const step = shellStep(
     { command, env: pytestPlugin() },
-    tests.map((path) => relative(project.cwd, path) || '.'),
+    tests.map((path) => relative(dir, path) || '.'),
   );
   return {
-    reference: referenceSuite(relative(project.root, project.cwd), [], [{ ...step, python }]),
+    reference: referenceSuite(relative(root, dir), [], [{ ...step, python }]),
     command: step.shown,
     fast: { unsure: 'it was asked for' },
-    dir: relative(project.root, project.cwd),
+    dir: relative(root, dir),
     python,
   };
 }
 
-/** The paths in `choice.tests` are absolute. */
-export function detectSuites(project: Project, given: TestScript | undefined, choice: TestChoice): Suites {
+/**
+ * A mutant is put to the suites in turn. The paths in `choice.tests` are absolute, and `builds` are those of other
+ * packages.
+ */
+export function detectSuites(
+  project: Project,
+  given: TestScript | undefined,
+  choice: TestChoice,
+  builds: PreparingStep[] = [],
+): DetectedSuites[] {
   const forced = RUNNERS.find(({ name }) => name === choice.runner);
   const chosen = given?.tests.filter((step) => !forced || forced.recognises(step)) ?? [];
   const script = given && chosen.length > 0 ? { ...given, tests: chosen } : defaultScript(project, forced);
+  const suitesOf = (tests: ScriptStep[]): DetectedSuites => {
+    const reading = { project, script: { ...script, tests }, choice };
+    const steps = [...builds, ...script.before].map((step) => staged(project, step));
+    const manner = [...steps, ...tests].map((step) => ['shown' in step && step.shown, step.env, step.loader]);
+    const whole = { ...suitesFor(reading, { once: [], each: steps }), manner };
+    if (steps.length === 0) return whole;
+    const on = (schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites =>
+      suitesFor(reading, schedule, prepared);
+    return { ...whole, staging: { steps, dir: whole.dir, tests: whole.plain, on } };
+  };
+
+  const whole = suitesOf(script.tests);
+  const notes = notesOn(script, given);
+  // A step may need what an earlier one left, unless it is a test runner. None needs a later one.
+  const alone =
+    script.tests.length > 1 && script.before.length === 0 ? script.tests.map((step) => suitesOf([step])) : [];
+  const isFast = alone.map((one) => !isUnsure((one.staging?.on({ once: [], each: [] }) ?? one).fast));
+  if (!isFast[0]) return [{ ...whole, notes }];
+  const first = { ...alone[0]!, notes };
+  return isFast.every(Boolean) ? [first, ...alone.slice(1)] : [{ ...first, isRepeated: true }, whole];
+}
+
+interface Reading {
+  project: Project;
+  script: TestScript;
+  choice: TestChoice;
+}
+
+function suitesFor(
+  { project, script, choice }: Reading,
+  { once, each }: Pick<Schedule, 'once' | 'each'>,
+  prepared?: Copy,
+): Suites & { plain: PlainStep[] } {
   const dir = relative(project.root, script.dir);
   const tests = (choice.tests ?? []).map((path) => relative(script.dir, path) || '.');
-  const isVerbatim = choice.testCommand !== undefined && !forced;
+  const isVerbatim = choice.testCommand !== undefined && !JAVASCRIPT_RUNNERS.includes(choice.runner ?? '');
+  const preparation = new Preparation(once, prepared);
 
-  const steps = script.tests.map((step) => {
+  const steps = script.tests.map((step): { plain: PlainStep; fast?: Suite | Unsure } => {
     const runner = isVerbatim ? undefined : RUNNERS.find((candidate) => candidate.recognises(step));
-    return runner?.detect(step, { project, dir, tests }) ?? { plain: shellStep(step, tests), fast: undefined };
+    if (!runner) return { plain: shellStep(isVerbatim ? step : withoutThresholds(step), tests) };
+    const { loader } = step;
+    const unseenInputs = once.length > 0 ? [EVERY_FILE] : variableFiles(step).map((file) => join(dir, file));
+    const where = { project, dir, tests, loader, unseenInputs, preparation: once.length > 0 ? preparation : undefined };
+    const { plain, fast } = runner.detect(step, where);
+    return { plain: { ...plain, loader }, fast };
   });
-  const before = script.before.map((step) => shellStep(step, []));
   const plain = steps.map((step) => step.plain);
 
   const fast = (): Suite | Unsure => {
     if (isVerbatim || choice.runner === REFERENCE) return { unsure: 'it was asked for' };
-    if (before[0]) return { unsure: `the test script first runs \`${before[0].shown}\`` };
+    if (each[0]?.isInferred) return { unsure: `the tests import ${each[0].dir || 'code'} through its build` };
+    if (each[0]) return { unsure: `the test script first runs \`${each[0].shown}\`` };
     if (steps.length > 1) return { unsure: 'the test script has several steps that run tests' };
     return steps[0]?.fast ?? { unsure: `there is no fast runner for \`${plain[0]?.shown}\`` };
   };
+  const mayBuild = once.length + each.length > 0 || steps.some((step) => !step.fast);
   return {
-    reference: referenceSuite(dir, before, plain),
-    command: [...before, ...plain].map(({ shown }) => shown).join(' && '),
+    reference: referenceSuite(dir, each, plain, mayBuild ? preparation : undefined),
+    command: [...each.filter(({ isInferred }) => !isInferred), ...plain].map(({ shown }) => shown).join(' && '),
     fast: fast(),
     dir,
+    plain,
   };
 }
 
-function defaultScript(project: Project, forced: Runner | undefined): TestScript {
-  const runner = forced ?? RUNNERS.find((candidate) => candidate.isInstalled(project.packageDir));
+/** What a loader, or Node.js itself, may read variables from. */
+function variableFiles({ loader = [], argv = [] }: ScriptStep): string[] {
+  const byNode = argv.filter(
+    (word, at) => word.startsWith('--env-file') || /^--env-file[^=]*$/.test(argv[at - 1] ?? ''),
+  );
+  return [...loader, ...byNode].map((word) => word.replace(/^--[\w-]+=/, ''));
+}
+
+function staged({ root }: Project, step: PreparingStep): StagedStep {
+  const program = step.argv?.[0] ?? '';
+  const isInstalled = upwards(step.dir).some((folder) => existsSync(join(folder, 'node_modules/.bin', program)));
+  return {
+    ...shellStep(step, []),
+    dir: relative(root, step.dir),
+    kind: step.kind,
+    outputs: step.outputs,
+    isInferred: step.outputs !== undefined,
+    isGuarded: basename(program) === 'node' || (program !== '' && isInstalled),
+  };
+}
+
+function notesOn({ dir, written, tests }: TestScript, given: TestScript | undefined): string[] {
+  if (written === undefined && tests.length === (given?.tests.length ?? 1)) return [];
+  const list = (commands: string[]): string => commands.map((command) => `\`${command}\``).join(', ');
+  const passedOver = given?.dir === dir ? given.tests.filter((step) => !tests.includes(step)) : [];
+  const leftOut = [...(given?.leftOut ?? []), ...passedOver.map(({ command }) => command)];
+  const taken = `Taken as the tests: ${list(tests.map(({ command }) => command))}.`;
+  return [leftOut.length > 0 ? `${taken} Left out of the test script: ${list(leftOut)}.` : taken];
+}
+
+/** In a workspace, every runner may be within reach of a package, so its own files choose. */
+export function runnerSetUpIn(dir: string): string | undefined {
+  const names = entriesOf(dir).map(({ name }) => name);
+  const manifest = textOf(join(dir, 'package.json'));
+  const installed = RUNNERS.filter((runner) => runner.isInstalled(dir));
+  const isConfigured = ({ name }: Runner): boolean =>
+    names.some((file) => new RegExp(`^${name}\\.(?:config|workspace)\\.|^\\.${name}rc`).test(file)) ||
+    new RegExp(`"${name}"\\s*:\\s*\\{`).test(manifest);
+  return installed.find(isConfigured)?.name;
+}
+
+export function hasRunner(dir: string): boolean {
+  return RUNNERS.some((runner) => runner.isInstalled(dir));
+}
+
+export function runsWith(script: TestScript, runner: string): boolean {
+  return script.tests.some((step) => RUNNERS.find(({ name }) => name === runner)?.recognises(step));
+}
+
+function defaultScript({ packageDir }: Project, forced: Runner | undefined): TestScript {
+  const installed = RUNNERS.filter((candidate) => candidate.isInstalled(packageDir));
+  const [setUp, manifest] = [runnerSetUpIn(packageDir), textOf(join(packageDir, 'package.json'))];
+  const runner =
+    forced ??
+    installed.find(({ name }) => name === setUp) ??
+    installed.find(({ name }) => manifest.includes(`"${name}"`)) ??
+    installed[0];
   if (!runner) {
     throw usageError(
-      `Found no way to run the tests: ${project.packageDir} has no "test" script in a package.json, and none of Vitest, Jest and Mocha is installed there.`,
+      `Found no way to run the tests: ${packageDir} has no "test" script in a package.json, and none of Vitest, Jest and Mocha is installed there.`,
       'Add a test script, or name the command with --test-command "…".',
     );
   }
   const step: ScriptStep = { command: runner.defaultArgv.join(' '), argv: runner.defaultArgv, env: {} };
-  return { dir: project.packageDir, before: [], tests: [step] };
+  return { dir: packageDir, before: [], tests: [step] };
 }

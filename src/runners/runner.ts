@@ -4,6 +4,7 @@ import type { Project, ScriptStep } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { Unsure } from '../core/run.ts';
 import type { Suite } from '../core/runner.ts';
+import type { Preparation } from './preparation/preparation.ts';
 
 export interface Runner {
   name: string;
@@ -21,6 +22,11 @@ export interface Where {
   dir: string;
   /** The tests to keep to, relative to `dir`. Empty for all. */
   tests: string[];
+  /** Readies each copy before the runner starts in it. */
+  preparation?: Preparation;
+  loader?: ScriptStep['loader'];
+  /** Files that bear on every run, though the runner is not seen to read them. From the project's root. */
+  unseenInputs?: string[];
 }
 
 /** A step as the reference runner runs it. */
@@ -33,4 +39,13 @@ export interface PlainStep {
   bailEnv?: Record<string, string>;
   python?: Interpreter;
   env: Record<string, string>;
+  loader?: ScriptStep['loader'];
+}
+
+/** One that runs before the tests. */
+export interface BuildStep extends PlainStep {
+  /** Relative to the project's root. */
+  dir: string;
+  /** Set when only a mutant in one of these files calls for it. */
+  onlyFor?: string[];
 }

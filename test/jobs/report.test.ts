@@ -3,11 +3,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Verdict } from '../../src/core/mutant.ts';
-import type { CheckResult, Shard } from '../../src/core/result.ts';
-import { assess, chooseGates } from '../../src/jobs/gates.ts';
+import type { CheckResult, Gates, Shard } from '../../src/core/result.ts';
+import { assess, chooseGates, gatesFor } from '../../src/jobs/gates.ts';
 import { joinNotes } from '../../src/jobs/join-notes.ts';
 import { report } from '../../src/jobs/report.ts';
 import { cutShard } from '../../src/jobs/shard.ts';
+import { openProject } from '../../src/project/project.ts';
 import { checkJson } from '../../src/reports/check-json.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { verifyJson } from '../../src/reports/verify.ts';
@@ -69,6 +70,51 @@ function textOf(result: CheckResult): string {
 function shown(result: CheckResult): string[] {
   return [checkJson(result, '.'), textOf({ ...result, durationMs: undefined })];
 }
+
+describe('packages', () => {
+  const packages = [
+    { dir: '', name: 'root', path: '..' },
+    { dir: 'app', path: '' },
+    { dir: 'app/plugin', path: 'plugin' },
+    { dir: 'lib', path: '../lib' },
+  ];
+  const scoring = (file: string, killed: number) =>
+    fileOf(
+      file,
+      'a < b',
+      [0, 1].map((at) => ({ from: 'a < b', to: 'a <= b', verdict: at < killed ? 'Killed' : 'Survived' })),
+    );
+  const whole = resultOf(
+    [scoring('../lib/a.ts', 1), scoring('../top.ts', 2), scoring('a.ts', 2), scoring('plugin/a.ts', 0)],
+    { packages },
+  );
+  const configOf = async (settings: object) =>
+    (await openProject(folder({ 'testbite.config.json': settings }).path)).config;
+  const outcomes = (result: CheckResult, gates: Gates) =>
+    assess(result, gates).gates.map(({ of, outcome }) => `${of} ${outcome}`);
+  const LENIENT = { failUnder: 60, packages: { 'app/plugin': { failUnder: 0 } } };
+
+  test('each has to pass a gate by itself, though together they would', async () => {
+    const gates = gatesFor(whole, await configOf({}), { failUnder: 60 });
+    expect(outcomes(whole, gates)).toEqual(['root passed', 'app passed', 'app/plugin failed', 'lib failed']);
+  });
+
+  test("a package's own threshold wins over the config's, and a flag over both", async () => {
+    const config = await configOf(LENIENT);
+    expect(outcomes(whole, gatesFor(whole, config, {})).slice(2)).toEqual(['app/plugin passed', 'lib failed']);
+    expect(outcomes(whole, gatesFor(whole, config, { failUnder: 50 })).slice(2)).toEqual([
+      'app/plugin failed',
+      'lib passed',
+    ]);
+  });
+
+  test('a join decides the gates that the shards were given for each, with no config at hand', async () => {
+    const gates = gatesFor(whole, await configOf(LENIENT), {});
+    const { result, deferredGates } = await reportOn(cut(whole, 1, { gates }), cut(whole, 2, { gates }));
+    expect(outcomes(result, gatesFor(result, await configOf({}), {}, deferredGates))).toEqual(outcomes(whole, gates));
+    expect(shown(result)).toEqual(shown(whole));
+  });
+});
 
 describe('one report', () => {
   test.for([

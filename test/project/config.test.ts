@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { parsePercent } from '../../src/core/percent.ts';
 import type { Config } from '../../src/core/project.ts';
+import { settingsOf } from '../../src/project/config.ts';
 import { configSchema } from '../../src/project/config-schema.ts';
 import { openProject } from '../../src/project/project.ts';
 import { folder, isolate, refusal, repository } from './folder.ts';
@@ -26,6 +27,8 @@ test('has defaults when there is no file', async () => {
     include: [],
     exclude: [],
     ignore: { operators: [], callees: [] },
+    isolated: false,
+    packages: [],
     sandbox: { allow: [] },
   });
 });
@@ -39,6 +42,7 @@ test('reads every key', async () => {
     runner: 'vitest',
     testCommand: 'vitest run',
     workers: 2,
+    isolated: true,
   };
   const allow = ['~', '~/.cache', 'out', '~odd', '/var/data'];
   const config = await configOf({
@@ -55,8 +59,33 @@ test('reads every key', async () => {
     dir,
     failUnder: 90,
     minCoverage: 80,
+    packages: [],
     sandbox: { allow: [homedir(), join(homedir(), '.cache'), join(dir, 'out'), join(dir, '~odd'), '/var/data'] },
   });
+});
+
+test.each([
+  [
+    { dir: 'packages/app', name: '@shop/app' },
+    { failUnder: 50, minCoverage: 70, testCommand: 'make test' },
+  ],
+  [
+    { dir: 'packages/lib', name: '@shop/lib' },
+    { failUnder: 80, minCoverage: 70, runner: 'jest' },
+  ],
+  [{ dir: 'packages/app/plugin' }, { failUnder: 50, testCommand: 'make test' }],
+  [{ dir: '' }, { isolated: true }],
+  [{ dir: 'tools', name: 'tools' }, {}],
+])('gives the package %j what the entries that match it say, later ones first', async (pkg, expected) => {
+  const config = await configOf({
+    packages: {
+      '.': { isolated: true },
+      'packages/*': { failUnder: 80, runner: 'jest' },
+      '@shop/*': { minCoverage: '70%' },
+      './packages/app/': { failUnder: 0.5, testCommand: 'make test' },
+    },
+  });
+  expect(settingsOf(config, pkg)).toEqual(expected);
 });
 
 test('takes the nearest file, and none from above the root', async () => {
@@ -84,6 +113,10 @@ test.each([
   [{ 'fail-under': 90 }, 'Did you mean "failUnder"?'],
   [{ ignore: { callee: [] } }, 'key, "ignore.callee". Did you mean "callees" inside "ignore"?'],
   [{ allow: [] }, 'key, "allow". Did you mean "allow" inside "sandbox"?'],
+  [{ packages: { 'a.b': { failunder: 90 } } }, 'Did you mean "failUnder" inside "packages.a.b"?'],
+  [{ packages: { a: { isolated: 1 } } }, '"packages.a.isolated" in'],
+  [{ packages: { a: { failUnder: 1 } } }, '"packages.a.failUnder" in'],
+  [{ packages: { a: 90 } }, 'must be an object'],
   [{ zzz: 1 }, 'The keys are: $schema, version, include'],
   ['{ "__proto__": {} }', 'unknown key, "__proto__"'],
   [{ version: 2, future: true }, 'FILE has version 2, and this testbite reads version 1. Upgrade testbite.'],

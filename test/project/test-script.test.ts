@@ -129,6 +129,24 @@ describe('one step', () => {
     expect((await step(command))?.argv).toEqual(command.split(' '));
   });
 
+  test.each([
+    ['dotenv -e .env.test -- jest -i', 'dotenv -e .env.test --'],
+    ['dotenv -c -- npm run unit', 'dotenv -c --'],
+    ['npx dotenvx run -f a.env -- jest -i', 'dotenvx run -f a.env --'],
+    ['env-cmd -f a.env --no-override jest -i', 'env-cmd -f a.env --no-override'],
+    ['A=1 env-cmd cross-env B=2 jest -i', 'env A=1 env-cmd env B=2'],
+  ])('sets the loader of %j apart', async (script, loader) => {
+    expect(await step(script, { unit: 'jest -i' })).toMatchObject({ argv: ['jest', '-i'], loader: loader.split(' ') });
+  });
+
+  test.each(['dotenv jest -i', 'env-cmd --use-shell jest', 'dotenv -e $FILE -- jest'])(
+    'cannot take %j apart',
+    async (script) => {
+      expect(await step(script)).toMatchObject({ command: script });
+      expect((await step(script))?.loader).toBeUndefined();
+    },
+  );
+
   test('carries variables into later steps and called scripts', async () => {
     expect(await step('set -e; export A=1 && cross-env B="2 3" npm run unit', { unit: 'A=4 vitest' })).toEqual({
       command: 'export A=1 && export B="2 3" && A=4 vitest',
@@ -246,9 +264,9 @@ describe('sorting the steps', () => {
     'pnpm --filter a exec vitest',
     'turbo run test',
   ])('knows that %j runs tests', async (runner) => {
-    expect(await plan({ test: `node a.js && ${runner}; node b.js`, unit: 'jest' })).toEqual([
+    expect(await plan({ test: `node a.js && ${runner}; node clean.js`, unit: 'jest' })).toEqual([
       'before: node a.js',
-      runner,
+      runner.replace('npm run unit', 'env jest'),
     ]);
   });
 
@@ -258,6 +276,27 @@ describe('sorting the steps', () => {
       expect(await plan({ test: `${command} && jest` })).toEqual([`before: ${command}`, 'jest']);
     },
   );
+
+  test.each(['node more.js', 'sh smoke.sh', 'npm run e2e', 'node report.test.js'])(
+    'takes %j after a runner for tests',
+    async (more) => {
+      expect(await plan({ test: `vitest run && ${more}`, e2e: 'make e2e' })).toEqual([
+        'vitest run',
+        more.replace('npm run', 'make'),
+      ]);
+    },
+  );
+
+  test.each([
+    'node scripts/check-coverage.js',
+    'docker compose down',
+    'node scripts/lint.js',
+    'rm -r tmp',
+    'node badge.js',
+  ])('leaves %j after a runner out, and says so', async (after) => {
+    const script = await read({ test: `vitest run && ${after}`, posttest: 'node more.js' });
+    expect([script?.tests.length, script?.leftOut]).toEqual([1, [after, 'node more.js']]);
+  });
 
   test('with no known runner, takes the last step that could be one', async () => {
     expect(await plan({ test: 'node a.js && node b.js && rm -r tmp && tsc && echo ok' })).toEqual([

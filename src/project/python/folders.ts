@@ -29,6 +29,16 @@ export function listsRequirements(folder: string): boolean {
   );
 }
 
+/** The body of a table in a folder's pyproject.toml. */
+export function tableIn(folder: string, name: string): string {
+  const tables = textOf(join(folder, 'pyproject.toml')).split(/^[ \t]*(?=\[+[\w.-]+\]+[ \t]*(?:#.*)?\r?$)/m);
+  return tables.find((table) => table.startsWith(`[${name}]`)) ?? '';
+}
+
+export function pythonNameOf(folder: string): string | undefined {
+  return /^\s*name\s*=\s*["']([^"']+)/m.exec(tableIn(folder, 'project') || tableIn(folder, 'tool.poetry'))?.[1];
+}
+
 export function isUvWorkspace(folder: string): boolean {
   return /^\s*\[tool\.uv\.workspace\]/m.test(textOf(join(folder, 'pyproject.toml')));
 }
@@ -41,19 +51,26 @@ export function pytestConfigIn(folder: string): string | undefined {
   return name && join(folder, name);
 }
 
-/** Whether a pytest config's `python_files` takes this file for tests. `*.py` means that tests stand among the code. */
-export function isNamedTestBy(config: string, file: string): boolean {
-  const value = /^\s*python_files\s*=[ \t]*(\[[^\]]*\]|.*(?:\r?\n[ \t]+[^\s=]+[ \t]*(?=\r?$))*)/m.exec(
-    textOf(config),
-  )?.[1];
-  const globs = (value?.match(/[^\s"',[\]]+/g) ?? []).filter((glob) => glob !== '*.py' && glob.endsWith('.py'));
+/** The words of a setting that is a list, in TOML or INI. `undefined` when it is not set. */
+export function listSetting(configText: string, key: string): string[] | undefined {
+  const text = configText.replace(/(?:^|[ \t])[#;].*/gm, '');
+  const setting = new RegExp(String.raw`^([ \t]*)${key}[ \t]*=[ \t]*(\[[^\]]*\]|.*(?:\s*\n\1[ \t]+\S.*)*)`, 'm');
+  const value = setting.exec(text)?.[2];
+  return value === undefined ? undefined : (value.match(/[^\s"',[\]]+/g) ?? []);
+}
+
+/** Tells the files that a pytest config's `python_files` takes for tests. `*.py` means that tests stand among the code. */
+export function namedTestsOf(config: string): (file: string) => boolean {
+  const listed = listSetting(textOf(config), 'python_files') ?? [];
+  const globs = listed.filter((glob) => glob !== '*.py' && glob.endsWith('.py'));
   const sources = globs.map((glob) =>
     glob
       .replace(/[^\w*?]/g, '\\$&')
       .replaceAll('*', '[^/]*')
       .replaceAll('?', '[^/]'),
   );
-  return sources.some((source) => new RegExp(`(?:^|/)${source}$`).test(file));
+  const patterns = sources.map((source) => new RegExp(`(?:^|/)${source}$`));
+  return (file) => patterns.some((pattern) => pattern.test(file));
 }
 
 /** The files, from `folder`, that pytest or unittest would take for tests by their names, and each conftest.py. */
@@ -75,7 +92,7 @@ export function textOf(path: string): string {
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

@@ -1,4 +1,4 @@
 /** Where a Python file's tests run, with which interpreter, and by which command. */
 
-export { pythonPackageOf } from './package.ts';
+export { hasTests, pythonPackageOf } from './package.ts';
 export { pythonTestsOf } from './tests.ts';

@@ -7,7 +7,7 @@ import { scriptCalls, type Call } from './calls.ts';
 import { isAssignment, programOf, unwrap, variablesOf, type Launch, type Scripts } from './launchers.ts';
 import { nycPreloads } from './nyc.ts';
 import { purposeOf, purposeOfScript, type Purpose } from './purpose.ts';
-import { parseStep, splitScript, type Step, type Word } from './shell.ts';
+import { parseStep, quote, splitScript, type Step, type Word } from './shell.ts';
 
 export interface FlatStep {
   step: ScriptStep;
@@ -27,24 +27,32 @@ interface Shell {
   /** Commands that set the shell up again, since each step gets a new one. */
   setup: string[];
   env: Record<string, string>;
+  /** What calling scripts have put in front of it, such as `dotenv --`. */
+  loader: Word[];
   /** The set-up does more than `env` says. */
   isOpaque: boolean;
   /** After a `cd`, this package's scripts and tsconfig no longer apply. */
   hasMoved: boolean;
 }
 
-export function expandTestScript(dir: string, scripts: Scripts): FlatStep[] {
+/** With its `pre` and `post` scripts. `caller` is the step of another package that runs it, and hands it variables. */
+export function expandNamed(
+  name: string,
+  { dir, scripts }: Pick<Shell, 'dir' | 'scripts'>,
+  caller?: ScriptStep,
+): FlatStep[] {
   const shell: Shell = {
     dir,
     scripts,
     callers: [],
     isHook: false,
     setup: [],
-    env: {},
+    env: caller?.env ?? {},
+    loader: parseStep((caller?.loader ?? []).map(quote).join(' ')).commands[0] ?? [],
     isOpaque: false,
     hasMoved: false,
   };
-  return [...expandScript('pretest', '', { ...shell, isHook: true }), ...expandScript('test', '', shell)];
+  return expandCall({ name, args: '', hooks: true }, shell);
 }
 
 /** A command of the user's own, which runs as it is. */
@@ -52,7 +60,8 @@ export function verbatimStep(command: string, scripts: Scripts): ScriptStep {
   const step = parseStep(command);
   const launch = unwrap(step.commands[0] ?? [], scripts);
   // The words would not be the same run as the command, whose coverage tool can fail it.
-  const isPlain = step.isSingle && isLiteral(launch) && launch.coverage.length === 0 && launch.words.length > 0;
+  const isBare = launch.coverage.length + launch.loader.length === 0;
+  const isPlain = step.isSingle && isLiteral(launch) && isBare && launch.words.length > 0;
   if (!isPlain) return { command, env: {} };
   return { command, argv: launch.words.map((word) => word.text), env: variablesOf(launch.assignments) };
 }
@@ -120,18 +129,32 @@ function expandStep(step: Step, outer: Shell, fallback: Purpose): FlatStep[] {
   const shell = launches.some(({ coverage }) => programOf(coverage) === 'nyc') ? inPlaceOfNyc(outer) : outer;
   const single = step.isSingle ? launches[0] : undefined;
   const calls = single && !shell.hasMoved ? scriptCalls(single.words, shell.scripts) : undefined;
-  if (single && calls) return calls.flatMap((call) => expandCall(call, exporting(single.assignments, shell)));
+  const loader = [...shell.loader, ...loaderOf(single, shell)];
+  if (single && calls) {
+    const isOpaque = shell.isOpaque || loader.some((word) => word.expands || word.globs);
+    return calls.flatMap((call) => expandCall(call, exporting(single.assignments, { ...shell, loader, isOpaque })));
+  }
 
-  const own = withoutCoverage(step.text, launches);
+  const lenient = withoutCoverage(step.text, launches);
+  const loaded = [...shell.loader.map((word) => word.raw), single ? `env ${lenient}` : `sh -c ${quote(lenient)}`];
+  const own = shell.loader.length > 0 ? loaded.join(' ') : lenient;
   const command = [...shell.setup, shell.setup.length > 0 && !single ? `(${own})` : own].join(' && ');
   const env = { ...shell.env, ...variablesOf(single?.assignments ?? []) };
   const argv = single && isLiteral(single) && !shell.isOpaque ? single.words.map((word) => word.text) : undefined;
   const onlyGlobs =
-    single && !argv && !shell.isOpaque && ![...single.assignments, ...single.words].some((word) => word.expands);
+    single &&
+    !argv &&
+    !shell.isOpaque &&
+    ![...single.assignments, ...single.loader, ...single.words].some((word) => word.expands);
   const purpose = combine(launches.flatMap(({ words }) => purposesWithin(words, shell)));
   return [
     {
-      step: argv ? { command, argv, env } : { command, env },
+      step: {
+        command,
+        env,
+        ...(argv && { argv }),
+        ...((argv ?? onlyGlobs) && loader.length > 0 && { loader: loader.map((word) => word.text) }),
+      },
       purpose: purpose === 'other' || (purpose !== 'test' && fallback === 'check') ? fallback : purpose,
       isHook: shell.isHook,
       globs: onlyGlobs ? single.words.map((word) => word.raw).join(' ') : undefined,
@@ -139,7 +162,13 @@ function expandStep(step: Step, outer: Shell, fallback: Purpose): FlatStep[] {
   ];
 }
 
-/** Also looks into a script that cannot be taken apart from its command: `dotenv -- npm run unit`. */
+/** After a caller's loader, a step's own assignments have the last word. */
+function loaderOf(launch: Launch | undefined, shell: Shell): Word[] {
+  if (!launch || launch.loader.length > 0 || shell.loader.length === 0) return launch?.loader ?? [];
+  return launch.assignments.flatMap((word) => [{ ...word, raw: 'env', text: 'env' }, word]);
+}
+
+/** Also looks into a script that cannot be taken apart from its command: `doppler run -- npm run unit`. */
 function purposesWithin(words: Word[], shell: Shell): Purpose[] {
   const own = purposeOf(words, shell.hasMoved ? undefined : shell.dir);
   if (own !== 'other' || shell.hasMoved) return [own];
@@ -154,8 +183,8 @@ function combine(purposes: Purpose[]): Purpose {
   return (['test', 'other', 'chore', 'check'] as const).find((purpose) => purposes.includes(purpose)) ?? 'filler';
 }
 
-function isLiteral({ assignments, words }: Launch): boolean {
-  return !assignments.some((word) => word.expands) && !words.some((word) => word.expands || word.globs);
+function isLiteral({ assignments, loader, words }: Launch): boolean {
+  return ![...assignments, ...loader].some((word) => word.expands) && !words.some((word) => word.expands || word.globs);
 }
 
 function withoutCoverage(text: string, launches: Launch[]): string {

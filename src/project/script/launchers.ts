@@ -1,5 +1,6 @@
-/** Looks past what only starts a program: variables, `cross-env`, `npx`, package managers and coverage tools. */
+/** Looks past what only starts a program: variables, `cross-env`, `dotenv`, `npx`, package managers and coverage tools. */
 
+import { loaderLength } from './loaders.ts';
 import type { Word } from './shell.ts';
 
 export interface Launch {
@@ -7,6 +8,8 @@ export interface Launch {
   assignments: Word[];
   /** The words of `c8` or `nyc` and their options, and Node's own coverage thresholds. */
   coverage: Word[];
+  /** The words of `dotenv` or its kin, with the assignments around them in their places. Empty when there is none. */
+  loader: Word[];
   /** The program and its arguments. */
   words: Word[];
 }
@@ -37,12 +40,21 @@ export function variablesOf(assignments: Word[]): Record<string, string> {
 }
 
 export function unwrap(command: Word[], scripts: Scripts): Launch {
-  const launch: Launch = { assignments: [], coverage: [], words: command };
+  const launch: Launch = { assignments: [], coverage: [], loader: [], words: command };
+  const setters: Word[] = [];
   for (;;) {
     const { words } = launch;
     if (words[0] && isAssignment(words[0])) {
       launch.assignments.push(words[0]);
+      setters.push({ ...words[0], raw: 'env', text: 'env' }, words[0]);
       launch.words = words.slice(1);
+      continue;
+    }
+    const loads = loaderLength(words);
+    if (loads > 0) {
+      setters.push(...words.slice(0, loads));
+      launch.loader = setters;
+      launch.words = words.slice(loads);
       continue;
     }
     const wrapper = coverageLength(words);

@@ -24,9 +24,10 @@ const NODE = anyOf('node tsx ts-node');
 const WRAPPER = anyOf(`
   dotenvx? env env-cmd cross-env-shell xvfb-run xvfb-maybe timeout time nice exec sh bash
   npx pnpx bunx nyc concurrently start-server-and-test firebase`);
-const MANAGER = anyOf('npm pnpm yarn bun turbo nx lerna');
+const MANAGER = anyOf('npm pnpm yarn bun turbo nx lerna lage');
 const CHORE = anyOf(
-  'rm rimraf del-cli shx mkdir cp mv sleep tsup tsdown rollup webpack esbuild vite babel swc unbuild',
+  `rm rimraf del-cli del shx mkdir mkdirp cp cpy cpx copyfiles mv touch chmod sleep tsup tsdown tshy tsc-alias rollup
+  rolldown webpack esbuild vite babel swc unbuild microbundle bunchee pkgroll ncc parcel`,
 );
 const CHECKER = anyOf(`
   eslint oxlint tslint xo standard semistandard ts-standard jshint stylelint biome rome markdownlint(-cli2)? cspell
@@ -35,6 +36,9 @@ const CHECKER = anyOf(`
   syncpack sherif size-limit bundlesize audit-ci snyk license-checker codecov coveralls`);
 const CHECKING_VERB =
   /^(?:(?:c8|nyc)(?: \S+)* (?:report|check-coverage|merge)(?: |$)|(?:next|ng|expo|deno) (?:lint|fmt)|(?:astro|deno) check|nux[it] typecheck|playwright install|vitest (?:typecheck|bench)|vitest .*--typecheck\.only(?!=false))/;
+const TIDIES =
+  /(?<![a-z])(?:clean(?:-?up)?|tear-?down|stop|down|kill|pkill|reports?|coverage|lcov|badges?|upload|notify|publish|open|size)(?![a-z])/;
+const PREPARES = /(?<![a-z])(?:set-?up|prep(?:are)?|pre|init|build|compile|gen(?:erate)?|seed|migrate|reset)(?![a-z])/;
 const CHECK_SCRIPT =
   /^(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?checks?|audit)(?:[:-]|$)|^(?:test|check)[:-](?:types?|typings|tsc)$/;
 const SUITE_SCRIPT =
@@ -51,6 +55,7 @@ export function purposeOf(words: Word[], dir: string | undefined): Purpose {
   const program = programOf(words).replace(/(?<=.)@.*/, '');
   const args = words.slice(1).map((word) => word.text);
   if (/^(?:echo|printf|true|exit|cat|tee)$/.test(program)) return 'filler';
+  if (program === 'vue-tsc' && args.includes('--emitDeclarationOnly')) return 'chore';
   if (CHECKER.test(program) || CHECKING_VERB.test([program, ...args].join(' '))) return 'check';
   if (program === 'tsc' || program === 'tsgo') return onlyChecksTypes(args, dir) ? 'check' : 'chore';
   if (CHORE.test(program)) return 'chore';
@@ -73,20 +78,47 @@ function purposeOfWrapped(args: Word[], dir: string | undefined): Purpose {
   return purposeOf(args.slice(start), dir) === 'check' ? 'check' : 'other';
 }
 
+function purposeOfFile(path: string): Purpose {
+  if (/(?:^|\/)lint[\w-]*\.\w+$/.test(path)) return 'check';
+  return /[.-](?:test|spec)\.\w+$|(?:^|\/)(?:tests?|smoke)\.\w+$/.test(path) &&
+    !TIDIES.test(path) &&
+    !PREPARES.test(path)
+    ? 'test'
+    : 'other';
+}
+
+/** Whether a command of no known purpose, coming after the tests, only tidies up or reports on them. */
+export function isAftermath(command: string): boolean {
+  const words = command.split(/\s+/);
+  return TIDIES.test(words.filter((word) => !word.startsWith('--')).join(' ')) && !/[.-](?:test|spec)\./.test(command);
+}
+
 /** `node --test`, or `node node_modules/jest/bin/jest.js`. */
 function purposeOfNode(words: Word[], dir: string | undefined): Purpose {
   if (words.some((word) => word.text === '--test')) return 'test';
   const at = words.findIndex((word, n) => n > 0 && word.text.includes('node_modules/'));
-  if (at === -1) return 'other';
+  if (at === -1) return purposeOfFile(words.slice(1).findLast(({ text }) => /\.[cm]?[jt]s$/.test(text))?.text ?? '');
   return purposeOf([{ ...words[at]!, text: words[at]!.text.replace(/\.[cm]?js$/, '') }, ...words.slice(at + 1)], dir);
+}
+
+export function isSuiteName(script: string): boolean {
+  return script === 'test' || purposeOfScript(script) === 'test';
+}
+
+/** The verbs and scripts among the arguments of a package manager or a task runner. */
+export function namesGivenTo(args: string[]): string[] {
+  const selects = /^(?:--filter|-F|--workspace|workspace|--prefix|-C|--dir|--cwd|--scope)$/;
+  return args
+    .map((arg) => arg.replace(/^(?:--targets?|-t)=/, ''))
+    .filter((arg, n) => !arg.startsWith('-') && !selects.test(args[n - 1] ?? ''))
+    .flatMap((arg) => arg.split(','));
 }
 
 /** An install, or scripts of other packages: `npm ci`, `pnpm -r test`, `turbo run lint`. */
 function purposeOfManager(program: string, args: string[]): Purpose {
-  const selects = /^(?:--filter|-F|--workspace|workspace|--prefix|-C|--dir|--cwd|--scope)$/;
-  const names = args.filter((arg, n) => !arg.startsWith('-') && !selects.test(args[n - 1] ?? ''));
+  const names = namesGivenTo(args);
   if (/^(?:ci|i|install|link|audit|dedupe)$/.test(names[0] ?? (program === 'yarn' ? 'install' : ''))) return 'check';
-  if (names.some((name) => name === 'test' || purposeOfScript(name) === 'test' || RUNNER.test(name))) return 'test';
+  if (names.some((name) => isSuiteName(name) || RUNNER.test(name))) return 'test';
   const scripts = names.filter((name) => !/^(?:run|run-script|run-many|workspaces?|foreach|recursive)$/.test(name));
   return scripts.length > 0 && scripts.every((name) => CHECK_SCRIPT.test(name)) ? 'check' : 'other';
 }

@@ -73,6 +73,10 @@ export function parseStep(text: string): Step {
   return { text, commands: commands.filter((words) => words.length > 0), isSingle };
 }
 
+export function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 function toWord({ raw, start }: Token): Word {
   const quoted = new RegExp(QUOTED, 'g');
   const bare = raw.replace(quoted, '_');

@@ -1,63 +1,60 @@
 /** The reference runner: the edit on disk, and the project's own test command. It defines the truth. */
 
-import type { ScriptStep } from '../../core/project.ts';
-import type { Failure, Limits, Plan, Run } from '../../core/run.ts';
-import type { Copy, Suite, Worker } from '../../core/runner.ts';
+import type { Failure, Overlay, Plan, Run } from '../../core/run.ts';
+import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
-import type { PlainStep } from '../runner.ts';
-import { blockedIn, failuresIn, lastWords, ranNoTests, withoutCopyPaths } from '../output.ts';
+import { blockedIn, failuresIn, ranNoTests, withoutCopyPaths } from '../output.ts';
+import { loadedVariables } from '../preparation/loader.ts';
+import type { Preparation } from '../preparation/preparation.ts';
+import type { BuildStep, PlainStep } from '../runner.ts';
 import { invocationFor } from './invocation.ts';
+import { describeEnding, runStep, type StepResult } from './step.ts';
+
+export { quote } from '../../project/script/shell.ts';
 
 export const REFERENCE = 'reference';
 
-export function shellStep({ command, env }: ScriptStep, args: string[]): PlainStep {
-  const shown = [command, ...args.map(quote)].join(' ');
-  return { shown, argv: ['/bin/sh', '-c', shown], bailArgs: [], env };
-}
-
-export function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-export function referenceSuite(dir: string, before: PlainStep[], tests: PlainStep[]): Suite {
-  const open = (copy: Copy): Worker => ({
-    groups: [{ id: 'command', files: [] }],
-    run: (plan, signal) => runSteps({ copy, dir, before, tests }, plan, signal),
-    close: () => Promise.resolve([]),
-  });
-  // Nothing tells which ports or databases a command uses, and a test runner keeps the cores busy by itself.
+export function referenceSuite(dir: string, before: BuildStep[], tests: PlainStep[], preparation?: Preparation): Suite {
   return {
     runner: REFERENCE,
+    // Nothing tells which ports or databases a command uses, and a test runner keeps the cores busy by itself.
     parallel: false,
-    open: ({ copies, number }) => Promise.resolve(open(copies.make(number))),
+    async open({ copies, number }, opening) {
+      const copy = preparation?.copyFrom(copies, number) ?? copies.make(number);
+      await preparation?.ready(copy, opening);
+      const loaded: PlainStep[] = [];
+      for (const step of tests) loaded.push({ ...step, env: await loadedVariables(copy, { ...step, dir }, opening) });
+      return {
+        groups: [{ id: 'command', files: [] }],
+        run: (plan, signal) => runSteps({ copy, dir, before, tests: loaded }, plan, signal),
+        close: () => Promise.resolve([]),
+      };
+    },
   };
 }
 
 interface Script {
   copy: Copy;
   dir: string;
-  before: PlainStep[];
+  before: BuildStep[];
   tests: PlainStep[];
 }
 
-interface StepResult {
-  end: Run['end'];
-  output: string;
-  code?: number;
-}
-
 async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promise<Run> {
-  const { copy, dir, before, tests } = script;
-  copy.lay(plan.overlay);
+  const { copy, dir, tests } = script;
+  const isCalledFor = ({ onlyFor }: BuildStep): boolean =>
+    !plan.mutant || !onlyFor || onlyFor.some((file) => plan.overlay.has(file));
+  const before = script.before.filter(isCalledFor);
+  copy.lay(plan.record && before.length > 0 ? withoutTypeChecks(plan.overlay) : plan.overlay);
   copy.setMutated(plan.mutant !== undefined);
   const started = performance.now();
   let last: StepResult = { end: 'passed', output: '' };
   let failures: Failure[] = [];
   let ranTests = false;
   for (const step of [...before, ...tests]) {
-    const isBuild = before.includes(step);
+    const isBuild = !tests.includes(step);
     const { argv, env, excuses } = invocationFor(step, isBuild ? { bail: false } : plan);
-    last = await runStep(copy, { argv, dir, env, python: step.python }, plan.limits, signal);
+    last = await runStep(copy, { dir, ...step, argv, env }, plan.limits, signal);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
     if (last.end === 'failed') {
       failures = explain(step, isBuild, last, script).filter((failure) => !excuses(failure, last.output));
@@ -82,34 +79,13 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   };
 }
 
-function explain(step: PlainStep, isBuild: boolean, { output, code }: StepResult, { copy, dir }: Script): Failure[] {
-  const text = withoutCopyPaths(output, copy);
-  const named = isBuild ? [] : failuresIn(text, dir);
-  const ending = code === undefined ? 'was killed' : `exited with code ${code}`;
-  const message = `\`${step.shown}\` ${ending}.\n${lastWords(text)}`.trim();
-  return named.length > 0 ? named : [{ kind: isBuild ? 'build' : 'exit', message }];
+function explain(step: PlainStep, isBuild: boolean, result: StepResult, { copy, dir }: Script): Failure[] {
+  const named = isBuild ? [] : failuresIn(withoutCopyPaths(result.output, copy), dir);
+  return named.length > 0 ? named : [{ kind: isBuild ? 'build' : 'exit', message: describeEnding(step, result, copy) }];
 }
 
-async function runStep(
-  copy: Copy,
-  command: Parameters<Copy['launch']>[0],
-  limits: Limits,
-  signal: AbortSignal,
-): Promise<StepResult> {
-  signal.throwIfAborted();
-  const child = copy.launch(command);
-  child.limitMemory(limits.memoryMb);
-  let timedOut = false;
-  const watchdog = setTimeout(() => {
-    timedOut = true;
-    child.kill();
-  }, limits.ms);
-  const kill = (): void => child.kill();
-  signal.addEventListener('abort', kill);
-  const { code, outOfMemory } = await child.ended;
-  clearTimeout(watchdog);
-  signal.removeEventListener('abort', kill);
-  signal.throwIfAborted();
-  const end = code === 0 ? 'passed' : timedOut ? 'timed-out' : outOfMemory ? 'out-of-memory' : 'failed';
-  return { end, code, output: child.output() };
+/** A compiler would reject instrumented code for its types, and leave coverage unknown. */
+function withoutTypeChecks(overlay: Overlay): Overlay {
+  const unchecked = (text: string): string => text.replace(/^(?:#!.*\n)?/, '$&// @ts-nocheck\n');
+  return new Map([...overlay].map(([file, text]) => [file, /\.[cm]?[jt]sx?$/.test(file) ? unchecked(text) : text]));
 }

@@ -7,7 +7,7 @@
 import { Gate } from '../../core/gate.ts';
 import type { Site } from '../../core/language.ts';
 import type { Overlay, Plan, Run, TestGroup, Unsure } from '../../core/run.ts';
-import type { Copies, Copy, Suite, Worker } from '../../core/runner.ts';
+import type { Copies, Suite, Worker } from '../../core/runner.ts';
 
 /** About what a new station takes to start and warm up. */
 const PATIENCE_MS = 1500;
@@ -40,11 +40,11 @@ interface Shared {
   loners: Set<string>;
 }
 
-export function sharingSuite(runner: string, start: (copy: Copy) => Station): Suite {
+export function sharingSuite(runner: string, start: (copies: Copies, number: number) => Station): Suite {
   const stations = new Map<Copies, Shared>();
   const sharedIn = (copies: Copies): Shared => {
     if (!stations.has(copies)) {
-      stations.set(copies, { station: start(copies.make(1)), gate: new Gate(), members: 0, loners: new Set() });
+      stations.set(copies, { station: start(copies, 1), gate: new Gate(), members: 0, loners: new Set() });
     }
     return stations.get(copies)!;
   };
@@ -67,7 +67,7 @@ export function sharingSuite(runner: string, start: (copy: Copy) => Station): Su
       const unsure = await (shared.opened ??= shared.station.open(overlay, signal));
       if (unsure) return unsure;
       const openOwn = async (): Promise<Station | undefined> => {
-        const own = start(copies.make(number));
+        const own = start(copies, number);
         return (await own.open(overlay, signal)) ? undefined : own;
       };
       return new Member(shared, number, openOwn, copies.lasting);

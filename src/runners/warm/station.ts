@@ -17,6 +17,8 @@ import type { Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/protocol.ts';
 import { lastWords, withoutCopyPaths } from '../output.ts';
+import { loadedVariables, variesByWorker } from '../preparation/loader.ts';
+import type { Where } from '../runner.ts';
 import { factsOf, within } from './facts.ts';
 import type { Station } from './sharing.ts';
 import { type HostCommand, HostProcess, type Reply } from './host-process.ts';
@@ -26,7 +28,7 @@ const TEARDOWN_MS = 10_000;
 /** The lanes for starting and for closing. Those of workers count from 1. */
 const [STARTING, CLOSING] = [0, -1];
 
-export interface Settings extends HostCommand {
+export interface Settings extends HostCommand, Pick<Where, 'preparation' | 'loader' | 'unseenInputs'> {
   /** Those of the runner's command. */
   args: (copy: Copy) => string[];
   /** The user's own root. */
@@ -39,7 +41,7 @@ export class HostStation implements Station {
   groups: TestGroup[] = [];
   mayHaveTwin = true;
   readonly #copy: Copy;
-  readonly #settings: Settings;
+  #settings: Settings;
   #host: HostProcess | undefined;
   #base: Overlay = new Map();
   #hasGlobalSetup = false;
@@ -57,12 +59,14 @@ export class HostStation implements Station {
     this.#settings = settings;
     // The copy may still be empty, so a host that loads modules as it starts has to wait for `open`.
     const flags = [...(settings.nodeFlags ?? []), settings.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS].join(' ');
-    if (/(?:^| )(?:-r|--require|--import|--env-file)|loader/.test(flags)) return;
+    if (settings.loader || /(?:^| )(?:-r|--require|--import|--env-file)|loader/.test(flags)) return;
     this.#host = new HostProcess(copy, settings);
     trace(`host ${copy.number} starts`);
   }
 
   async open(overlay: Overlay, signal: AbortSignal): Promise<Unsure | undefined> {
+    const unready = await this.#prepare(signal);
+    if (unready) return unready;
     this.#copy.lay(overlay);
     this.#copy.setMutated(false);
     const host = (this.#host ??= new HostProcess(this.#copy, this.#settings));
@@ -88,7 +92,7 @@ export class HostStation implements Station {
   }
 
   get mayStay(): boolean {
-    return this.#host !== undefined && !this.#hasGlobalSetup;
+    return this.#host !== undefined && !this.#hasGlobalSetup && !this.#settings.unseenInputs?.length;
   }
 
   rebase(overlay: Overlay): boolean {
@@ -178,6 +182,17 @@ export class HostStation implements Station {
     return { reply, durationMs };
   }
 
+  async #prepare(signal: AbortSignal): Promise<Unsure | undefined> {
+    const settings = this.#settings;
+    await settings.preparation?.ready(this.#copy, signal);
+    if (!settings.loader) return undefined;
+    if (await variesByWorker(this.#copy, settings, signal)) {
+      return { unsure: 'a variable that the test script loads depends on TESTBITE_WORKER' };
+    }
+    this.#settings = { ...settings, loader: undefined, env: await loadedVariables(this.#copy, settings, signal) };
+    return undefined;
+  }
+
   #editsConstEnum({ overlay }: Plan): boolean {
     const isEdited = ([file, text]: [string, string]): boolean => text !== this.#base.get(file);
     return (
@@ -214,7 +229,7 @@ export class HostStation implements Station {
       return { unsure: 'what outlives the tests may or may not fail the command' };
     }
     const observed = { report, journal, inSetup: record && this.#setupSites.splice(0) };
-    const setupInputs = within(this.#copy.root, this.#setupInputs);
+    const setupInputs = [...within(this.#copy.root, this.#setupInputs), ...(this.#settings.unseenInputs ?? [])];
     if (reachesOutside(this.#setupContact)) setupInputs.push(EVERY_FILE);
     const setup = { setupInputs, setupIsShared: this.#setupContact === 'shared' };
     return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, ...setup, process: tester };

@@ -19,10 +19,21 @@ export interface Installed {
 
 export function warmSuite(
   settings: Omit<Settings, 'dir' | 'original' | 'usualLeftovers'>,
-  { project, dir }: Where,
+  { project, dir, preparation, loader, unseenInputs }: Where,
 ): Suite {
-  const all: Settings = { ...settings, dir, original: project.root, usualLeftovers: new Map() };
-  return sharingSuite(settings.runner, (copy) => new HostStation(copy, all));
+  const all: Settings = {
+    ...settings,
+    dir,
+    preparation,
+    loader,
+    unseenInputs,
+    original: project.root,
+    usualLeftovers: new Map(),
+  };
+  return sharingSuite(
+    settings.runner,
+    (copies, number) => new HostStation(preparation?.copyFrom(copies, number) ?? copies.make(number), all),
+  );
 }
 
 export function findPackage(name: string, from: string): string | undefined {

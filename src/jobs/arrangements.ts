@@ -1,0 +1,70 @@
+/** Settles how the mutants of some files are put to a suite, when steps come before its tests. */
+
+import { digestOfAll } from '../core/digest.ts';
+import type { Overlay } from '../core/run.ts';
+import type { Copies, Suites } from '../core/runner.ts';
+import type { Remembering } from '../engine/memory.ts';
+import type { DetectedSuites } from '../runners/index.ts';
+import { type Schedule, schedule } from '../runners/preparation/schedule.ts';
+import { type StagedStep, type StepFacts, type Study, study } from '../runners/preparation/study.ts';
+
+export interface Arrangement {
+  suites: Suites;
+  files: string[];
+  /** Whether a build may reject a mutant. */
+  builds: boolean;
+  notes: string[];
+}
+
+interface Setting {
+  copies: Copies;
+  signal: AbortSignal;
+  remembering?: Remembering;
+}
+
+/** `sources` are the files to be mutated, as they are. Each of them is in one arrangement. */
+export async function arrange(detected: DetectedSuites, sources: Overlay, setting: Setting): Promise<Arrangement[]> {
+  const { staging } = detected;
+  const files = [...sources.keys()];
+  if (!staging) return [{ suites: detected, files, builds: false, notes: [] }];
+  if (files.length === 0) return [];
+
+  const { copies, signal, remembering } = setting;
+  const key =
+    remembering &&
+    digestOfAll('study', remembering.suite, remembering.setting, remembering.contents.whole(), [...sources]);
+  const recalled = key === undefined ? undefined : (remembering?.cache.open(key) as StepFacts[] | undefined);
+  const { facts, copy }: Study = recalled ? { facts: recalled } : await study(staging, copies, sources, signal);
+  if (key !== undefined && !recalled) remembering?.cache.seal(key, facts);
+
+  const active = facts.filter(({ isNeedless }) => !isNeedless).length;
+  const schedules = schedule(staging.steps, facts, files);
+  const heir = schedules.find(({ once }) => once.length === active);
+  return schedules.map((one) => ({
+    suites: staging.on(one, one === heir ? copy : undefined),
+    files: one.files,
+    builds: one.each.length > 0,
+    notes: notesOn(one),
+  }));
+}
+
+/** The files that a private copy has to hold as its own, since builds write them. */
+export function outputsOf(suites: DetectedSuites): string[] {
+  return suites.staging?.steps.flatMap(({ outputs = [] }) => outputs) ?? [];
+}
+
+function notesOn({ once, each, unused }: Schedule): string[] {
+  const name = ({ shown, isInferred, dir }: StagedStep): string =>
+    `\`${shown}\`${isInferred ? ` in ${dir || 'the root'}` : ''}`;
+  const say = (opening: string, steps: string[]): string[] =>
+    steps.length > 0 ? [`${opening}: ${steps.join(', ')}.`] : [];
+  const [perMutant, idle] = [each.map(name), unused.map(name)];
+  return [
+    ...say(
+      'Run once before the tests',
+      once.map(name).filter((step) => !perMutant.includes(step) && !idle.includes(step)),
+    ),
+    ...say('Run for each mutant before the tests', perMutant),
+    ...say('Not run for mutants, since the tests use nothing that it builds', idle),
+  ];
+}

@@ -1,0 +1,70 @@
+/** Finds where one package imports another. Hoisting, a shared environment and relative paths let it do so undeclared. */
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
+import { runTool } from '../../process/tool.ts';
+import { entriesOf } from '../python/folders.ts';
+import type { Ecosystem } from './members.ts';
+
+interface Importable {
+  path: string;
+  name?: string;
+}
+
+const ENDINGS: Record<Ecosystem, string[]> = {
+  javascript: ['js', 'cjs', 'mjs', 'jsx', 'ts', 'cts', 'mts', 'tsx', 'vue', 'svelte'],
+  python: ['py'],
+};
+const NOT_SEARCHED = ['node_modules', '.?*', 'dist', 'build', 'coverage', 'venv', 'site-packages'];
+
+/** Pairs of an importing file, by its absolute path, and the package that it imports. */
+export async function importsBetween<T extends Importable>(
+  top: string,
+  members: T[],
+  ecosystem: Ecosystem,
+): Promise<[string, T][]> {
+  const inPython = ecosystem === 'python';
+  const byName = new Map(
+    members.flatMap((member) =>
+      (inPython ? modulesOf(member) : [member.name ?? []].flat()).map((name) => [name, member]),
+    ),
+  );
+  const names = alternatives([...byName.keys()]);
+  const folders = alternatives(members.map(({ path }) => basename(path)));
+  const pattern = inPython
+    ? `^[[:blank:]]*(from|import) +(${names})([ .,]|$)`
+    : `(from|import|require)[ (]*['"]((${names})['"/]|\\.\\.?/([^'"]*/)?(${folders})['"/][^'"]*)`;
+  const options = [
+    ...ENDINGS[ecosystem].map((ending) => `--include=*.${ending}`),
+    ...NOT_SEARCHED.map((name) => `--exclude-dir=${name}`),
+  ];
+  const { stdout } = await runTool('grep', ['-rIoE', ...options, '-e', pattern, '.'], {
+    cwd: top,
+    env: { ...process.env, LC_ALL: 'C' },
+  });
+
+  const deepestFirst = members.toSorted((a, b) => b.path.length - a.path.length);
+  return [...stdout.matchAll(/^(.+?):\s*(?:from|import|require)[ (]*['"]?([^'"\s,]+)/gm)].flatMap(
+    ([, from, specifier]): [string, T][] => {
+      const file = resolve(top, from!);
+      const used = specifier!.startsWith('.')
+        ? deepestFirst.find(({ path }) => isWithin(resolve(dirname(file), specifier!), path))
+        : byName.get(specifier!.replace(inPython ? /\.$/ : /\/$/, ''));
+      return used ? [[file, used]] : [];
+    },
+  );
+}
+
+function alternatives(words: string[]): string {
+  return words.map((word) => word.replace(/[$()*+.?[\\^{|]/g, '\\$&')).join('|') || '/';
+}
+
+/** The names by which a Python package is imported. */
+function modulesOf({ path }: Importable): string[] {
+  const hasSrc = existsSync(join(path, 'src'));
+  return entriesOf(hasSrc ? join(path, 'src') : path)
+    .filter(({ name }) => hasSrc || existsSync(join(path, name, '__init__.py')))
+    .map(({ name }) => name.replace(/\.py$/, ''))
+    .filter((name) => /^(?!tests?$|_)\w+$/.test(name));
+}

@@ -1,0 +1,55 @@
+/** Sees what a step wrote and read in a private copy, by the dates of its files. Those hold for native programs too. */
+
+import { lstatSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Copy } from '../../core/runner.ts';
+import { entriesOf } from '../../project/python/folders.ts';
+
+/** Absolute paths, of files and links. */
+function filesIn(dir: string): string[] {
+  return entriesOf(dir).flatMap((entry) => {
+    if (entry.name === '.git') return [];
+    return entry.isDirectory() ? filesIn(join(dir, entry.name)) : [join(dir, entry.name)];
+  });
+}
+
+/** A stamp changes whenever its file is written. */
+export function stampsIn(dir: string): Map<string, string> {
+  return new Map(
+    filesIn(dir).flatMap((path) => {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      return stats?.isFile() ? [[path, `${stats.ino} ${stats.size} ${stats.ctimeMs}`]] : [];
+    }),
+  );
+}
+
+/** With that state, tsc may take what it built from other sources for up to date. Says whether there was any. */
+export function dropIncrementalState({ root }: Copy): boolean {
+  const found = filesIn(root).filter((path) => path.endsWith('.tsbuildinfo'));
+  for (const path of found) rmSync(path);
+  return found.length > 0;
+}
+
+export function markUnread(paths: Iterable<string>): void {
+  for (const path of paths) {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile()) utimesSync(path, 0, stats.mtimeMs / 1000);
+  }
+}
+
+/** Since `markUnread`. A file that is gone may have been. */
+export function wasRead(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.atimeMs !== 0;
+}
+
+/** A file system that is mounted with `noatime` does not. */
+export function recordsReads({ tmp }: Copy): boolean {
+  const path = join(tmp, 'read-me');
+  writeFileSync(path, 'text');
+  markUnread([path]);
+  const isMarked = !wasRead(path);
+  readFileSync(path);
+  const records = isMarked && wasRead(path);
+  rmSync(path);
+  return records;
+}

@@ -1,0 +1,73 @@
+/** Real workspaces, installed with no network, and what the tests of several packages or steps ask of them. */
+
+import { execFileSync } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { expect } from 'vitest';
+import { type Found, mutantsIn, packagesOf, type Project, project } from './project.ts';
+
+export type Files = Record<string, string | object>;
+
+export const TOOLS = packagesOf('workspaces');
+
+/** Every mutant may cost a build, so a function gets one. */
+export const ONLY_ARITHMETIC = {
+  ignore: { operators: ['ArrowFunction', 'BlockStatement', 'ReturnValue', 'NumberLiteral'] },
+};
+
+/** With nothing installed yet, and the package managers on its path. */
+export function workspace(files: Files): Project {
+  const made = project(
+    {
+      '.gitignore': 'node_modules\ndist\n.turbo\n.venv\n.yarn\n*.tsbuildinfo\n',
+      'testbite.config.json': ONLY_ARITHMETIC,
+      ...files,
+    },
+    'mocha-12',
+  );
+  made.folder.remove('node_modules').git('init', '--initial-branch', 'main');
+  made.env.PATH = [join(TOOLS, '.bin'), made.env.PATH].join(delimiter);
+  return made;
+}
+
+export function shell({ path, env }: Project, command: string): string {
+  const quiet = { TURBO_TELEMETRY_DISABLED: '1', YARN_ENABLE_TELEMETRY: '0', npm_config_update_notifier: 'false' };
+  return execFileSync('/bin/sh', ['-c', command], {
+    cwd: path,
+    env: { ...env, ...quiet },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+}
+
+function verdictsIn(mutants: Found[]): Record<string, string> {
+  const judged = mutants.filter(({ status }) => status !== 'Ignored');
+  return Object.fromEntries(
+    judged.map(({ original, status, judgedBy }) => [original, judgedBy ? `${status} by ${judgedBy}` : status]),
+  );
+}
+
+export interface Checked {
+  code: number | null;
+  /** By the code that was mutated. */
+  verdicts: Record<string, string>;
+  notes: string;
+  testbite: Record<string, unknown>;
+}
+
+export async function checked(made: Project, ...args: string[]): Promise<Checked> {
+  const { code, stdout, stderr } = await made.run('check', ...args, '--format', 'json');
+  if (stdout === '') throw new Error(`testbite exited with ${code}:\n${stderr}`);
+  const { testbite } = JSON.parse(stdout) as { testbite: { notes: string[] } };
+  return { code, verdicts: verdictsIn(mutantsIn(stdout)), notes: testbite.notes.join('\n'), testbite };
+}
+
+/** Also holds that `verify` agrees with every verdict, and that no byte of the project, git's included, has changed. */
+export async function proved(made: Project, ...args: string[]): Promise<Checked> {
+  const before = made.fingerprint();
+  const result = await checked(made, ...args);
+  const { code, stdout, stderr } = await made.run('verify', '--format', 'json');
+  expect(code, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ agreed: Object.keys(result.verdicts).length });
+  expect(made.fingerprint()).toEqual(before);
+  return result;
+}
