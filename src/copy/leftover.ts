@@ -43,6 +43,7 @@ export interface Plot {
 export function takeLeftover({ original, dir, aside }: Plot): Ledger | undefined {
   if (![true, false].some((isWhole) => takeFromShelf(keyOf(original, isWhole), aside))) return undefined;
   const ledger = readLedger(aside);
+  if (ledger.rows.size === 0) return undefined;
   const top = join(aside, 'top');
 
   // A runner may be starting in `dir` already, so the folders that are there have to stay.
@@ -67,9 +68,15 @@ export function takeLeftover({ original, dir, aside }: Plot): Ledger | undefined
   return ledger;
 }
 
-/** Deletes all that the ledger does not prove right, and adds the rest to `stamps`. It yields after each folder. */
-export function* weed({ dir, description }: Plot, ledger: Ledger, stamps: Stamps): Generator<void, void> {
+/** Takes out all that the ledger does not prove right, and adds the rest to `stamps`. It yields after each folder. */
+export function* weed({ dir, description, aside }: Plot, ledger: Ledger, stamps: Stamps): Generator<void, void> {
   const folderMode = lstatSync(dir).mode;
+  let discarded = 0;
+
+  // Freeing a file's blocks can take far longer than moving it, and no one need wait for the janitor.
+  function discard(path: string): void {
+    if (!unlessRefused(() => (renameSync(path, join(aside, String(discarded++))), true))) removeTree(path);
+  }
 
   function* visit(name: string, { children }: Folder): Generator<void, void> {
     stamps.set(dir + name, 'folder');
@@ -78,7 +85,7 @@ export function* weed({ dir, description }: Plot, ledger: Ledger, stamps: Stamps
       const [path, row] = [dir + child, ledger.rows.get(child)];
       if (entry?.kind === 'folder' && lstatSync(path).mode === folderMode) yield* visit(child, entry);
       else if (row && row[1] === originOf(entry) && row[2] === stampOf(lstatSync(path))) stamps.set(path, row[2]);
-      else removeTree(path);
+      else discard(path);
     }
     yield;
   }
