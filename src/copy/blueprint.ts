@@ -2,10 +2,11 @@
 
 import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { entriesOf, type Sighting, takeLook } from '../core/look.ts';
+import { entriesOf, type Sighting } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import { isEnvironment } from '../core/python.ts';
+import { takeLook } from '../core/shared-look.ts';
 import { runTool } from '../process/tool.ts';
 import { gitMetadata } from './git-metadata.ts';
 import { setupPackages } from './setup-packages.ts';
@@ -126,7 +127,8 @@ function nameOf(dir: string): string {
   return basename(dir) || 'root';
 }
 
-function readFile({ path, metadata }: Sighting, mayLink: boolean): Entry | undefined {
+function readFile(seen: Sighting, mayLink: boolean): Entry | undefined {
+  const [path, metadata] = [seen.path, seen.metadata()];
   if (!metadata) return undefined;
   return mayLink && metadata.size > LINK_FILE_BYTES
     ? { kind: 'link', target: path }

@@ -1,14 +1,12 @@
 /** Builds the tree of one copy, at once or in steps, and for a large project starts from a kept one and keeps it again. */
 
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { inSlices } from '../core/slices.ts';
 import { trace } from '../core/trace.ts';
 import { FILES_WORTH_KEEPING } from '../process/shelf.ts';
 import { Tripwire } from '../process/tripwire.ts';
 import { leaveForLater, type Ledger, type Plot, putBack, takeLeftover, weed } from './leftover.ts';
 import { countEntries, type Folder, folder, Tree } from './tree.ts';
-
-const SLICE_MS = 4;
 
 interface Plan {
   /** The user's root. */
@@ -45,12 +43,8 @@ export class Construction {
   }
 
   /** Lets other workers go on meanwhile. Resolves early when the signal aborts. */
-  async advance(signal: AbortSignal): Promise<void> {
-    for (let pause = 0; !signal.aborted && this.#step();) {
-      if (performance.now() < pause) continue;
-      await nextTurn();
-      pause = performance.now() + SLICE_MS;
-    }
+  advance(signal: AbortSignal): Promise<void> {
+    return inSlices(() => !signal.aborted && this.#step());
   }
 
   /** Call it once nothing runs in the copy. */

@@ -6,6 +6,7 @@ import { usageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import type { Copies } from '../core/runner.ts';
+import { forgetLook, lookAhead } from '../core/shared-look.ts';
 import { trace } from '../core/trace.ts';
 import { Launcher } from '../process/launcher.ts';
 import { findSandbox } from '../process/sandbox.ts';
@@ -27,6 +28,8 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       'Run testbite in the folder of your package, or set TMPDIR to a folder outside it.',
     );
   }
+  // Lasting copies may wait through a job that reads nothing, and the look would grow old.
+  if (!lasting) lookAhead(project);
   const launcher = new Launcher(scratch, sandbox);
   const cache = join(scratch.dir, 'cache');
   mkdirSync(cache);
@@ -49,6 +52,7 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       for (const copy of made) copy.refresh(files);
     },
     async close() {
+      forgetLook(project);
       await launcher.killAll();
       for (const copy of made) copy.close();
       tidyShelf(scratch.dir);

@@ -1,7 +1,6 @@
 /** One look at the disk, which several readers can share, and the stamps that tell a changed file without reading it. */
 
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
-import type { Project } from './project.ts';
 
 /** Two writes can get the same date when they lie this close. A date in whole seconds shows a coarse file system. */
 const TICK_MS = { fine: 50, coarse: 2050 };
@@ -63,7 +62,7 @@ export class Sighting {
   }
 
   /** That of a link is its target's. */
-  get metadata(): Metadata | undefined {
+  metadata(): Metadata | undefined {
     return (this.#metadata ??= metadataOf(this.path));
   }
 }
@@ -83,20 +82,6 @@ export class Look {
     }
     return this.#folders.get(dir)!;
   }
-}
-
-const offered = new WeakMap<Project, Look>();
-
-/** A new look, which the next `takeLook` goes on with. A job's cache and its copies then look at each file once. */
-export function offerLook(project: Project): Look {
-  offered.set(project, new Look());
-  return offered.get(project)!;
-}
-
-export function takeLook(project: Project): Look {
-  const look = offered.get(project) ?? new Look();
-  offered.delete(project);
-  return look;
 }
 
 /** In a fixed order. What the user cannot read, such as a container's data folder, the tests cannot read either. */

@@ -42,7 +42,7 @@ export function listProject(root: string, look = new Look()): Listing {
       const { path, kind } = entry;
       if (entry.name === 'node_modules') listing.nodeModules.push(path);
       if (entry.name === 'node_modules' || isByTools(entry.name)) continue;
-      const metadata = kind === 'folder' ? undefined : entry.metadata;
+      const metadata = kind === 'folder' ? undefined : entry.metadata();
       if (metadata?.isFile) listing.files.set(prefix + entry.name, metadata);
       else if (kind === 'folder' || (metadata?.isFolder && leadsSomewhereNew(path)))
         visit(path, `${prefix}${entry.name}/`);
