@@ -100,8 +100,8 @@ test('what a server of the global set-up remembers hides no mutant', async () =>
         await save(inject('url'), { method: 'PUT' });
         expect(await (await fetch(inject('url'))).text()).toBe('yes');
       });`,
-  }).check('src/save.js:1');
-  expect(verdictOn(mutants, '{}')).toBe('Killed by reference');
+  }).check('src/save.js:2');
+  expect(verdictOn(mutants, ';')).toBe('Killed by reference');
 });
 
 test('a time zone that a thread would not see is not seen', async () => {

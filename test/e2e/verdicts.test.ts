@@ -23,7 +23,7 @@ describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
       major,
     );
     const { stdout } = await made.run('check', 'src');
-    expect(stdout).toMatch(/^Mutants +3 killed$/m);
+    expect(stdout).toMatch(/^Mutants +2 killed$/m);
     expect(stdout).not.toMatch(/new process|whole test command/);
   });
 });
@@ -38,7 +38,7 @@ test('an edit that leaves an import unused is judged without what that import di
       }`,
     'test/greet.test.ts': `${IMPORTS}import { greet } from '../src/greet.ts';\ntest('greets', () => expect(greet()).toBe('hello'));`,
   }).check('src/greet.ts');
-  expect(verdictOn(mutants, '{}')).toBe('Killed by vitest');
+  expect(verdictOn(mutants, 'undefined')).toBe('Killed by vitest');
 });
 
 test('a long loop that does end is no timeout, and one that cannot is', async () => {

@@ -47,8 +47,8 @@ test.for([
       expect(stricter.status('a - b')).toBe('Killed');
       expect(stricter.log).toContain('Changed: sum.test.js');
       expect((await round('src/sum.js', source('a +'))).log).toContain('src/sum.js:1');
-      const edited = await round('src/sum.js', source('b + a * 1'));
-      expect([edited.status('b - a * 1'), edited.status('a / 1')]).toEqual(['Killed', 'Survived']);
+      const edited = await round('src/sum.js', source('b + a - 0'));
+      expect([edited.status('b - a'), edited.status('b + a + 0')]).toEqual(['Killed', 'Survived']);
       expect(stricter.log + edited.log).not.toMatch(/host \d starts/);
       const commented = await round('sum.test.js', `/** @jest-environment node */\n${testing('sum(2, 3) !== 5')}`);
       expect(commented.log).toMatch(/host \d starts/);

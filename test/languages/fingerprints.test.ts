@@ -78,7 +78,7 @@ describe('JavaScript', () => {
     ['lapses when an operand comes before it', 'x = g(«true);', 'x = g(true, true);'],
     ['lapses when brackets change the meaning', 'x = «1 * (a + b);', 'x = 1 * a + b;'],
     ['lapses when spaces in a string change', 'x = «"a b";', 'x = "ab";'],
-    ['lapses when its block changes', 'if (a) «{ p(); if (b) q(); }', 'if (a) { p(); if (b) r(); }'],
+    ['lapses when its block changes', 'if (a.c) «{ p(); if (b) q(); }', 'if (a.c) { p(); if (b) r(); }'],
     ['lapses when its object changes', 'x = «{ a: b };', 'x = { a: b, b: a };'],
     ['lapses when its object goes elsewhere', 'x = { a: «1 };', 'y = { a: 1 };'],
     ['lapses when only a copy under another condition is left', 'if (a) return «true;', 'if (b) return true;'],
