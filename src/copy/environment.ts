@@ -22,7 +22,8 @@ const INSTALLED_AT_HOME: Record<string, string[]> = {
 
 /** A task runner's cache would answer for a mutant with an earlier result, or keep a mutant's for the team. */
 const UNCACHED = {
-  TURBO_CACHE: 'local:,remote:',
+  TURBO_FORCE: 'true',
+  TURBO_REMOTE_CACHE_READ_ONLY: 'true',
   TURBO_DAEMON: 'false',
   TURBO_TELEMETRY_DISABLED: '1',
   TURBO_NO_UPDATE_NOTIFIER: '1',
@@ -31,6 +32,8 @@ const UNCACHED = {
   NX_SKIP_REMOTE_CACHE: 'true',
   NX_DAEMON: 'false',
   NX_NO_CLOUD: 'true',
+  // Each plugin would get a process, and a socket in /tmp.
+  NX_ISOLATE_PLUGINS: 'false',
   WIREIT_CACHE: 'none',
 };
 
@@ -57,11 +60,14 @@ export function privateEnvironment(places: Places, cwd: string, extra: Record<st
     TMPDIR: places.tmp,
     TMP: places.tmp,
     TEMP: places.tmp,
+    NX_SOCKET_DIR: join(places.tmp, 'nx'),
+    NX_NATIVE_FILE_CACHE_DIRECTORY: join(places.tmp, 'nx-native'),
     NODE_OPTIONS: `--require ${JSON.stringify(places.preload)} ${env.NODE_OPTIONS ?? ''}`.trim(),
     // Type errors would kill mutants that no test notices.
     TS_NODE_LOG_ERROR: 'true',
     // Package managers would otherwise install into the copy, or go to the network, before each run.
     npm_config_update_notifier: 'false',
+    npm_config_manage_package_manager_versions: 'false',
     npm_config_verify_deps_before_run: 'false',
     pnpm_config_verify_deps_before_run: 'false',
   };

@@ -49,6 +49,8 @@ export interface PackageSettings extends Partial<
 > {
   /** What makes the files through which other packages import it. With `false`, they are used as they are. */
   buildCommand?: string | false;
+  /** Set by a `testCommand` of `false`: its tests judge nothing. */
+  isUntested?: boolean;
 }
 
 export interface ScopedFile {

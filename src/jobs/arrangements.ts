@@ -1,9 +1,10 @@
 /** Settles how the mutants of some files are put to a suite, when steps come before its tests. */
 
 import { digestOfAll } from '../core/digest.ts';
-import type { Overlay } from '../core/run.ts';
+import { EVERY_FILE, isUnsure, type Overlay } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
 import type { Remembering } from '../engine/memory.ts';
+import type { Survey } from '../engine/survey.ts';
 import type { DetectedSuites } from '../runners/index.ts';
 import { type Schedule, schedule } from '../runners/preparation/schedule.ts';
 import { type StagedStep, type StepFacts, type Study, study } from '../runners/preparation/study.ts';
@@ -13,6 +14,8 @@ export interface Arrangement {
   files: string[];
   /** Whether a build may reject a mutant. */
   builds: boolean;
+  /** Tells it from the suite's other arrangements, in the cache. */
+  steps: string[][];
   notes: string[];
 }
 
@@ -26,7 +29,7 @@ interface Setting {
 export async function arrange(detected: DetectedSuites, sources: Overlay, setting: Setting): Promise<Arrangement[]> {
   const { staging } = detected;
   const files = [...sources.keys()];
-  if (!staging) return [{ suites: detected, files, builds: false, notes: [] }];
+  if (!staging) return [{ suites: detected, files, builds: false, steps: [], notes: [] }];
   if (files.length === 0) return [];
 
   const { copies, signal, remembering } = setting;
@@ -38,14 +41,40 @@ export async function arrange(detected: DetectedSuites, sources: Overlay, settin
   if (key !== undefined && !recalled) remembering?.cache.seal(key, facts);
 
   const active = facts.filter(({ isNeedless }) => !isNeedless).length;
+  remembering?.cache.set(unbuiltName(remembering), active === 0 && staging.steps.every(({ isInferred }) => isInferred));
   const schedules = schedule(staging.steps, facts, files);
   const heir = schedules.find(({ once }) => once.length === active);
   return schedules.map((one) => ({
-    suites: staging.on(one, one === heir ? copy : undefined),
+    suites: active === 0 ? staging.bare : staging.on(one, one === heir ? copy : undefined),
+    steps: active === 0 ? [] : [one.once, one.each].map((steps) => steps.map(({ shown }) => shown)),
     files: one.files,
     builds: one.each.length > 0,
     notes: notesOn(one),
   }));
+}
+
+/**
+ * Tests that needed no package's build last time hardly do now. Seeing that their survey `loadsNoOutput` is far
+ * quicker than running them all to find out, since the cache has most of it.
+ */
+export function likelyArrangement(
+  { staging }: DetectedSuites,
+  files: string[],
+  remembering?: Remembering,
+): Arrangement | undefined {
+  if (!staging || isUnsure(staging.bare.fast) || !remembering?.cache.get(unbuiltName(remembering))) return undefined;
+  return { suites: staging.bare, files, builds: false, steps: [], notes: [] };
+}
+
+export function loadsNoOutput(suites: DetectedSuites, { baselines }: Survey): boolean {
+  const outputs = new Set([...outputsOf(suites), EVERY_FILE]);
+  return baselines.every(
+    ({ inputs, setupInputs }) => inputs !== 'unknown' && ![...inputs, ...setupInputs].some((file) => outputs.has(file)),
+  );
+}
+
+function unbuiltName({ suite }: Remembering): string {
+  return digestOfAll('needs no build', suite);
 }
 
 /** The files that a private copy has to hold as its own, since builds write them. */
@@ -53,7 +82,7 @@ export function outputsOf(suites: DetectedSuites): string[] {
   return suites.staging?.steps.flatMap(({ outputs = [] }) => outputs) ?? [];
 }
 
-function notesOn({ once, each, unused }: Schedule): string[] {
+function notesOn({ once, each, unused, installs }: Schedule): string[] {
   const name = ({ shown, isInferred, dir }: StagedStep): string =>
     `\`${shown}\`${isInferred ? ` in ${dir || 'the root'}` : ''}`;
   const say = (opening: string, steps: string[]): string[] =>
@@ -65,6 +94,7 @@ function notesOn({ once, each, unused }: Schedule): string[] {
       once.map(name).filter((step) => !perMutant.includes(step) && !idle.includes(step)),
     ),
     ...say('Run for each mutant before the tests', perMutant),
+    ...say('Left out, since it writes among the installed packages', installs.map(name)),
     ...say('Not run for mutants, since the tests use nothing that it builds', idle),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { availableParallelism } from 'node:os';
 import { digestOfAll } from '../core/digest.ts';
+import { UserError } from '../core/errors.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
 import type { Copies } from '../core/runner.ts';
@@ -11,7 +12,7 @@ import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
 import { settingsOf } from '../project/config.ts';
 import type { DetectedSuites } from '../runners/index.ts';
-import { type Arrangement, arrange } from './arrangements.ts';
+import { type Arrangement, arrange, likelyArrangement, loadsNoOutput } from './arrangements.ts';
 import type { Findings } from './file-results.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import type { CheckOptions } from './options.ts';
@@ -38,8 +39,8 @@ interface Share {
   copies: Copies;
   targets: Target[];
   changedTests: ScopedFile[];
-  /** Called before an engine runs anything. */
-  takeTurn: (engine: Engine) => Promise<void>;
+  /** Called before an engine, or anything else, runs tests. */
+  takeTurn: (engine?: Engine) => Promise<void>;
 }
 
 interface Sitting extends Arrangement {
@@ -122,16 +123,34 @@ export class Part {
     if (this.#sittings) return this.#sittings;
     const { suites, copies, targets } = this.#share;
     const { signal, options } = this.#job;
-    if (suites.staging) options.onProgress?.({ kind: 'stage', title: 'Running what comes before the tests' });
     const sources = new Map(targets.map(({ source }) => [source.file, source.text]));
+    const likely = likelyArrangement(suites, [...sources.keys()], this.#remembering);
+    if (likely && (await this.#holds(likely))) return (this.#sittings = [likely]);
+    if (suites.staging) {
+      options.onProgress?.({ kind: 'stage', title: 'Running what comes before the tests' });
+      await this.#share.takeTurn();
+    }
     return (this.#sittings = await arrange(suites, sources, { copies, signal, remembering: this.#remembering }));
+  }
+
+  async #holds(guess: Sitting): Promise<boolean> {
+    let holds = false;
+    try {
+      holds = loadsNoOutput(this.#share.suites, await this.#survey(guess)) && guess.engine?.setAside.length === 0;
+    } catch (error) {
+      // They may be red for want of a build.
+      if (!(error instanceof UserError)) throw error;
+    } finally {
+      if (!holds) await guess.engine?.close();
+    }
+    return holds;
   }
 
   async #survey(sitting: Sitting): Promise<Survey> {
     if (sitting.survey) return sitting.survey;
     const { project, options, signal } = this.#job;
     const { tests, copies, targets, changedTests, takeTurn } = this.#share;
-    const { suites, files, builds } = sitting;
+    const { suites, files, steps } = sitting;
     const remembering = this.#remembering;
     const own = new Set(files);
     sitting.engine = new Engine({
@@ -143,7 +162,7 @@ export class Part {
       workers: workersOf(this.#job),
       isolated: settingsOf(project.config, tests.pkg).isolated ?? project.config.isolated,
       signal,
-      remembering: remembering && { ...remembering, suite: digestOfAll(remembering.suite, suites.command, builds) },
+      remembering: remembering && { ...remembering, suite: digestOfAll(remembering.suite, steps) },
       onProgress: options.onProgress,
     });
     await takeTurn(sitting.engine);

@@ -210,13 +210,13 @@ export class Relay {
       const isOwn = (file: string): boolean =>
         (changedTests.length > 0 || this.#wanted.has(file)) && this.#routes.get(file)?.legs.includes(leg) === true;
       const targets = [...this.#job.findings.targets.values()].filter(({ source }) => isOwn(source.file));
-      const takeTurn = (engine: Engine): Promise<void> => this.#takeTurn(engine);
+      const takeTurn = (engine?: Engine): Promise<void> => this.#takeTurn(engine);
       return new Part(this.#job, { tests, suites, copies: this.#copies, targets, changedTests, takeTurn });
     });
   }
 
   /** A suite at rest holds no port that the next one's tests use. */
-  async #takeTurn(engine: Engine): Promise<void> {
+  async #takeTurn(engine: Engine | undefined): Promise<void> {
     if (this.#running !== engine) await this.#running?.rest();
     this.#running = engine;
   }
@@ -246,6 +246,6 @@ function isInside(path: string, dir: string): boolean {
 
 function runnerOf({ suites }: Leg): string | undefined {
   if (suites instanceof UserError) return undefined;
-  const { fast } = suites.staging?.on({ once: [], each: [] }) ?? suites;
+  const { fast } = suites.staging?.bare ?? suites;
   return isUnsure(fast) ? undefined : fast.runner;
 }

@@ -64,8 +64,7 @@ export async function sourcesJudgedBy(
   parts: Parts,
   wanted: PackageTests[],
 ): Promise<Map<PackageTests, string[]>> {
-  const mayTell = ({ fast, staging }: DetectedSuites): boolean =>
-    !isUnsure(staging?.on({ once: [], each: [] }).fast ?? fast);
+  const mayTell = ({ fast, staging }: DetectedSuites): boolean => !isUnsure(staging?.bare.fast ?? fast);
   const sources = new Map(
     wanted.filter((tests) => tests.suites().some(mayTell)).map((tests): [PackageTests, string[]] => [tests, []]),
   );

@@ -35,6 +35,13 @@ const minCoverage = percent.optional().meta({
   description: 'Fail when the line coverage of the scope is below this percentage.',
   examples: [90, '90%', 0.9],
 });
+const ownTestCommand = z
+  .union([text, z.literal(false)], { error: 'a command, or false' })
+  .optional()
+  .meta({
+    description: "The shell command that runs the package's tests, in its folder, or false to leave them out.",
+    examples: ['vitest run --project unit', false],
+  });
 const buildCommand = z
   .union([text, z.literal(false)], { error: 'a command, or false' })
   .optional()
@@ -44,7 +51,7 @@ const buildCommand = z
     examples: ['tsc -p tsconfig.build.json', false],
   });
 const packageSettings = z.strictObject(
-  { runner, testCommand, buildCommand, python, isolated, failUnder, minCoverage },
+  { runner, testCommand: ownTestCommand, buildCommand, python, isolated, failUnder, minCoverage },
   { error: 'an object' },
 );
 

@@ -25,7 +25,7 @@ export async function loadConfig(cwd: string, root: string): Promise<Config> {
 export function settingsOf({ packages }: Config, pkg: PackageRef): PackageSettings {
   const merged: PackageSettings = {};
   for (const { settings } of packages.filter(({ matches }) => matches(pkg))) {
-    if ((settings.runner ?? settings.testCommand) !== undefined) merged.runner = merged.testCommand = undefined;
+    if (settings.isUntested !== undefined) merged.runner = merged.testCommand = undefined;
     Object.assign(merged, Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)));
   }
   return merged;
@@ -48,7 +48,10 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
     const fits = await matcher(isHere ? [] : [key.replace(/\/+$/, '')], { dot: true });
     const matches = (pkg: PackageRef): boolean =>
       resolve(dir, key) === join(root, pkg.dir) || [pathFrom(dir, join(root, pkg.dir)), pkg.name ?? ''].some(fits);
-    return { key, matches, settings: { ...given, ...resolved(given, `packages.${key}.`) } as PackageSettings };
+    const { testCommand, runner, buildCommand, isolated } = given;
+    const isUntested = (testCommand ?? runner) === undefined ? undefined : testCommand === false;
+    const tests = { runner, testCommand: testCommand || undefined, isUntested };
+    return { key, matches, settings: { ...tests, buildCommand, isolated, ...resolved(given, `packages.${key}.`) } };
   });
   return {
     dir,

@@ -80,7 +80,7 @@ function testsAmong(steps: FlatStep[]): FlatStep[] {
   const unknown =
     firstKnown === -1
       ? steps.filter(mayTest).slice(-1)
-      : steps.slice(lastKnown).filter((step) => mayTest(step) && !isAftermath(step.step.command));
+      : steps.slice(lastKnown).filter((step) => mayTest(step) && !isAftermath(step.step.command, step.script));
   return steps.filter((step) => step.purpose === 'test' || unknown.includes(step));
 }
 

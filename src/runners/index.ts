@@ -25,7 +25,10 @@ import { vitest } from './vitest/runner.ts';
 
 export interface DetectedSuites extends Suites {
   /** Set when steps come before the tests. They all run for each mutant, until `on` gives suites that know better. */
-  staging?: Staging & { on(schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites };
+  staging?: Staging & {
+    /** With none of the steps. */ bare: Suites;
+    on(schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites;
+  };
   /** The next suite runs these tests again, among others. */
   isRepeated?: boolean;
   /** What sets its runs apart from others of the same command, such as variables. */
@@ -77,7 +80,7 @@ export function detectSuites(
     if (steps.length === 0) return whole;
     const on = (schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites =>
       suitesFor(reading, schedule, prepared);
-    return { ...whole, staging: { steps, dir: whole.dir, tests: whole.plain, on } };
+    return { ...whole, staging: { steps, dir: whole.dir, tests: whole.plain, bare: on({ once: [], each: [] }), on } };
   };
 
   const whole = suitesOf(script.tests);
@@ -85,7 +88,7 @@ export function detectSuites(
   // A step may need what an earlier one left, unless it is a test runner. None needs a later one.
   const alone =
     script.tests.length > 1 && script.before.length === 0 ? script.tests.map((step) => suitesOf([step])) : [];
-  const isFast = alone.map((one) => !isUnsure((one.staging?.on({ once: [], each: [] }) ?? one).fast));
+  const isFast = alone.map((one) => !isUnsure((one.staging?.bare ?? one).fast));
   if (!isFast[0]) return [{ ...whole, notes }];
   const first = { ...alone[0]!, notes };
   return isFast.every(Boolean) ? [first, ...alone.slice(1)] : [{ ...first, isRepeated: true }, whole];

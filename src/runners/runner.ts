@@ -48,4 +48,6 @@ export interface BuildStep extends PlainStep {
   dir: string;
   /** Set when only a mutant in one of these files calls for it. */
   onlyFor?: string[];
+  /** Its failure kills a mutant, where a build's only rejects one. */
+  isTest?: boolean;
 }

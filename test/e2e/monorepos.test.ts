@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { needToolchain, packagesOf, project } from './project.ts';
+import { mutantsIn, needToolchain, packagesOf, project, verdictOn } from './project.ts';
 import { checked, type Files, ONLY_ARITHMETIC, proved, shell, TOOLS, workspace } from './workspace.ts';
 
 const linked = (name: string, from: string) => ({ [name]: `link:${join(from, name)}` });
@@ -149,6 +149,26 @@ test('from a package, a sibling counts; the cache follows it, and a red one make
   expect(await judge("assert.equal(require('mid').sum(2, 3), 6);")).toEqual([3, 'Pending']);
 });
 
+test('a sibling is built only once the tests are seen to need it, whatever an earlier run saw', async () => {
+  const made = workspace({
+    ...chain({}),
+    'p/mid/index.js': "module.exports = require('../lib/src/a.js');",
+    'p/lib/dist/a.js': 'exports.sum = () => 5;',
+  });
+  shell(made, 'npm install --offline --no-audit');
+  const judge = async (files: Files) => {
+    made.folder.write(files);
+    const { stdout, stderr } = await made.run('check', 'p/lib/src/a.js:1', '--format', 'json');
+    return [verdictOn(mutantsIn(stdout), 'a - b'), stderr.includes('what comes before the tests')];
+  };
+  expect(await judge({})).toEqual(['Killed by node', true]);
+  expect(await judge({ 'p/app/a.test.js': nodeTestOf("require('mid').sum(2, 3);") })).toEqual([
+    'Survived by node',
+    false,
+  ]);
+  expect(await judge(chain({}))).toEqual(['Killed by reference', true]);
+});
+
 test("a root with Vitest's projects is one suite, in which a changed test may run a sibling's code", async () => {
   const config =
     "export default { test: { projects: [{ test: { root: 'p/app', alias: { lib: import.meta.dirname + '/p/lib/src/a.js' } } }] } };";
@@ -166,11 +186,9 @@ test("a root with Vitest's projects is one suite, in which a changed test may ru
     },
   });
   made.folder.git('init', '--initial-branch', 'main');
-  made.folder
-    .commit()
-    .write({
-      'p/app/a.test.js': vitestOf("import { sum, times } from 'lib';", 'times(1, 1); expect(sum(2, 3)).toBe(5);'),
-    });
+  made.folder.commit().write({
+    'p/app/a.test.js': vitestOf("import { sum, times } from 'lib';", 'times(1, 1); expect(sum(2, 3)).toBe(5);'),
+  });
   const { code, verdicts, testbite } = await proved(made);
   expect([code, verdicts]).toEqual([0, { 'a + b': 'Killed by vitest', 'c * d': 'Survived by vitest' }]);
   expect(testbite.testedFromRoot).toEqual(['p/app']);

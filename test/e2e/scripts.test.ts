@@ -144,6 +144,36 @@ test('a step after the runner is tests too, and gets only what the runner missed
   expect((await proved(made, 'src')).verdicts).toEqual({ 'a + b': 'Killed by node', 'c * d': 'Killed by reference' });
 });
 
+test('a step before the runner that runs the code and makes nothing is a test', async () => {
+  const made = scripted(
+    { test: 'node first.js && node --test a.test.js' },
+    {
+      ...MATH,
+      'first.js': "process.exitCode = require('./src/a.js').sum(2, 3) === 5 ? 0 : 1;",
+      'a.test.js': nodeTestOf(''),
+    },
+  );
+  expect((await checked(made, 'src/a.js:1')).verdicts).toEqual({ 'a + b': 'Killed by reference' });
+});
+
+test('a step that writes among the installed packages is left out, and they stay as they are', async () => {
+  const made = scripted(
+    { pretest: 'node gen.js', test: 'node --env-file=test.env --test a.test.js' },
+    {
+      ...MATH,
+      'test.env': 'A=2',
+      'gen.js': "require('fs').writeFileSync('node_modules/.client/index.js', '');",
+      'node_modules/.client/index.js': 'module.exports = 3;',
+      'a.test.js': nodeTestOf("assert.equal(sum(+process.env.A, require('./node_modules/.client')), 5);"),
+    },
+  );
+  const { verdicts, notes } = await proved(made, 'src/a.js:1');
+  expect([verdicts, notes]).toEqual([
+    { 'a + b': 'Killed by node' },
+    expect.stringContaining('installed packages: `node gen.js`'),
+  ]);
+});
+
 test('a step that the tests need, and that fails with no mutant, is named', async () => {
   const { code, stderr } = await scripted({ test: 'node gen.js && node --test' }, MATH).run('check', 'src');
   expect([code, stderr]).toEqual([

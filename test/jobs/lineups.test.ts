@@ -116,6 +116,11 @@ describe('the packages', () => {
     expect(await lineup(root, 'p/lib/a.js', { testCommand: 'make all' })).toEqual([': make all']);
   });
 
+  test('are left out when their command is false', async () => {
+    const root = shop(undefined, { 'testbite.config.json': { packages: { app: { testCommand: false } } } });
+    expect(await lineup(root)).toEqual(['p/lib: node lib.js']);
+  });
+
   test('are left out when --tests names none of theirs', async () => {
     expect(await lineup(shop(undefined), 'p/lib/a.js', { tests: ['p/app'] })).toEqual(['p/app: node app.js .']);
     const { cause } = await refusal(() => lineup(shop(undefined), 'p/lib/a.js', { tests: ['p/other'] }));

@@ -85,7 +85,7 @@ test.each([
       './packages/app/': { failUnder: 0.5, testCommand: 'make test' },
     },
   });
-  expect(settingsOf(config, pkg)).toEqual(expected);
+  expect({ ...settingsOf(config, pkg), isUntested: undefined }).toEqual(expected);
 });
 
 test('takes the nearest file, and none from above the root', async () => {

@@ -293,6 +293,8 @@ describe('sorting the steps', () => {
     'node scripts/lint.js',
     'rm -r tmp',
     'node badge.js',
+    'next build',
+    'typedoc',
   ])('leaves %j after a runner out, and says so', async (after) => {
     const script = await read({ test: `vitest run && ${after}`, posttest: 'node more.js' });
     expect([script?.tests.length, script?.leftOut]).toEqual([1, [after, 'node more.js']]);

@@ -7,7 +7,7 @@ import { isWithin } from '../../core/paths.ts';
 import type { PreparingStep, Project, TestScript } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import { firstWith, upwards } from '../../project/folders.ts';
-import { textOf } from '../../project/python/folders.ts';
+import { entriesOf, textOf } from '../../project/python/folders.ts';
 import { readTestScript, testScriptIn } from '../../project/test-script.ts';
 import { buildsFor } from '../../project/workspace/builds.ts';
 import { buildsEverything, memberScript, type RootScript, rootScriptOf } from '../../project/workspace/scripts.ts';
@@ -144,17 +144,19 @@ export class JavaScriptLineups {
   #rootWay(workspace: Workspace): Way | undefined {
     const { path: dir } = workspace.top;
     const { own, fanOut } = once(this.#rootScripts, workspace, () => rootScriptOf(dir));
-    const isSetUp =
-      !fanOut && (runnerSetUpIn(dir) !== undefined || (hasRunner(dir) && hasTestFiles(workspace, workspace.top)));
-    return own || isSetUp ? { dir, script: own, choice: this.#choice, workspace } : undefined;
+    return own || (!fanOut && isSetUpToTest(workspace))
+      ? { dir, script: own, choice: this.#choice, workspace }
+      : undefined;
   }
 
   #memberWay(workspace: Workspace, member: Member): Way | undefined {
     const { fanOut } = once(this.#rootScripts, workspace, () => rootScriptOf(workspace.top.path));
     const isAtRoot = this.#isAtRoot(workspace);
     const script = memberScript(member, fanOut, isAtRoot);
+    const { own } = this.#rootScripts.get(workspace)!;
     const isLeftToRoot =
-      this.#ownTests(workspace, workspace.top).length > 0 && runnerSetUpIn(member.path) === undefined;
+      own !== undefined ||
+      (this.#ownTests(workspace, workspace.top).length > 0 && runnerSetUpIn(member.path) === undefined);
     if (!script && (isLeftToRoot || !hasTestFiles(workspace, member))) return undefined;
     // A runner that was named for all is no reason to run another runner's tests with it.
     const { runner = '' } = this.#choice;
@@ -180,11 +182,27 @@ export class JavaScriptLineups {
   #buildsFor(dir: string, script: TestScript | undefined, workspace: Workspace | undefined): PreparingStep[] {
     if (!workspace || script?.before.some(buildsEverything)) return [];
     const member = workspace.memberAt(dir);
-    const tested = member === workspace.top ? workspace.members : [member];
+    const tested =
+      member === workspace.top
+        ? workspace.members.filter((other) => other === member || hasTestFiles(workspace, other))
+        : [member];
     // A script that builds first takes care of its own package.
     const commands = script?.before.length ? undefined : (script?.tests ?? []).map(({ command }) => command).join(' ');
     return buildsFor(this.#project, workspace, tested, commands);
   }
+}
+
+/** For a root with no test script. A config there may only be one that the packages share. */
+function isSetUpToTest(workspace: Workspace): boolean {
+  const { top, members } = workspace;
+  const isConfigured = runnerSetUpIn(top.path) !== undefined;
+  const hasTests = hasRunner(top.path) && hasTestFiles(workspace, top);
+  if (!members.some(({ path }) => testScriptIn(path))) return isConfigured || hasTests;
+  const configs = entriesOf(top.path).filter(({ name }) => /^(?:vitest|jest)\.(?:config|workspace)\./.test(name));
+  const listsProjects = configs.some(({ name }) =>
+    /\.workspace\.|\bprojects\b/.test(name + textOf(join(top.path, name))),
+  );
+  return isConfigured && (hasTests || listsProjects);
 }
 
 function refusePlugAndPlay({ root, packageDir }: Project): void {

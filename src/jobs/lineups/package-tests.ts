@@ -51,12 +51,15 @@ export function namedTestsIn(
   return given.some((path) => isWithin(dir, path)) ? [] : undefined;
 }
 
-/** Each once, and only those that `--tests` has a part of. */
+/** Each once, less those that the config or `--tests` leaves out. */
 export function narrowed(project: Project, choice: TestChoice, lineup: Lineup, inPython: boolean): Lineup {
-  const named = [...new Set(lineup)].filter(({ pkg }) => namedTestsIn(project, choice, pkg.path, inPython));
-  if (named.length > 0 || !lineup[0]) return named;
+  const counts = ({ pkg }: PackageTests): boolean =>
+    choice.testCommand !== undefined || !settingsOf(project.config, pkg).isUntested;
+  const all = [...new Set(lineup)].filter(counts);
+  const named = all.filter(({ pkg }) => namedTestsIn(project, choice, pkg.path, inPython));
+  if (named.length > 0 || !all[0]) return named;
   throw usageError(
-    `--tests names no ${inPython ? 'Python' : 'JavaScript'} tests in ${relative(project.cwd, lineup[0].pkg.path) || 'this folder'}, but code there is in scope.`,
+    `--tests names no ${inPython ? 'Python' : 'JavaScript'} tests in ${relative(project.cwd, all[0].pkg.path) || 'this folder'}, but code there is in scope.`,
     'Name its tests too, or narrow the scope with a path.',
   );
 }

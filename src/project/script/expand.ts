@@ -12,6 +12,8 @@ import { parseStep, quote, splitScript, type Step, type Word } from './shell.ts'
 export interface FlatStep {
   step: ScriptStep;
   purpose: Purpose;
+  /** The name of the script that holds it. */
+  script: string;
   /** From a `pre` or `post` script. */
   isHook: boolean;
   /** Its words as written, when only wildcards keep it from having an `argv`. */
@@ -156,6 +158,7 @@ function expandStep(step: Step, outer: Shell, fallback: Purpose): FlatStep[] {
         ...((argv ?? onlyGlobs) && loader.length > 0 && { loader: loader.map((word) => word.text) }),
       },
       purpose: purpose === 'other' || (purpose !== 'test' && fallback === 'check') ? fallback : purpose,
+      script: shell.callers.at(-1)!,
       isHook: shell.isHook,
       globs: onlyGlobs ? single.words.map((word) => word.raw).join(' ') : undefined,
     },

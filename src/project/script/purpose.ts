@@ -39,6 +39,7 @@ const CHECKING_VERB =
 const TIDIES =
   /(?<![a-z])(?:clean(?:-?up)?|tear-?down|stop|down|kill|pkill|reports?|coverage|lcov|badges?|upload|notify|publish|open|size)(?![a-z])/;
 const PREPARES = /(?<![a-z])(?:set-?up|prep(?:are)?|pre|init|build|compile|gen(?:erate)?|seed|migrate|reset)(?![a-z])/;
+const DESCRIBES = /(?<![a-z])(?:(?:type|js)?docs?|types|api-extractor|bench(?:mark)?s?|licen[sc]es?)(?![a-z])/;
 const CHECK_SCRIPT =
   /^(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?checks?|audit)(?:[:-]|$)|^(?:test|check)[:-](?:types?|typings|tsc)$/;
 const SUITE_SCRIPT =
@@ -80,17 +81,15 @@ function purposeOfWrapped(args: Word[], dir: string | undefined): Purpose {
 
 function purposeOfFile(path: string): Purpose {
   if (/(?:^|\/)lint[\w-]*\.\w+$/.test(path)) return 'check';
-  return /[.-](?:test|spec)\.\w+$|(?:^|\/)(?:tests?|smoke)\.\w+$/.test(path) &&
-    !TIDIES.test(path) &&
-    !PREPARES.test(path)
-    ? 'test'
-    : 'other';
+  const isNamedTest = /[.-](?:test|spec)\.\w+$|(?:^|\/)(?:tests?|smoke)\.\w+$/.test(path);
+  return isNamedTest && !TIDIES.test(path) && !PREPARES.test(path) ? 'test' : 'other';
 }
 
-/** Whether a command of no known purpose, coming after the tests, only tidies up or reports on them. */
-export function isAftermath(command: string): boolean {
-  const words = command.split(/\s+/);
-  return TIDIES.test(words.filter((word) => !word.startsWith('--')).join(' ')) && !/[.-](?:test|spec)\./.test(command);
+/** Whether a command of no known purpose, in a script of this name, is no test even when it comes after some. */
+export function isAftermath(command: string, script: string): boolean {
+  if (/[.-](?:test|spec)\./.test(command)) return false;
+  const words = [script, ...command.split(/\s+/)].filter((word) => !word.startsWith('--')).join(' ');
+  return [TIDIES, PREPARES, DESCRIBES].some((pattern) => pattern.test(words));
 }
 
 /** `node --test`, or `node node_modules/jest/bin/jest.js`. */

@@ -16,7 +16,7 @@ const ENDINGS: Record<Ecosystem, string[]> = {
   javascript: ['js', 'cjs', 'mjs', 'jsx', 'ts', 'cts', 'mts', 'tsx', 'vue', 'svelte'],
   python: ['py'],
 };
-const NOT_SEARCHED = ['node_modules', '.?*', 'dist', 'build', 'coverage', 'venv', 'site-packages'];
+const NOT_SEARCHED = ['node_modules', '.[A-Za-z]*', 'dist', 'build', 'coverage', 'venv', 'site-packages'];
 
 /** Pairs of an importing file, by its absolute path, and the package that it imports. */
 export async function importsBetween<T extends Importable>(

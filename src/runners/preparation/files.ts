@@ -2,6 +2,7 @@
 
 import { lstatSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { once } from '../../core/once.ts';
 import type { Copy } from '../../core/runner.ts';
 import { entriesOf } from '../../project/python/folders.ts';
 
@@ -40,6 +41,17 @@ export function markUnread(paths: Iterable<string>): void {
 /** Since `markUnread`. A file that is gone may have been. */
 export function wasRead(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.atimeMs !== 0;
+}
+
+/** Those of `originals` that a product is the same as. Some file systems copy a file without reading it. */
+export function clonedInto(products: string[], originals: string[]): string[] {
+  const sizeOf = (path: string): number | undefined => lstatSync(path, { throwIfNoEntry: false })?.size;
+  const bySize = new Map<number | undefined, string[]>();
+  for (const path of products) once(bySize, sizeOf(path), () => []).push(path);
+  return originals.filter((path) => {
+    const size = sizeOf(path);
+    return size && bySize.get(size)?.some((product) => readFileSync(product).equals(readFileSync(path)));
+  });
 }
 
 /** A file system that is mounted with `noatime` does not. */

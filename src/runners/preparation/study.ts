@@ -1,6 +1,6 @@
 /** Runs the steps before the tests once, to learn which of them a mutant can affect, and which the tests need. */
 
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { UserError } from '../../core/errors.ts';
 import type { PreparingStep } from '../../core/project.ts';
@@ -9,7 +9,7 @@ import type { Copies, Copy } from '../../core/runner.ts';
 import { ranNoTests } from '../output.ts';
 import { runStep, type StepResult } from '../reference/step.ts';
 import type { PlainStep } from '../runner.ts';
-import { dropIncrementalState, markUnread, recordsReads, stampsIn, wasRead } from './files.ts';
+import { clonedInto, dropIncrementalState, markUnread, recordsReads, stampsIn, wasRead } from './files.ts';
 import { loadedVariables } from './loader.ts';
 import { failedStep, type OnceStep, runOnce } from './preparation.ts';
 
@@ -34,6 +34,10 @@ export interface StepFacts {
   isUsed: boolean;
   /** It may reset a database or the like, so every run needs it. */
   reachesOutside: boolean;
+  /** It runs the code and makes nothing, so its failure is a test's. */
+  isTest: boolean;
+  /** It may only write among the installed packages, as `prisma generate` does. Those are used as they are. */
+  isInstall: boolean;
 }
 
 export interface Study {
@@ -56,7 +60,14 @@ const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 /** No test's result depends on these, though runners read them. */
 const ONLY_DESCRIBES = /\.(?:d\.[cm]?ts|map|tsbuildinfo)$/;
 const PROLOGUE = /^(?:#!.*\n)?(?:\s*(?:\/\/.*|\/\*[^]*?\*\/|(["'])use \w+\1;?))*/;
-const NEEDLESS: StepFacts = { isNeedless: true, affectedBy: [], isUsed: false, reachesOutside: false };
+const NEEDLESS: StepFacts = {
+  isNeedless: true,
+  affectedBy: [],
+  isUsed: false,
+  reachesOutside: false,
+  isTest: false,
+  isInstall: false,
+};
 
 /** `sources` are the files to be mutated, as they are. Throws a `UserError` when a step that is needed fails. */
 export async function study(staging: Staging, copies: Copies, sources: Overlay, signal: AbortSignal): Promise<Study> {
@@ -73,7 +84,7 @@ export async function study(staging: Staging, copies: Copies, sources: Overlay, 
   dropIncrementalState(copy);
   copy.keep();
 
-  const inDoubt = observed.filter(({ isUsed }) => !isUsed);
+  const inDoubt = observed.filter(({ isUsed, isNeedless }) => !isUsed && !isNeedless);
   claimUnwritten(inDoubt, observed, copy);
   if (inDoubt.length > 0) await findUses(inDoubt, { staging, copy, seesReads }, signal);
   for (const { isUsed, fedBy } of observed.toReversed()) if (isUsed) for (const feeder of fedBy) feeder.isUsed = true;
@@ -83,8 +94,8 @@ export async function study(staging: Staging, copies: Copies, sources: Overlay, 
   const facts = staging.steps.map((step): StepFacts => {
     const seen = observed.find((other) => other.step === step);
     if (!seen || seen.failure) return NEEDLESS;
-    const { isNeedless, affectedBy, isUsed, reachesOutside } = seen;
-    return { isNeedless, affectedBy, isUsed, reachesOutside };
+    const { isNeedless, affectedBy, isUsed, reachesOutside, isTest, isInstall } = seen;
+    return { isNeedless, affectedBy, isUsed, reachesOutside, isTest, isInstall };
   });
   return { facts, copy };
 }
@@ -129,15 +140,24 @@ async function observe(
 ): Promise<Observed> {
   const affected = earlier.filter(({ affectedBy }) => affectedBy.length > 0);
   const paths = [...sources.keys()].map((file) => join(copy.root, file));
-  markUnread([...paths, ...affected.flatMap(({ products }) => products)]);
+  const watched = [...paths, ...affected.flatMap(({ products }) => products)];
+  markUnread(watched);
   const before = stampsIn(copy.root);
   const result = await runOnce(copy, step, signal);
   const journal = copy.readJournal();
   const products = [...stampsIn(copy.root)].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
 
-  const mayHaveRead = (path: string): boolean => before.has(path) && (!seesReads || wasRead(path));
-  const fedBy = affected.filter((other) => other.products.some((path) => existsSync(path) && mayHaveRead(path)));
-  const read = paths.filter((path) => mayHaveRead(path) || products.includes(path));
+  const isInstall = journal.blocked.length > 0 && journal.blocked.every((path) => path.includes('/node_modules/'));
+  if (result.end !== 'passed' && isInstall && !step.isInferred)
+    return { ...NEEDLESS, isInstall, step, products: [], fedBy: [] };
+
+  const written = new Set(products);
+  const taken = new Set(
+    watched.filter((path) => before.has(path) && (!seesReads || wasRead(path) || written.has(path))),
+  );
+  for (const path of clonedInto(products, watched)) taken.add(path);
+  const fedBy = affected.filter((other) => other.products.some((path) => taken.has(path)));
+  const read = paths.filter((path) => taken.has(path));
   const affectedBy = new Set([
     ...read.map((path) => relative(copy.root, path)),
     ...fedBy.flatMap((other) => other.affectedBy),
@@ -150,12 +170,26 @@ async function observe(
     affectedBy.size === 0 ||
     reachesOutside ||
     (products.length === 0 && step.kind !== 'tsc') ||
-    paths.some((path) => products.includes(path));
+    paths.some((path) => written.has(path));
 
   // tsc reports type errors, and builds all the same. Whether that counts depends on what the tests use.
   const failure = result.end === 'passed' ? undefined : failedStep(step, result, copy, journal.blocked);
   if (failure && step.kind !== 'tsc') throw failure;
-  return { step, products, fedBy, failure, isNeedless: false, affectedBy: [...affectedBy], isUsed, reachesOutside };
+  const mayTest = !step.isInferred && step.kind === 'other' && products.length === 0 && read.length > 0;
+  const isTest = mayTest && (await runsAny(copy, sources, step, signal));
+  const facts = { isNeedless: false, affectedBy: [...affectedBy], isUsed, reachesOutside, isTest, isInstall: false };
+  return { step, products, fedBy, failure, ...facts };
+}
+
+async function runsAny(copy: Copy, sources: Overlay, step: StagedStep, signal: AbortSignal): Promise<boolean> {
+  const ran = join(copy.tmp, 'ran-sources');
+  copy.lay(new Map([...sources].map(([file, text]) => [file, CODE.test(file) ? recording(text, ran) : text])));
+  await runOnce(copy, step, signal);
+  copy.readJournal();
+  copy.lay(sources);
+  const runs = existsSync(ran);
+  rmSync(ran, { force: true });
+  return runs;
 }
 
 /** A bundler may leave a file alone whose content is up to date, and a tsc that failed may have written nothing. */
@@ -182,10 +216,7 @@ async function findUses(
   const recordOf = (at: number): string => join(copy.tmp, `used-${at}`);
   for (const [at, paths] of telling.entries()) {
     for (const path of paths.filter((file) => CODE.test(file))) {
-      writeFileSync(
-        path,
-        readFileSync(path, 'utf8').replace(PROLOGUE, (start) => `${start}\n;${recorder(recordOf(at))}\n`),
-      );
+      writeFileSync(path, recording(readFileSync(path, 'utf8'), recordOf(at)));
     }
     markUnread(paths);
   }
@@ -207,6 +238,10 @@ async function findUses(
   }
   copy.readJournal();
   copy.restore('unknown');
+}
+
+function recording(code: string, path: string): string {
+  return code.replace(PROLOGUE, (start) => `${start}\n;${recorder(path)}\n`);
 }
 
 function recorder(path: string): string {

@@ -52,7 +52,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   let failures: Failure[] = [];
   let ranTests = false;
   for (const step of [...before, ...tests]) {
-    const isBuild = !tests.includes(step);
+    const isBuild = before.some((other) => other === step && !other.isTest);
     const { argv, env, excuses } = invocationFor(step, isBuild ? { bail: false } : plan);
     last = await runStep(copy, { dir, ...step, argv, env }, plan.limits, signal);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
