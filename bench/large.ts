@@ -13,6 +13,7 @@ import { median } from './statistics.ts';
 
 /** Inclusive. */
 const MAX_EXTRA_SECONDS = 2;
+const TEST_COMMAND = /ms: the plain command, .* in ([\d.]+) ms$/gm;
 
 interface Setting {
   name: string;
@@ -20,8 +21,8 @@ interface Setting {
   args?: string[];
   env?: Record<string, string>;
   changesTest?: boolean;
-  /** For one so slow that a single run is all there is time for. */
-  once?: boolean;
+  /** There is time for only one run, and its dozens of test commands vary by more than the target, so they are left out. */
+  isReference?: boolean;
 }
 
 const SETTINGS: Setting[] = [
@@ -34,7 +35,12 @@ const SETTINGS: Setting[] = [
     args: ['--no-cache', '--workers', '1'],
     env: { TESTBITE_SANDBOX: 'off' },
   },
-  { name: 'reference runner', shape: 'data', args: ['--runner', 'reference'], once: true },
+  {
+    name: 'reference runner, less its test commands',
+    shape: 'data',
+    args: ['--runner', 'reference'],
+    isReference: true,
+  },
 ];
 
 interface Measured {
@@ -75,17 +81,23 @@ async function measure(stack: Stack, runs: number): Promise<Measured[]> {
   const flags = await stack.install(inWork(`large-${stack.name}`));
   let changes = 0;
 
-  async function time(dir: string, { args = [], env, changesTest }: Partial<Setting>): Promise<number> {
+  async function time(dir: string, { args = [], env, changesTest, isReference }: Partial<Setting>): Promise<number> {
     changes++;
     const test = stack.test(COMMITTED.amount + (changesTest ? changes : 0));
     writeFiles(dir, { ...stack.source(COMMITTED.limit + changes), ...test });
     const check = [CLI, 'check', ...flags, ...args, '--format', 'json'];
-    const finished = await run({ program: process.execPath, args: check, cwd: dir, env });
+    const finished = await run({
+      program: process.execPath,
+      args: check,
+      cwd: dir,
+      env: { ...env, NODE_DEBUG: 'testbite' },
+    });
     const mutants = mutantsOf(JSON.parse(finished.stdout) as Report);
     if (mutants.length === 0 || !mutants.every(({ status }) => isJudged(status))) {
       throw new BenchError(`testbite did not judge every mutant in ${dir}, so its time says nothing.`);
     }
-    return finished.seconds;
+    const commands = isReference ? [...finished.stderr.matchAll(TEST_COMMAND)] : [];
+    return commands.reduce((rest, [, ms]) => rest - Number(ms) / 1000, finished.seconds);
   }
 
   const dirs = new Map<Shape, string>();
@@ -98,7 +110,7 @@ async function measure(stack: Stack, runs: number): Promise<Measured[]> {
     progress(`large: ${stack.name}, ${setting.shape}, ${setting.name}`);
     const row: Measured = { runner: stack.name, setting: setting.name, shape: setting.shape, small: [], large: [] };
     // In turns, so that a busy spell on the machine slows both.
-    for (let round = 0; round < (setting.once ? 1 : runs); round++) {
+    for (let round = 0; round < (setting.isReference ? 1 : runs); round++) {
       row.small.push(await time(dirs.get('small')!, setting));
       row.large.push(await time(dirs.get(setting.shape)!, setting));
     }
