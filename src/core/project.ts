@@ -80,6 +80,8 @@ export interface ScriptStep {
   env: Record<string, string>;
   /** With an `argv`: a command that reads more variables from files, and then runs the words put after it. */
   loader?: string[];
+  /** Its words as written, when only wildcards need a shell. A build may add files that they match. */
+  globs?: string;
 }
 
 /** A step that runs before the tests. */

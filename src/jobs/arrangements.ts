@@ -7,7 +7,7 @@ import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { DetectedSuites } from '../runners/index.ts';
 import { type Schedule, schedule } from '../runners/preparation/schedule.ts';
-import { type StagedStep, type StepFacts, type Study, study } from '../runners/preparation/study.ts';
+import { type StagedStep, type Study, study } from '../runners/preparation/study.ts';
 
 export interface Arrangement {
   suites: Suites;
@@ -36,16 +36,16 @@ export async function arrange(detected: DetectedSuites, sources: Overlay, settin
   const key =
     remembering &&
     digestOfAll('study', remembering.suite, remembering.setting, remembering.contents.whole(), [...sources]);
-  const recalled = key === undefined ? undefined : (remembering?.cache.open(key) as StepFacts[] | undefined);
-  const { facts, copy }: Study = recalled ? { facts: recalled } : await study(staging, copies, sources, signal);
-  if (key !== undefined && !recalled) remembering?.cache.seal(key, facts);
+  const recalled = key === undefined ? undefined : (remembering?.cache.open(key) as Study | undefined);
+  const { facts, words, copy } = recalled ?? (await study(staging, copies, sources, signal));
+  if (key !== undefined && !recalled) remembering?.cache.seal(key, { facts, words });
 
   const active = facts.filter(({ isNeedless }) => !isNeedless).length;
   remembering?.cache.set(unbuiltName(remembering), active === 0 && staging.steps.every(({ isInferred }) => isInferred));
   const schedules = schedule(staging.steps, facts, files);
   const heir = schedules.find(({ once }) => once.length === active);
   return schedules.map((one) => ({
-    suites: active === 0 ? staging.bare : staging.on(one, one === heir ? copy : undefined),
+    suites: active === 0 ? staging.bare : staging.on(one, { facts, words, copy: one === heir ? copy : undefined }),
     steps: active === 0 ? [] : [one.once, one.each].map((steps) => steps.map(({ shown }) => shown)),
     files: one.files,
     builds: one.each.length > 0,

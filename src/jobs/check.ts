@@ -31,9 +31,14 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
   const copies = await workshop.copies.catch(() => undefined);
   try {
     await refuseUnmatchedPackages(project);
-    const usual = existsSync(join(project.packageDir, 'package.json')) ? (await parts.usual())?.fast : undefined;
-    if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
-    const { scope, subjects, staleWaivers } = await findSubjects(project, options);
+    const warmUp = async (): Promise<void> => {
+      const usual = existsSync(join(project.packageDir, 'package.json')) ? (await parts.usual())?.fast : undefined;
+      if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
+    };
+    const [warmed, found] = await Promise.allSettled([warmUp(), findSubjects(project, options)]);
+    if (found.status === 'rejected') throw found.reason;
+    if (warmed.status === 'rejected') throw warmed.reason;
+    const { scope, subjects, staleWaivers } = found.value;
     const findings = await findingsFor(subjects);
     const hasCode = [...findings.targets.values()].some(holdsCode);
     const notes: string[] = [];

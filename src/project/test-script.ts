@@ -47,11 +47,8 @@ export function testScriptIn(dir: string, names = ['test'], caller?: ScriptStep)
   const tests = testsAmong(steps);
   if (tests.length === 0) return undefined;
   const before = steps.slice(0, steps.indexOf(tests.at(-1)!)).filter((step) => !tests.includes(step));
-  // A build may add files that a wildcard matches.
   const withFiles = ({ step, globs }: FlatStep): ScriptStep =>
-    globs && !before.some(({ purpose }) => purpose !== 'filler')
-      ? { ...step, argv: expandWildcards(globs, dir) }
-      : step;
+    globs ? { ...step, globs, argv: expandWildcards(globs, dir) } : step;
   const leftOut = all.filter((step) => !tests.includes(step) && !before.includes(step)).map(({ step }) => step.command);
   const written = names.flatMap((name) => scripts.get(name)?.trim() ?? []).join(' && ');
   const { step: first } = all[0]!;

@@ -16,7 +16,7 @@ import { mocha } from './mocha/runner.ts';
 import { node } from './node/runner.ts';
 import { Preparation } from './preparation/preparation.ts';
 import type { Schedule } from './preparation/schedule.ts';
-import type { StagedStep, Staging } from './preparation/study.ts';
+import type { StagedStep, Staging, Study } from './preparation/study.ts';
 import { pytestPlugin } from './python/plugin.ts';
 import { shellStep } from './reference/step.ts';
 import { REFERENCE, referenceSuite } from './reference/suite.ts';
@@ -27,7 +27,7 @@ export interface DetectedSuites extends Suites {
   /** Set when steps come before the tests. They all run for each mutant, until `on` gives suites that know better. */
   staging?: Staging & {
     /** With none of the steps. */ bare: Suites;
-    on(schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites;
+    on(schedule: Schedule, found: Study): Suites;
   };
   /** The next suite runs these tests again, among others. */
   isRepeated?: boolean;
@@ -73,14 +73,19 @@ export function detectSuites(
   const chosen = given?.tests.filter((step) => !forced || forced.recognises(step)) ?? [];
   const script = given && chosen.length > 0 ? { ...given, tests: chosen } : defaultScript(project, forced);
   const suitesOf = (tests: ScriptStep[]): DetectedSuites => {
-    const reading = { project, script: { ...script, tests }, choice };
     const steps = [...builds, ...script.before].map((step) => staged(project, step));
     const manner = [...steps, ...tests].map((step) => ['shown' in step && step.shown, step.env, step.loader]);
-    const whole = { ...suitesFor(reading, { once: [], each: steps }), manner };
-    if (steps.length === 0) return whole;
-    const on = (schedule: Pick<Schedule, 'once' | 'each'>, prepared?: Copy): Suites =>
-      suitesFor(reading, schedule, prepared);
-    return { ...whole, staging: { steps, dir: whole.dir, tests: whole.plain, bare: on({ once: [], each: [] }), on } };
+    const reading = (own: ScriptStep[]): Reading => ({ project, script: { ...script, tests: own }, choice });
+    const bare = suitesFor(reading(tests), { once: [], each: [] });
+    if (steps.length === 0) return { ...bare, manner };
+
+    const matching = (words: Study['words']): ScriptStep[] =>
+      tests.map((step, at) => (step.globs ? { ...step, argv: words[at] } : step));
+    const whole = suitesFor(reading(matching([])), { once: [], each: steps });
+    const on = (schedule: Schedule, { words, copy }: Study): Suites =>
+      suitesFor(reading(matching(words)), schedule, copy);
+    const globs = tests.map((step) => step.globs);
+    return { ...whole, manner, staging: { steps, dir: whole.dir, tests: whole.plain, globs, bare, on } };
   };
 
   const whole = suitesOf(script.tests);

@@ -48,6 +48,8 @@ export interface BuildStep extends PlainStep {
   dir: string;
   /** Set when only a mutant in one of these files calls for it. */
   onlyFor?: string[];
+  /** What it added when it ran before, and would trip over or take for up to date. From the project's root. */
+  clears?: string[];
   /** Its failure kills a mutant, where a build's only rejects one. */
   isTest?: boolean;
 }

@@ -169,6 +169,30 @@ test('a sibling is built only once the tests are seen to need it, whatever an ea
   expect(await judge(chain({}))).toEqual(['Killed by reference', true]);
 });
 
+test('tests that are built first are found in a dist that was missing, and a build that they do not use may fail', async () => {
+  const made = workspace({
+    ...chain({}),
+    'p/app/package.json': {
+      name: 'app',
+      scripts: { build: 'cp -r src dist', test: 'node --test dist/*.test.js' },
+      dependencies: { docs: '*' },
+    },
+    'p/app/src/a.js': 'exports.less = (e, f) => e - f;',
+    'p/app/src/a.test.js': nodeTestOf("assert.equal(require('./a.js').less(3, 2), 1);"),
+    'p/docs/package.json': { name: 'docs', version: '1.0.0', main: 'dist/a.js', scripts: { build: 'node missing.js' } },
+  });
+  shell(made, 'npm install --offline --no-audit');
+  expect((await checked(made, 'p/app/src/a.js')).verdicts).toEqual({ 'e - f': 'Killed by reference' });
+});
+
+test("a changed test that runs a sibling through its build brings in only its own package's code", async () => {
+  const made = workspace({ ...chain({}), 'p/app/a.js': "exports.twice = (e) => require('mid').sum(e, 0) * 2;" });
+  shell(made, 'npm install --offline --no-audit');
+  made.folder.commit().write({ 'p/app/a.test.js': nodeTestOf("assert.equal(require('./a.js').twice(3), 6);") });
+  const { code, verdicts } = await checked(made);
+  expect([code, verdicts]).toEqual([0, { "require('mid').sum(e, 0) * 2": 'Killed by node' }]);
+});
+
 test("a root with Vitest's projects is one suite, in which a changed test may run a sibling's code", async () => {
   const config =
     "export default { test: { projects: [{ test: { root: 'p/app', alias: { lib: import.meta.dirname + '/p/lib/src/a.js' } } }] } };";

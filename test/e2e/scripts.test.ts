@@ -74,7 +74,7 @@ test('variables come from cross-env and dotenv, installs and checks are left out
     {
       pretest: 'npm ci && node gen.js',
       lint: 'eslint .',
-      unit: 'node --test a.test.js',
+      unit: 'node --test *.test.js',
       test: 'npm run lint && cross-env A=2 dotenv -e test.env -- npm run unit',
     },
     {
@@ -89,7 +89,7 @@ test('variables come from cross-env and dotenv, installs and checks are left out
   const { verdicts, notes } = await proved(made, 'src');
   expect(verdicts).toEqual({ 'a + b': 'Killed by node', 'c * d': 'Survived by node' });
   expect(notes).toMatch(
-    /Taken as the tests: `.*node --test a.test.js`\. Left out of the test script: `npm ci`, `eslint \.`\./,
+    /Taken as the tests: `.*node --test \*.test.js`\. Left out of the test script: `npm ci`, `eslint \.`\./,
   );
   expect(notes).toContain('Run once before the tests: `node gen.js`.');
 });

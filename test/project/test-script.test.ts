@@ -83,6 +83,10 @@ describe('one step', () => {
     expect(await step(command)).toEqual({ command, argv: ['vitest', 'run'], env: {} });
   });
 
+  test("reads the `run` of Yarn's own shell", async () => {
+    expect((await step('run unit', { unit: 'run -T vitest run' }))?.argv).toEqual(['vitest', 'run']);
+  });
+
   test('collects variables, and unquotes words', async () => {
     expect(
       await step(String.raw`A=a:* cross-env B="x y" C=a=b vitest -t 'a && $b' "q\"" a\ b "*.ts" '' # note`),

@@ -20,6 +20,9 @@ export interface FlatStep {
   globs?: string;
 }
 
+/** Only Yarn's own shell has this command. */
+const BERRYS_RUN = /(^|&& *)run /g;
+
 /** What earlier steps, and the calling scripts, have left in the shell. */
 interface Shell {
   dir: string;
@@ -85,7 +88,7 @@ function expandScript(name: string, args: string, outer: Shell): FlatStep[] {
     );
   }
   let shell = { ...outer, callers };
-  const steps = splitScript(`${script} ${args}`);
+  const steps = splitScript(`${script.replace(BERRYS_RUN, '$1yarn run ')} ${args}`);
   const named = purposeOfScript(name);
   return steps.flatMap((step, n) => {
     const changed = afterSetup(step, shell);

@@ -22,7 +22,8 @@ export const MANAGER_COMMAND =
 
 const NODE_THRESHOLD = /^--test-coverage-(?:lines|branches|functions)=/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
-const HARMLESS_OPTION = /^(?:--|-y|--yes|--no|--no-install|-q|--quiet|-s|--silent|--offline|--prefer-offline)$/;
+const HARMLESS_OPTION =
+  /^(?:--|-y|--yes|--no|--no-install|-q|--quiet|-s|--silent|-T|--top-level|--offline|--prefer-offline)$/;
 const COVERAGE_OPTION_WITH_VALUE =
   /^(?:-[rxneot]|--(?:reporter|exclude|include|extension|reports?-dir|temp-dir(?:ectory)?|cache-dir|lines|functions|branches|statements|config|nycrc-path|src|cwd|resolve|wrapper-length|parser-plugins|ignore-class-methods?)|-c)$/;
 

@@ -6,18 +6,18 @@ import { once } from '../../core/once.ts';
 import type { Copy } from '../../core/runner.ts';
 import { entriesOf } from '../../project/python/folders.ts';
 
-/** Absolute paths, of files and links. */
-function filesIn(dir: string): string[] {
+/** Absolute paths, of folders too. */
+export function pathsIn(dir: string): string[] {
   return entriesOf(dir).flatMap((entry) => {
-    if (entry.name === '.git') return [];
-    return entry.isDirectory() ? filesIn(join(dir, entry.name)) : [join(dir, entry.name)];
+    const path = `${dir}/${entry.name}`;
+    return entry.name === '.git' ? [] : [path, ...(entry.isDirectory() ? pathsIn(path) : [])];
   });
 }
 
 /** A stamp changes whenever its file is written. */
-export function stampsIn(dir: string): Map<string, string> {
+export function stampsOf(paths: string[]): Map<string, string> {
   return new Map(
-    filesIn(dir).flatMap((path) => {
+    paths.flatMap((path) => {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       return stats?.isFile() ? [[path, `${stats.ino} ${stats.size} ${stats.ctimeMs}`]] : [];
     }),
@@ -26,8 +26,8 @@ export function stampsIn(dir: string): Map<string, string> {
 
 /** With that state, tsc may take what it built from other sources for up to date. Says whether there was any. */
 export function dropIncrementalState({ root }: Copy): boolean {
-  const found = filesIn(root).filter((path) => path.endsWith('.tsbuildinfo'));
-  for (const path of found) rmSync(path);
+  const found = pathsIn(root).filter((path) => path.endsWith('.tsbuildinfo'));
+  for (const path of found) rmSync(path, { recursive: true });
   return found.length > 0;
 }
 

@@ -40,7 +40,9 @@ export function schedule(steps: StagedStep[], facts: StepFacts[], files: string[
     if (reachesOutside || rest.includes(one)) return [step];
     if (!step.isInferred) return [];
     const own = carriers.filter((carrier) => carrier.step.isInferred && carrier.step.dir === step.dir);
-    return own.length > 0 ? [{ ...step, onlyFor: [...new Set(own.flatMap(({ affectedBy }) => affectedBy))] }] : [];
+    return own.length > 0
+      ? [{ ...step, clears: one.creates, onlyFor: [...new Set(own.flatMap(({ affectedBy }) => affectedBy))] }]
+      : [];
   });
   const once = active.filter((one) => !rest.includes(one)).map(({ step }) => step);
   return [direct, { files: [...built], once, each, unused, installs }].filter((one) => one.files.length > 0);

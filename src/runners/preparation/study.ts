@@ -1,15 +1,17 @@
 /** Runs the steps before the tests once, to learn which of them a mutant can affect, and which the tests need. */
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { UserError } from '../../core/errors.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { PreparingStep } from '../../core/project.ts';
 import { type Overlay, PLAIN, UNLIMITED } from '../../core/run.ts';
 import type { Copies, Copy } from '../../core/runner.ts';
+import { expandWildcards } from '../../process/tool.ts';
 import { ranNoTests } from '../output.ts';
 import { runStep, type StepResult } from '../reference/step.ts';
 import type { PlainStep } from '../runner.ts';
-import { clonedInto, dropIncrementalState, markUnread, recordsReads, stampsIn, wasRead } from './files.ts';
+import { clonedInto, dropIncrementalState, markUnread, recordsReads, stampsOf, pathsIn, wasRead } from './files.ts';
 import { loadedVariables } from './loader.ts';
 import { failedStep, type OnceStep, runOnce } from './preparation.ts';
 
@@ -23,6 +25,8 @@ export interface Staging {
   /** Where the tests run, relative to the project's root. */
   dir: string;
   tests: PlainStep[];
+  /** For each of the tests, its words if they hold wildcards. */
+  globs: (string | undefined)[];
 }
 
 export interface StepFacts {
@@ -38,11 +42,15 @@ export interface StepFacts {
   isTest: boolean;
   /** It may only write among the installed packages, as `prisma generate` does. Those are used as they are. */
   isInstall: boolean;
+  /** The outermost files and folders that it added, and that hold only its package's work. From the project's root. */
+  creates: string[];
 }
 
 export interface Study {
   /** One for each step. */
   facts: StepFacts[];
+  /** For each of the tests with wildcards, its words once the steps have run. */
+  words: (string[] | undefined)[];
   /** One in which all the steps have run. */
   copy?: Copy;
 }
@@ -61,6 +69,7 @@ const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 const ONLY_DESCRIBES = /\.(?:d\.[cm]?ts|map|tsbuildinfo)$/;
 const PROLOGUE = /^(?:#!.*\n)?(?:\s*(?:\/\/.*|\/\*[^]*?\*\/|(["'])use \w+\1;?))*/;
 const NEEDLESS: StepFacts = {
+  creates: [],
   isNeedless: true,
   affectedBy: [],
   isUsed: false,
@@ -95,9 +104,17 @@ export async function study(staging: Staging, copies: Copies, sources: Overlay, 
     const seen = observed.find((other) => other.step === step);
     if (!seen || seen.failure) return NEEDLESS;
     const { isNeedless, affectedBy, isUsed, reachesOutside, isTest, isInstall } = seen;
-    return { isNeedless, affectedBy, isUsed, reachesOutside, isTest, isInstall };
+    // Packages may build into one folder.
+    const others = observed
+      .filter((other) => other.step.dir !== step.dir || !other.step.isInferred)
+      .flatMap(({ products }) => products);
+    const creates = seen.creates.filter((path) => !others.some((product) => isWithin(product, join(copy.root, path))));
+    return { isNeedless, affectedBy, isUsed, reachesOutside, isTest, isInstall, creates };
   });
-  return { facts, copy };
+  const words = staging.globs.map((globs) =>
+    globs ? expandWildcards(globs, join(copy.root, staging.dir)) : undefined,
+  );
+  return { facts, words, copy };
 }
 
 /** An alias may lead the tests to a package's sources, and its build may take minutes. */
@@ -142,10 +159,15 @@ async function observe(
   const paths = [...sources.keys()].map((file) => join(copy.root, file));
   const watched = [...paths, ...affected.flatMap(({ products }) => products)];
   markUnread(watched);
-  const before = stampsIn(copy.root);
+  const present = new Set(pathsIn(copy.root));
+  const before = stampsOf([...present]);
   const result = await runOnce(copy, step, signal);
   const journal = copy.readJournal();
-  const products = [...stampsIn(copy.root)].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
+  const after = pathsIn(copy.root);
+  const created = after.filter(
+    (path) => !present.has(path) && (dirname(path) === copy.root || present.has(dirname(path))),
+  );
+  const products = [...stampsOf(after)].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
 
   const isInstall = journal.blocked.length > 0 && journal.blocked.every((path) => path.includes('/node_modules/'));
   if (result.end !== 'passed' && isInstall && !step.isInferred)
@@ -174,11 +196,21 @@ async function observe(
 
   // tsc reports type errors, and builds all the same. Whether that counts depends on what the tests use.
   const failure = result.end === 'passed' ? undefined : failedStep(step, result, copy, journal.blocked);
-  if (failure && step.kind !== 'tsc') throw failure;
+  // So it does for the build of a package that holds no mutant.
+  const isAside =
+    step.isInferred && affectedBy.size === 0 && !paths.some((path) => isWithin(path, join(copy.root, step.dir)));
+  if (failure && step.kind !== 'tsc' && !isAside) throw failure;
   const mayTest = !step.isInferred && step.kind === 'other' && products.length === 0 && read.length > 0;
   const isTest = mayTest && (await runsAny(copy, sources, step, signal));
-  const facts = { isNeedless: false, affectedBy: [...affectedBy], isUsed, reachesOutside, isTest, isInstall: false };
-  return { step, products, fedBy, failure, ...facts };
+  const facts = {
+    isNeedless: false,
+    affectedBy: [...affectedBy],
+    isUsed: isUsed && !(failure && isAside),
+    reachesOutside,
+    isTest,
+    isInstall: false,
+  };
+  return { step, products, fedBy, failure, ...facts, creates: created.map((path) => relative(copy.root, path)) };
 }
 
 async function runsAny(copy: Copy, sources: Overlay, step: StagedStep, signal: AbortSignal): Promise<boolean> {
@@ -198,7 +230,11 @@ function claimUnwritten(inDoubt: Observed[], all: Observed[], { root }: Copy): v
   for (const { step, products, failure } of inDoubt) {
     if (step.kind === 'tsc' && !failure) continue;
     const folders = ['dist', 'build', 'out'].map((name) => join(root, step.dir, name));
-    products.push(...folders.flatMap((folder) => [...stampsIn(folder).keys()]).filter((path) => !written.has(path)));
+    const present = [
+      ...folders.flatMap((folder) => [...stampsOf(pathsIn(folder)).keys()]),
+      ...(step.outputs ?? []).map((file) => join(root, file)),
+    ];
+    products.push(...new Set(present.filter((path) => !written.has(path))));
   }
 }
 

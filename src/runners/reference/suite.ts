@@ -1,8 +1,10 @@
 /** The reference runner: the edit on disk, and the project's own test command. It defines the truth. */
 
+import { join } from 'node:path';
 import type { Failure, Overlay, Plan, Run } from '../../core/run.ts';
 import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
+import { removeTree } from '../../process/remove-tree.ts';
 import { blockedIn, failuresIn, ranNoTests, withoutCopyPaths } from '../output.ts';
 import { loadedVariables } from '../preparation/loader.ts';
 import type { Preparation } from '../preparation/preparation.ts';
@@ -47,6 +49,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   const before = script.before.filter(isCalledFor);
   copy.lay(plan.record && before.length > 0 ? withoutTypeChecks(plan.overlay) : plan.overlay);
   copy.setMutated(plan.mutant !== undefined);
+  for (const path of before.flatMap(({ clears = [] }) => clears)) removeTree(join(copy.root, path));
   const started = performance.now();
   let last: StepResult = { end: 'passed', output: '' };
   let failures: Failure[] = [];
