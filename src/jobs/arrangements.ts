@@ -6,8 +6,9 @@ import type { Copies, Suites } from '../core/runner.ts';
 import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { DetectedSuites } from '../runners/index.ts';
+import type { StagedStep, Study } from '../runners/preparation/facts.ts';
 import { type Schedule, schedule } from '../runners/preparation/schedule.ts';
-import { type StagedStep, type Study, study } from '../runners/preparation/study.ts';
+import { study } from '../runners/preparation/study.ts';
 
 export interface Arrangement {
   suites: Suites;

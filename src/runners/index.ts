@@ -2,31 +2,27 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { usageError } from '../core/errors.ts';
 import type { PreparingStep, Project, ScriptStep, TestScript } from '../core/project.ts';
 import type { Interpreter } from '../core/python.ts';
 import type { TestChoice } from '../core/result.ts';
 import { EVERY_FILE, isUnsure, type Unsure } from '../core/run.ts';
 import type { Copy, Suite, Suites } from '../core/runner.ts';
 import { upwards } from '../project/folders.ts';
-import { entriesOf, textOf } from '../project/python/folders.ts';
-import { jest } from './jest/runner.ts';
+import { defaultScript, JAVASCRIPT_RUNNERS, RUNNERS } from './known.ts';
 import { withoutThresholds } from './lenient.ts';
-import { mocha } from './mocha/runner.ts';
-import { node } from './node/runner.ts';
+import type { StagedStep, Staging, Study } from './preparation/facts.ts';
 import { Preparation } from './preparation/preparation.ts';
 import type { Schedule } from './preparation/schedule.ts';
-import type { StagedStep, Staging, Study } from './preparation/study.ts';
 import { pytestPlugin } from './python/plugin.ts';
 import { shellStep } from './reference/step.ts';
 import { REFERENCE, referenceSuite } from './reference/suite.ts';
-import type { PlainStep, Runner } from './runner.ts';
-import { vitest } from './vitest/runner.ts';
+import type { PlainStep } from './runner.ts';
 
 export interface DetectedSuites extends Suites {
   /** Set when steps come before the tests. They all run for each mutant, until `on` gives suites that know better. */
   staging?: Staging & {
-    /** With none of the steps. */ bare: Suites;
+    /** With none of the steps. */
+    bare: Suites;
     on(schedule: Schedule, found: Study): Suites;
   };
   /** The next suite runs these tests again, among others. */
@@ -34,9 +30,6 @@ export interface DetectedSuites extends Suites {
   /** What sets its runs apart from others of the same command, such as variables. */
   manner?: unknown;
 }
-
-const RUNNERS: Runner[] = [vitest, jest, mocha, node];
-export const JAVASCRIPT_RUNNERS = RUNNERS.map(({ name }) => name);
 
 /** A command as the user gave it, for Python files. `dir` and the paths in `tests` are absolute. */
 export function commandSuites(
@@ -171,41 +164,4 @@ function notesOn({ dir, written, tests }: TestScript, given: TestScript | undefi
   const leftOut = [...(given?.leftOut ?? []), ...passedOver.map(({ command }) => command)];
   const taken = `Taken as the tests: ${list(tests.map(({ command }) => command))}.`;
   return [leftOut.length > 0 ? `${taken} Left out of the test script: ${list(leftOut)}.` : taken];
-}
-
-/** In a workspace, every runner may be within reach of a package, so its own files choose. */
-export function runnerSetUpIn(dir: string): string | undefined {
-  const names = entriesOf(dir).map(({ name }) => name);
-  const manifest = textOf(join(dir, 'package.json'));
-  const installed = RUNNERS.filter((runner) => runner.isInstalled(dir));
-  const isConfigured = ({ name }: Runner): boolean =>
-    names.some((file) => new RegExp(`^${name}\\.(?:config|workspace)\\.|^\\.${name}rc`).test(file)) ||
-    new RegExp(`"${name}"\\s*:\\s*\\{`).test(manifest);
-  return installed.find(isConfigured)?.name;
-}
-
-export function hasRunner(dir: string): boolean {
-  return RUNNERS.some((runner) => runner.isInstalled(dir));
-}
-
-export function runsWith(script: TestScript, runner: string): boolean {
-  return script.tests.some((step) => RUNNERS.find(({ name }) => name === runner)?.recognises(step));
-}
-
-function defaultScript({ packageDir }: Project, forced: Runner | undefined): TestScript {
-  const installed = RUNNERS.filter((candidate) => candidate.isInstalled(packageDir));
-  const [setUp, manifest] = [runnerSetUpIn(packageDir), textOf(join(packageDir, 'package.json'))];
-  const runner =
-    forced ??
-    installed.find(({ name }) => name === setUp) ??
-    installed.find(({ name }) => manifest.includes(`"${name}"`)) ??
-    installed[0];
-  if (!runner) {
-    throw usageError(
-      `Found no way to run the tests: ${packageDir} has no "test" script in a package.json, and none of Vitest, Jest and Mocha is installed there.`,
-      'Add a test script, or name the command with --test-command "…".',
-    );
-  }
-  const step: ScriptStep = { command: runner.defaultArgv.join(' '), argv: runner.defaultArgv, env: {} };
-  return { dir: packageDir, before: [], tests: [step] };
 }

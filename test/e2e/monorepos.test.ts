@@ -36,6 +36,7 @@ test('pnpm: Vitest, Jest, and a package that is imported through a stale dist', 
     'packages/app/package.json': {
       name: 'app',
       scripts: { test: 'jest' },
+      jest: { transform: {} },
       dependencies: { '@shop/lib': 'workspace:*', ...linked('jest', packagesOf('jest-29')) },
     },
     'packages/app/area.js':

@@ -19,14 +19,8 @@ import {
   type Workspace,
   workspaceAround,
 } from '../../project/workspace/workspace.ts';
-import {
-  type DetectedSuites,
-  detectSuites,
-  hasRunner,
-  JAVASCRIPT_RUNNERS,
-  runnerSetUpIn,
-  runsWith,
-} from '../../runners/index.ts';
+import { type DetectedSuites, detectSuites } from '../../runners/index.ts';
+import { hasRunner, JAVASCRIPT_RUNNERS, runnerSetUpIn, runsWith } from '../../runners/known.ts';
 import { PYTHON_RUNNERS } from '../../runners/python/suites.ts';
 import { type Lineup, namedTestsIn, narrowed, ownChoice, type PackageTests, packageTests } from './package-tests.ts';
 

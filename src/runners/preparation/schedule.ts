@@ -1,6 +1,6 @@
 /** Decides which steps run once and which for each mutant, from what was seen of them. */
 
-import type { StagedStep, StepFacts } from './study.ts';
+import type { StagedStep, StepFacts } from './facts.ts';
 
 /** How the mutants of some files are put to the tests. */
 export interface Schedule {

@@ -1,0 +1,12 @@
+/** Makes a file of code tell when it is loaded, in any process, by writing to another file. */
+
+export const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+const PROLOGUE = /^(?:#!.*\n)?(?:\s*(?:\/\/.*|\/\*[^]*?\*\/|(["'])use \w+\1;?))*/;
+
+export function recording(code: string, path: string): string {
+  return code.replace(PROLOGUE, (start) => `${start}\n;${recorder(path)}\n`);
+}
+
+export function recorder(path: string): string {
+  return `globalThis.process.getBuiltinModule('fs').appendFileSync(${JSON.stringify(path)}, '.');`;
+}
