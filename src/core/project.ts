@@ -104,6 +104,6 @@ export interface TestScript {
   tests: ScriptStep[];
   /** The commands that are not run. */
   leftOut?: string[];
-  /** The script's own text, when it does more than start the runner. */
+  /** The text of the script, or of the one that calls it, when that does more than start the runner. */
   written?: string;
 }

@@ -9,7 +9,7 @@ import { EVERY_FILE, isUnsure, type Unsure } from '../core/run.ts';
 import type { Copy, Suite, Suites } from '../core/runner.ts';
 import { upwards } from '../project/folders.ts';
 import { defaultScript, JAVASCRIPT_RUNNERS, RUNNERS } from './known.ts';
-import { withoutThresholds } from './lenient.ts';
+import { withoutOwnThresholds, withoutThresholds } from './lenient.ts';
 import type { StagedStep, Staging, Study } from './preparation/facts.ts';
 import { Preparation } from './preparation/preparation.ts';
 import type { Schedule } from './preparation/schedule.ts';
@@ -109,8 +109,10 @@ function suitesFor(
   const preparation = new Preparation(once, prepared);
 
   const steps = script.tests.map((step): { plain: PlainStep; fast?: Suite | Unsure } => {
-    const runner = isVerbatim ? undefined : RUNNERS.find((candidate) => candidate.recognises(step));
-    if (!runner) return { plain: shellStep(isVerbatim ? step : withoutThresholds(step), tests) };
+    if (isVerbatim)
+      return { plain: { ...shellStep(withoutOwnThresholds(step), tests), shown: shellStep(step, tests).shown } };
+    const runner = RUNNERS.find((candidate) => candidate.recognises(step));
+    if (!runner) return { plain: shellStep(withoutThresholds(step), tests) };
     const { loader } = step;
     const unseenInputs = once.length > 0 ? [EVERY_FILE] : variableFiles(step).map((file) => join(dir, file));
     const where = { project, dir, tests, loader, unseenInputs, preparation: once.length > 0 ? preparation : undefined };

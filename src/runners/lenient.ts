@@ -1,6 +1,7 @@
 /** Turns coverage off in a step that only a shell can run, where no runner's own reading of its flags applies. */
 
 import type { ScriptStep } from '../core/project.ts';
+import { withoutCoverage } from '../project/script/expand.ts';
 import { programOf, unwrap } from '../project/script/launchers.ts';
 import { parseStep, type Word } from '../project/script/shell.ts';
 
@@ -34,6 +35,19 @@ export function withoutThresholds(step: ScriptStep): ScriptStep {
     return found ? rewrite(text, words.slice(at), found) : text;
   }, step.command);
   return { ...step, command };
+}
+
+/** For a command that the user gave. With several steps it stays as it is, since a later one may read the coverage. */
+export function withoutOwnThresholds(step: ScriptStep): ScriptStep {
+  const { isSingle, commands } = parseStep(step.command);
+  if (!isSingle) return step;
+  return withoutThresholds({
+    ...step,
+    command: withoutCoverage(
+      step.command,
+      commands.map((words) => unwrap(words, new Map())),
+    ),
+  });
 }
 
 function rewrite(text: string, words: Word[], { dropped, added }: Switch): string {

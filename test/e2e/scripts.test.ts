@@ -54,6 +54,12 @@ describe('a test with no assertion kills nothing through a threshold of 100%', (
     expect(Object.values(verdicts).filter((verdict) => !verdict.startsWith('Survived'))).toEqual([]);
   });
 
+  test('c8 under --test-command', async () => {
+    const made = scripted({}, { ...common, 'a.test.js': required + calls });
+    const { verdicts } = await checked(made, 'src/a.js:1', '--test-command', 'c8 --100 node a.test.js');
+    expect(verdicts['a - b']).toBe('Survived by reference');
+  });
+
   test("coverage.py's fail_under", async (context) => {
     const made = pythonProject(
       context,

@@ -96,6 +96,8 @@ describe('the packages', () => {
   test.each([
     ['p/other/src/a.ts', "import { a } from 'lib/deep';"],
     ['p/other/test/a.js', 'require("../../lib/src/a.js");'],
+    ['p/other/tsconfig.json', { compilerOptions: { paths: { '~lib/*': ['../lib/src/*'] } } }],
+    ['p/other/jest.config.js', "module.exports = { moduleNameMapper: { x: '<rootDir>/../lib' } };"],
     ['p/other/package.json', pkg('other', 'node other.js', { devDependencies: { alias: 'file:../lib' } })],
   ])('may use one another through %s: %j', async (file, content) => {
     expect(await lineup(shop(undefined, { [file]: content }))).toContain('p/other: node other.js');

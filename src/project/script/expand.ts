@@ -193,7 +193,7 @@ function isLiteral({ assignments, loader, words }: Launch): boolean {
   return ![...assignments, ...loader].some((word) => word.expands) && !words.some((word) => word.expands || word.globs);
 }
 
-function withoutCoverage(text: string, launches: Launch[]): string {
+export function withoutCoverage(text: string, launches: Launch[]): string {
   // From the end, so that the offsets stay true.
   return launches.reduceRight((rest, { coverage, words }) => {
     const cut = (whole: string, { start, raw }: Word): string =>

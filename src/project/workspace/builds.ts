@@ -112,5 +112,13 @@ function testsItsOutput(workspace: Workspace, member: Member, commands: string):
   const mention = new RegExp(
     String.raw`(?:from|import|require)[ (]*['"](?:${name}['"/]|\.\./?['"])|['"/](?:${folders}|bin)['"/]`,
   );
-  return testFilesOf(workspace, member).some((file) => mention.test(textOf(join(member.path, file))));
+  const mentions = (file: string): boolean => mention.test(textOf(join(member.path, file)));
+  if (testFilesOf(workspace, member).some(mentions)) return true;
+  // They may also go through a subpath import, or a file that only hands the output on.
+  const handsOn = (entry: string): boolean =>
+    /(?:from|import|require)[ (]*['"][./]+(?:dist|build|out)\b/.test(textOf(join(member.path, entry)));
+  return (
+    /\/(?:dist|build|out)\//.test(JSON.stringify(manifestOf(member).imports ?? '')) ||
+    entriesOfPackage(member).some(handsOn)
+  );
 }

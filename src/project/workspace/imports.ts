@@ -12,9 +12,10 @@ interface Importable {
   name?: string;
 }
 
-const ENDINGS: Record<Ecosystem, string[]> = {
-  javascript: ['js', 'cjs', 'mjs', 'jsx', 'ts', 'cts', 'mts', 'tsx', 'vue', 'svelte'],
-  python: ['py'],
+/** A path in a config may be an alias, and one in a test a program that it starts. */
+const SEARCHED: Record<Ecosystem, string[]> = {
+  javascript: ['*.[jt]s', '*.[cm][jt]s', '*.[jt]sx', '*.vue', '*.svelte', 'tsconfig*.json', 'package.json'],
+  python: ['*.py'],
 };
 const NOT_SEARCHED = ['node_modules', '.[A-Za-z]*', 'dist', 'build', 'coverage', 'venv', 'site-packages'];
 
@@ -34,9 +35,9 @@ export async function importsBetween<T extends Importable>(
   const folders = alternatives(members.map(({ path }) => basename(path)));
   const pattern = inPython
     ? `^[[:blank:]]*(from|import) +(${names})([ .,]|$)`
-    : `(from|import|require)[ (]*['"]((${names})['"/]|\\.\\.?/([^'"]*/)?(${folders})['"/][^'"]*)`;
+    : `(from|import|require)[ (]*['"](${names})['"/]|['"](<rootDir>/)?\\.\\.?/([^'"]*/)?(${folders})(['"]|/[^'"]*)`;
   const options = [
-    ...ENDINGS[ecosystem].map((ending) => `--include=*.${ending}`),
+    ...SEARCHED[ecosystem].map((glob) => `--include=${glob}`),
     ...NOT_SEARCHED.map((name) => `--exclude-dir=${name}`),
   ];
   const { stdout } = await runTool('grep', ['-rIoE', ...options, '-e', pattern, '.'], {
@@ -45,15 +46,15 @@ export async function importsBetween<T extends Importable>(
   });
 
   const deepestFirst = members.toSorted((a, b) => b.path.length - a.path.length);
-  return [...stdout.matchAll(/^(.+?):\s*(?:from|import|require)[ (]*['"]?([^'"\s,]+)/gm)].flatMap(
-    ([, from, specifier]): [string, T][] => {
-      const file = resolve(top, from!);
-      const used = specifier!.startsWith('.')
-        ? deepestFirst.find(({ path }) => isWithin(resolve(dirname(file), specifier!), path))
-        : byName.get(specifier!.replace(inPython ? /\.$/ : /\/$/, ''));
-      return used ? [[file, used]] : [];
-    },
-  );
+  return [
+    ...stdout.matchAll(/^(.+?):\s*(?:(?:from|import|require)[ (]*['"]?|['"](?:<rootDir>\/)?)([^'"\s,]+)/gm),
+  ].flatMap(([, from, specifier]): [string, T][] => {
+    const file = resolve(top, from!);
+    const used = specifier!.startsWith('.')
+      ? deepestFirst.find(({ path }) => isWithin(resolve(dirname(file), specifier!), path))
+      : byName.get(specifier!.replace(inPython ? /\.$/ : /\/$/, ''));
+    return used ? [[file, used]] : [];
+  });
 }
 
 function alternatives(words: string[]): string {

@@ -39,7 +39,8 @@ export function memberScript(member: Member, fanOut: RootScript['fanOut'], isAtR
   const caller = isAtRoot ? fanOut?.step : undefined;
   const choices = isAtRoot ? [fanOut?.names ?? [], ['test']] : [['test'], fanOut?.names ?? []];
   const [first, second] = choices.map((names) => testScriptIn(member.path, names, caller));
-  return first ?? second ?? nxTarget(member);
+  const script = first ?? second ?? nxTarget(member);
+  return script && { ...script, written: script.written ?? caller?.command };
 }
 
 function nxTarget({ path, name }: Member): TestScript | undefined {
