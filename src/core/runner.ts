@@ -71,6 +71,8 @@ export interface Copy {
   tmp: string;
   /** A folder that all the copies of a command share, and that is never restored. */
   cache: string;
+  /** Builds it without holding up other workers, as its first use would. After an abort, it is of no more use. */
+  prepare(signal: AbortSignal): Promise<void>;
   /** Makes the copy the project plus this overlay, and returns the absolute paths that changed. */
   lay(overlay: Overlay): string[];
   /** Says whether what runs next is mutated, and so may write no more than the unmutated tests did. */

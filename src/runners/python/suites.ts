@@ -66,7 +66,9 @@ function forkingSuite(command: Command): Suite {
     notes: common.notes,
     async open({ copies, number, overlay }, signal) {
       common.files = [...overlay.keys()];
-      const worker = new PythonWorker(copies.make(number), common, group);
+      const copy = copies.make(number);
+      if (number > 1) await copy.prepare(signal);
+      const worker = new PythonWorker(copy, common, group);
       // The first is needed at once. The others go no further: loading the project may touch what the tests share.
       if (number > 1) await worker.forks.cold(signal);
       return worker;
