@@ -127,6 +127,8 @@ export interface Coverage {
   bypassed: string[];
   /** Sites that ran in what the worker sets up only once, such as its config. */
   inSetup: Site[];
+  /** Where `inputs` cannot tell: by test file, the files whose code its tests ran. `EVERY_FILE` stands for unseen ones. */
+  filesRun?: Record<string, string[]>;
   /** With `record: 'tests'`: the sites that each test and its own hooks ran. */
   byTest?: { file: string; line: number; sites: Site[] }[];
 }

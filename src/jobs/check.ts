@@ -9,6 +9,7 @@ import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import { instrumentAll, type Subject, type Target } from '../engine/target.ts';
 import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
+import { Candidates } from './candidates.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import type { Job } from './part.ts';
@@ -101,9 +102,21 @@ function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {
 
 async function run(job: Job, scope: Scope, parts: Parts, copies: Copies): Promise<void> {
   const files = [...job.findings.targets.values()].filter(holdsCode).map(({ source }) => source.file);
-  const relay = new Relay(job, parts, copies);
+  const candidates = new Candidates(job.project, scope);
+  let relay = new Relay(job, parts, copies);
   try {
-    await relay.survey(files, scope.changedTests);
+    await relay.survey(files, scope.changedTests, candidates);
+    if (await candidates.learn(relay.followed)) {
+      await relay.close();
+      job.findings.viaTests.clear();
+      relay = new Relay(job, parts, copies);
+      await relay.survey(files, scope.changedTests, candidates);
+    }
+    if (candidates.mayBePartial) {
+      job.notes.push(
+        'The changed tests may run code that they do not import, as in another process. To judge that code, name its paths.',
+      );
+    }
     await judge(job, relay);
   } finally {
     await relay.close();

@@ -7,8 +7,10 @@ import type { ScopedFile } from '../core/project.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Baseline } from '../engine/survey.ts';
 import { settingsOf } from '../project/config.ts';
 import { outputsOf } from './arrangements.ts';
+import type { Candidates } from './candidates.ts';
 import { linesOf } from './file-results.ts';
 import { hasNoTests, isFinal, type Leg, Legs, merge, titleOf } from './legs.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
@@ -22,6 +24,8 @@ type OnVerdict = (mutant: Mutant, verdict: Verdict | undefined) => void;
 const UNTESTED: Verdict = { status: 'NoCoverage', judgedBy: 'none' };
 
 export class Relay {
+  /** The unmutated runs of the suites whose tests have changed. */
+  readonly followed: Baseline[] = [];
   readonly #job: Job;
   readonly #parts: Parts;
   readonly #copies: Copies;
@@ -43,13 +47,13 @@ export class Relay {
   }
 
   /** Proves the first suite of each file green before any mutant runs, so that a red one is told of at once. */
-  async survey(files: string[], changedTests: ScopedFile[]): Promise<void> {
-    const { project, findings } = this.#job;
+  async survey(files: string[], changedTests: ScopedFile[], likely: Candidates): Promise<void> {
+    const { findings } = this.#job;
     for (const changed of changedTests) {
       const holders = (await this.#parts.of(changed.file)).filter(({ pkg }) => isInside(changed.file, pkg.dir));
       for (const tests of holders) once(this.#changedTests, tests, () => []).push(changed);
     }
-    const candidates = await sourcesJudgedBy(project, this.#parts, [...this.#changedTests.keys()]);
+    const candidates = await sourcesJudgedBy(likely, this.#parts, [...this.#changedTests.keys()]);
     for (const file of files) this.#wanted.add(file);
     for (const file of [...files, ...[...candidates.values()].flat()]) {
       this.#routes.set(file, { legs: this.#legs.of(await this.#parts.of(file)), surveyed: new Set() });
@@ -58,7 +62,7 @@ export class Relay {
     const all = new Set([...[...this.#routes.values()].flatMap(({ legs }) => legs), ...changedLegs]);
     const outputs = [...all].flatMap(({ suites }) => (suites instanceof UserError ? [] : outputsOf(suites)));
     await this.#copies.read([...findings.targets.keys(), ...this.#routes.keys(), ...outputs]);
-    await widenTo(this.#job, this.#copies, candidates, this.#changedTests);
+    await widenTo(this.#job, this.#copies, candidates, this.#changedTests, !likely.isGuess);
     for (const [file, { legs }] of this.#routes) findings.surveys.set(file, { made: [], missing: legs.length });
 
     for (const leg of changedLegs) await this.#attempt(leg, true, (part) => this.#followChanges(leg, part));
@@ -224,6 +228,7 @@ export class Relay {
   async #followChanges(leg: Leg, part: Part): Promise<void> {
     const { project, options, findings } = this.#job;
     for (const { survey, files } of await part.surveyChanged()) {
+      this.followed.push(...survey.baselines);
       const ran = await sitesRunBy(project, this.#changedTests.get(leg.tests)!, survey.baselines, options.python);
       for (const mutant of files.flatMap((file) => findings.targets.get(file)!.mutants)) {
         if (findings.inScope.has(mutant) || mutant.ignored !== undefined || !ran.has(survey.siteOf(mutant))) continue;

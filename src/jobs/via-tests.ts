@@ -12,9 +12,9 @@ import { hasLine, type LineRange, overlaps } from '../core/source.ts';
 import { inputsOf } from '../engine/inputs.ts';
 import type { Baseline } from '../engine/survey.ts';
 import { instrumentAll, type Subject } from '../engine/target.ts';
-import { languageOf, languages } from '../languages/index.ts';
-import { resolveScope } from '../project/scope.ts';
+import { languageOf } from '../languages/index.ts';
 import type { DetectedSuites } from '../runners/index.ts';
+import type { Candidates } from './candidates.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import { type Job, workersOf } from './part.ts';
 import { isPython, type Parts } from './parts.ts';
@@ -25,20 +25,21 @@ const INSTRUMENT_ALL_BYTES = 300_000;
 
 /**
  * Instruments whatever the changed tests may run, beside the scope. The unmutated runs then show what they do run.
- * `candidates` are from `sourcesJudgedBy`.
+ * `candidates` are from `sourcesJudgedBy`. `mayAsk` allows a run of the tests to narrow them.
  */
 export async function widenTo(
   job: Job,
   copies: Copies,
   candidates: Map<PackageTests, string[]>,
   changed: Map<PackageTests, ScopedFile[]>,
+  mayAsk: boolean,
 ): Promise<void> {
   const { project, options, signal, findings } = job;
   const files = new Set<string>();
   for (const [tests, own] of candidates) {
     const [{ fast: suite }, ...others] = tests.suites() as [Suites, ...Suites[]];
     const isWorthAsking =
-      !isUnsure(suite) && !suite.startsClean && others.length === 0 && !isQuickToInstrument(project, own);
+      mayAsk && !isUnsure(suite) && !suite.startsClean && others.length === 0 && !isQuickToInstrument(project, own);
     const testFiles = changed.get(tests)!.map(({ file }) => file);
     const loaded = isWorthAsking
       ? await inputsOf(testFiles, { suite, copies, workers: workersOf(job), signal })
@@ -60,7 +61,7 @@ export async function widenTo(
 
 /** The source files that each of these packages' tests judge, where a fast runner can tell which they run. */
 export async function sourcesJudgedBy(
-  project: Project,
+  candidates: Candidates,
   parts: Parts,
   wanted: PackageTests[],
 ): Promise<Map<PackageTests, string[]>> {
@@ -69,7 +70,7 @@ export async function sourcesJudgedBy(
     wanted.filter((tests) => tests.suites().some(mayTell)).map((tests): [PackageTests, string[]] => [tests, []]),
   );
   if (sources.size === 0) return sources;
-  for (const { file } of (await resolveScope(project, { all: true }, languages)).sources) {
+  for (const file of await candidates.sources()) {
     try {
       for (const tests of await parts.of(file)) sources.get(tests)?.push(file);
     } catch (error) {

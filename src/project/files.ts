@@ -45,8 +45,8 @@ export async function filesBelow(project: Project, folder: string): Promise<stri
     project.git &&
     project.config.include.length === 0 &&
     !(prefix !== '' && (await ignoresAny(project.root, [prefix])));
-  const paths = askGit ? (await visibleFiles(folder)).map((file) => join(folder, file)) : walk(project, folder);
-  return paths.map((path) => pathFrom(project.root, path));
+  if (!askGit) return walk(project, folder).map((path) => pathFrom(project.root, path));
+  return (await visibleFiles(folder)).map((file) => `${prefix && `${prefix}/`}${file.replace(/\/$/, '')}`);
 }
 
 function walk(project: Project, folder: string): string[] {

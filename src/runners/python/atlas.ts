@@ -18,6 +18,8 @@ export interface Recording {
   tests: (Stretch & { file: string; name: string; line: number; ms: number })[];
   after: Stretch;
   testsRun: number;
+  /** By test file, the files of the code that its tests called. */
+  filesRun: Record<string, string[]>;
   /** Native code can write files, and reach servers, unseen. */
   hasNativeCode: boolean;
   hasNativeClient: boolean;

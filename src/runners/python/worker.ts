@@ -6,11 +6,13 @@
 import { isAbsolute, join, relative } from 'node:path';
 import type { Site } from '../../core/language.ts';
 import {
+  EVERY_FILE,
   type Failure,
   isUnsure,
   mostContact,
   PLAIN,
   type Plan,
+  reachesOutside,
   type Run,
   type TestGroup,
   UNLIMITED,
@@ -18,7 +20,8 @@ import {
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
 import { blockedIn, withoutCopyPaths } from '../output.ts';
-import { Atlas, START } from './atlas.ts';
+import { within } from '../warm/facts.ts';
+import { Atlas, type Recording, START } from './atlas.ts';
 import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
 
 /** Running a gap this short is cheaper than confirming a failure after it. */
@@ -101,8 +104,26 @@ export class PythonWorker implements Worker {
       durationMs,
       testCount: recording.testsRun,
       contact: mostContact([run.contact, atlas.contact]),
-      coverage: { switchable: atlas.sites(), onDisk: [], inSetup: [], read: atlas.filesRead(), bypassed: [], byTest },
+      coverage: {
+        switchable: atlas.sites(),
+        onDisk: [],
+        inSetup: [],
+        read: atlas.filesRead(),
+        bypassed: [],
+        byTest,
+        filesRun: this.#filesRun(recording),
+      },
     };
+  }
+
+  #filesRun({ filesRun, tests }: Recording): Record<string, string[]> {
+    const unseen = new Set(tests.filter(({ contacts }) => contacts.some(reachesOutside)).map(({ file }) => file));
+    return Object.fromEntries(
+      Object.entries(filesRun).map(([test, files]) => [
+        this.#fromRoot(test),
+        [...within(this.#copy.root, files), ...(unseen.has(test) ? [EVERY_FILE] : [])],
+      ]),
+    );
   }
 
   #noteInstalledTwin(installed: string[]): void {

@@ -44,6 +44,7 @@ _texts: set[str] = set()
 _journal_read = 0
 _before: Message | None = None
 _tests: list[Message] = []
+_files_run: dict[str, set[str]] = {}
 # The adapter counts those that were not skipped.
 tests_run = 0
 
@@ -86,7 +87,10 @@ def recording(test: "Test") -> Iterator[None]:
     finally:
         profile.disable()
         milliseconds = (_now() - started) * 1000
-        effects.contacts.update(_contacts_in(profile.getstats()))
+        entries = profile.getstats()
+        effects.contacts.update(_contacts_in(entries))
+        files = (entry.code.co_filename for entry in entries if not isinstance(entry.code, str))
+        _files_run.setdefault(test.file, set()).update(files)
         _tests.append({**test._asdict(), **_take(), "ms": milliseconds})
 
 
@@ -97,6 +101,7 @@ def finish() -> Message:
         "before": _before or _take(),
         "tests": _tests,
         "after": _take(),
+        "filesRun": {test: [f for f in files if "/site-packages/" not in f] for test, files in _files_run.items()},
         "testsRun": tests_run,
         "hasNativeCode": any(_is_native_package(file) for file in loaded),
         "installed": [file.rpartition("/site-packages/")[2] for file in loaded if "/site-packages/" in file],
