@@ -17,7 +17,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/fixtures/**', 'test/toolchains/**'],
     // Much of an end-to-end test is waiting.
-    maxWorkers: Math.max(2, availableParallelism() >> 1),
+    maxWorkers: Math.max(4, availableParallelism() >> 1),
     sequence: { sequencer: TrapsFirst },
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -9,7 +9,7 @@ import { isWithin } from '../core/paths.ts';
 const DROPPED =
   /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|(?:INIT|PROJECT)_CWD|TURBO_(?:TOKEN|CACHE(?:_DIR)?|REMOTE_ONLY|HASH|INVOCATION_DIR)|NX_(?:CLOUD_\w+_TOKEN|WORKSPACE_ROOT(?:_PATH)?|\w+_DIRECTORY))$/;
 
-/** Programs that were installed in the home folder, which a private `HOME` would hide. */
+/** Programs and database logins in the home folder, which a private `HOME` would hide. */
 const INSTALLED_AT_HOME: Record<string, string[]> = {
   PLAYWRIGHT_BROWSERS_PATH: ['.cache/ms-playwright', 'Library/Caches/ms-playwright'],
   PUPPETEER_CACHE_DIR: ['.cache/puppeteer'],
@@ -18,6 +18,8 @@ const INSTALLED_AT_HOME: Record<string, string[]> = {
   ASDF_DATA_DIR: ['.asdf'],
   PYENV_ROOT: ['.pyenv'],
   RUSTUP_HOME: ['.rustup'],
+  PGPASSFILE: ['.pgpass'],
+  PGSERVICEFILE: ['.pg_service.conf'],
 };
 
 /** A task runner's cache would answer for a mutant with an earlier result, or keep a mutant's for the team. */

@@ -107,6 +107,8 @@ export class Engine {
       if (fallen.size === 0 || this.#spoiled) break;
       await surveyor.replace(fallen);
     }
+    for (const baseline of surveyor.survey.baselines)
+      if (baseline.setAside.some(({ kind }) => kind === 'flaky')) this.#memory?.forget(baseline);
     if (this.#sawFlaky) return;
     for (const [mutant, verdict] of verdicts)
       if (!recalled.has(mutant)) this.#memory?.remember(mutant, verdict, this.#trails.of(mutant), surveyor.survey);

@@ -1,9 +1,10 @@
 /** Recalls the baselines and verdicts of one suite, where nothing that they depended on has changed. */
 
+import { randomUUID } from 'node:crypto';
 import { digestOf, digestOfAll } from '../core/digest.ts';
 import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
-import { type Coverage, EVERY_FILE, type Run } from '../core/run.ts';
+import { type Coverage, EVERY_FILE, type Run, type TestGroup } from '../core/run.ts';
 import type { Contents } from '../project/state/contents.ts';
 import type { Cache } from '../store/cache.ts';
 import type { Baseline, Survey } from './survey.ts';
@@ -115,6 +116,15 @@ export class Memory {
     this.#given.cache.seal(key, verdict);
   }
 
+  /** A test of this group has been seen to vary, so no later job is to trust what the group has said so far. */
+  forget({ group }: Baseline): void {
+    this.#given.cache.set(this.#eraName(group), randomUUID());
+  }
+
+  #eraName({ id }: TestGroup): string {
+    return `era ${this.#name} ${id}`;
+  }
+
   #backgroundOf({ setupInputs, groups }: Index): string {
     const { contents, suite, setting } = this.#given;
     const loaded = groups.flatMap(({ group, inputs }) => (inputs === 'unknown' ? group.files : inputs));
@@ -141,14 +151,15 @@ export class Memory {
 
   /** `undefined` when one of the groups is gone, or uses something outside the project. */
   #verdictKey(mutant: Mutant, { killer, inputs }: Basis, survey: Survey): string | undefined {
-    const { contents } = this.#given;
+    const { cache, contents } = this.#given;
+    const eraOf = (group: TestGroup): unknown => cache.get(this.#eraName(group));
     const reaching = [...new Set(survey.steps(mutant).map(({ baseline }) => baseline))];
     const groups = killer === undefined ? reaching : reaching.filter(({ group }) => group.id === killer);
     if ((killer !== undefined && groups.length === 0) || groups.some(({ volatile }) => volatile)) return undefined;
     const extra = inputs.length === 0 ? [] : [contents.of(inputs), inputs === 'unknown' || contents.names()];
     const place = killer === undefined && [survey.runs(mutant), survey.runsInSetup(mutant), survey.isBypassed(mutant)];
     const seen = groups
-      .map((baseline) => [baseline.group.id, this.#inputsOf(baseline)])
+      .map((baseline) => [baseline.group.id, this.#inputsOf(baseline), eraOf(baseline.group)])
       .toSorted(([a], [b]) => (a! < b! ? -1 : 1));
     return digestOfAll(this.#background, this.#nameOf(mutant), killer, place, seen, extra);
   }

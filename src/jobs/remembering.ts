@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digestOf, digestOfAll } from '../core/digest.ts';
+import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Suites } from '../core/runner.ts';
@@ -24,10 +25,10 @@ export class Recollection {
   readonly #project: Project;
   readonly #cache: Cache;
   readonly #contents: Contents;
-  readonly #installed: Map<Suites, Installed>;
+  readonly #installed: Map<string, Installed>;
 
   /** Make it before the project is copied. `installed` keeps what it finds out about packages for later jobs. */
-  constructor(project: Project, outputs: string[], installed: Map<Suites, Installed>) {
+  constructor(project: Project, outputs: string[], installed: Map<string, Installed>) {
     this.#project = project;
     this.#cache = new Cache(project);
     this.#contents = new Contents(project.root, outputs, { build: digestOfTestbite(), look: offerLook(project) });
@@ -61,8 +62,9 @@ export class Recollection {
       ...this.#contents.listing.nodeModules,
       ...above.filter((path) => existsSync(path)),
     ];
-    if (!this.#installed.has(suites)) this.#installed.set(suites, installedIn(folders, root));
-    const { portable, place, dates } = this.#installed.get(suites)!;
+    const { portable, place, dates } = once(this.#installed, suites.python?.path ?? '', () =>
+      installedIn(folders, root),
+    );
     const name = digestOfAll('dates', suite, portable, place);
     const first = (this.#cache.get(name) as string | undefined) ?? dates;
     this.#cache.set(name, first);

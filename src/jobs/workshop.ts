@@ -3,7 +3,7 @@
 import { openCopies } from '../copy/copies.ts';
 import type { Project } from '../core/project.ts';
 import type { TestChoice } from '../core/result.ts';
-import type { Copies, Suites } from '../core/runner.ts';
+import type { Copies } from '../core/runner.ts';
 import type { Installed } from '../project/state/installed.ts';
 import { Parts } from './parts.ts';
 
@@ -11,7 +11,7 @@ export class Workshop {
   readonly parts: Parts;
   /** A fault in making them matters only if anything has to run. */
   readonly copies: Promise<Copies>;
-  readonly installed = new Map<Suites, Installed>();
+  readonly installed = new Map<string, Installed>();
 
   /** With `lasting`, runners stay warm after a job. */
   constructor(project: Project, choice: TestChoice, lasting = false) {

@@ -7,7 +7,8 @@ import { killGroup, killStrays, largestProcessMb, OWNER_VARIABLE } from './proce
 import type { Confinement, Sandbox } from './sandbox.ts';
 import type { Scratch } from './scratch.ts';
 
-const OUTPUT_KEPT = 64 * 1024;
+/** Enough to hold the name of each test that failed, even where a runner does not list them at the end. */
+const OUTPUT_KEPT = 4 * 1024 * 1024;
 const MEMORY_POLL_MS = 100;
 const DRAIN_MS = 200;
 

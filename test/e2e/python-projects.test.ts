@@ -272,12 +272,12 @@ describe('a project that cannot be judged', () => {
     ['only skipped tests', { 'test_calc.py': 'import pytest\ndef test_a(): pytest.skip()\n' }, 3, ['No test ran']],
     [
       'syntax that the interpreter does not know',
-      { 'calc.py': 'def add(a, b) => a + b\n' },
+      { 'calc.py': 'def add(a, b) => a + b\n', 'test_calc.py': WEAK },
       2,
       ['calc.py:1', '--python', '"exclude"'],
     ],
   ] as const)('%s', async ([, files, exitCode, phrases], context) => {
-    const made = pythonProject(context, { 'calc.py': CALC, 'test_calc.py': WEAK, ...files }, 'python-7');
+    const made = pythonProject(context, { 'calc.py': CALC, ...files }, 'python-7');
     const { code, stdout, stderr } = await made.run('check', 'calc.py');
     for (const phrase of phrases) expect(stderr).toContain(phrase);
     expect({ code, stdout }).toEqual({ code: exitCode, stdout: '' });

@@ -141,3 +141,31 @@ test.for(['vitest', 'pytest'])(
     expect(ended.code).toBe(0);
   },
 );
+
+test('a kill in the cache is judged again once its test is seen to vary, then and in later runs', async () => {
+  const made = project(
+    {
+      'package.json': { scripts: { test: 'mocha' } },
+      'calc.js': MATH,
+      // The cache cannot see what a shell reads and writes outside the project.
+      'test/calc.test.js': `${REQUIRES}
+        const shell = (command) => require('node:child_process').execSync(command, { encoding: 'utf8' });
+        it('bad', () => {
+          const [mode, runs] = shell('cat "$MODE"; echo >> "$MODE.runs"; echo " $(wc -l < "$MODE.runs")"').split(/ +/);
+          assert.ok(mode !== 'unlucky' || calc.scale(2, 3) === 6);
+          assert.ok(mode !== 'flaky' || runs % 3 !== 0);
+        });
+        it('good', () => { for (const each of Object.values(calc)) each(2, 3); });`,
+    },
+    'mocha-11',
+  );
+  made.env.MODE = `${made.home.path}/mode`;
+  made.env.TESTBITE_SANDBOX = 'off';
+  const scaleWhen = async (mode: string, scope: string): Promise<string> => {
+    made.home.write({ mode });
+    return verdictOn(await made.check(scope), 'a / b');
+  };
+  expect(await scaleWhen('unlucky', 'calc.js:2')).toBe('Killed by mocha');
+  expect(await scaleWhen('flaky', 'calc.js')).toBe('Survived by mocha');
+  expect(await scaleWhen('steady', 'calc.js:2')).toBe('Survived by mocha');
+});
