@@ -9,6 +9,7 @@ import type { Copies } from '../core/runner.ts';
 import { forgetLook, lookAhead } from '../core/shared-look.ts';
 import { trace } from '../core/trace.ts';
 import { Launcher } from '../process/launcher.ts';
+import { removeTree } from '../process/remove-tree.ts';
 import { findSandbox } from '../process/sandbox.ts';
 import { Scratch } from '../process/scratch.ts';
 import { tidyShelf } from '../process/shelf.ts';
@@ -34,27 +35,38 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
   const cache = join(scratch.dir, 'cache');
   mkdirSync(cache);
   const parts: CopyParts = { project, launcher, cache, habits: { written: new Set(), blocked: new Set() } };
-  const made: PrivateCopy[] = [];
+  /** By their places. */
+  const open = new Map<number, PrivateCopy>();
+  let made = 0;
+  const dirOf = (place: number): string => join(scratch.dir, String(place + 1));
   return {
     lasting,
     get made() {
-      return made.length;
+      return made;
     },
     async read(needed) {
       parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
       trace('the project has been looked at');
     },
     make(number) {
-      made.push(new PrivateCopy(parts, join(scratch.dir, String(made.length + 1)), number));
-      return made.at(-1)!;
+      const copy = new PrivateCopy(parts, dirOf(made), number);
+      open.set(made++, copy);
+      return copy;
     },
     refresh(files) {
-      for (const copy of made) copy.refresh(files);
+      for (const copy of open.values()) copy.refresh(files);
+    },
+    discard(places) {
+      for (const place of places) {
+        open.get(place)?.close();
+        open.delete(place);
+        removeTree(dirOf(place));
+      }
     },
     async close() {
       forgetLook(project);
       await launcher.killAll();
-      for (const copy of made) copy.close();
+      for (const copy of open.values()) copy.close();
       tidyShelf(scratch.dir);
       scratch.close();
     },

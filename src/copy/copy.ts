@@ -33,6 +33,7 @@ export class PrivateCopy implements Copy {
   readonly root: string;
   readonly tmp: string;
   readonly cache: string;
+  readonly allowsWritesOutside: boolean;
   readonly #parts: CopyParts;
   readonly #dir: string;
   /** All that the tests may write, and all that is restored. */
@@ -58,6 +59,7 @@ export class PrivateCopy implements Copy {
     this.root = join(this.#files, 'work', rootPathOf(project));
     this.tmp = join(this.#files, 'tmp');
     this.cache = parts.cache;
+    this.allowsWritesOutside = project.config.sandbox.allow.length > 0;
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {

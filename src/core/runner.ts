@@ -57,6 +57,8 @@ export interface Copies {
   readonly made: number;
   /** Takes the present content of these files, from the project's root, into every copy. */
   refresh(files: string[]): void;
+  /** Deletes copies in which nothing will run again, by their places in the order of making, from 0. */
+  discard(places: number[]): void;
   /** Ends every process, and deletes the copies. */
   close(): Promise<void>;
 }
@@ -73,6 +75,8 @@ export interface Copy {
   cache: string;
   /** Builds it without holding up other workers, as its first use would. After an abort, it is of no more use. */
   prepare(signal: AbortSignal): Promise<void>;
+  /** Whether the config lets its processes write somewhere outside it. */
+  allowsWritesOutside: boolean;
   /** Makes the copy the project plus this overlay, and returns the absolute paths that changed. */
   lay(overlay: Overlay): string[];
   /** Says whether what runs next is mutated, and so may write no more than the unmutated tests did. */

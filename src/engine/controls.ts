@@ -67,7 +67,7 @@ export class Controls {
 
   /** How often a failure that may be chance has to come back. */
   repeatsFor(baseline: Baseline): number {
-    if (this.distrusted.has(baseline)) return 3;
+    if (this.distrusted.has(baseline) || baseline.setAside.some(({ kind }) => kind === 'flaky')) return 3;
     return this.#historyOf(baseline).passes < PASSES_FOR_TRUST ? 2 : 1;
   }
 

@@ -1,7 +1,7 @@
 /** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
-import { isAmong, type SetAside } from '../core/run.ts';
+import { isAmong, isUnsure, type SetAside } from '../core/run.ts';
 import type { Controls, Spoilage } from './controls.ts';
 import type { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
@@ -34,6 +34,9 @@ export class Engine {
   readonly #memory: Memory | undefined;
   readonly #surveyor: Surveyor;
   readonly #trails = new Trails();
+  /** Those of every call of `judge`, and whom to tell when one is revised. */
+  readonly #verdicts = new Map<Mutant, Verdict>();
+  readonly #listeners = new Map<Mutant, OnVerdict>();
   #sawFlaky = false;
   /** What the present round of judging has found. */
   readonly #varied = new Map<Baseline, SetAside[]>();
@@ -53,10 +56,10 @@ export class Engine {
   /** The tests that fail or vary with no mutant. The whole command is listed only where no single test is to blame. */
   get setAside(): SetAside[] {
     const distinct: SetAside[] = [];
-    for (const test of [...this.#surveyor.setAside, ...(this.#spoiled?.tests ?? [])]) {
+    for (const test of this.#surveyor.setAside) {
       if (!includes(distinct, test) && (test.file || test.name || distinct.length === 0)) distinct.push(test);
     }
-    return distinct;
+    return [...distinct, ...(this.#spoiled?.tests ?? [])];
   }
 
   /**
@@ -71,16 +74,19 @@ export class Engine {
   /** Call `survey` first. A verdict may be revised, so the last one for a mutant counts. */
   async judge(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
     const surveyor = this.#surveyor;
-    const verdicts = new Map<Mutant, Verdict>();
+    const verdicts = this.#verdicts;
+    for (const mutant of mutants) this.#listeners.set(mutant, onVerdict);
     const tell: OnVerdict = (mutant, verdict) => {
       verdicts.set(mutant, verdict);
-      onVerdict(mutant, verdict);
+      this.#listeners.get(mutant)!(mutant, verdict);
     };
+    const recalled = new Set<Mutant>();
     for (const mutant of mutants) {
       const verdict = this.#memory?.recall(mutant, surveyor.survey);
-      if (verdict) tell(mutant, verdict);
+      if (!verdict) continue;
+      tell(mutant, verdict);
+      recalled.add(mutant);
     }
-    const recalled = new Set(verdicts.keys());
     this.recalled += recalled.size;
     const withdraw = (doubtful: Mutant[]): Mutant[] => {
       for (const mutant of doubtful) {
@@ -91,27 +97,31 @@ export class Engine {
     };
 
     let open = mutants.filter((mutant) => !recalled.has(mutant));
+    const retried = new Set<Mutant>();
     while (open.length > 0) {
       await surveyor.proveGroupsOf(open);
-      // The runs that proved them may have shown up the test behind a kill from the cache.
-      const { setAside, survey } = surveyor;
-      open.push(...withdraw([...recalled].filter((mutant) => isKillBy(verdicts.get(mutant)!, setAside))));
+      const { survey } = surveyor;
       let fallen: Set<Baseline>;
       try {
         await this.#judgeAnew(open, tell);
       } finally {
         fallen = surveyor.sidelines.takeIn(this.#varied, survey.baselines);
         this.#varied.clear();
-        open = withdraw(this.#restingOn(fallen, verdicts));
+        open = withdraw(this.#restingOn(fallen));
       }
-      if (fallen.size === 0 || this.#spoiled) break;
-      await surveyor.replace(fallen);
+      if (this.#spoiled) break;
+      if (fallen.size > 0) await surveyor.replace(fallen);
+      // Any unmutated run may have shown up the test behind a kill. A runner that keeps using it gets no third try.
+      const { setAside } = this;
+      const suspect = [...verdicts].filter(([, verdict]) => isKillBy(verdict, setAside)).map(([mutant]) => mutant);
+      open.push(...withdraw(suspect).filter((mutant) => !retried.has(mutant) && retried.add(mutant)));
     }
     for (const baseline of surveyor.survey.baselines)
       if (baseline.setAside.some(({ kind }) => kind === 'flaky')) this.#memory?.forget(baseline);
     if (this.#sawFlaky) return;
-    for (const [mutant, verdict] of verdicts)
-      if (!recalled.has(mutant)) this.#memory?.remember(mutant, verdict, this.#trails.of(mutant), surveyor.survey);
+    for (const mutant of mutants)
+      if (!recalled.has(mutant))
+        this.#memory?.remember(mutant, verdicts.get(mutant)!, this.#trails.of(mutant), surveyor.survey);
   }
 
   /** Ends its processes. They start again when next needed. */
@@ -124,7 +134,7 @@ export class Engine {
   }
 
   /** The mutants in whose verdicts a test that has varied in these groups may have had a part. */
-  #restingOn(fallen: ReadonlySet<Baseline>, verdicts: ReadonlyMap<Mutant, Verdict>): Mutant[] {
+  #restingOn(fallen: ReadonlySet<Baseline>): Mutant[] {
     if (fallen.size === 0) return [];
     const { survey, setAside, fast } = this.#surveyor;
     const referenceFell = [...fallen].some((baseline) => !survey.baselines.includes(baseline));
@@ -133,7 +143,7 @@ export class Engine {
       const isByFast = 'judgedBy' in verdict && verdict.judgedBy === fast?.suite.runner;
       return (referenceFell && !isByFast) || survey.steps(mutant).some(({ baseline }) => fallen.has(baseline));
     };
-    return [...verdicts].filter(isDoubtful).map(([mutant]) => mutant);
+    return [...this.#verdicts].filter(isDoubtful).map(([mutant]) => mutant);
   }
 
   async #judgeAnew(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
@@ -194,7 +204,8 @@ export class Engine {
     if (unreached.length === 0) return mutants;
     const reference = await this.#surveyor.reference();
     const edits = editTogether(this.#options.targets, unreached);
-    if ((await reference.run(edits)).end !== 'passed') return mutants;
+    const run = await reference.run(edits);
+    if (isUnsure(run) || run.end !== 'passed') return mutants;
     for (const mutant of unreached) this.#trails.of(mutant).inputs = 'unknown';
     for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.suite.runner));
     return mutants.filter((mutant) => survey.runs(mutant));
@@ -257,5 +268,10 @@ export class Engine {
 }
 
 function isKillBy(verdict: Verdict, tests: SetAside[]): boolean {
-  return verdict.status === 'Killed' && isAmong(verdict.failure, tests);
+  // A name with no file may be another test's too, which the runner has told apart.
+  const known = tests.filter(({ file, kind }) => file !== '' || kind === 'flaky');
+  return (
+    verdict.status === 'Killed' &&
+    isAmong(verdict.failure, verdict.failure.test ? known : known.filter(({ kind }) => kind === 'flaky'))
+  );
 }

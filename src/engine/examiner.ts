@@ -152,8 +152,8 @@ export class Examiner {
       const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;
       const wasByChance = first.end === 'failed' && first.contact !== 'none' && timeoutsIn(first).length === 0;
       let last = first;
-      const repeats = wasByChance ? this.controls.repeatsFor(baseline) : 1;
-      for (let repeat = 0; repeat < repeats && last.end !== 'passed'; repeat++) {
+      const repeats = (): number => (wasByChance ? this.controls.repeatsFor(baseline) : 1);
+      for (let repeat = 0; repeat < repeats() && last.end !== 'passed'; repeat++) {
         if (repeat === 0 ? !mayWait : baseline.stateful) {
           const control = await this.controls.run(worker, baseline, first.route);
           if (!control || isUnsure(control)) return control;

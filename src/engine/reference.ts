@@ -9,6 +9,7 @@ import {
   type Run,
   type SetAside,
   type TestRef,
+  type Unsure,
 } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
 import { Crew } from './crew.ts';
@@ -71,13 +72,14 @@ export class Reference {
   }
 
   /** Runs the command, patiently, with these edits on disk or with none. */
-  run(edits?: Overlay): Promise<Run> {
+  run(edits?: Overlay): Promise<Run | Unsure> {
     return this.#run({ overlay: edits ?? PLAIN, mutant: edits && { reach: [] }, bail: true });
   }
 
   /** The baseline with its coverage, which stays unknown when the instrumented code does not pass. */
   async measure(instrumented: Overlay): Promise<Baseline> {
-    const record = (): Promise<Run> => this.#run({ overlay: instrumented, record: 'coverage', bail: false });
+    const record = async (): Promise<Run> =>
+      sure(await this.#run({ overlay: instrumented, record: 'coverage', bail: false }));
     let run = await record();
     // A flaky test may be to blame.
     if (run.end === 'failed') run = await record();
@@ -85,7 +87,7 @@ export class Reference {
     return { ...this.baseline, coverage, ...(isIdle(this.baseline) && { reachedWithAll: withSitesOf(coverage) }) };
   }
 
-  #run(plan: Omit<Plan, 'group' | 'limits'>): Promise<Run> {
+  #run(plan: Omit<Plan, 'group' | 'limits'>): Promise<Run | Unsure> {
     return runWhole(
       this.crew,
       { ...plan, skip: this.#skip, limits: patientLimits(this.baseline.durationMs) },
@@ -101,18 +103,21 @@ async function crewOf({ reference }: Suites, copies: Copies, signal: AbortSignal
 }
 
 async function runUnmutated(crew: Crew, skip: TestRef[], command: string, signal: AbortSignal): Promise<Run> {
-  const run = await runWhole(crew, { overlay: PLAIN, skip, bail: false, limits: UNLIMITED }, signal);
+  const run = sure(await runWhole(crew, { overlay: PLAIN, skip, bail: false, limits: UNLIMITED }, signal));
   if (run.testCount === 0) throw noTestRan(command);
   return run;
 }
 
+function sure(unmutated: Run | Unsure): Run {
+  if (isUnsure(unmutated)) throw new Error(`The reference runner was unsure with no mutant: ${unmutated.unsure}`);
+  return unmutated;
+}
+
 /** The reference runner has one worker and one group. */
-async function runWhole(crew: Crew, plan: Omit<Plan, 'group'>, signal: AbortSignal): Promise<Run> {
-  const runs: Run[] = [];
+async function runWhole(crew: Crew, plan: Omit<Plan, 'group'>, signal: AbortSignal): Promise<Run | Unsure> {
+  const runs: (Run | Unsure)[] = [];
   await crew.each(crew.groups, async (worker, group) => {
-    const run = await worker.run({ ...plan, group }, signal);
-    if (isUnsure(run)) throw new Error(`The reference runner was unsure: ${run.unsure}`);
-    runs.push(run);
+    runs.push(await worker.run({ ...plan, group }, signal));
   });
   return runs[0]!;
 }

@@ -24,7 +24,7 @@ export function joinShards(shards: SavedShard[]): CheckResult {
     ),
     setAside: distinct(
       results.flatMap(({ setAside }) => setAside),
-      ({ file, name }) => `${file} > ${name}`,
+      ({ kind, file, name }) => `${kind} ${file} > ${name}`,
     ),
     staleWaivers: results[0]!.staleWaivers,
     notes: [...joinNotes(results.map(({ notes }) => notes)), ...notesOnShards(shards)],

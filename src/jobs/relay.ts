@@ -38,6 +38,8 @@ export class Relay {
   readonly #changedTests = new Map<PackageTests, ScopedFile[]>();
   /** The legs that judge nothing: for want of tests of their own, or else for this cause. */
   readonly #idle = new Map<Leg, UserError | undefined>();
+  /** The places of the copies that were made for each leg. */
+  readonly #copiesOf = new Map<Leg, number[]>();
   #running: Engine | undefined;
 
   constructor(job: Job, parts: Parts, copies: Copies) {
@@ -88,8 +90,12 @@ export class Relay {
       }
       waiting = waiting.filter(isWaiting);
       const queues = waiting.map((file) => ahead.get(file)!);
-      for (const [leg, part] of this.#started) if (!queues.some((legs) => legs.includes(leg))) await part.close();
+      const finished = [...this.#started].filter(([leg]) => !queues.some((legs) => legs.includes(leg)));
+      for (const [, part] of finished) await part.close();
       if (waiting.length === 0) return;
+      // Or a package with many dependents would fill the disk. Lasting copies are needed in the next job.
+      if (!this.#copies.lasting)
+        this.#copies.discard(finished.flatMap(([leg]) => this.#copiesOf.get(leg)?.splice(0) ?? []));
 
       // A suite that is still to get other files waits for them, and so starts only once.
       const later = new Set(queues.flatMap((legs) => legs.slice(1)));
@@ -122,7 +128,9 @@ export class Relay {
       part.notes.map((note) => (isObvious ? note : `${note} (${titleOf(leg)})`)),
     );
     this.#job.notes.unshift(...notes);
-    findings.setAside = [...new Map(findings.setAside.map((test) => [`${test.file} > ${test.name}`, test])).values()];
+    findings.setAside = [
+      ...new Map(findings.setAside.map((test) => [`${test.kind} ${test.file} > ${test.name}`, test])).values(),
+    ];
   }
 
   /** Resolves to the last verdict that the leg gave each mutant, where it gave one. */
@@ -162,6 +170,7 @@ export class Relay {
       this.#idle.set(leg, undefined);
     }
     if (this.#idle.has(leg)) return;
+    const { made } = this.#copies;
     try {
       await work(this.#partOf(leg));
     } catch (error) {
@@ -178,6 +187,8 @@ export class Relay {
           kind: 'failing',
           message: error.message,
         });
+    } finally {
+      for (let place = made; place < this.#copies.made; place++) once(this.#copiesOf, leg, () => []).push(place);
     }
   }
 

@@ -3,7 +3,7 @@
 import { UserError } from '../core/errors.ts';
 import { once } from '../core/once.ts';
 import type { Progress, Replay } from '../core/result.ts';
-import type { Run } from '../core/run.ts';
+import { isUnsure, type Run, type Unsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import type { Source } from '../core/source.ts';
 import { Reference } from '../engine/reference.ts';
@@ -67,6 +67,9 @@ export class Replayer {
       try {
         const reference = await this.#referenceFor(setting, leg, file);
         const seen = observationOf(await reference.run(edited === undefined ? undefined : new Map([[file, edited]])));
+        const mayBeSpoiled = edited !== undefined && seen.observed !== 'passed' && reference.baseline.stateful;
+        if (mayBeSpoiled && observationOf(await reference.run()).observed !== 'passed')
+          return { observed: 'unknown', detail: 'the tests now fail with no mutant' };
         if (seen.observed === 'unknown') doubt ??= seen;
         else if (seen.observed !== 'passed') return seen;
       } catch (error) {
@@ -95,7 +98,13 @@ export class Replayer {
   }
 }
 
-function observationOf({ end, failures: [failure], blocked }: Run): Observation {
+function observationOf(run: Run | Unsure): Observation {
+  if (isUnsure(run)) return { observed: 'unknown', detail: run.unsure };
+  const {
+    end,
+    failures: [failure],
+    blocked,
+  } = run;
   if (blocked.length > 0)
     return { observed: 'unknown', detail: `it was stopped from writing outside the private copy: ${blocked[0]}` };
   if (end === 'passed') return { observed: 'passed' };

@@ -6,7 +6,8 @@ import type { Language } from '../core/language.ts';
 import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
 import { isWithin, pathFrom } from './folders.ts';
-import { isPythonProject, namedTestsOf, pytestConfigIn, textOf } from './python/folders.ts';
+import { textOf } from './source.ts';
+import { isPythonProject, namedTestsOf, pytestConfigIn } from './python/folders.ts';
 import { memberGlobs } from './workspace/members.ts';
 
 interface Place {

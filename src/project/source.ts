@@ -13,3 +13,12 @@ export function readSource(project: Project, file: string): Source {
 export function readText(path: string): string {
   return new TextDecoder().decode(readFileSync(path));
 }
+
+/** Empty for a file that cannot be read. */
+export function textOf(path: string): string {
+  try {
+    return readText(path);
+  } catch {
+    return '';
+  }
+}

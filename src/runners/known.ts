@@ -3,7 +3,8 @@
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Project, ScriptStep, TestScript } from '../core/project.ts';
-import { entriesOf, textOf } from '../project/python/folders.ts';
+import { entriesOf } from '../core/look.ts';
+import { textOf } from '../project/source.ts';
 import { jest } from './jest/runner.ts';
 import { mocha } from './mocha/runner.ts';
 import { node } from './node/runner.ts';

@@ -228,3 +228,22 @@ def test_adds(worker_id):
   );
   expect(verdictOn(await made.check('calc.py'), 'a - b')).toBe('Killed by pytest');
 });
+
+test('a plain command that may write outside the copy is not cached', async () => {
+  const made = project({
+    'package.json': {},
+    'calc.js': 'exports.scale = (a, b) => a * b;',
+    'check.js': `const [a, b, product] = require('node:child_process').execSync('cat "$ROW"', { encoding: 'utf8' }).split(' ');
+      require('node:assert').equal(require('./calc.js').scale(a, b), product);`,
+  });
+  made.env.ROW = join(made.home.path, 'row');
+  made.folder.write({ 'testbite.config.json': { testCommand: 'node check.js', sandbox: { allow: [made.home.path] } } });
+  const verdictWith = async (row: string): Promise<string> => {
+    made.home.write({ row });
+    return verdictOn(await made.check('calc.js'), 'a / b');
+  };
+  expect([await verdictWith('2 3 6'), await verdictWith('2 1 2')]).toEqual([
+    'Killed by reference',
+    'Survived by reference',
+  ]);
+});

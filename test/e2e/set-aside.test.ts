@@ -169,3 +169,45 @@ test('a kill in the cache is judged again once its test is seen to vary, then an
   expect(await scaleWhen('flaky', 'calc.js')).toBe('Survived by mocha');
   expect(await scaleWhen('steady', 'calc.js:2')).toBe('Survived by mocha');
 });
+
+const NODE_TEST =
+  "const { test } = require('node:test'); const assert = require('node:assert'); const calc = require('../calc.js');";
+test.for([
+  [
+    'a test of the same name in another file',
+    'node --test',
+    {
+      'test/a.test.js': `${NODE_TEST} test('works', () => assert.fail()); test('other', () => {});`,
+      'test/b.test.js': `${NODE_TEST} test('works', () => assert.equal(calc.add(2, 3), 5));`,
+    },
+    'Killed by reference',
+  ],
+  [
+    'a promise that stays pending',
+    'node --test',
+    {
+      'test/a.test.js': `${NODE_TEST} test('red', () => assert.fail()); test('waits', () => new Promise((done) => calc.add(2, 3) === 5 && done()));`,
+    },
+    'Killed by reference',
+  ],
+  [
+    'a suite whose title ends in a colon',
+    'mocha',
+    {
+      'test/a.test.js': `${REQUIRES} describe('math:', () => { it('red', () => assert.fail()); it('adds', () => assert.equal(calc.add(2, 3), 5)); });`,
+    },
+    'Killed by reference',
+  ],
+  [
+    'an exit that only the exit code would show',
+    'node --test',
+    {
+      'test/a.test.js': `${NODE_TEST} test('red', () => assert.fail());
+        test('exits', async () => { await new Promise((done) => setTimeout(done, 100)); if (calc.add(2, 3) !== 5) process.exit(1); });`,
+    },
+    'RuntimeError',
+  ],
+] as const)('under a plain command, a red test does not excuse %s', async ([, command, tests, verdict]) => {
+  const made = project({ 'package.json': {}, 'calc.js': MATH, ...tests }, 'mocha-11');
+  expect(verdictOn(await made.check('calc.js:1', '--test-command', command, '--allow-failing'), 'a - b')).toBe(verdict);
+});

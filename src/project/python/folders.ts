@@ -1,8 +1,10 @@
 /** What a folder's files say of it as a Python project. */
 
-import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { entriesOf } from '../../core/look.ts';
 import { isEnvironment } from '../../core/python.ts';
+import { textOf } from '../source.ts';
 
 const PYTEST_FILES = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini'];
 const PYTEST_SECTIONS = {
@@ -81,21 +83,4 @@ export function testFilesIn(folder: string): string[] {
     if (NOT_SEARCHED.test(entry.name) || isEnvironment(path)) return [];
     return testFilesIn(path).map((file) => `${entry.name}/${file}`);
   });
-}
-
-/** Empty for a file that cannot be read. */
-export function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

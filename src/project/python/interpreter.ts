@@ -8,7 +8,7 @@ import type { Project } from '../../core/project.ts';
 import { isEnvironment } from '../../core/python.ts';
 import { runTool } from '../../process/tool.ts';
 import { upwards } from '../folders.ts';
-import { textOf } from './folders.ts';
+import { textOf } from '../source.ts';
 
 export async function findInterpreter(project: Project, dir: string, named: string | undefined): Promise<string> {
   if (named !== undefined) return namedInterpreter(project.cwd, named);

@@ -7,6 +7,7 @@ import type { Project } from '../../core/project.ts';
 import type { Interpreter, PythonPackage } from '../../core/python.ts';
 import { settingsOf } from '../config.ts';
 import { isWithin, pathFrom, upwards } from '../folders.ts';
+import { textOf } from '../source.ts';
 import {
   isPythonProject,
   listSetting,
@@ -14,7 +15,6 @@ import {
   pytestConfigIn,
   pythonNameOf,
   testFilesIn,
-  textOf,
 } from './folders.ts';
 import { findInterpreter } from './interpreter.ts';
 import { probe } from './probe.ts';

@@ -5,7 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import type { PythonPackage, PythonTests } from '../../core/python.ts';
 import { isWithin, pathFrom, upwards } from '../folders.ts';
-import { pytestConfigIn, testFilesIn, textOf } from './folders.ts';
+import { textOf } from '../source.ts';
+import { pytestConfigIn, testFilesIn } from './folders.ts';
 
 const PYTEST_NAME = /^test_|_test\.py$/;
 const IMPORTS_PYTEST = /^(?:import|from) pytest\b/m;

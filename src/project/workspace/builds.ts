@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import type { PreparingStep, Project } from '../../core/project.ts';
 import { settingsOf } from '../config.ts';
 import { isRecord, valueAt } from '../json.ts';
-import { textOf } from '../python/folders.ts';
+import { textOf } from '../source.ts';
 import { buildStepsIn, scriptsIn } from '../test-script.ts';
 import { filesBelow, testFilesOf } from './test-files.ts';
 import { manifestOf, type Member, type Workspace } from './workspace.ts';

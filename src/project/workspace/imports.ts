@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../core/paths.ts';
 import { runTool } from '../../process/tool.ts';
-import { entriesOf } from '../python/folders.ts';
+import { entriesOf } from '../../core/look.ts';
 import type { Ecosystem } from './members.ts';
 
 interface Importable {

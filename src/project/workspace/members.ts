@@ -3,7 +3,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readJsonObject, valueAt } from '../json.ts';
-import { entriesOf, isUvWorkspace, listSetting, tableIn, textOf } from '../python/folders.ts';
+import { entriesOf } from '../../core/look.ts';
+import { textOf } from '../source.ts';
+import { isUvWorkspace, listSetting, tableIn } from '../python/folders.ts';
 
 export type Ecosystem = 'javascript' | 'python';
 

@@ -1,7 +1,7 @@
 /** Finds a package's JavaScript tests by their names. */
 
 import { join, posix } from 'node:path';
-import { entriesOf } from '../python/folders.ts';
+import { entriesOf } from '../../core/look.ts';
 import type { Member, Workspace } from './workspace.ts';
 
 const TEST_FILE = /(?:(?:^|\/)(?:tests?|__tests__)\/.*|[.-](?:test|spec))\.[cm]?[jt]sx?$/;

@@ -7,7 +7,8 @@ import { isWithin } from '../../core/paths.ts';
 import type { PackageRef, Project } from '../../core/project.ts';
 import { pathFrom, upwards } from '../folders.ts';
 import { isRecord, readJsonObject } from '../json.ts';
-import { isPythonProject, pythonNameOf, textOf } from '../python/folders.ts';
+import { textOf } from '../source.ts';
+import { isPythonProject, pythonNameOf } from '../python/folders.ts';
 import { importsBetween } from './imports.ts';
 import { type Ecosystem, memberFolders, memberGlobs } from './members.ts';
 

@@ -1,7 +1,7 @@
 /** Recognises Jest in a test script, and runs it without what would make empty tests look strong. */
 
 import { basename, join } from 'node:path';
-import { quote } from '../reference/suite.ts';
+import { quote } from '../../project/script/shell.ts';
 import type { Runner, Where } from '../runner.ts';
 import {
   findPackage,

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { QUIET } from '../../runtime/mocha/own-flags.cts';
-import { quote } from '../reference/suite.ts';
+import { quote } from '../../project/script/shell.ts';
 import type { Runner } from '../runner.ts';
 import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
 

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Unsure } from '../../core/run.ts';
 import { EXPOSE_INTERNALS } from '../../runtime/native/internals.ts';
-import { quote } from '../reference/suite.ts';
+import { quote } from '../../project/script/shell.ts';
 import type { Runner, Where } from '../runner.ts';
 import { warmSuite } from '../warm/suite.ts';
 

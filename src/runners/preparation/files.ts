@@ -4,7 +4,7 @@ import { lstatSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { once } from '../../core/once.ts';
 import type { Copy } from '../../core/runner.ts';
-import { entriesOf } from '../../project/python/folders.ts';
+import { entriesOf } from '../../core/look.ts';
 
 /** Absolute paths, of folders too. */
 export function pathsIn(dir: string): string[] {

@@ -4,8 +4,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { PLAIN, UNLIMITED } from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
-import { ranNoTests } from '../output.ts';
 import { runStep, type StepResult } from '../reference/step.ts';
+import { ranNoTests } from '../reference/totals.ts';
 import type { PlainStep } from '../runner.ts';
 import type { Staging } from './facts.ts';
 import { markUnread, pathsIn, stampsOf, wasRead } from './files.ts';
@@ -15,6 +15,8 @@ import { CODE, recorder, recording } from './recorder.ts';
 
 /** No test's result depends on these, though runners read them. */
 const ONLY_DESCRIBES = /\.(?:d\.[cm]?ts|map|tsbuildinfo)$/;
+
+const TRIES = 4;
 
 /** An alias may lead the tests to a package's sources, and its build may take minutes. */
 export async function passesUnbuilt({ steps, dir, tests }: Staging, copy: Copy, signal: AbortSignal): Promise<boolean> {
@@ -75,9 +77,18 @@ export async function findUses(
     markUnread(paths);
   }
 
-  const results: StepResult[] = [];
-  for (const [at, { argv }] of tests.entries())
-    results.push(await runStep(copy, { argv, dir, env: envs[at] }, UNLIMITED, signal));
+  let results: StepResult[];
+  let tries = 0;
+  do {
+    results = [];
+    for (const [at, { argv }] of tests.entries())
+      results.push(await runStep(copy, { argv, dir, env: envs[at] }, UNLIMITED, signal));
+    // A test that fails by chance may stop short of what it would use.
+  } while (
+    ++tries < TRIES &&
+    results.some(({ end }) => end !== 'passed') &&
+    inDoubt.some((_, at) => !existsSync(recordOf(at)))
+  );
   // Jest reads all code, to index it.
   const isIndexed = (path: string): boolean => CODE.test(path) && tests.some(({ shown }) => /\bjest\b/.test(shown));
   const couldNotTell = results.some(({ output }) => /getBuiltinModule|appendFileSync/.test(output));

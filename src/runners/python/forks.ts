@@ -179,7 +179,8 @@ export class Forks {
       files,
       altered,
       blocked,
-      contact: wroteOutside || connected ? 'shared' : contact,
+      // Unseen, another process or native code may write where the config allows that.
+      contact: wroteOutside || connected || (contact === 'outside' && copy.allowsWritesOutside) ? 'shared' : contact,
     };
   }
 

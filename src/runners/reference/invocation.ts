@@ -1,7 +1,6 @@
 /** How a plain step is started: to stop at its first failure, or to go on past tests that are set aside. */
 
-import { type Failure, isAmong, type Plan } from '../../core/run.ts';
-import { passedAny } from '../output.ts';
+import type { Plan } from '../../core/run.ts';
 import { PYTEST_GO_ON } from '../python/plugin.ts';
 import type { PlainStep } from '../runner.ts';
 
@@ -19,7 +18,8 @@ const CUTS_SHORT = /[;&|\n]| (?:--bail|--failfast|-f)\b/;
 interface Invocation {
   argv: string[];
   env: Record<string, string>;
-  excuses: (failure: Failure, output: string) => boolean;
+  /** Whether it runs every test, so that the failures of those that are set aside can be overlooked. */
+  goesOn: boolean;
 }
 
 export function invocationFor(step: PlainStep, { bail, skip = [] }: Pick<Plan, 'bail' | 'skip'>): Invocation {
@@ -29,9 +29,9 @@ export function invocationFor(step: PlainStep, { bail, skip = [] }: Pick<Plan, '
     return {
       argv: isShell ? ['/bin/sh', '-c', [step.argv[2], ...flags].join(' ')] : [...step.argv, ...flags],
       env: { ...step.env, ...PYTEST_GO_ON },
-      excuses: (failure, output) => isAmong(failure, skip) && passedAny(output),
+      goesOn: true,
     };
   }
   const { argv, env, bailArgs, bailEnv } = step;
-  return { argv: bail ? [...argv, ...bailArgs] : argv, env: bail ? { ...env, ...bailEnv } : env, excuses: () => false };
+  return { argv: bail ? [...argv, ...bailArgs] : argv, env: bail ? { ...env, ...bailEnv } : env, goesOn: false };
 }

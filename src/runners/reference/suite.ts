@@ -1,18 +1,21 @@
 /** The reference runner: the edit on disk, and the project's own test command. It defines the truth. */
 
 import { join } from 'node:path';
-import type { Failure, Overlay, Plan, Run } from '../../core/run.ts';
+import { once } from '../../core/once.ts';
+import { type Failure, isUnsure, type Overlay, type Plan, type Run, type Unsure } from '../../core/run.ts';
 import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { removeTree } from '../../process/remove-tree.ts';
-import { blockedIn, failuresIn, ranNoTests, withoutCopyPaths } from '../output.ts';
+import { startsClient } from '../../runtime/guard/connections.cts';
+import { blockedIn, withoutCopyPaths } from '../output.ts';
 import { loadedVariables } from '../preparation/loader.ts';
 import type { Preparation } from '../preparation/preparation.ts';
 import type { BuildStep, PlainStep } from '../runner.ts';
+import { Excuses } from './excuses.ts';
+import { failuresIn } from './failures.ts';
 import { invocationFor } from './invocation.ts';
 import { describeEnding, runStep, type StepResult } from './step.ts';
-
-export { quote } from '../../project/script/shell.ts';
+import { ranNoTests } from './totals.ts';
 
 export const REFERENCE = 'reference';
 
@@ -26,9 +29,10 @@ export function referenceSuite(dir: string, before: BuildStep[], tests: PlainSte
       await preparation?.ready(copy, opening);
       const loaded: PlainStep[] = [];
       for (const step of tests) loaded.push({ ...step, env: await loadedVariables(copy, { ...step, dir }, opening) });
+      const script: Script = { copy, dir, before, tests: loaded, excuses: new Map() };
       return {
         groups: [{ id: 'command', files: [] }],
-        run: (plan, signal) => runSteps({ copy, dir, before, tests: loaded }, plan, signal),
+        run: (plan, signal) => runSteps(script, plan, signal),
         close: () => Promise.resolve([]),
       };
     },
@@ -40,9 +44,10 @@ interface Script {
   dir: string;
   before: BuildStep[];
   tests: PlainStep[];
+  excuses: Map<PlainStep, Excuses>;
 }
 
-async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promise<Run> {
+async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
   const { copy, dir, tests } = script;
   const isCalledFor = ({ onlyFor }: BuildStep): boolean =>
     !plan.mutant || !onlyFor || onlyFor.some((file) => plan.overlay.has(file));
@@ -52,32 +57,35 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   for (const path of before.flatMap(({ clears = [] }) => clears)) removeTree(join(copy.root, path));
   const started = performance.now();
   let last: StepResult = { end: 'passed', output: '' };
-  let failures: Failure[] = [];
+  let failures: Failure[] | Unsure = [];
   let ranTests = false;
   for (const step of [...before, ...tests]) {
     const isBuild = before.some((other) => other === step && !other.isTest);
-    const { argv, env, excuses } = invocationFor(step, isBuild ? { bail: false } : plan);
+    const { argv, env, goesOn } = invocationFor(step, isBuild ? { bail: false } : plan);
     last = await runStep(copy, { dir, ...step, argv, env }, plan.limits, signal);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
-    if (last.end === 'failed') {
-      failures = explain(step, isBuild, last, script).filter((failure) => !excuses(failure, last.output));
-      if (failures.length === 0) last.end = 'passed';
-    }
+    failures = last.end === 'failed' ? explain(step, isBuild, last, script) : [];
+    if (goesOn) failures = once(script.excuses, step, () => new Excuses()).sift(failures, last.output, plan);
+    if (last.end === 'failed' && !isUnsure(failures) && failures.length === 0) last.end = 'passed';
     if (last.end !== 'passed') break;
   }
   const durationMs = performance.now() - started;
   trace(`the plain command, ${plan.mutant ? 'edit' : 'unmutated'}: ${last.end} in ${durationMs.toFixed(1)} ms`);
   const journal = copy.readJournal();
+  const { altered } = copy.restore('unknown');
+  if (isUnsure(failures)) return failures;
+  // No guard sees what a shell or native code does.
+  const mayBeUnseen = copy.allowsWritesOutside || [...before, ...tests].some(({ shown }) => startsClient(shown));
   return {
     end: last.end,
     failures,
     durationMs,
     contact: 'shared',
-    selfContained: !journal.connected && !journal.wroteOutside,
+    selfContained: !journal.connected && !journal.wroteOutside && !mayBeUnseen,
     testCount: ranTests ? undefined : 0,
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',
-    altered: copy.restore('unknown').altered,
+    altered,
     blocked: [...journal.blocked, ...(last.end === 'failed' ? blockedIn(last.output) : [])],
   };
 }

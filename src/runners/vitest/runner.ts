@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { quote } from '../reference/suite.ts';
+import { quote } from '../../project/script/shell.ts';
 import type { Runner } from '../runner.ts';
 import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
 

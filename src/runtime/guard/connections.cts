@@ -9,6 +9,10 @@ const CLIENT_PROGRAM =
   /(?:^|[\s/])(?:psql|pg_restore|(?:create|drop)db|mysql|mariadb|redis-cli|mongo(?:sh)?|docker|podman|curl)(?:\s|$)/;
 const CLIENT_ADDON = /libpq|query_engine|oracledb|odbc|msnodesql|ibm_db|rdkafka|zeromq|couchbase/;
 
+export function startsClient(command: string): boolean {
+  return CLIENT_PROGRAM.test(command);
+}
+
 export function isNativeClient(addon: unknown): boolean {
   return CLIENT_ADDON.test(String(addon));
 }
@@ -16,7 +20,7 @@ export function isNativeClient(addon: unknown): boolean {
 /** Sockets in the folder `own` belong to the tests. */
 export function watchConnections(own: string, onOutside: () => void): void {
   const ownPorts = new Set<number>();
-  const started = (words: unknown[]): unknown => CLIENT_PROGRAM.test(words.join(' ')) && onOutside();
+  const started = (words: unknown[]): unknown => startsClient(words.join(' ')) && onOutside();
   observe(process, 'dlopen', ([, addon]) => isNativeClient(addon) && onOutside());
   observe(childProcess.ChildProcess.prototype, 'spawn', ([options]) => started((options as { args: string[] }).args));
   for (const name of ['spawnSync', 'execFileSync', 'execSync'])

@@ -43,7 +43,9 @@ _CLIENT_PROGRAMS = {
     "mysql",
     "mariadb",
     "redis-cli",
+    "mongo",
     "mongosh",
+    "podman",
     "docker",
     "curl",
 }
