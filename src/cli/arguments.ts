@@ -1,7 +1,6 @@
 /** Turns a command line into a checked request, and runs nothing. */
 
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
@@ -9,7 +8,7 @@ import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
-import { parsePath } from './values.ts';
+import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
 import { waiveAction, type WaiveFlags } from './waive-action.ts';
 
 export interface CheckRequest {
@@ -44,8 +43,6 @@ export interface WaiveRequest {
 
 /** `print` carries the help or the version. */
 type Request = CheckRequest | WaiveRequest | VerifyRequest | ReportRequest | { command: 'print'; text: string };
-
-type OutputFlags = Pick<Presentation, 'format' | 'color'> & { output?: Presentation['outputs']; verbose?: boolean };
 
 export function parseArguments(argv: string[]): Request {
   let text = '';
@@ -98,32 +95,9 @@ function checkRequest(
   paths: string[],
   flags: CheckOptions & Gates & OutputFlags & { shard?: ShardNumber; watch?: boolean },
 ): CheckRequest {
-  const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime } = flags;
-  const { shard, watch, cache, output = [] } = flags;
-  const scopes = [
-    paths.length > 0 && `the path "${paths[0]}"`,
-    all && '--all',
-    base && '--base',
-    mutants && '--mutants',
-  ];
-  const [first, second] = scopes.filter((scope) => typeof scope === 'string');
-  if (second) {
-    throw usageError(
-      `Both ${first} and ${second} say what to judge.`,
-      'Give only one of: paths, --all, --base (for the changes since it) and --mutants.',
-    );
-  }
-  if (mutants !== undefined) refuseOverwriting([mutants], output);
-  const outputs = output.map(({ file }) => resolve(file));
-  const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
-  return {
-    command: 'check',
-    options: { ...scope, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime, cache, outputs },
-    shard,
-    watch,
-    gates: gatesOf(flags),
-    presentation: presentationOf(flags),
-  };
+  const { shard, watch } = flags;
+  const options = checkOptionsOf(paths, flags);
+  return { command: 'check', options, shard, watch, gates: gatesOf(flags), presentation: presentationOf(flags) };
 }
 
 function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
@@ -142,8 +116,4 @@ function reportRequest(files: string[], flags: Gates & OutputFlags): ReportReque
 
 function gatesOf({ failUnder, minCoverage, failOnSurvivors, allowFailing }: Gates): Gates {
   return { failUnder, minCoverage, failOnSurvivors, allowFailing };
-}
-
-function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {
-  return { format, color, outputs: output, verbose };
 }

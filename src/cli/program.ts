@@ -1,10 +1,9 @@
 /** The commands and flags of the command line, with their help. */
 
 import { Option, type Command } from 'commander';
-import { parsePercent } from '../core/percent.ts';
 import { VERSION } from '../core/version.ts';
-import { parseOutput } from './output.ts';
-import { parseCount, parsePath, parseSeconds, parseShard, parseText } from './values.ts';
+import { addGateFlags, addJudgingFlags, addOutputFlags, addRunFlags, addScopeFlags, valued } from './flags.ts';
+import { parseCount, parseShard, parseText } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -74,19 +73,14 @@ function defineCheck(program: Command): Command {
     .summary('list the edits that no test notices (default)')
     .description('Make small edits (mutants) to the code in scope, and list those that no test notices.')
     .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
-    .addHelpText('after', CHECK_EXAMPLES)
-    .optionsGroup('Scope:')
-    .addOption(valued('--base <ref>', "compare with this branch or commit (default: CI's or the main one)", parseText))
-    .option('--all', 'judge the whole project')
+    .addHelpText('after', CHECK_EXAMPLES);
+  addScopeFlags(check)
     .addOption(valued('--mutants <report>', 'run exactly the mutants of a saved JSON report', parseText))
     .addOption(valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount))
     .addOption(valued('--shard <k/n>', 'judge part k of n, from 1; `testbite report` joins the parts', parseShard));
-  addRunFlags(check)
-    .addOption(valued('--workers <n>', 'test processes at once (default: one for each core)', parseCount))
-    .option('--no-cache', 'neither reuse earlier verdicts nor keep these')
+  addJudgingFlags(check)
     .addOption(new Option('--watch', 'judge again whenever a file is saved').conflicts(['shard', 'mutants']))
-    // Part of the contract, and already true of every run: there is no witness search to turn off.
-    .addOption(new Option('--no-witness').hideHelp());
+    .option('--no-witness', 'do not search for a call that shows what a survivor changes');
   return addOutputFlags(addGateFlags(check), EVERY_SURVIVOR);
 }
 
@@ -132,44 +126,4 @@ function defineReport(program: Command): Command {
     .argument('[files...]', 'one JSON report, or every shard of a run (default: the last report)')
     .addHelpText('after', REPORT_EXAMPLES);
   return addOutputFlags(addGateFlags(report), EVERY_SURVIVOR);
-}
-
-function addGateFlags(command: Command): Command {
-  return command
-    .optionsGroup('Gates:')
-    .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
-    .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
-    .option('--fail-on-survivors', 'fail if any mutant survives or is not covered')
-    .option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
-}
-
-function addRunFlags(command: Command): Command {
-  return command
-    .optionsGroup('Running the tests:')
-    .addOption(repeatable('--tests <path>', 'use only these test files or folders', parsePath))
-    .addOption(valued('--runner <name>', 'vitest, jest, mocha, node, pytest, unittest, django or reference', parseText))
-    .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText))
-    .addOption(valued('--test-command <cmd>', "run this in place of the project's test script", parseText))
-    .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));
-}
-
-function addOutputFlags(command: Command, verbose: string): Command {
-  return command
-    .optionsGroup('Output:')
-    .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text'))
-    .addOption(repeatable('--output <file>', 'also write a .json or .txt file', parseOutput))
-    .option('--verbose', verbose)
-    .option('--no-color', 'print no colours');
-}
-
-type Parser = (value: string, flag: string) => unknown;
-
-function valued(flags: string, help: string, parse: Parser): Option {
-  const option = new Option(flags, help);
-  return option.argParser((value) => parse(value, option.long!));
-}
-
-function repeatable(flags: string, help: string, parse: Parser): Option {
-  const option = new Option(flags, `${help} (repeatable)`);
-  return option.argParser((value, earlier: unknown[] | undefined) => [...(earlier ?? []), parse(value, option.long!)]);
 }

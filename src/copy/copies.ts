@@ -39,8 +39,12 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
   const open = new Map<number, PrivateCopy>();
   let made = 0;
   const dirOf = (place: number): string => join(scratch.dir, String(place + 1));
-  return {
+  const under = (isStrict: boolean): Copies => ({
     lasting,
+    isConfined: sandbox !== undefined,
+    get strict() {
+      return strict;
+    },
     get made() {
       return made;
     },
@@ -49,7 +53,7 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       trace('the project has been looked at');
     },
     make(number) {
-      const copy = new PrivateCopy(parts, dirOf(made), number);
+      const copy = new PrivateCopy(parts, dirOf(made), number, isStrict);
       open.set(made++, copy);
       return copy;
     },
@@ -70,5 +74,7 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       tidyShelf(scratch.dir);
       scratch.close();
     },
-  };
+  });
+  const strict = under(true);
+  return under(false);
 }

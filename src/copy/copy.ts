@@ -30,6 +30,7 @@ export interface CopyParts {
 
 export class PrivateCopy implements Copy {
   readonly number: number;
+  readonly isStrict: boolean;
   readonly root: string;
   readonly tmp: string;
   readonly cache: string;
@@ -50,11 +51,12 @@ export class PrivateCopy implements Copy {
   /** By the path of the interpreter. */
   readonly #standIns = new Map<string, StandIn>();
 
-  constructor(parts: CopyParts, dir: string, number: number) {
+  constructor(parts: CopyParts, dir: string, number: number, isStrict: boolean) {
     const { project, launcher, habits } = parts;
     this.#parts = parts;
     this.#dir = dir;
     this.number = number;
+    this.isStrict = isStrict;
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', rootPathOf(project));
     this.tmp = join(this.#files, 'tmp');

@@ -4,12 +4,15 @@ import type { Mutant, Status, Verdict } from './mutant.ts';
 import type { PackageRef } from './project.ts';
 import type { SetAside } from './run.ts';
 import type { Position, Source } from './source.ts';
+import type { ShownWitness } from './witness.ts';
 
 export interface Judged {
   mutant: Mutant;
   verdict: Verdict;
   /** In scope only because a changed test runs it: reported, but left out of the score and the gates. */
   viaTests: boolean;
+  /** Only for a survivor. Having none says nothing about whether the mutant is equivalent. */
+  witness?: ShownWitness;
   /** In a shard: its place among the file's mutants in the whole run. */
   order?: number;
 }

@@ -55,6 +55,10 @@ export interface Copies {
   /** Whether they serve one job after another, so that a runner may stay warm in between. */
   readonly lasting: boolean;
   readonly made: number;
+  /** Makes copies under the strict policy, for code that runs with inputs that nobody chose. They close with these. */
+  readonly strict: Copies;
+  /** Whether the operating system has a sandbox for their processes. */
+  readonly isConfined: boolean;
   /** Takes the present content of these files, from the project's root, into every copy. */
   refresh(files: string[]): void;
   /** Deletes copies in which nothing will run again, by their places in the order of making, from 0. */
@@ -67,6 +71,7 @@ export interface Copies {
 export interface Copy {
   /** Counts from 1. */
   number: number;
+  isStrict: boolean;
   /** The absolute path that stands for the project's root. */
   root: string;
   /** Its processes' temporary folder. */

@@ -19,10 +19,21 @@ import { Relay } from './relay.ts';
 import { evenSample } from './sample.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
+import { findWitnesses } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
 
 /** A workshop that is `given` is left open. */
 export async function check(project: Project, options: CheckOptions, given?: Workshop): Promise<CheckResult> {
+  return (await examine(project, options, given)).result;
+}
+
+/** A `check` for a job that builds on it. `find` stands in for the scope's own mutants. */
+export async function examine(
+  project: Project,
+  options: CheckOptions,
+  given?: Workshop,
+  find = findSubjects,
+): Promise<{ result: CheckResult; findings: Findings }> {
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
@@ -36,7 +47,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
       const usual = existsSync(join(project.packageDir, 'package.json')) ? (await parts.usual())?.fast : undefined;
       if (copies && usual && !isUnsure(usual)) usual.warmUp?.(copies);
     };
-    const [warmed, found] = await Promise.allSettled([warmUp(), findSubjects(project, options)]);
+    const [warmed, found] = await Promise.allSettled([warmUp(), find(project, options)]);
     if (found.status === 'rejected') throw found.reason;
     if (warmed.status === 'rejected') throw warmed.reason;
     const { scope, subjects, staleWaivers } = found.value;
@@ -49,6 +60,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
       const recollection = cache ? new Recollection(project, outputs, workshop.installed) : undefined;
       const job = { project, options, signal: stopper.signal, findings, notes, recollection };
       await run(job, scope, parts, await workshop.copies);
+      if (options.witness !== false) await findWitnesses(job, await workshop.copies);
       recollection?.save();
     });
 
@@ -56,7 +68,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
     const packages = await parts.packagesOf(
       [...subjects.map(({ source }) => source), ...scope.skipped].map(({ file }) => file),
     );
-    return {
+    const result = {
       scope: scope.description,
       emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
       files: isEmpty ? [] : await fileResults(project, findings),
@@ -71,6 +83,7 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
       testedFromRoot: findings.testedFromRoot.size > 0 ? [...findings.testedFromRoot].toSorted() : undefined,
       durationMs: performance.now() - started,
     };
+    return { result, findings };
   } finally {
     if (!given) await workshop.close();
   }
@@ -83,6 +96,7 @@ async function findingsFor(subjects: Subject[]): Promise<Findings> {
     inScope: new Set(subjects.flatMap(({ mutants }) => mutants)),
     viaTests: new Set(),
     verdicts: new Map(),
+    witnesses: new Map(),
     setAside: [],
     testedFromRoot: new Set(),
     recalled: 0,

@@ -6,13 +6,24 @@ import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { FileResult, UncoveredLine } from '../core/result.ts';
 import type { SetAside } from '../core/run.ts';
+import type { Suites } from '../core/runner.ts';
 import { hasLine } from '../core/source.ts';
+import { showWitness, type Witness } from '../core/witness.ts';
+import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
 
+/** A suite, and what its unmutated run has shown. */
+export interface Surveyed {
+  suites: Suites;
+  survey: Survey;
+  /** Absent when the cache is off. */
+  remembering?: Remembering;
+}
+
 /** What the unmutated runs of the suites that judge a file have shown. */
 export interface Surveys {
-  made: Survey[];
+  made: Surveyed[];
   /** How many of those suites have not told: they are yet to run, or could not. */
   missing: number;
 }
@@ -25,7 +36,8 @@ export interface Findings {
   inScope: Set<Mutant>;
   viaTests: Set<Mutant>;
   verdicts: Map<Mutant, Verdict>;
-  /** How many of those came from the cache. */
+  witnesses: Map<Mutant, Witness>;
+  /** How many verdicts came from the cache. */
   recalled: number;
   setAside: SetAside[];
   testedFromRoot: Set<string>;
@@ -36,7 +48,7 @@ export function fromCwd(project: Project, file: string): string {
 }
 
 export async function fileResults(project: Project, findings: Findings): Promise<FileResult[]> {
-  const { targets, surveys, inScope, viaTests, verdicts } = findings;
+  const { targets, surveys, inScope, viaTests, verdicts, witnesses } = findings;
   const files: FileResult[] = [];
   for (const target of targets.values()) {
     const { source, language, lines } = target;
@@ -49,6 +61,7 @@ export async function fileResults(project: Project, findings: Findings): Promise
         mutant,
         verdict: verdictOf(project, mutant, verdicts.get(mutant)),
         viaTests: viaTests.has(mutant),
+        witness: witnesses.has(mutant) ? showWitness(witnesses.get(mutant)!) : undefined,
       })),
       coverage: await coverageOf(target, surveys.get(source.file)),
     });
@@ -69,7 +82,7 @@ export function linesOf(target: Target, surveys: Surveys | undefined): { covered
   const lines = [...target.instrumented.lineSites]
     .filter(([line]) => hasLine(target.lines, line))
     .toSorted(([a], [b]) => a - b);
-  const ran = (site: Site): boolean => surveys?.made.some((survey) => survey.ran(site)) ?? false;
+  const ran = (site: Site): boolean => surveys?.made.some(({ survey }) => survey.ran(site)) ?? false;
   const covered: number[] = [];
   const missed: number[] = [];
   for (const [line, sites] of lines) (sites.some(ran) ? covered : missed).push(line);
@@ -78,7 +91,7 @@ export function linesOf(target: Target, surveys: Surveys | undefined): { covered
 
 async function coverageOf(target: Target, surveys: Surveys | undefined): Promise<FileResult['coverage']> {
   const { covered, missed } = linesOf(target, surveys);
-  const isWhole = surveys?.missing === 0 && surveys.made.every(({ knowsCoverage }) => knowsCoverage);
+  const isWhole = surveys?.missing === 0 && surveys.made.every(({ survey }) => survey.knowsCoverage);
   if (missed.length > 0 && !isWhole) return undefined;
   const { functions } = missed.length > 0 ? await target.language.outline(target.source) : { functions: [] };
   const uncovered = missed.map((line): UncoveredLine => ({

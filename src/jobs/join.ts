@@ -91,7 +91,7 @@ function joinFile(versions: FileResult[]): FileResult {
   }
   const mutants = [...best.values()]
     .toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))
-    .map(({ mutant, verdict, viaTests }) => ({ mutant, verdict, viaTests }));
+    .map(({ mutant, verdict, viaTests, witness }) => ({ mutant, verdict, viaTests, witness }));
   return { source, dialect, mutants, coverage: versions.find(({ coverage }) => coverage)?.coverage };
 }
 

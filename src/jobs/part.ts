@@ -13,7 +13,7 @@ import type { Target } from '../engine/target.ts';
 import { settingsOf } from '../project/config.ts';
 import type { DetectedSuites } from '../runners/index.ts';
 import { type Arrangement, arrange, likelyArrangement, loadsNoOutput } from './arrangements.ts';
-import type { Findings } from './file-results.ts';
+import type { Findings, Surveyed } from './file-results.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import type { CheckOptions } from './options.ts';
 import type { Recollection } from './remembering.ts';
@@ -69,8 +69,9 @@ export class Part {
   }
 
   /** Runs the tests unmutated, unless they have been. Throws a `UserError` when they cannot judge. */
-  async surveyFor(file: string): Promise<Survey> {
-    return this.#survey((await this.#arranged()).find(({ files }) => files.includes(file))!);
+  async surveyFor(file: string): Promise<Surveyed> {
+    const sitting = (await this.#arranged()).find(({ files }) => files.includes(file))!;
+    return { suites: sitting.suites, survey: await this.#survey(sitting), remembering: this.#remembering };
   }
 
   /** The surveys that can tell what its changed tests run, each with its files. A build in between hides that. */

@@ -65,13 +65,13 @@ function fileResult(
   const { language, source: text, coverage, mutants } = conform(path, fileShape, entry, ['files', file], WRITE_ONE);
   const index = new LineIndex(text);
   const judged = mutants.map((saved): Judged => {
-    const { id, mutatorName: operator, location, replacement, fitted, viaTests = false, order } = saved;
+    const { id, mutatorName: operator, location, replacement, fitted, viaTests = false, order, witness } = saved;
     const [start, end] = [index.offset(location.start), index.offset(location.end)];
     if (start === undefined || end === undefined || start > end || end > text.length) {
       throw usageError(`Mutant ${id} of ${file} in ${path} lies outside that file.`, WRITE_ONE);
     }
     const mutant = { id, file: posix.join(folder, file), operator, span: { start, end }, replacement, fitted };
-    return { mutant, verdict: verdictOf(saved, tests), viaTests, order };
+    return { mutant, verdict: verdictOf(saved, tests), viaTests, order, witness };
   });
   return { source: { file, text }, dialect: language, mutants: judged, coverage };
 }

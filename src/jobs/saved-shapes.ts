@@ -73,6 +73,7 @@ const edit = z.object({
   fitted: text,
   viaTests: z.boolean().optional(),
   order: count.optional(),
+  witness: z.object({ call: z.string(), original: z.string(), mutated: z.string() }).optional(),
 });
 
 const mutant = z.discriminatedUnion('status', [

@@ -68,7 +68,7 @@ function fileJson({ source, dialect, mutants, coverage }: FileResult): object {
     source: source.text,
     sourceHash: sourceHash(source.text),
     coverage,
-    mutants: mutants.map(({ mutant, verdict, viaTests, order }) => {
+    mutants: mutants.map(({ mutant, verdict, viaTests, order, witness }) => {
       const killer = killerOf(verdict);
       return {
         id: mutant.id,
@@ -82,6 +82,7 @@ function fileJson({ source, dialect, mutants, coverage }: FileResult): object {
         killedBy: killer && [testId(killer)],
         viaTests: viaTests || undefined,
         order,
+        witness,
       };
     }),
   };

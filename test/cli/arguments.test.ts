@@ -22,7 +22,7 @@ function failureOf(line: string): ReturnType<typeof describeFailure> | undefined
 test('with no arguments, checks the change', () => {
   expect(parseArguments([])).toEqual({
     command: 'check',
-    options: { cache: true, outputs: [] },
+    options: { cache: true, witness: true, outputs: [] },
     gates: {},
     presentation: { format: 'text', outputs: [], verbose: false, color: true },
   });
@@ -44,6 +44,7 @@ test('reads every flag of check', () => {
       maxTime: 1.5,
       maxMutants: 50,
       cache: false,
+      witness: false,
       outputs: [resolve('a.JSON'), resolve('b.txt')],
     },
     gates: { failUnder: 90, minCoverage: 50, failOnSurvivors: true },
@@ -159,10 +160,9 @@ test('prints the version', () => {
 });
 
 test.for(['--help', 'check --help', 'help verify', 'report --help', 'waive --help'])(
-  '`%s` gives examples that parse, and no idle flag',
+  '`%s` gives examples that parse',
   (line) => {
     const { text } = parse(line) as { text: string };
-    expect(text).not.toMatch(/--no-witness/);
     const examples = [...text.matchAll(/^ {2}testbite (\S.*?)(?: {2}|$)/gm)].map(([, example]) => example!);
     expect(examples.length).toBeGreaterThan(1);
     expect(examples.flatMap((example) => failureOf(example.replace(/".*"/, 'quoted')) ?? [])).toEqual([]);

@@ -29,7 +29,7 @@ export class Preparation {
 
   copyFrom(copies: Copies, number: number): Copy {
     const spare = this.#spare;
-    if (spare?.number !== number) return copies.make(number);
+    if (spare?.number !== number || spare.isStrict !== (copies === copies.strict)) return copies.make(number);
     this.#spare = undefined;
     return spare;
   }

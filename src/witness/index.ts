@@ -1,0 +1,50 @@
+/** Finds witnesses for the survivors of one suite. */
+
+import type { Mutant } from '../core/mutant.ts';
+import { isUnsure } from '../core/run.ts';
+import type { Witness } from '../core/witness.ts';
+import { openJavaScriptProber } from './javascript/index.ts';
+import type { Ground } from './prober.ts';
+import { provablyPure } from './purity/index.ts';
+import { openPythonProber } from './python/index.ts';
+import { search } from './search.ts';
+import { alternativesOf, type Call, type Notation, printCall } from './terms.ts';
+
+const UNCONFINED =
+  'With no sandbox, witnesses were sought only in functions that provably have no effect. To search the rest, install bubblewrap.';
+
+export interface Searched {
+  witnesses: Map<Mutant, Witness>;
+  notes: string[];
+}
+
+export async function searchWitnesses(ground: Ground): Promise<Searched> {
+  const prober = await (ground.suites.python ? openPythonProber : openJavaScriptProber)(ground);
+  if (isUnsure(prober)) {
+    return {
+      witnesses: new Map(),
+      notes: prober.unsure ? [`No witnesses were sought, because ${prober.unsure}.`] : [],
+    };
+  }
+  try {
+    const all = await prober.seeds();
+    const seeds = ground.copies.isConfined ? all : await pureOnes(ground, all, prober.notation);
+    const witnesses = await search(prober, ground.mutants, seeds);
+    const isCut = seeds.length < all.length && witnesses.size < ground.mutants.length;
+    return { witnesses, notes: [...prober.notes, ...(isCut ? [UNCONFINED] : [])] };
+  } finally {
+    await prober.close();
+  }
+}
+
+async function pureOnes(ground: Ground, seeds: Call[], notation: Notation): Promise<Call[]> {
+  const forms = seeds.flatMap((seed) =>
+    alternativesOf(seed).map((form) => ({ seed, text: printCall(form, notation) })),
+  );
+  const isPure = await provablyPure(
+    ground,
+    forms.map(({ text }) => text),
+  );
+  const impure = new Set(forms.filter((_, at) => !isPure[at]).map(({ seed }) => seed));
+  return seeds.filter((seed) => !impure.has(seed));
+}

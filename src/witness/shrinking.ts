@@ -1,0 +1,60 @@
+/** Makes a call that tells a mutant apart into one that a person would write. */
+
+import { areApart, type Call, type Change, changed, type Term, termsOf } from './terms.ts';
+
+/** Beside its length, what makes a call harder to read. */
+export function oddnessOf(call: Call): number {
+  let oddness = 0;
+  for (const { term } of termsOf(call)) {
+    if (term.kind === 'string') oddness += 3 * (term.value.match(/[^ -~]/g)?.length ?? 0);
+    // `0` and `''` are seldom the point, and hide which way the edit goes.
+    if (term.kind === 'string' && term.value === '') oddness += 1.5;
+    if (term.kind === 'number')
+      oddness += term.value < 0 ? 3 : term.value === 0 ? 0.5 : Math.log10(term.value + 1) / 10;
+  }
+  return oddness;
+}
+
+/** Each makes one term simpler. */
+export function simplifications(call: Call): Change[] {
+  return termsOf(call).flatMap(({ path, term }) => simpler(term).map((to) => ({ path, to })));
+}
+
+/** Changes that each kept the difference alone will mostly do so together. Give the best first. */
+export function combinations(call: Call, kept: Change[]): Call[] {
+  const apart: Change[] = [];
+  for (const change of kept) if (apart.every(({ path }) => areApart(path, change.path))) apart.push(change);
+  const sizes = new Set([apart.length, apart.length - 1, apart.length >> 1, 2]);
+  return [...sizes].filter((size) => size > 1).map((size) => changed(call, ...apart.slice(0, size)));
+}
+
+function simpler(term: Term): Term[] {
+  switch (term.kind) {
+    case 'number': {
+      const { value } = term;
+      const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
+      const values = new Set([1, 2, 0, 10, Math.abs(value), ...rounded, Math.trunc(value), Math.trunc(value / 2)]);
+      return [...values].map((other) => ({ ...term, value: other + 0 }));
+    }
+    case 'string': {
+      const words = term.value.split(/(?<=\W)/);
+      const parts = [...shorter(words), ...shorter(Array.from(term.value))].map((pieces) => pieces.join(''));
+      return [...new Set(['a', '', ...parts])].map((value) => ({ ...term, value }));
+    }
+    case 'choice':
+      return term.among.map((chosen) => ({ ...term, chosen }));
+    case 'list':
+      return shorter(term.items).map((items) => ({ ...term, items }));
+    case 'boolean':
+    case 'code':
+      return [];
+  }
+}
+
+function shorter<T>(items: T[]): T[][] {
+  if (items.length === 0) return [];
+  const half = items.length >> 1;
+  const step = Math.ceil(items.length / 8);
+  const cuts = Array.from({ length: Math.ceil(items.length / step) }, (_, at) => items.toSpliced(at * step, step));
+  return [[], items.slice(0, 1), items.slice(-1), items.slice(0, half), items.slice(half), ...cuts];
+}
