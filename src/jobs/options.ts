@@ -26,6 +26,8 @@ export interface CheckOptions extends JobOptions {
   cache?: boolean;
   /** Search for a call that tells each survivor from the original. Default: true. */
   witness?: boolean;
+  /** Look for tests that would pass whatever the code returned. Default: true. */
+  placebos?: boolean;
   /** The absolute paths of the files that the result is written to, which are no part of the project. */
   outputs?: string[];
   /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */
