@@ -50,7 +50,7 @@ export async function arrange(detected: DetectedSuites, sources: Overlay, settin
     steps: active === 0 ? [] : [one.once, one.each].map((steps) => steps.map(({ shown }) => shown)),
     files: one.files,
     builds: one.each.length > 0,
-    notes: notesOn(one),
+    notes: notesOn(one, schedules.at(-1)!, schedules.length > 1),
   }));
 }
 
@@ -83,7 +83,9 @@ export function outputsOf(suites: DetectedSuites): string[] {
   return suites.staging?.steps.flatMap(({ outputs = [] }) => outputs) ?? [];
 }
 
-function notesOn({ once, each, unused, installs }: Schedule): string[] {
+/** When the files are split, `built` is the schedule of those that reach the tests through a build. */
+function notesOn(own: Schedule, built: Schedule, isSplit: boolean): string[] {
+  const { once, each, unused, installs } = own;
   const name = ({ shown, isInferred, dir }: StagedStep): string =>
     `\`${shown}\`${isInferred ? ` in ${dir || 'the root'}` : ''}`;
   const say = (opening: string, steps: string[]): string[] =>
@@ -92,10 +94,14 @@ function notesOn({ once, each, unused, installs }: Schedule): string[] {
   return [
     ...say(
       'Run once before the tests',
-      once.map(name).filter((step) => !perMutant.includes(step) && !idle.includes(step)),
+      once.map(name).filter((step) => ![...perMutant, ...built.each.map(name), ...idle].includes(step)),
     ),
-    ...say('Run for each mutant before the tests', perMutant),
+    ...say(`Run for each mutant${isSplit ? ` of ${some(own.files)}` : ''} before the tests`, perMutant),
     ...say('Left out, since it writes among the installed packages', installs.map(name)),
     ...say('Not run for mutants, since the tests use nothing that it builds', idle),
   ];
+}
+
+function some([first, ...rest]: string[]): string {
+  return rest.length > 1 ? `${first} and ${rest.length} more files` : [first, ...rest].join(' and ');
 }

@@ -11,6 +11,7 @@ import { hasGeneratedNotice, isMinified } from './generated.ts';
 import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
 import { isPythonProject } from './python/folders.ts';
+import { isDjangoSettings } from './python/settings.ts';
 import { roleOf } from './roles.ts';
 import { readSource } from './source.ts';
 
@@ -84,6 +85,7 @@ export async function chooseFound(
     if (choice.kind !== 'source') return choice;
     const { text } = readSource(project, file);
     if (hasGeneratedNotice(text)) return leftOut('generated, says the opening comment');
+    if (isDjangoSettings(file, text)) return leftOut("Django's settings");
     return isMinified(text) ? leftOut('minified') : choice;
   }
   return new Map(found.files.map((file) => [file, choose(file)]));

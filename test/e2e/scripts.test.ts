@@ -113,6 +113,18 @@ test('a generator that reads the code runs for each mutant', async () => {
   expect((await checked(made, 'src/a.js:1')).verdicts).toEqual({ 'a + b': 'Killed by reference' });
 });
 
+test('a build counts as used when the run that was to tell ends before any test', async () => {
+  const made = scripted(
+    { test: 'cp -r src dist && node check.js' },
+    {
+      ...MATH,
+      'check.js': `if (require('fs').statSync('dist/a.js').size !== ${MATH['src/a.js'].length}) process.exit(1);
+        require('assert').equal(require('./dist/a.js').sum(3, 2), 5);`,
+    },
+  );
+  expect((await checked(made, 'src/a.js:1')).verdicts).toEqual({ 'a + b': 'Killed by reference' });
+});
+
 test.for([
   ['vitest run --globals a.test', 4, 'vitest', "import { joined } from './src/a';"],
   ['jest', 'jest-30', 'jest', "const { joined } = require('./src/a');"],

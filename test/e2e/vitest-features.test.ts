@@ -182,13 +182,16 @@ test('--tests keeps to the named tests', async () => {
   expect(verdictOn(await made.check('src', '--tests', 'test/math.test.js'), 'a / b')).toBe('Survived by vitest');
 });
 
-test('type tests in a project kill nothing, in the plain command too', async () => {
-  const made = project({
-    'vitest.config.js': config("projects: [{ test: { typecheck: { enabled: true, checker: 'false' } } }]"),
-    'src/math.js': MATH,
-    'test/math.test.js': WEAK,
-    'test/math.test-d.ts': "import { test } from 'vitest';\ntest('types', () => {});",
-  });
+test.for([3, 4])('type tests in a project kill nothing, in the plain command of Vitest %i too', async (major) => {
+  const made = project(
+    {
+      'vitest.config.js': config("projects: [{ test: { typecheck: { enabled: true, checker: 'false' } } }]"),
+      'src/math.js': MATH,
+      'test/math.test.js': WEAK,
+      'test/math.test-d.ts': "import { test } from 'vitest';\ntest('types', () => {});",
+    },
+    `vitest-${major}`,
+  );
   expect(verdictOn(await made.check('src/math.js:2', '--runner', 'reference'), 'a / b')).toBe('Survived by reference');
 });
 

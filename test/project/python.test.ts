@@ -41,6 +41,18 @@ test.each([
   expect(sources.map(({ file }) => file)).toEqual(['cart.py']);
 });
 
+test("leaves out Django's settings, and keeps other modules of that name", async () => {
+  const top = folder({
+    'site/settings.py': 'DATABASES = {}\n',
+    'conf/settings/dev.py': 'from .base import *\r\n\r\nDEBUG = True\r\n',
+    'conf/local_settings.py': 'ALLOWED_HOSTS: list[str] = []\n',
+    'app/settings.py': 'def load():\n    DATABASES = 1\n',
+    'app/stores.py': 'DATABASES = {}\n',
+  });
+  const { sources } = await resolveScope(await openProject(top.path), { all: true }, languages);
+  expect(sources.map(({ file }) => file)).toEqual(['app/settings.py', 'app/stores.py']);
+});
+
 describe.skipIf(!existsSync(VENV))('with Python', () => {
   test('takes the nearest package that has tests', async () => {
     const dir = folder({ 'tox.ini': '', 'tests/test_a.py': PLAIN, 'a/setup.py': '', 'b/setup.py': '' });

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { PLAIN, UNLIMITED } from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
 import { runStep, type StepResult } from '../reference/step.ts';
-import { ranNoTests } from '../reference/totals.ts';
+import { ranNoTests, totalsIn } from '../reference/totals.ts';
 import type { PlainStep } from '../runner.ts';
 import type { Staging } from './facts.ts';
 import { markUnread, pathsIn, stampsOf, wasRead } from './files.ts';
@@ -91,7 +91,9 @@ export async function findUses(
   );
   // Jest reads all code, to index it.
   const isIndexed = (path: string): boolean => CODE.test(path) && tests.some(({ shown }) => /\bjest\b/.test(shown));
-  const couldNotTell = results.some(({ output }) => /getBuiltinModule|appendFileSync/.test(output));
+  const couldNotTell = results.some(
+    ({ end, output }) => /getBuiltinModule|appendFileSync/.test(output) || (end !== 'passed' && !totalsIn(output)?.ran),
+  );
   const isRed = results.some(({ end }) => end !== 'passed');
   for (const [at, observed] of inDoubt.entries()) {
     const mayBeRead = (path: string): boolean => (seesReads ? wasRead(path) && !isIndexed(path) : !CODE.test(path));

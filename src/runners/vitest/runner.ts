@@ -1,12 +1,13 @@
 /** Recognises Vitest in a test script, and runs it without what would make empty tests look strong. */
 
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { quote } from '../../project/script/shell.ts';
 import type { Runner } from '../runner.ts';
 import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
 
-const NO_TYPECHECK = fileURLToPath(new URL('../../runtime/vitest/no-typecheck.js', import.meta.url));
+const REPORTER = new URL('../../runtime/vitest/no-typecheck.js', import.meta.url);
+/** Vite may refuse to read a file outside the project, but leaves a data URL to Node.js. */
+const NO_TYPECHECK = `data:text/javascript;base64,${btoa(`export { default } from ${JSON.stringify(REPORTER)};`)}`;
 const FAST_MAJORS = [3, 4, 5];
 const COMMANDS = new Set(['run', 'watch', 'dev']);
 
