@@ -1,25 +1,80 @@
-/** The last stage of a `check`: a witness for each survivor that has one. */
+/** The last stage of a `check`: a witness for each survivor that has one. It never changes a verdict or an exit code. */
 
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Copies, Suites } from '../core/runner.ts';
+import type { Searched } from '../witness/index.ts';
 import type { Surveyed } from './file-results.ts';
 import { type Job, workersOf } from './part.ts';
+import { type Sought, witnessKey } from './witness-key.ts';
 
-export async function findWitnesses(job: Job, copies: Copies): Promise<void> {
-  const { project, options, signal, findings, notes } = job;
-  const shares = new Map<Suites, Surveyed & { mutants: Mutant[] }>();
+interface Share extends Surveyed {
+  mutants: Mutant[];
+}
+
+export async function findWitnesses(job: Job, { strict }: Copies): Promise<void> {
+  const { options, signal, notes } = job;
+  for (const share of sharesOf(job)) {
+    try {
+      await settle(job, share, strict);
+    } catch (error) {
+      if (options.signal?.aborted) throw error;
+      if (signal.aborted) return void notes.push('The search for witnesses was cut short by --max-time.');
+      notes.push(`The search for witnesses failed: ${(error as Error).message.split('\n')[0]}`);
+    }
+  }
+}
+
+/** Each survivor goes to the first suite that runs it. */
+function sharesOf({ findings }: Job): Iterable<Share> {
+  const shares = new Map<Suites, Share>();
   for (const mutant of [...findings.inScope, ...findings.viaTests]) {
     if (findings.verdicts.get(mutant)?.status !== 'Survived') continue;
     const surveyed = findings.surveys.get(mutant.file)!.made.find(({ survey }) => survey.runs(mutant));
     if (surveyed) once(shares, surveyed.suites, () => ({ ...surveyed, mutants: [] })).mutants.push(mutant);
   }
-  for (const { suites, survey, mutants } of shares.values()) {
-    options.onProgress?.({ kind: 'stage', title: 'Searching for witnesses' });
-    const { searchWitnesses } = await import('../witness/index.ts');
-    const ground = { project, suites, survey, mutants, signal, targets: findings.targets, workers: workersOf(job) };
-    const searched = await searchWitnesses({ ...ground, copies: copies.strict });
-    for (const [mutant, witness] of searched.witnesses) findings.witnesses.set(mutant, witness);
-    notes.push(...searched.notes);
+  return shares.values();
+}
+
+async function settle(job: Job, share: Share, copies: Copies): Promise<void> {
+  const { project, findings, notes } = job;
+  const cache = share.remembering?.cache;
+  const keyOf = witnessKey(project, share, copies.isConfined);
+  const take = (mutant: Mutant, sought: Sought): void => {
+    if (sought.witness) findings.witnesses.set(mutant, sought.witness);
+    else notes.push(...sought.notes);
+  };
+  const open: Mutant[] = [];
+  for (const mutant of share.mutants) {
+    const recalled = cache?.open(keyOf(mutant)) as Sought | undefined;
+    if (recalled) take(mutant, recalled);
+    else open.push(mutant);
   }
+  if (open.length === 0) return;
+
+  const searched = await search(job, { ...share, mutants: open }, copies);
+  for (const mutant of open) {
+    const sought = { witness: searched.witnesses.get(mutant), notes: searched.notes };
+    take(mutant, sought);
+    cache?.seal(keyOf(mutant), sought);
+  }
+}
+
+async function search(job: Job, { suites, survey, mutants }: Share, copies: Copies): Promise<Searched> {
+  const { project, options, signal, findings } = job;
+  options.onProgress?.({ kind: 'stage', title: 'Searching for witnesses' });
+  const { searchWitnesses } = await import('../witness/index.ts');
+  const { targets } = findings;
+  const searched = await searchWitnesses({
+    project,
+    suites,
+    survey,
+    targets,
+    mutants,
+    copies,
+    signal,
+    workers: workersOf(job),
+  });
+  signal.throwIfAborted();
+  return searched;
 }

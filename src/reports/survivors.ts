@@ -2,6 +2,7 @@
 
 import type { Mutant } from '../core/mutant.ts';
 import type { Position } from '../core/source.ts';
+import type { ShownWitness } from '../core/witness.ts';
 import { editDiff } from './diff.ts';
 import { onePerLine, type Located } from './located.ts';
 import { visible } from './plain.ts';
@@ -9,6 +10,8 @@ import { capped, hiddenNote, indent, paint, section, spaced, type TextOptions } 
 import { place } from './words.ts';
 
 const MAX_VIA_TESTS = 5;
+/** A longer sentence is broken into lines. */
+const WITNESS_WIDTH = 110;
 
 /**
  * The most telling first: a small edit points at the one case that no test has, while an emptied block says
@@ -54,17 +57,28 @@ export function mutantLine(file: string, position: Position, { operator, id }: M
   return `${paint('cyan', place(file, position), options)}  ${paint('dim', visible(`${operator}  ${id}`), options)}`;
 }
 
+/** Those with a witness lead, since they are known to matter. */
 function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] {
-  if (verbose) return survivors;
-  return onePerLine(survivors, ({ mutant }) =>
-    TELLING.indexOf(TELLING.includes(mutant.operator) ? mutant.operator : '*'),
-  );
+  const rank = ({ mutant, witness }: Located): number =>
+    TELLING.indexOf(TELLING.includes(mutant.operator) ? mutant.operator : '*') + (witness ? 0 : TELLING.length);
+  const shown = verbose ? survivors : onePerLine(survivors, rank);
+  return shown.toSorted((a, b) => Number(!a.witness) - Number(!b.witness));
+}
+
+function witnessLines({ call, original, mutated }: ShownWitness, options: TextOptions): string[] {
+  const told = (outcome: string): string => visible(outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
+  const [shown, now, edited] = [visible(call), told(original), told(mutated)];
+  const after = now.startsWith('gives ') ? edited.replace(/^gives /, '') : edited;
+  const sentence = `${now}, and with this edit ${after}`;
+  if (shown.length + sentence.length < WITNESS_WIDTH) return [`${paint('yellow', shown, options)} ${sentence}`];
+  return [paint('yellow', shown, options), ...indent([now, `and with this edit ${after}`])];
 }
 
 function list(survivors: Located[], footer: string[], options: TextOptions): string[] {
-  const entries = survivors.map(({ file: { source }, position, mutant }) => [
+  const entries = survivors.map(({ file: { source }, position, mutant, witness }) => [
     mutantLine(source.file, position, mutant, options),
     ...indent(editDiff(source.text, mutant.span, mutant.fitted ?? mutant.replacement, options)),
+    ...indent(witness ? witnessLines(witness, options) : []),
   ]);
   return spaced([...entries, footer]);
 }
