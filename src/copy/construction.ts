@@ -9,7 +9,7 @@ import { leaveForLater, type Ledger, type Plot, putBack, takeLeftover, weed } fr
 import { countEntries, type Folder, folder, Tree } from './tree.ts';
 
 interface Plan {
-  /** The user's root. */
+  /** Names the project among kept copies. */
   original: string;
   /** Where the tree goes, and a folder beside it for what that takes. */
   dir: string;

@@ -15,6 +15,7 @@ import { Scratch } from '../process/scratch.ts';
 import { tidyShelf } from '../process/shelf.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
+import { StrictPolicy } from './strict/policy.ts';
 
 export async function openCopies(project: Project, lasting = false): Promise<Copies> {
   if (process.platform === 'win32') {
@@ -32,16 +33,23 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
   // Lasting copies may wait through a job that reads nothing, and the look would grow old.
   if (!lasting) lookAhead(project);
   const launcher = new Launcher(scratch, sandbox);
-  const cache = join(scratch.dir, 'cache');
-  mkdirSync(cache);
-  const parts: CopyParts = { project, launcher, cache, habits: { written: new Set(), blocked: new Set() } };
+  const partsWith = (cacheName: string, strict?: StrictPolicy): CopyParts => {
+    const cache = join(scratch.dir, cacheName);
+    mkdirSync(cache);
+    return { project, launcher, cache, strict, habits: { written: new Set(), blocked: new Set() } };
+  };
+  // Strict copies share nothing with the others that their code could spoil.
+  const policy = new StrictPolicy(project);
+  const [parts, strictParts] = [partsWith('cache'), partsWith('strict-cache', policy)];
   /** By their places. */
   const open = new Map<number, PrivateCopy>();
   let made = 0;
   const dirOf = (place: number): string => join(scratch.dir, String(place + 1));
   const under = (isStrict: boolean): Copies => ({
     lasting,
-    isConfined: sandbox !== undefined,
+    get isConfined() {
+      return isStrict ? launcher.strictSandbox?.cutsNetwork === true : sandbox !== undefined;
+    },
     get strict() {
       return strict;
     },
@@ -49,11 +57,13 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       return made;
     },
     async read(needed) {
-      parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
+      const blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
+      if (!isStrict || !parts.blueprint) parts.blueprint = blueprint;
+      policy.follow(blueprint);
       trace('the project has been looked at');
     },
     make(number) {
-      const copy = new PrivateCopy(parts, dirOf(made), number, isStrict);
+      const copy = new PrivateCopy(isStrict ? strictParts : parts, dirOf(made), number);
       open.set(made++, copy);
       return copy;
     },

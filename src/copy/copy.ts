@@ -1,8 +1,8 @@
 /** One worker's private copy of the project, with a home folder and a temporary folder of its own. */
 
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { cannotJudge } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
@@ -16,7 +16,11 @@ import { Construction } from './construction.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
 import { buildStandIn, type StandIn } from './python/stand-in.ts';
+import type { StrictPolicy } from './strict/policy.ts';
+import { variableFilesIn } from './strict/secrets.ts';
 import { type Entry, type Folder, folder, type Tree } from './tree.ts';
+
+const BLANK: Entry = { kind: 'text', text: '' };
 
 export interface CopyParts {
   project: Project;
@@ -26,6 +30,7 @@ export interface CopyParts {
   habits: Habits;
   /** Where the runners of all the copies keep what they have compiled. */
   cache: string;
+  strict?: StrictPolicy;
 }
 
 export class PrivateCopy implements Copy {
@@ -37,6 +42,7 @@ export class PrivateCopy implements Copy {
   readonly allowsWritesOutside: boolean;
   readonly #parts: CopyParts;
   readonly #dir: string;
+  readonly #allowed: string[];
   /** All that the tests may write, and all that is restored. */
   readonly #files: string;
   #built: Tree | undefined;
@@ -50,26 +56,28 @@ export class PrivateCopy implements Copy {
   readonly #refreshed: string[] = [];
   /** By the path of the interpreter. */
   readonly #standIns = new Map<string, StandIn>();
+  readonly #blanks = new Set<string>();
 
-  constructor(parts: CopyParts, dir: string, number: number, isStrict: boolean) {
-    const { project, launcher, habits } = parts;
+  constructor(parts: CopyParts, dir: string, number: number) {
+    const { project, launcher, habits, strict } = parts;
     this.#parts = parts;
     this.#dir = dir;
     this.number = number;
-    this.isStrict = isStrict;
+    this.isStrict = strict !== undefined;
+    this.#allowed = strict ? [] : project.config.sandbox.allow;
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', rootPathOf(project));
     this.tmp = join(this.#files, 'tmp');
     this.cache = parts.cache;
-    this.allowsWritesOutside = project.config.sandbox.allow.length > 0;
+    this.allowsWritesOutside = this.#allowed.length > 0;
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
       copy: this.#files,
       cache: this.cache,
       project: project.root,
-      allowed: project.config.sandbox.allow,
-      tolerated: sandbox ? sandbox.throwaway : '/',
+      allowed: this.#allowed,
+      tolerated: strict ? launcher.strictSandbox?.throwaway : sandbox ? sandbox.throwaway : '/',
       confined: sandbox !== undefined,
     });
     this.#places = {
@@ -78,6 +86,7 @@ export class PrivateCopy implements Copy {
       home: join(this.#files, 'home'),
       tmp: this.tmp,
       preload: this.#post.preload,
+      isStrict: this.isStrict,
     };
   }
 
@@ -88,6 +97,7 @@ export class PrivateCopy implements Copy {
     try {
       this.#built = this.#begin().finish();
       for (const standIn of this.#standIns.values()) this.#linkTo(standIn);
+      for (const path of this.#blanks) this.#built.put(path, BLANK);
       return this.#built;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
@@ -160,18 +170,24 @@ export class PrivateCopy implements Copy {
     return this.#post.readJournal();
   }
 
-  launch({ argv, dir, env, channel, python }: Command): Child {
-    const { project, launcher } = this.#parts;
+  launch(command: Command): Child {
+    const { argv, dir, env, channel, python } = command;
+    const { project, launcher, strict } = this.#parts;
     const cwd = join(this.root, dir);
     if (!this.#built) mkdirSync(cwd, { recursive: true });
-    const variables = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
-    const writable = [...project.config.sandbox.allow, this.#files, this.#post.dir, this.cache];
+    if (strict) for (const file of variableFilesIn(argv, project.root, dir)) this.#blank(join(this.root, file));
+    const standIn = python && this.#standInFor(python);
+    const own = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
+    const variables = standIn?.environment(own) ?? own;
+    const writable = [...this.#allowed, this.#files, this.#post.dir, this.cache];
+    const setting = { command, env: variables, dir: this.#dir, root: this.root, writable };
     return launcher.launch({
       argv,
       cwd,
       channel,
-      env: python ? this.#standInFor(python).environment(variables) : variables,
+      env: variables,
       confinement: { project: project.root, writable },
+      view: launcher.sandbox && strict?.viewFor({ ...setting, installed: standIn?.leadsTo ?? [] }),
     });
   }
 
@@ -181,9 +197,21 @@ export class PrivateCopy implements Copy {
   }
 
   #begin(): Construction {
-    const { project, blueprint } = this.#parts;
-    const plan = { original: project.root, dir: this.#files, yard: this.#dir, work: blueprint! };
-    return (this.#construction ??= new Construction({ ...plan, home: privateHome() }));
+    const { project, blueprint, strict } = this.#parts;
+    const work = (strict ? strict.blueprint : blueprint)!;
+    // A kept copy serves only its own policy, so neither has to wait for the other's files.
+    const original = strict ? `strict ${project.root}` : project.root;
+    const plan = { original, dir: this.#files, yard: this.#dir, work };
+    return (this.#construction ??= new Construction({ ...plan, home: strict ? folder() : privateHome() }));
+  }
+
+  /** Puts an empty file in the place of one that a strict copy leaves out. */
+  #blank(path: string): void {
+    if (existsSync(path)) return;
+    this.#blanks.add(path);
+    if (this.#built) return this.#built.put(path, BLANK);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, '');
   }
 
   #standInFor(interpreter: Interpreter): StandIn {

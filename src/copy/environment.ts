@@ -9,6 +9,17 @@ import { isWithin } from '../core/paths.ts';
 const DROPPED =
   /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|(?:INIT|PROJECT)_CWD|TURBO_(?:TOKEN|CACHE(?:_DIR)?|REMOTE_ONLY|HASH|INVOCATION_DIR)|NX_(?:CLOUD_\w+_TOKEN|WORKSPACE_ROOT(?:_PATH)?|\w+_DIRECTORY))$/;
 
+/** All that a strict process inherits: how to find programs, and the settings of the locale and the runtimes. */
+const ALLOWED = new RegExp(
+  `^(?:${[
+    'PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TZDIR|TERM|NO_COLOR|CI|USER|LOGNAME|SHELL|(?:DY)?LD_LIBRARY_PATH',
+    'NODE_(?:ENV|OPTIONS|PATH|DEBUG|NO_WARNINGS|ICU_DATA)|BABEL_ENV|(?:TS_NODE|TSX)_[A-Z_]+|ESBUILD_BINARY_PATH',
+    'PYTHON(?:PATH|HASHSEED|UTF8|IOENCODING|WARNINGS|OPTIMIZE|SAFEPATH|DEVMODE)|DJANGO_SETTINGS_MODULE',
+    'PYTEST_(?:ADDOPTS|PLUGINS|DISABLE_PLUGIN_AUTOLOAD)|PYENV_(?:ROOT|VERSION)|ASDF_(?:DATA_)?DIR',
+    'PLAYWRIGHT_BROWSERS_PATH|PUPPETEER_CACHE_DIR|(?:COREPACK|VOLTA|RUSTUP|JAVA)_HOME',
+  ].join('|')})$`,
+);
+
 /** Programs and database logins in the home folder, which a private `HOME` would hide. */
 const INSTALLED_AT_HOME: Record<string, string[]> = {
   PLAYWRIGHT_BROWSERS_PATH: ['.cache/ms-playwright', 'Library/Caches/ms-playwright'],
@@ -47,11 +58,13 @@ export interface Places {
   tmp: string;
   /** A script that every Node.js process loads first. */
   preload: string;
+  isStrict: boolean;
 }
 
 export function privateEnvironment(places: Places, cwd: string, extra: Record<string, string>): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !DROPPED.test(name));
-  const env = { ...installedAtHome(), ...Object.fromEntries(inherited), ...extra };
+  const isInherited = (name: string): boolean => (places.isStrict ? ALLOWED.test(name) : !DROPPED.test(name));
+  const inherited = Object.entries({ ...installedAtHome(), ...process.env }).filter(([name]) => isInherited(name));
+  const env = { ...Object.fromEntries(inherited), ...extra };
   // `npm run` puts the user's own `node_modules/.bin` on the path, where a workspace's commands are unmutated.
   const path = (env.PATH ?? '').split(delimiter).filter((dir) => !isUsersBin(dir, places.original));
   return {

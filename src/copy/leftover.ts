@@ -30,7 +30,7 @@ export interface Ledger {
 type StoredLedger = Omit<Ledger, 'rows'> & { rows: Row[] };
 
 export interface Plot {
-  /** The user's root. */
+  /** Names the project among kept copies. */
   original: string;
   /** The folder that is held to `description`. */
   dir: string;

@@ -6,6 +6,8 @@ import type { Child, Command, Ending } from '../core/runner.ts';
 import { killGroup, killStrays, largestProcessMb, OWNER_VARIABLE } from './processes.ts';
 import type { Confinement, Sandbox } from './sandbox.ts';
 import type { Scratch } from './scratch.ts';
+import { findStrictSandbox, type StrictSandbox } from './strict-sandbox.ts';
+import { layersOf, type View } from './view.ts';
 
 /** Enough to hold the name of each test that failed, even where a runner does not list them at the end. */
 const OUTPUT_KEPT = 4 * 1024 * 1024;
@@ -18,6 +20,8 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   channel?: Command['channel'];
   confinement: Confinement;
+  /** Puts it under the strict policy. */
+  view?: View;
 }
 
 export class Launcher {
@@ -25,15 +29,22 @@ export class Launcher {
   readonly #scratch: Scratch;
   readonly #alive = new Set<Child>();
   #launched = 0;
+  #strict: { sandbox: StrictSandbox | undefined } | undefined;
 
   constructor(scratch: Scratch, sandbox: Sandbox | undefined) {
     this.#scratch = scratch;
     this.sandbox = sandbox;
   }
 
-  launch({ argv, cwd, env, channel, confinement }: Launch): Child {
+  /** Sought on first use, which most commands never make. */
+  get strictSandbox(): StrictSandbox | undefined {
+    return (this.#strict ??= { sandbox: this.sandbox && findStrictSandbox() }).sandbox;
+  }
+
+  launch({ argv, cwd, env, channel, confinement, view }: Launch): Child {
     const owner = join(this.#scratch.dir, String(++this.#launched));
-    const [program, ...args] = this.sandbox?.wrap(argv, confinement) ?? argv;
+    const strictly = view && this.strictSandbox?.wrap(argv, layersOf(view));
+    const [program, ...args] = strictly ?? this.sandbox?.wrap(argv, confinement) ?? argv;
     const started = spawn(program!, args, {
       cwd,
       env: { ...env, PWD: cwd, [OWNER_VARIABLE]: owner },

@@ -1,6 +1,6 @@
 /** Runs a trusted helper program, such as git, to its end. The user's code never starts here. */
 
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 
 export interface ToolResult {
   /** 127 when the program is missing. */
@@ -20,6 +20,10 @@ export function runTool(
       resolve({ code: error ? failed : 0, stdout, stderr });
     });
   });
+}
+
+export function succeeds([program, ...args]: string[]): boolean {
+  return spawnSync(program!, args, { cwd: '/', stdio: 'ignore' }).status === 0;
 }
 
 /** The words as the shell would pass them to a program. They must hold nothing that runs a command. */

@@ -35,11 +35,11 @@ interface Opened {
   close: () => Promise<void>;
 }
 
-async function open(dir: Folder): Promise<Opened> {
+async function open(dir: Folder, isStrict = false): Promise<Opened> {
   const copies = await openCopies(await openProject(dir.path));
   onTestFinished(() => copies.close());
   await copies.read([]);
-  const copy = copies.make(1);
+  const copy = (isStrict ? copies.strict : copies).make(1);
   const sh = async (script: string): Promise<void> => {
     const child = copy.launch({ argv: ['/bin/sh', '-ec', script], dir: '.' });
     expect([(await child.ended).code, child.output()]).toEqual([0, '']);
@@ -69,6 +69,18 @@ function identityOf({ root }: Copy): string {
 function shelfIn(tmp: Folder): string {
   return join(tmp.path, `testbite-${process.getuid!()}`);
 }
+
+test('strict and standard copies are kept apart, and each is used again', async () => {
+  const { dir } = await largeProject();
+  const seen: [string, boolean][] = [];
+  for (const isStrict of [false, true, false, true]) {
+    const { copy, close } = await open(dir, isStrict);
+    seen.push([identityOf(copy), existsSync(join(copy.root, '.env'))]);
+    await close();
+  }
+  expect(seen.map(([, hasSecret]) => hasSecret)).toEqual([true, false, true, false]);
+  expect(seen.slice(2)).toEqual(seen.slice(0, 2));
+});
 
 test('a kept copy follows every change by the user, and holds no secret meanwhile', async () => {
   const { dir, tmp } = await largeProject();

@@ -30,6 +30,8 @@ export interface StandIn {
   dir: string;
   /** The paths in the copy that may stand for the user's environment. */
   replaces: string[];
+  /** What editable installs and the like lead to outside the project. */
+  leadsTo: string[];
   environment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
 }
 
@@ -38,6 +40,7 @@ export function buildStandIn(interpreter: Interpreter, setting: Setting): StandI
   const { prefix, home, version, library } = interpreter;
   const site = join(dir, 'lib', library, 'site-packages');
   const repoint = repointer(interpreter, setting);
+  const leadsTo: string[] = [];
   mkdirSync(site, { recursive: true });
   symlinkSync('lib', join(dir, 'lib64'));
   writeFileSync(
@@ -45,7 +48,12 @@ export function buildStandIn(interpreter: Interpreter, setting: Setting): StandI
     `home = ${home}\ninclude-system-site-packages = false\nversion = ${version}\n`,
   );
   for (const name of DATA_FOLDERS) if (existsSync(join(prefix, name))) symlinkSync(join(prefix, name), join(dir, name));
-  mirrorSites(interpreter.sites, site, repoint);
+  mirrorSites(interpreter.sites, site, (path) => {
+    const repointed = repoint(path);
+    // A finder names a module without its ending.
+    if (repointed === path) leadsTo.push(path, `${path}.py`);
+    return repointed;
+  });
   mirrorCommands(interpreter, dir, repoint);
   installGuard(site, setting);
 
@@ -53,6 +61,7 @@ export function buildStandIn(interpreter: Interpreter, setting: Setting): StandI
   const own = [prefix, ...beside].filter((path) => realOf(path) === realOf(prefix));
   return {
     dir,
+    leadsTo,
     replaces: [...new Set([...own, realOf(prefix)])]
       .filter((path) => isWithin(path, policy.project))
       .map((path) => join(root, relative(policy.project, path))),

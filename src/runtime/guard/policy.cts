@@ -42,7 +42,10 @@ const realRoot = rootIdentity();
 
 export function rule(policy: Policy, path: string, intent: Intent): Ruling {
   if (isWithin(path, policy.copy)) return 'inside';
-  if (['/dev', '/proc', policy.cache, policy.journal].some((place) => isWithin(path, place))) return 'harmless';
+  // With no sandbox, /dev/shm is a folder that the whole machine shares.
+  const isShared = !policy.confined && !policy.tolerated && isWithin(path, '/dev/shm');
+  const places = ['/dev', '/proc', policy.cache, policy.journal];
+  if (!isShared && places.some((place) => isWithin(path, place))) return 'harmless';
   const root = rootIdentity();
   if (root === undefined || realRoot === undefined) return 'blocked';
   // Tests that have put a mock in place of the file system, as mock-fs does, reach no real file.

@@ -47,7 +47,9 @@ class Policy:
     def rule(self, path: str, intent: Intent) -> Ruling:
         if is_within(path, self.copy):
             return "inside"
-        if is_within(path, "/dev") or is_within(path, "/proc") or path == self.journal:
+        # With no sandbox, /dev/shm is a folder that the whole machine shares.
+        is_shared = not self.confined and not self.tolerated and is_within(path, "/dev/shm")
+        if (is_within(path, "/dev") and not is_shared) or is_within(path, "/proc") or path == self.journal:
             return "harmless"
         present = _exists(path)
         if intent == ("make-folder" if present else "change"):
