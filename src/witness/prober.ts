@@ -30,6 +30,8 @@ export interface Prober {
   seeds(): Promise<Call[]>;
   /** The literals in and around a mutant, nearest first. */
   constants(mutant: Mutant): Promise<Literal[]>;
+  /** Whether each `compare` of this mutant takes a run of its own, so that it gets fewer. Asked after `explore`. */
+  isCostly?(mutant: Mutant): boolean;
   /** Runs each call with no mutant. */
   explore(calls: CallText[]): Promise<Reach[]>;
   /** Quick and not exact: one call may see what an earlier one left. */
@@ -58,4 +60,6 @@ export interface Comparison {
   result?: string;
   /** Whether the original throws. */
   throws?: boolean;
+  /** In characters: what it takes to show the difference, beside the call. */
+  cost?: number;
 }

@@ -171,8 +171,8 @@ function* shrink(first: Tried, proposals: Proposals): Generator<CallText[], Trie
 function differing(tried: Tried[], comparisons: Comparison[]): Tried[] {
   return byCost(
     tried.flatMap((one, at) => {
-      const { end, throws } = comparisons[at]!;
-      return end === 'differs' ? { ...one, cost: one.cost + (throws ? THROWING_COSTS : 0) } : [];
+      const { end, throws, cost = 0 } = comparisons[at]!;
+      return end === 'differs' ? { ...one, cost: one.cost + cost + (throws ? THROWING_COSTS : 0) } : [];
     }),
   );
 }

@@ -42,7 +42,7 @@ function simpler(term: Term): Term[] {
       return [...new Set(['a', '', ...parts])].map((value) => ({ ...term, value }));
     }
     case 'choice':
-      return term.among.map((chosen) => ({ ...term, chosen }));
+      return (term.isLoose ? [] : term.among).map((chosen) => ({ ...term, chosen }));
     case 'list':
       return shorter(term.items).map((items) => ({ ...term, items }));
     case 'boolean':

@@ -15,6 +15,8 @@ export interface Choice {
   kind: 'choice';
   chosen: Term;
   among: Term[];
+  /** The others are far-fetched, as a value of another type is. They are tried late, and never to simplify a call. */
+  isLoose?: boolean;
 }
 
 /** Items that may be dropped, repeated, swapped or added to. Commas join them. */

@@ -1,8 +1,215 @@
-/** The prober for JavaScript. */
+/** The prober for JavaScript and TypeScript. */
 
-import type { Unsure } from '../../core/run.ts';
-import type { Ground, Prober } from '../prober.ts';
+import { dirname, posix } from 'node:path';
+import type { Mutant } from '../../core/mutant.ts';
+import { applyMutant } from '../../core/mutant.ts';
+import { once } from '../../core/once.ts';
+import { isUnsure, type Unsure } from '../../core/run.ts';
+import type { CallText, Outcome, Witness } from '../../core/witness.ts';
+import { append } from '../../languages/javascript/lists.ts';
+import { treeOf } from '../../languages/javascript/syntax/tree.ts';
+import type { Answer, Order, Seen, Task } from '../../runtime/probe/protocol.cts';
+import type { Comparison, Ground, Prober, Reach } from '../prober.ts';
+import type { Call, Literal } from '../terms.ts';
+import { constantsNear, type Mark, markAll } from './marks.ts';
+import { costOf, extended, narrow, type Narrowed, outcomeOf } from './narrowing.ts';
+import { notation, withoutTypes, withTypes } from './notation.ts';
+import { type Host, wiredToProbe } from './probe-text.ts';
+import { findSeeds, isModule } from './seeds/index.ts';
+import { Stage } from './stage.ts';
+import { tidied } from './tidying.ts';
 
-export function openJavaScriptProber(_ground: Ground): Promise<Prober | Unsure> {
-  return Promise.resolve({ unsure: '' });
+interface Question extends Pick<Task, 'job' | 'site' | 'awaits'> {
+  call: CallText;
+}
+
+export function openJavaScriptProber(ground: Ground): Promise<Prober | Unsure> {
+  return Promise.resolve(new JavaScriptProber(ground));
+}
+
+class JavaScriptProber implements Prober {
+  readonly notation = notation;
+  readonly budget = 240;
+  readonly notes: string[] = [];
+  readonly #ground: Ground;
+  readonly #stage: Stage;
+  /** By test file. Those that lie side by side share one. */
+  readonly #hosts = new Map<string, Host>();
+  #marks = new Map<Mutant, Mark>();
+  /** Those that no switch changes between two calls, and that need a run of their own. */
+  readonly #loners = new Set<Mutant>();
+  readonly #loadedSites = new Set<number>();
+  /** How each call that differed did so. */
+  readonly #differences = new Map<string, Narrowed>();
+  readonly #confirmed = new Map<string, Promise<Seen | undefined>>();
+
+  constructor(ground: Ground) {
+    this.#ground = ground;
+    this.#stage = new Stage(ground);
+  }
+
+  seeds(): Promise<Call[]> {
+    const { suites, copies } = this.#ground;
+    if (copies.isConfined && !isUnsure(suites.fast)) suites.fast.warmUp?.(copies);
+    const { seeds, declarations } = findSeeds({ ...this.#ground, dir: suites.dir });
+    const byFolder = new Map<string, Host>();
+    for (const { beside, imports } of seeds) {
+      const host = once(this.#hosts, beside, () => {
+        const own = { file: beside, isModule: isModule(declarations.moduleOf(beside)!), specifiers: new Map() };
+        return once(byFolder, `${posix.dirname(beside)} ${posix.extname(beside)} ${own.isModule}`, () => own);
+      });
+      for (const { from, isRequired = false } of imports) host.specifiers.set(from, isRequired);
+    }
+    return Promise.resolve(seeds);
+  }
+
+  constants(mutant: Mutant): Promise<Literal[]> {
+    return Promise.resolve(constantsNear(treeOf(this.#ground.targets.get(mutant.file)!.source), mutant));
+  }
+
+  isCostly(mutant: Mutant): boolean {
+    return this.#loners.has(mutant);
+  }
+
+  async explore(calls: CallText[]): Promise<Reach[]> {
+    const { targets, mutants } = this.#ground;
+    const { sources, marks } = await markAll(targets, mutants);
+    this.#marks = marks;
+    const wired = [...sources].map(([file, text]): [string, string] => [file, wiredToProbe(text, this.#stage.folder)]);
+    await this.#stage.open([...new Set(this.#hosts.values())], new Map(wired));
+    const answers = await this.#ask(calls.map((call) => ({ call, job: 'reach' })));
+    const ran = answers.map(({ sites }) => sites && new Set(sites));
+    if (this.#stage.fault && ran.every((sites) => !sites)) this.notes.push(this.#stage.complaint());
+
+    const reaches = calls.map((): Reach => ({ reached: [], near: [] }));
+    for (const [mutant, { site, switchable, around }] of marks) {
+      const isAtLoad = this.#loadedSites.has(site) && !ran.some((sites) => sites?.has(site));
+      if (isAtLoad || !switchable) this.#loners.add(mutant);
+      const isUsed = ran.map((sites) => sites !== undefined && around.some((other) => sites.has(other)));
+      // What runs as a module loads may bear on any call.
+      const isAnyNear = isAtLoad && !isUsed.includes(true);
+      for (const [at, sites] of ran.entries()) {
+        if (sites?.has(site) || (isAtLoad && isUsed[at])) reaches[at]!.reached.push(mutant);
+        else if (isUsed[at] || (isAnyNear && sites)) reaches[at]!.near.push(mutant);
+      }
+    }
+    return reaches;
+  }
+
+  async compare(trials: { mutant: Mutant; calls: CallText[] }[]): Promise<Comparison[][]> {
+    const answers = await this.#ask(
+      trials.flatMap(({ mutant, calls }) => {
+        const how = this.#loners.has(mutant)
+          ? { job: 'show' as const }
+          : { job: 'compare' as const, site: this.#marks.get(mutant)!.site };
+        return calls.map((call) => ({ call, ...how }));
+      }),
+    );
+    const comparisons: Comparison[][] = [];
+    for (const { mutant, calls } of trials) {
+      const own = answers.splice(0, calls.length);
+      if (this.#loners.has(mutant)) await this.#addMutated(mutant, calls, own);
+      comparisons.push(own.map((answer, at) => this.#comparisonOf(answer, keyOf(calls[at]!, mutant))));
+    }
+    return comparisons;
+  }
+
+  async confirm(pairs: { mutant: Mutant; call: CallText }[]): Promise<(Witness | undefined)[]> {
+    const witnesses: (Witness | undefined)[] = [];
+    for (const { mutant, call: found } of pairs) {
+      const expected = this.#differences.get(keyOf(found, mutant))!;
+      const call = tidied({ ...found, expression: extended(found.expression, expected) });
+      const question: Question = { call, job: 'show', awaits: false };
+      const fresh = async (): Promise<Seen | undefined> => (await this.#ask([question], { isSkewed: true }))[0]!.seen;
+      const original = this.#asExpected(await once(this.#confirmed, keyOf(call), fresh), expected.original);
+      const mutated =
+        original && this.#asExpected((await this.#askMutated(mutant, [question], true))[0]!.seen, expected.mutated);
+      const text = { ...call, setup: call.setup.map(withTypes), expression: withTypes(call.expression) };
+      witnesses.push(original && mutated && { ...text, original, mutated });
+    }
+    return witnesses;
+  }
+
+  close(): Promise<void> {
+    return this.#stage.close();
+  }
+
+  /** A result that another run did not have, or that holds a path of this machine, is worth nothing. */
+  #asExpected(seen: Seen | undefined, expected: Outcome): Outcome | undefined {
+    const outcome = seen && outcomeOf(seen);
+    const text = JSON.stringify(outcome);
+    const isOpaque = (one: Outcome | undefined): boolean => one?.kind === 'returns' && !one.isLiteral;
+    const isSame = text === JSON.stringify(expected) || (isOpaque(outcome) && isOpaque(expected));
+    const traces = [dirname(dirname(this.#stage.folder)), this.#ground.project.root, '__testbite', '(() => false)('];
+    return isSame && !traces.some((trace) => text.includes(trace)) ? outcome : undefined;
+  }
+
+  #comparisonOf({ path, throws, isReached, seen, mutated }: Answer, key: string): Comparison {
+    if (path === undefined) return { end: 'unfit' };
+    const facts = { result: `${path} ${throws}`, throws };
+    const narrowed = seen && mutated && narrow(seen, mutated);
+    if (!narrowed) return { ...facts, end: isReached ? 'same' : 'unreached' };
+    this.#differences.set(key, narrowed);
+    return { ...facts, end: 'differs', cost: costOf(narrowed) };
+  }
+
+  async #addMutated(mutant: Mutant, calls: CallText[], answers: Answer[]): Promise<void> {
+    const fit = answers.flatMap(({ seen }, at) => (seen ? { at, call: calls[at]!, awaits: seen.isAwaited } : []));
+    const mutated = await this.#askMutated(
+      mutant,
+      fit.map(({ call, awaits }) => ({ call, awaits, job: 'show' })),
+      false,
+    );
+    for (const [place, { at }] of fit.entries())
+      Object.assign(answers[at]!, { isReached: true, mutated: mutated[place]!.seen });
+  }
+
+  /** A switch that is on from the start is the same as the edit, as it is for a verdict. */
+  #askMutated(mutant: Mutant, questions: Question[], isExact: boolean): Promise<Answer[]> {
+    const { site, switchable, recompiles } = this.#marks.get(mutant)!;
+    const own = questions.map((question) => ({ ...question, site }));
+    if (switchable && !(isExact && recompiles !== undefined)) return this.#ask(own, { on: site, isSkewed: isExact });
+    const { text } = this.#ground.targets.get(mutant.file)!.source;
+    return this.#ask(own, { isSkewed: isExact }, new Map([[mutant.file, applyMutant(text, mutant)]]));
+  }
+
+  /** It takes one run for each host. */
+  async #ask(
+    questions: Question[],
+    manner: Pick<Order, 'on' | 'isSkewed'> = {},
+    edits?: Map<string, string>,
+  ): Promise<Answer[]> {
+    const places = new Map<string, number[]>();
+    for (const [at, { call }] of questions.entries()) append(places, this.#hosts.get(call.beside)!.file, at);
+    const answers: Answer[] = [];
+    for (const [host, own] of places) {
+      const imports = new Map<string, number>();
+      const tasks = own.map((at): Task => {
+        const { call, ...how } = questions[at]!;
+        const place = once(imports, JSON.stringify(call.imports), () => imports.size);
+        return {
+          ...how,
+          imports: place,
+          setup: withoutTypes(call.setup.join('; ')),
+          expression: withoutTypes(call.expression),
+        };
+      });
+      const runsGetters = this.#ground.copies.isConfined;
+      const order = {
+        ...manner,
+        host,
+        runsGetters,
+        tasks,
+        imports: [...imports.keys()].map((text) => JSON.parse(text) as CallText['imports']),
+      };
+      const heard = await this.#stage.ask(order, edits);
+      for (const site of heard.loaded?.sites ?? []) this.#loadedSites.add(site);
+      for (const [place, at] of own.entries()) answers[at] = heard.answers[place]!;
+    }
+    return answers;
+  }
+}
+
+function keyOf(call: CallText, mutant?: Mutant): string {
+  return JSON.stringify([mutant?.id, call]);
 }

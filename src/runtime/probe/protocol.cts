@@ -1,0 +1,76 @@
+/** What a search for witnesses asks of its probe, and what it hears. Both pass through files in one folder. */
+
+export const ORDER_FILE = 'order.json';
+/** A line of JSON for the `Loaded`, and then one for each task. A probe that dies leaves those that it had made. */
+export const ANSWERS_FILE = 'answers.jsonl';
+
+/** The global that holds the probe of the present run. */
+export const PROBE_GLOBAL = '__testbite_probe__';
+
+export interface Binding {
+  from: string;
+  name: string;
+  local: string;
+  isRequired?: boolean;
+}
+
+export interface Order {
+  /** The test file whose probe is to answer. Others in the same process do nothing. */
+  host: string;
+  /** A site that is on from the start, and so while the modules load. */
+  on?: number;
+  /** Modules load with another clock and other chance, which exposes a result that was fixed by either. */
+  isSkewed?: boolean;
+  /** Whether a look at a result may run its getters. */
+  runsGetters: boolean;
+  imports: Binding[][];
+  tasks: Task[];
+}
+
+export interface Task {
+  /** A place in the order's `imports`. */
+  imports: number;
+  setup: string;
+  expression: string;
+  /** `reach` tells the sites that ran, and `show` the result. `compare` tells both results if `site` changes it. */
+  job: 'reach' | 'show' | 'compare';
+  site?: number;
+  /** Whether a promise is awaited. Unless it is given, the result decides. */
+  awaits?: boolean;
+}
+
+export interface Loaded {
+  sites: number[];
+  /** Why an import failed. */
+  fault?: string;
+}
+
+export interface Answer {
+  /** Absent when the call is unfit. */
+  path?: number;
+  throws?: boolean;
+  sites?: number[];
+  isReached?: boolean;
+  seen?: Seen;
+  mutated?: Seen;
+  /** It had to be stopped by the clock, or took its process with it. */
+  isRunaway?: boolean;
+}
+
+export type Seen = { isAwaited: boolean } & (
+  | { view: View }
+  /** `isEarly`: it was the set-up that threw. */
+  | { type: string; message: string; isEarly: boolean }
+);
+
+/** What a caller can see of a value. */
+export interface View {
+  /** `typeof`, or else `array`, `plain`, `null`, or `unseen` for what lies too deep. */
+  kind: string;
+  text: string;
+  isLiteral: boolean;
+  /** By the text that leads there: `.total`, `[0]`, or `SPREAD`. */
+  parts?: Record<string, View>;
+}
+
+export const SPREAD = '...';

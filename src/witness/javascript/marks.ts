@@ -1,0 +1,110 @@
+/** Compiles the survivors alone into their files, with sites that tell how near a call came to each. */
+
+import type { Placement, Site } from '../../core/language.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import type { Overlay } from '../../core/run.ts';
+import type { LineRange } from '../../core/source.ts';
+import type { Targets } from '../../engine/target.ts';
+import { contains, isFunction } from '../../languages/javascript/syntax/nodes.ts';
+import type { Node } from '../../languages/javascript/syntax/parser.ts';
+import { declaredNames } from '../../languages/javascript/syntax/scopes.ts';
+import { nodesOfType, type Tree, treeOf } from '../../languages/javascript/syntax/tree.ts';
+import type { Literal } from '../terms.ts';
+
+const MOST_CONSTANTS = 24;
+
+export interface Mark extends Placement {
+  /** Those of its function. For code outside any, those of the functions that use what it declares. */
+  around: Site[];
+  loadSite: Site;
+}
+
+export async function markAll(
+  targets: Targets,
+  mutants: Mutant[],
+): Promise<{ sources: Overlay; marks: Map<Mutant, Mark> }> {
+  const sources = new Map<string, string>();
+  const marks = new Map<Mutant, Mark>();
+  let firstSite = 0;
+  for (const [file, { source, language }] of targets) {
+    const own = mutants.filter((mutant) => mutant.file === file);
+    if (own.length === 0) continue;
+    const tree = treeOf(source);
+    const ranges = own.map((mutant) => surroundingsOf(tree, mutant).map((node) => tree.lines.lines(node)));
+    const lines = merged(ranges.flat());
+    const { text, nextSite, loadSite, placements, lineSites } = await language.instrument(source, {
+      mutants: own,
+      lines,
+      firstSite,
+    });
+    firstSite = nextSite;
+    sources.set(file, text);
+    for (const [at, mutant] of own.entries()) {
+      const isAround = (line: number): boolean => ranges[at]!.some(({ first, last }) => first <= line && line <= last);
+      const around = [...lineSites].flatMap(([line, sites]) => (isAround(line) ? sites : []));
+      marks.set(mutant, { ...placements.get(mutant.id)!, around, loadSite });
+    }
+  }
+  return { sources, marks };
+}
+
+/** The literals in and around a mutant, nearest first. A constant of the file counts where it is named. */
+export function constantsNear(tree: Tree, mutant: Mutant): Literal[] {
+  const { span } = mutant;
+  const declared = new Map<string, Node>();
+  for (const { id, init } of nodesOfType(tree, 'VariableDeclarator')) {
+    if (id.type === 'Identifier' && init && !isFunction(init) && init.end - init.start < 400)
+      declared.set(id.name, init);
+  }
+  const within = (outer: Node): Node[] => tree.nodes.filter((node) => contains(outer, node));
+  const distance = (node: Node): number => Math.max(0, span.start - node.end, node.start - span.end);
+  const nodes = [...new Set([holderOf(tree, mutant), ...surroundingsOf(tree, mutant)])]
+    .flatMap((node) => (node ? within(node) : []))
+    .toSorted((a, b) => distance(a) - distance(b));
+  const literals = nodes.flatMap((node) => {
+    const value = node.type === 'Identifier' && declared.get(node.name);
+    if (value) declared.delete(node.name);
+    return (value ? within(value) : [node]).flatMap(literalsOf);
+  });
+  return [...new Map(literals.map((literal) => [literal.value, literal])).values()].slice(0, MOST_CONSTANTS);
+}
+
+function literalsOf(node: Node): Literal[] {
+  if (node.type === 'TemplateElement' && node.value.cooked) return [{ kind: 'string', value: node.value.cooked }];
+  if (node.type !== 'Literal') return [];
+  if ('regex' in node) {
+    const pieces = node.regex.pattern.replace(/\\[a-z]|\(\?[:=!<]+|[\\^$*+?()[\]{}|]/gi, ' ').match(/\w+|\S/g) ?? [];
+    return pieces.slice(0, 6).map((value) => ({ kind: 'string', value }));
+  }
+  const { value } = node;
+  if (typeof value === 'string') return value.length < 40 ? [{ kind: 'string', value }] : [];
+  if (typeof value !== 'number') return [];
+  const isNegated = node.parent?.type === 'UnaryExpression' && node.parent.operator === '-';
+  return [{ kind: 'number', value: isNegated ? 0 - value : value }];
+}
+
+function holderOf(tree: Tree, { span }: Mutant): Node | undefined {
+  return tree.program.body.find((statement) => contains(statement, span));
+}
+
+function surroundingsOf(tree: Tree, mutant: Mutant): Node[] {
+  const functions = tree.nodes.filter(isFunction);
+  const enclosing = functions.filter((node) => contains(node, mutant.span));
+  // A callback is short, and a call that comes near may not enter it.
+  const own = enclosing.findLast(({ parent }) => parent!.type !== 'CallExpression') ?? enclosing.at(-1);
+  if (own) return [own];
+  const holder = holderOf(tree, mutant);
+  const names = declaredNames(holder ?? null);
+  const uses = nodesOfType(tree, 'Identifier').filter(({ name }) => names.includes(name));
+  return functions.filter((node) => [...uses].some((use) => contains(node, use)) || (holder && contains(holder, node)));
+}
+
+function merged(ranges: LineRange[]): LineRange[] {
+  const apart: LineRange[] = [];
+  for (const range of ranges.toSorted((a, b) => a.first - b.first)) {
+    const previous = apart.at(-1);
+    if (previous && range.first <= previous.last) previous.last = Math.max(previous.last, range.last);
+    else apart.push({ ...range });
+  }
+  return apart;
+}
