@@ -6,6 +6,7 @@ import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
 import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
+import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
@@ -42,17 +43,26 @@ export interface WaiveRequest {
 }
 
 /** `print` carries the help or the version. */
-type Request = CheckRequest | WaiveRequest | VerifyRequest | ReportRequest | { command: 'print'; text: string };
+type Request =
+  | CheckRequest
+  | ClaimsRequest
+  | WaiveRequest
+  | VerifyRequest
+  | ReportRequest
+  | { command: 'print'; text: string };
 
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, waive, verify, report } = defineCommands(program);
+  const { check, claims, waive, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
-    if (program.args[0] !== 'check') refuseMistypedCommand(paths[0]);
+    if (program.args[0] !== 'check') refuseMistypedCommand(program, paths[0]);
     request = checkRequest(paths, check.opts());
+  });
+  claims.action((paths: string[]) => {
+    request = claimsRequest(paths, claims.opts());
   });
   waive.action((words: string[]) => {
     const flags = waive.opts<WaiveFlags & OutputFlags>();
@@ -73,7 +83,7 @@ export function parseArguments(argv: string[]): Request {
     if (error.exitCode !== 0) {
       const isCommand = program.commands.some((known) => known.name() === argv[0]);
       // The flags of a mistyped command are unknown to `check`, which is not the news.
-      if (!isCommand && error.code === 'commander.unknownOption') refuseMistypedCommand(argv[0]);
+      if (!isCommand && error.code === 'commander.unknownOption') refuseMistypedCommand(program, argv[0]);
       const cause = error.code === 'commander.help' ? `There is no command "${argv[1]}".` : error.message;
       const command = isCommand ? argv[0] : 'check';
       throw usageError(cause.replace(/^error: /, ''), `Run \`testbite ${command} --help\` for what it takes.`);
@@ -83,11 +93,15 @@ export function parseArguments(argv: string[]): Request {
 }
 
 /** `check` is the default, so a word that is no command would be taken for a path. */
-function refuseMistypedCommand(word: string | undefined): void {
+function refuseMistypedCommand({ commands }: Command, word: string | undefined): void {
   if (word === undefined || !/^\w[\w-]*$/.test(word) || existsSync(word)) return;
+  const usages = commands.map((command) => {
+    const words = [command.name(), ...command.registeredArguments.map((argument) => `[${argument.name()}]`)];
+    return `\`testbite ${words.join(' ')}\``;
+  });
   throw usageError(
     `"${word}" is not a command, nor a file or folder here.`,
-    'The commands are `testbite check [paths]`, `testbite waive [ids]`, `testbite verify [report]` and `testbite report [files]`. See `testbite --help`.',
+    `The commands are ${new Intl.ListFormat('en-GB').format(usages)}. See \`testbite --help\`.`,
   );
 }
 

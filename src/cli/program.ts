@@ -2,6 +2,7 @@
 
 import { Option, type Command } from 'commander';
 import { VERSION } from '../core/version.ts';
+import { defineClaims } from './claims-request.ts';
 import { addGateFlags, addJudgingFlags, addOutputFlags, addRunFlags, addScopeFlags, valued } from './flags.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
 
@@ -10,6 +11,7 @@ Examples:
   testbite                          judge what changed since the main branch
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
+  testbite claims --all             tell which public functions the tests prove
   testbite verify                   confirm the last run's verdicts
   testbite waive --all              accept the last run's survivors, so that gates see only new ones
   testbite report 1.json 2.json     join the shards of a run
@@ -51,7 +53,7 @@ Examples:
 const EVERY_SURVIVOR = 'show every survivor, not one a line';
 
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
-export function defineCommands(program: Command): Record<'check' | 'waive' | 'verify' | 'report', Command> {
+export function defineCommands(program: Command): Record<'check' | 'claims' | 'waive' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -61,6 +63,7 @@ export function defineCommands(program: Command): Record<'check' | 'waive' | 've
     .addHelpText('after', EXAMPLES);
   return {
     check: defineCheck(program),
+    claims: defineClaims(program),
     waive: defineWaive(program),
     verify: defineVerify(program),
     report: defineReport(program),

@@ -5,6 +5,7 @@ import { usageError } from '../../core/errors.ts';
 import type { Outline, Site } from '../../core/language.ts';
 import type { Edit } from '../../core/mutant.ts';
 import type { Lines, Source, Span } from '../../core/source.ts';
+import type { Mentions, Shape } from '../claims/shape.ts';
 import type { Comment } from '../disable-comments.ts';
 import type { Spot } from '../ids.ts';
 import type { Piece } from '../pieces.ts';
@@ -43,6 +44,8 @@ interface Requests {
     { text: string; nextSite: Site; sites: Site[]; lineSites: [number, Site[]][] },
   ];
   outline: [{ text: string }, Outline];
+  shape: [{ text: string; isPackage: boolean }, Shape];
+  mentions: [{ text: string }, Mentions];
 }
 
 type Reply<Answer> =

@@ -10,6 +10,7 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 from .candidates import Candidate, Subject
@@ -147,6 +148,8 @@ ANSWERS: dict[str, Callable[[Request], object]] = {
     "pieces": answer_pieces,
     "instrument": answer_instrument,
     "outline": lambda request: outline(subject_of(request["text"])),
+    "shape": lambda request: import_module(".claims.shape", __package__).shape(request, Utf16(request["text"]).write),
+    "mentions": lambda request: import_module(".claims.mentions", __package__).mentions(request),
 }
 
 

@@ -1,0 +1,95 @@
+/** `claims`: for each public symbol in scope, whether a test names it, runs it, and notices when it is emptied. */
+
+import type { Claim, ClaimsResult, SymbolRef } from '../core/claims.ts';
+import type { Project, Scope } from '../core/project.ts';
+import type { CheckResult } from '../core/result.ts';
+import type { PublicSymbol } from '../languages/claims/symbols.ts';
+import { languages } from '../languages/index.ts';
+import { resolveScope } from '../project/scope.ts';
+import { interfaceOf, type Share } from './claims/interface.ts';
+import { type Standing, standingsIn, subjectsOf } from './claims/levels.ts';
+import { Naming } from './claims/naming.ts';
+import { advertisedIn } from './claims/readme.ts';
+import { fromCwd } from './file-results.ts';
+import type { CheckOptions } from './options.ts';
+import { chooseTests } from './testing.ts';
+
+export interface ClaimsOptions extends Omit<
+  CheckOptions,
+  'mutants' | 'maxMutants' | 'witness' | 'placebos' | 'narrow'
+> {
+  /** Run no test, and give no levels. Default: false. */
+  static?: boolean;
+}
+
+export async function claims(project: Project, options: ClaimsOptions): Promise<ClaimsResult> {
+  const started = performance.now();
+  const naming = new Naming(project, chooseTests(project, options));
+  const scope = await resolveScope(project, options, languages);
+  const { shares, gaps, notes } = await interfaceOf(project, scope, options.python);
+  const hasBodies = shares.some(({ symbols }) => symbols.some(({ body }) => body.emptying));
+  const run = hasBodies && !options.static ? await judge(project, options, scope, shares) : undefined;
+
+  const found: Claim[] = [];
+  const alreadyEmpty: SymbolRef[] = [];
+  for (const share of shares) {
+    const [named, isAdvertised] = [await naming.namedIn(share), advertisedIn(project, share.dir)];
+    for (const symbol of share.symbols) {
+      const { file, body, name, aliases } = symbol;
+      const ref = { file: fromCwd(project, file), line: body.line, name };
+      if (!body.emptying) alreadyEmpty.push(ref);
+      else
+        found.push({
+          ...ref,
+          aliases,
+          ...run?.standingOf(symbol),
+          named: named.has(symbol),
+          advertised: isAdvertised(symbol),
+        });
+    }
+  }
+  return {
+    scope: scope.description,
+    emptyBecause: hasBodies ? undefined : whyEmpty(scope, alreadyEmpty.length > 0),
+    isStatic: options.static === true,
+    claims: found.toSorted(byPlace),
+    alreadyEmpty: alreadyEmpty.toSorted(byPlace),
+    skipped: [...scope.skipped, ...gaps].map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
+    setAside: run?.result.setAside ?? [],
+    notes: [...notes, ...(run?.result.notes ?? [])],
+    stopped: run?.result.stopped,
+    durationMs: performance.now() - started,
+  };
+}
+
+async function judge(
+  project: Project,
+  options: ClaimsOptions,
+  scope: Scope,
+  shares: Share[],
+): Promise<{ result: CheckResult; standingOf: (symbol: PublicSymbol) => Standing }> {
+  const { examine } = await import('./check.ts');
+  const { result, findings } = await examine(
+    project,
+    { ...options, witness: false, placebos: false },
+    undefined,
+    async () => ({
+      scope: { ...scope, changedTests: [] },
+      subjects: await subjectsOf(shares),
+      staleWaivers: [],
+    }),
+  );
+  return { result, standingOf: standingsIn(findings) };
+}
+
+function whyEmpty({ description, emptyBecause, sources, changedTests }: Scope, hasEmpty: boolean): string {
+  if (sources.length === 0 && changedTests.length > 0) {
+    return `There are only tests in ${description}. Name the code that they test, or pass --all.`;
+  }
+  if (hasEmpty) return `The public functions in ${description} are empty as it is.`;
+  return emptyBecause ?? `No public function or method is defined or exported in ${description}.`;
+}
+
+function byPlace(a: SymbolRef, b: SymbolRef): number {
+  return a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
+}

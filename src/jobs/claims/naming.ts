@@ -1,0 +1,85 @@
+/** Tells which symbols the tests mention, without running any. */
+
+import { dirname, join, resolve } from 'node:path';
+import { UserError } from '../../core/errors.ts';
+import { once } from '../../core/once.ts';
+import { isWithin } from '../../core/paths.ts';
+import type { Project } from '../../core/project.ts';
+import type { TestChoice } from '../../core/result.ts';
+import type { Mentions } from '../../languages/claims/shape.ts';
+import { defaultsOf, keyOf, type PublicSymbol } from '../../languages/claims/symbols.ts';
+import { languages } from '../../languages/index.ts';
+import { filesBelow } from '../../project/files.ts';
+import { roleOf } from '../../project/roles.ts';
+import { textOf } from '../../project/source.ts';
+import { workspaceAround } from '../../project/workspace/workspace.ts';
+import type { Share } from './interface.ts';
+import type { Library } from './library.ts';
+
+const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.[^/]+)\//;
+
+export class Naming {
+  readonly #project: Project;
+  /** The absolute paths of `--tests`. */
+  readonly #chosen: string[] | undefined;
+  readonly #mentions = new Map<string, Promise<Mentions | undefined>>();
+  #files: Promise<string[]> | undefined;
+
+  constructor(project: Project, { tests }: TestChoice) {
+    this.#project = project;
+    this.#chosen = tests?.map((path) => resolve(project.cwd, path));
+  }
+
+  async namedIn(share: Share): Promise<Set<PublicSymbol>> {
+    const { library, symbols } = share;
+    const open = new Set(symbols);
+    for (const file of open.size > 0 ? await this.#testsOf(share) : []) {
+      if (open.size === 0) break;
+      const mentions = await once(this.#mentions, file, () => read(library, file));
+      if (!mentions) continue;
+      const [members, all] = [new Set(mentions.members), new Set([...mentions.identifiers, ...mentions.members])];
+      const keys = new Set<string>();
+      for (const specifier of new Set(mentions.defaults)) {
+        for (const key of await defaultsOf(library.linker, specifier, file)) keys.add(key);
+      }
+      for (const symbol of open) {
+        const { words } = symbol;
+        const isSpelled = words.free.some((word) => all.has(word)) || words.members.some((word) => members.has(word));
+        if (isSpelled || keys.has(keyOf(symbol.file, symbol.body))) open.delete(symbol);
+      }
+    }
+    return new Set(symbols.filter((symbol) => !open.has(symbol)));
+  }
+
+  /** Those of the package, of the folders above it, and of the packages that depend on it. */
+  async #testsOf({ library, dir, symbols }: Share): Promise<string[]> {
+    const project = this.#project;
+    const { root } = project;
+    const workspace = await workspaceAround(project, join(root, dir), library.isPython ? 'python' : 'javascript');
+    const users = new Set(workspace?.dependentsOf(workspace.memberAt(join(root, dir))));
+    const defining = new Set(symbols.map(({ file }) => file));
+    const tests: string[] = [];
+    for (const file of await (this.#files ??= filesBelow(project, root))) {
+      const path = join(root, file);
+      if (!library.reader.owns(file) || NOT_OURS.test(file)) continue;
+      if (this.#chosen && !this.#chosen.some((chosen) => isWithin(path, chosen))) continue;
+      const isTest = this.#chosen?.includes(path) === true || roleOf(project, file, languages) === 'test';
+      if (!isTest && !(defining.has(file) && /^if \(import\.meta\.vitest\)/m.test(textOf(path)))) continue;
+      const isAbove = isWithin(join(root, dir), join(root, await library.reader.packageOf(file)));
+      const member = workspace?.memberAt(dirname(path));
+      const isInside = isWithin(path, join(root, dir)) && member === workspace?.memberAt(join(root, dir));
+      if (this.#chosen || isAbove || isInside || (member && users.has(member))) tests.push(file);
+    }
+    return tests;
+  }
+}
+
+/** A file among the tests may be gone, or a fixture that is broken on purpose. */
+async function read(library: Library, file: string): Promise<Mentions | undefined> {
+  try {
+    return await library.reader.mentionsIn(await library.sourceOf(file));
+  } catch (error) {
+    if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,71 @@
+/** The source files behind a package.json's `exports`, or else its `main` and the like. */
+
+import { posix } from 'node:path';
+import { isRecord } from '../../../project/json.ts';
+import type { Layout } from './layout.ts';
+
+export interface EntryPoints {
+  /** By subpath, such as `.` or `./utils`. */
+  sources: Map<string, string[]>;
+  /** Subpaths that lead to code whose source was not found. */
+  lost: string[];
+}
+
+const NOT_CODE = /\.(?:json|css|s[ac]ss|less|svg|png|wasm|node|md|html|txt|map|flow|ya?ml)$/;
+
+export function entryPointsOf(manifest: Record<string, unknown>, layout: Layout): EntryPoints {
+  const subpaths = subpathsOf(manifest);
+  const points: EntryPoints = { sources: new Map(), lost: [] };
+  const add = (subpath: string, file: string): void =>
+    void points.sources.set(subpath, [...new Set([...(points.sources.get(subpath) ?? []), file])]);
+  for (const [key, value] of Object.entries(subpaths)) {
+    const targets = targetsIn(value).filter((target) => !NOT_CODE.test(target));
+    if (key.includes('*')) {
+      for (const { file, star } of targets.flatMap((target) => layout.sourcesOf(target))) {
+        const subpath = key.replace('*', () => star);
+        // A nearer key may set it to `null`, with or without the ending.
+        const isOwn = (spelling: string): boolean => (matchIn(subpaths, spelling)?.key ?? key) === key;
+        if (isOwn(subpath) && isOwn(`${subpath}.js`)) add(subpath, file);
+      }
+      continue;
+    }
+    const code = targets.filter((target) => !/\.d\.[cm]?ts$/.test(target));
+    const sourcesOf = (paths: string[]): string[] => paths.flatMap((path) => layout.sourceOf(path, true) ?? []);
+    // A bundle may have any name.
+    const guesses = code.length > 0 ? sourcesOf(guessesFor(key, manifest)).slice(0, 1) : [];
+    const files = [sourcesOf(code), sourcesOf(targets), guesses].find((found) => found.length > 0);
+    for (const file of files ?? []) add(key, file);
+    if (!files && code.length > 0) points.lost.push(key);
+  }
+  return points;
+}
+
+/** The entry of `exports`, `imports` or a tsconfig's `paths` that fits best, and its targets with the `*` filled in. */
+export function matchIn(map: Record<string, unknown>, name: string): { key: string; targets: string[] } | undefined {
+  if (Object.hasOwn(map, name)) return { key: name, targets: targetsIn(map[name]) };
+  const patterns = Object.keys(map).filter((key) => key.includes('*'));
+  for (const key of patterns.toSorted((a, b) => b.indexOf('*') - a.indexOf('*') || b.length - a.length)) {
+    const [before, after] = key.split('*') as [string, string];
+    if (name.length < key.length || !name.startsWith(before) || !name.endsWith(after)) continue;
+    const star = name.slice(before.length, name.length - after.length);
+    return { key, targets: targetsIn(map[key]).map((target) => target.replaceAll('*', () => star)) };
+  }
+  return undefined;
+}
+
+function subpathsOf({ exports, main, module, types, typings }: Record<string, unknown>): Record<string, unknown> {
+  if (isRecord(exports) && Object.keys(exports).some((key) => key.startsWith('.'))) return exports;
+  return { '.': exports ?? [main, module, types, typings] };
+}
+
+/** Under every condition. */
+function targetsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return isRecord(value) || Array.isArray(value) ? Object.values(value).flatMap(targetsIn) : [];
+}
+
+function guessesFor(subpath: string, { source, name }: Record<string, unknown>): string[] {
+  if (subpath !== '.') return [`src/${subpath}`, subpath];
+  const stems = ['index', 'main', ...(typeof name === 'string' ? [posix.basename(name)] : [])];
+  return [...targetsIn(source), ...stems.map((stem) => `src/${stem}`), 'index'];
+}

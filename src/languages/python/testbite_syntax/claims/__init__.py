@@ -1,0 +1,1 @@
+"""What `claims` needs to know of a file. The answers have the types of languages/claims/shape.ts."""

@@ -1,0 +1,26 @@
+/** The JSON report of `claims`. */
+
+import type { ClaimsResult } from '../core/claims.ts';
+import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import { printJson } from './plain.ts';
+
+export function claimsJson(result: ClaimsResult): string {
+  const { scope, emptyBecause, isStatic, stopped, alreadyEmpty, skipped, setAside, notes } = result;
+  return printJson({
+    claims: result.claims.map(({ file, line, name, level = null, named, advertised, aliases, reason }) => {
+      return { file, line, name, level, named, advertised, aliases, reason };
+    }),
+    testbite: {
+      version: VERSION,
+      formatVersion: REPORT_FORMAT_VERSION,
+      scope,
+      emptyBecause,
+      static: isStatic,
+      stopped,
+      alreadyEmpty,
+      skipped,
+      setAside,
+      notes,
+    },
+  });
+}
