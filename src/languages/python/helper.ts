@@ -46,6 +46,8 @@ interface Requests {
   outline: [{ text: string }, Outline];
   shape: [{ text: string; isPackage: boolean }, Shape];
   mentions: [{ text: string }, Mentions];
+  /** As src/witness/python/seeds.ts has them. */
+  seeds: [object, unknown];
 }
 
 type Reply<Answer> =

@@ -141,12 +141,20 @@ def answer_instrument(request: Request) -> object:
     }
 
 
+def answer_seeds(request: Request) -> object:
+    from .seeds import find_seeds
+
+    sources = request["sources"]
+    return find_seeds(request, [(subject_of(one["text"]), Utf16(one["text"]).edits(one)) for one in sources])
+
+
 ANSWERS: dict[str, Callable[[Request], object]] = {
     "decode": lambda request: decode(binascii.a2b_base64(request["base64"])),
     "candidates": answer_candidates,
     "fit": answer_fit,
     "pieces": answer_pieces,
     "instrument": answer_instrument,
+    "seeds": answer_seeds,
     "outline": lambda request: outline(subject_of(request["text"])),
     "shape": lambda request: import_module(".claims.shape", __package__).shape(request, Utf16(request["text"]).write),
     "mentions": lambda request: import_module(".claims.mentions", __package__).mentions(request),

@@ -1,0 +1,181 @@
+"""Values for a parameter: what the tests pass under its name, and what its type, default and name suggest."""
+
+import ast
+import contextlib
+import re
+
+from ..nodes import last_name
+from .forms import Import, Imported, UnusableError, call, either, member, parsed, variables_in
+from .history import Seed
+from .modules import Module, Modules, Symbol, bindings_in
+from .signatures import Parameter, Signature, callee_of, signature_of
+
+MOST_PASSED = 3
+DEEPEST = 3
+FUNCTIONS = ["lambda x: x", "lambda x: 1", "lambda *args: args", "len"]
+ANYTHING = ["1", "'a'", "[1, 2, 3]", "{'a': 1}", "None"]
+BY_TYPE = {
+    "int": ["1"],
+    "float": ["1.5"],
+    "str": ["'a'"],
+    "bytes": ["b'a'"],
+    "bytearray": ["bytearray(b'a')"],
+    "bool": ["True"],
+    "NoneType": ["None"],
+    "Callable": FUNCTIONS,
+}
+MADE_FROM = {
+    "Decimal": ("decimal", "'1.5'"),
+    "Fraction": ("fractions", "1, 2"),
+    "date": ("datetime", "2024, 1, 15"),
+    "datetime": ("datetime", "2024, 1, 15, 12, 0"),
+    "timedelta": ("datetime", "days=1"),
+    "Path": ("pathlib", "'a/b.txt'"),
+    "PurePath": ("pathlib", "'a/b.txt'"),
+}
+LISTS = {"list", "List", "Sequence", "MutableSequence", "Iterable", "Collection", "Iterator"}
+SETS = {"set", "Set", "frozenset", "FrozenSet", "AbstractSet", "MutableSet"}
+MAPPINGS = {"dict", "Dict", "Mapping", "MutableMapping"}
+BY_NAME = [
+    (r"timer|clock|now", ["lambda: 0"]),
+    (r"f|fn|func\w*|\w+_(?:fn|func)|callback|pred\w*|getsizeof", FUNCTIONS),
+    (r"key", ["1", "'a'", *FUNCTIONS]),
+    (r"binop|op", ["lambda a, b: a + b"]),
+    (r"d|dict\w*|mapping|\w+_map|options|config", ["{'a': 1}"]),
+    (r"s|text|string|name|\w+_name|word|line|message|prefix|suffix|sep|path|url", ["'a'"]),
+    (r"seq\w*|iterable|coll|\w+[^su]s|xs", ["[1, 2, 3]", "['a', 'b']", "1"]),
+]
+
+
+class Samples:
+    def __init__(self, modules: Modules) -> None:
+        self._modules = modules
+        self._passed: dict[tuple[ast.AST | None, str], dict[str, ast.expr]] = {}
+        self._known: dict[Parameter, list[ast.expr]] = {}
+
+    def learn(self, seed: Seed) -> None:
+        for node in (part for root in [*seed.setup, seed.expression] for part in ast.walk(root)):
+            callee = callee_of(self._modules, node.func) if isinstance(node, ast.Call) else None
+            signature = callee and signature_of(self._modules, *callee)
+            if not signature or not isinstance(node, ast.Call):
+                continue
+            named = [(parameter.name, arg) for parameter, arg in zip(signature.parameters, node.args, strict=False)]
+            for name, value in [*named, *((keyword.arg or "", keyword.value) for keyword in node.keywords)]:
+                passed = self._passed.setdefault((None, name), {})
+                if len(passed) < MOST_PASSED and not variables_in(value) and not isinstance(value, ast.Starred):
+                    # The search varies a literal itself, so one of each type will do.
+                    passed.setdefault(_shape_of(value), value)
+
+    def of(self, parameter: Parameter, depth: int = 0) -> list[ast.expr]:
+        """Never empty. For a parameter with a default, the values differ from it."""
+        if parameter not in self._known or depth:
+            name, module, annotation, default = parameter[:4]
+            typed = self.of_type(module, annotation, depth) if annotation else []
+            if isinstance(default, ast.Constant) and isinstance(default.value, bool):
+                return [ast.Constant(not default.value)]
+            if not typed and isinstance(default, ast.Constant) and default.value is not None:
+                typed = [parsed(text) for text in BY_TYPE.get(type(default.value).__name__, [])]
+            passed = list(self._passed.get((None, name), {}).values())
+            if typed and all(isinstance(value, ast.Constant) for value in typed):
+                passed = [value for value in passed if _shape_of(value) in map(_shape_of, typed)]
+            named = [text for pattern, texts in BY_NAME if re.fullmatch(pattern, name) for text in texts]
+            guessed = [] if typed and not re.fullmatch(BY_NAME[0][0], name) else named or ([] if passed else ANYTHING)
+            found: dict[str, ast.expr] = {}
+            for value in [*passed, *typed, *map(parsed, guessed)]:
+                is_own = value in typed and sum(_shape_of(other) == _shape_of(value) for other in typed) > 1
+                found.setdefault(f"{id(value)}" if is_own else _shape_of(value), value)
+            is_none = isinstance(default, ast.Constant) and default.value is None
+            values = [value for shape, value in found.items() if not (is_none and shape == "NoneType")]
+            self._known[parameter] = values or [parsed("1")]
+        return self._known[parameter]
+
+    def call(self, function: ast.expr, signature: Signature, depth: int = 0) -> ast.Call:
+        """With the arguments that it needs."""
+        needed = [(one, either(self.of(one, depth))) for one in signature.parameters if one.default is None]
+        rest = [either(self.of(signature.rest, depth))] if signature.rest else []
+        args = [value for one, value in needed if one.by_place]
+        return ast.Call(
+            function, args + rest, [ast.keyword(one.name, value) for one, value in needed if not one.by_place]
+        )
+
+    def of_type(self, module: Module, node: ast.AST, depth: int) -> list[ast.expr]:
+        """Empty for a type that says nothing."""
+        if depth > DEEPEST:
+            return []
+        if isinstance(node, ast.Constant):
+            with contextlib.suppress(SyntaxError, ValueError):
+                return self.of_type(module, parsed(node.value), depth) if isinstance(node.value, str) else [node]
+            return []
+        if isinstance(node, ast.BinOp):
+            return [value for side in (node.left, node.right) for value in self.of_type(module, side, depth)]
+        name = last_name(node)
+        args: list[ast.expr] = getattr(node.slice, "elts", [node.slice]) if isinstance(node, ast.Subscript) else []
+        target = self._modules.meaning(module, node)
+        if isinstance(target, Symbol):
+            with contextlib.suppress(UnusableError):
+                return self._of_own(target, depth + 1)
+            return []
+        if name == "Literal":
+            return [arg for arg in args if isinstance(arg, ast.Constant)]
+        if name in ("Optional", "Union", "Annotated", "Final"):
+            options = [*args, ast.Constant(None)] if name == "Optional" else args if name == "Union" else args[:1]
+            return [value for option in options for value in self.of_type(module, option, depth)]
+        if name in MADE_FROM and isinstance(target, Import):
+            made = parsed(f"f({MADE_FROM[name][1]})")
+            assert isinstance(made, ast.Call)
+            return [ast.Call(Imported(MADE_FROM[name][0], name), made.args, made.keywords)]
+        items = [either(self.of_type(module, arg, depth + 1) or [parsed("1")]) for arg in args]
+        return _collections(name, args, items) or [parsed(text) for text in BY_TYPE.get(name, [])]
+
+    def _of_own(self, symbol: Symbol, depth: int) -> list[ast.expr]:
+        module, node = symbol
+        if isinstance(node, ast.Call):
+            return self.of_type(module, node.args[1], depth) if last_name(node) == "NewType" and node.args[1:] else []
+        if not isinstance(node, ast.ClassDef):
+            return self.of_type(module, node, depth)
+        bases = {
+            last_name(base) for owner in self._modules.lineage(symbol) for base in getattr(owner.node, "bases", [])
+        }
+        signature = signature_of(self._modules, symbol)
+        if "TypedDict" in bases and signature:
+            fields = signature.parameters
+            return [
+                ast.Dict([ast.Constant(one.name) for one in fields], [either(self.of(one, depth)) for one in fields])
+            ]
+        kind = self._modules.public(module.name, node.name)
+        if not kind or not signature or "Protocol" in bases:
+            return []
+        return self.members_of_enum(kind) or [self.call(kind, signature, depth)]
+
+    def members_of_enum(self, kind: ast.expr) -> list[ast.expr]:
+        symbol = self._modules.meaning(None, kind)
+        if not isinstance(symbol, Symbol) or not isinstance(symbol.node, ast.ClassDef):
+            return []
+        if not any(last_name(base).endswith(("Enum", "Flag", "Choices")) for base in symbol.node.bases):
+            return []
+        names = [name for name, node in bindings_in(symbol.node.body) if isinstance(node, ast.expr) and name[0] != "_"]
+        return [member(kind, name) for name in names]
+
+
+def _collections(name: str, args: list[ast.expr], items: list[ast.expr]) -> list[ast.expr]:
+    first, load = items[0] if items else parsed("1"), ast.Load()
+    second = {"1": parsed("2"), "'a'": parsed("'b'")}.get(repr(getattr(first, "value", None)), first)
+    if name in LISTS:
+        listed = ast.List([first, second], load)
+        return [call(ast.Name("iter", load), listed) if name == "Iterator" else listed]
+    if name in SETS:
+        return [ast.Set([first])]
+    if name in MAPPINGS:
+        return [ast.Dict([first], items[1:2]) if len(items) > 1 else parsed("{'a': 1}")]
+    if name in ("tuple", "Tuple"):
+        is_open = not args or getattr(args[-1], "value", None) is ...
+        return [ast.Tuple([first, second] if is_open else items, load)]
+    return []
+
+
+def _shape_of(value: ast.expr) -> str:
+    if isinstance(value, ast.Constant):
+        return type(value.value).__name__
+    if isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set):
+        return type(value).__name__ + "".join(map(_shape_of, getattr(value, "elts", [])[:1]))
+    return repr([getattr(part, "origin", None) or type(part).__name__ for part in ast.walk(value)]) + last_name(value)

@@ -1,0 +1,1 @@
+"""Runs the calls of the search for witnesses."""
