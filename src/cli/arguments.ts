@@ -4,9 +4,11 @@ import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
-import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
+import type { CheckOptions } from '../jobs/options.ts';
+import type { VerifyOrders } from '../jobs/verify.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
+import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
@@ -23,7 +25,7 @@ export interface CheckRequest {
 
 export interface VerifyRequest {
   command: 'verify';
-  options: VerifyOptions;
+  options: VerifyOrders;
   presentation: Presentation;
 }
 
@@ -45,6 +47,7 @@ export interface WaiveRequest {
 /** `print` carries the help or the version. */
 type Request =
   | CheckRequest
+  | HardenRequest
   | ClaimsRequest
   | WaiveRequest
   | VerifyRequest
@@ -54,12 +57,15 @@ type Request =
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, claims, waive, verify, report } = defineCommands(program);
+  const { check, harden, claims, waive, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
     if (program.args[0] !== 'check') refuseMistypedCommand(program, paths[0]);
     request = checkRequest(paths, check.opts());
+  });
+  harden.action((paths: string[]) => {
+    request = hardenRequest(paths, harden.opts());
   });
   claims.action((paths: string[]) => {
     request = claimsRequest(paths, claims.opts());
@@ -114,12 +120,12 @@ function checkRequest(
   return { command: 'check', options, shard, watch, gates: gatesOf(flags), presentation: presentationOf(flags) };
 }
 
-function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
-  const { sample, tests, runner, testCommand, python, maxTime, output = [] } = flags;
+function verifyRequest(report: string | undefined, flags: VerifyOrders & OutputFlags): VerifyRequest {
+  const { sample, prune, tests, runner, testCommand, python, maxTime, output = [] } = flags;
   if (report !== undefined) refuseOverwriting([report], output);
   return {
     command: 'verify',
-    options: { report, sample, tests, runner, testCommand, python, maxTime },
+    options: { report, sample, prune, tests, runner, testCommand, python, maxTime },
     presentation: presentationOf(flags),
   };
 }

@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { defineClaims } from './claims-request.ts';
 import { addGateFlags, addJudgingFlags, addOutputFlags, addRunFlags, addScopeFlags, valued } from './flags.ts';
+import { defineHarden } from './harden-command.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
 
 const EXAMPLES = `
@@ -11,6 +12,7 @@ Examples:
   testbite                          judge what changed since the main branch
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
+  testbite harden --write           add tests that kill the survivors
   testbite claims --all             tell which public functions the tests prove
   testbite verify                   confirm the last run's verdicts
   testbite waive --all              accept the last run's survivors, so that gates see only new ones
@@ -53,7 +55,9 @@ Examples:
 const EVERY_SURVIVOR = 'show every survivor, not one a line';
 
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
-export function defineCommands(program: Command): Record<'check' | 'claims' | 'waive' | 'verify' | 'report', Command> {
+export function defineCommands(
+  program: Command,
+): Record<'check' | 'harden' | 'claims' | 'waive' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -63,6 +67,7 @@ export function defineCommands(program: Command): Record<'check' | 'claims' | 'w
     .addHelpText('after', EXAMPLES);
   return {
     check: defineCheck(program),
+    harden: defineHarden(program),
     claims: defineClaims(program),
     waive: defineWaive(program),
     verify: defineVerify(program),
@@ -112,12 +117,17 @@ function defineWaive(program: Command): Command {
 function defineVerify(program: Command): Command {
   const verify = program
     .command('verify')
-    .summary("replay a report's verdicts the slow way")
-    .description("Replay a report's verdicts the slow way: each edit on disk, then the plain test command.")
+    .summary('replay verdicts and receipts the slow way')
+    .description(
+      "Replay a report's verdicts, and the receipts of `harden`: each edit on disk, then the plain test command.",
+    )
     .argument('[report]', 'a saved JSON report (default: that of the last check)')
     .addHelpText('after', VERIFY_EXAMPLES)
     .optionsGroup('Scope:')
-    .addOption(valued('--sample <n>', 'replay at most n undetected and n detected mutants', parseCount));
+    .addOption(
+      valued('--sample <n>', 'replay at most n undetected and n detected mutants, and n from receipts', parseCount),
+    )
+    .option('--prune', 'replay only the receipts, and drop what has gone stale');
   return addOutputFlags(addRunFlags(verify), 'also list the replays that agree');
 }
 

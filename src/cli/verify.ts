@@ -1,6 +1,6 @@
 /** `testbite verify`: runs the job and presents its replays. */
 
-import { assessReplays } from '../jobs/gates.ts';
+import { exitCodeOf } from '../jobs/verify-outcome.ts';
 import { verify } from '../jobs/verify.ts';
 import { openProject } from '../project/project.ts';
 import { verifyJson, verifyText } from '../reports/verify.ts';
@@ -15,7 +15,7 @@ export async function runVerify({ options, presentation }: VerifyRequest): Promi
     job: (hooks) => verify(project, { ...options, ...hooks }),
     async finish(result) {
       await present(presentation, { json: () => verifyJson(result), text: (style) => verifyText(result, style) });
-      return assessReplays(result).exitCode;
+      return exitCodeOf(result);
     },
   });
 }

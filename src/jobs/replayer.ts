@@ -3,9 +3,10 @@
 import { UserError } from '../core/errors.ts';
 import { once } from '../core/once.ts';
 import type { Progress, Replay } from '../core/result.ts';
-import { isUnsure, type Run, type Unsure } from '../core/run.ts';
+import { isUnsure, type Overlay, type Run, type SetAside, type Unsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import type { Source } from '../core/source.ts';
+import { patientLimits } from '../engine/limits.ts';
 import { Reference } from '../engine/reference.ts';
 import { describeFailure } from '../engine/refusals.ts';
 import { type Arrangement, arrange, outputsOf } from './arrangements.ts';
@@ -15,7 +16,7 @@ import type { SavedReport } from './saved-report.ts';
 
 export type Observation = Pick<Replay, 'observed' | 'detail'>;
 
-interface Setting {
+export interface Setting {
   copies: Copies;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -24,23 +25,24 @@ interface Setting {
 export class Replayer {
   /** By file. */
   readonly #routes: Map<string, { text: string; legs: Leg[] }>;
-  readonly #report: SavedReport;
+  /** With none, the tests that are red are found here, and set aside. */
+  readonly #report: SavedReport | undefined;
   readonly #arranged = new Map<Leg, Promise<Arrangement[]>>();
   readonly #opened = new Map<Arrangement, Promise<Reference>>();
   readonly #commands = new Set<string>();
 
-  static async of(parts: Parts, sources: Source[], report: SavedReport): Promise<Replayer> {
+  static async of(parts: Parts, sources: Source[], report?: SavedReport): Promise<Replayer> {
     const legs = new Legs();
     const routes = new Map<string, { text: string; legs: Leg[] }>();
     for (const { file, text } of sources) {
       const lineup = await parts.of(file);
-      const own = legs.of(lineup.filter(({ pkg }) => !report.testedFromRoot?.includes(pkg.dir)));
+      const own = legs.of(lineup.filter(({ pkg }) => !report?.testedFromRoot?.includes(pkg.dir)));
       routes.set(file, { text, legs: own.filter(({ suites }) => suites instanceof UserError || !suites.isRepeated) });
     }
     return new Replayer(routes, report);
   }
 
-  private constructor(routes: Map<string, { text: string; legs: Leg[] }>, report: SavedReport) {
+  private constructor(routes: Map<string, { text: string; legs: Leg[] }>, report?: SavedReport) {
     this.#routes = routes;
     this.#report = report;
   }
@@ -82,6 +84,29 @@ export class Replayer {
     return doubt ?? { observed: 'passed' };
   }
 
+  /** The plain commands that judge a file. Their runs go on past a failure, so that each test has its say. */
+  async *commandsFor(
+    setting: Setting,
+    file: string,
+  ): AsyncGenerator<{ setAside: SetAside[]; run: (edits: Overlay) => Promise<Run | Unsure> }> {
+    for (const leg of this.#routes.get(file)!.legs) {
+      const reference = await this.#referenceFor(setting, leg, file).catch((error: unknown) => {
+        if (!(error instanceof UserError && hasNoTests(leg, error))) throw error;
+      });
+      if (!reference) continue;
+      const { setAside, durationMs } = reference.baseline;
+      const plan = { mutant: { reach: [] }, skip: setAside, bail: false, limits: patientLimits(durationMs) };
+      const run = async (overlay: Overlay): Promise<Run | Unsure> => {
+        const runs: (Run | Unsure)[] = [];
+        await reference.crew.each(reference.crew.groups, async (worker, group) => {
+          runs.push(await worker.run({ ...plan, group, overlay }, setting.signal));
+        });
+        return runs[0]!;
+      };
+      yield { setAside, run };
+    }
+  }
+
   async #referenceFor({ copies, signal, onProgress }: Setting, leg: Leg, file: string): Promise<Reference> {
     const { suites } = leg;
     if (suites instanceof UserError) throw suites;
@@ -93,7 +118,9 @@ export class Replayer {
     const arrangement = arrangements.find(({ files }) => files.includes(file))!;
     this.#commands.add(arrangement.suites.command);
     return once(this.#opened, arrangement, () =>
-      Reference.open(arrangement.suites, copies, signal, this.#report.setAside),
+      this.#report
+        ? Reference.open(arrangement.suites, copies, signal, this.#report.setAside)
+        : Reference.admit(arrangement.suites, copies, signal, { setAside: [], red: [] }),
     );
   }
 }

@@ -1,12 +1,13 @@
-/** `verify`: replays the verdicts of a report the slow way, with each edit on disk and the plain test command. */
+/** `verify`: replays a report's verdicts and the receipts the slow way, with each edit on disk and the plain test command. */
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { openCopies } from '../copy/copies.ts';
-import { usageError } from '../core/errors.ts';
+import { usageError, UserError } from '../core/errors.ts';
 import { applyMutant, type Mutant, type Status } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
-import type { Replay, VerifyResult } from '../core/result.ts';
+import type { Replay } from '../core/result.ts';
+import type { Copies } from '../core/runner.ts';
 import { LineIndex, type Source } from '../core/source.ts';
 import { openProject } from '../project/project.ts';
 import { lastReportPath } from '../store/last-report.ts';
@@ -18,6 +19,8 @@ import { evenSample } from './sample.ts';
 import { readSavedReport, type SavedReport } from './saved-report.ts';
 import { savedSubject } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
+import type { Verification } from './verify-outcome.ts';
+import { pledgesOf, prune, replayPledge, shownPledges } from './verify-receipts.ts';
 
 /** A hang and a failure are both detections, and which comes first can depend on the order of the tests. */
 const AGREES: Partial<Record<Status, Replay['observed'][]>> = {
@@ -34,12 +37,127 @@ interface Claim {
   status: Status;
 }
 
-export async function verify(here: Project, options: VerifyOptions): Promise<VerifyResult> {
+export interface VerifyOrders extends VerifyOptions {
+  /** Drop what has gone stale from the receipts. The last report is then left alone. */
+  prune?: boolean;
+}
+
+/** The verdicts of a report, and the tests that gave them. */
+interface Verdicts {
+  project: Project;
+  claims: Claim[];
+  chosen: Claim[];
+  unjudged: number;
+  replayer: Replayer;
+}
+
+export async function verify(here: Project, options: VerifyOrders): Promise<Verification> {
   const started = performance.now();
   const stopper = stopperFor(options);
-  const report = await readSavedReport(reportPath(here, options.report));
-  const python = options.python ?? report.testChoice.python;
-  const claims = await claimsOf(here, report, python);
+  const pledges = await pledgesOf(here, options);
+  const found = await verdictsFor(here, options, pledges.length > 0);
+  const verdicts = typeof found === 'string' ? undefined : found;
+  const { claims = [], chosen = [], unjudged } = verdicts ?? {};
+  const sampled = evenSample(
+    pledges.filter(({ told }) => !told),
+    options.sample,
+  );
+  // A report may have kept to some of the tests, and receipts are about the whole suite.
+  const parts = new Parts(here, chooseTests(here, options));
+  const ofReceipts = await Replayer.of(
+    parts,
+    sampled.map(({ now }) => now!.source),
+  );
+
+  const replays: Replay[] = [];
+  const tell = (): void => {
+    const told = sampled.flatMap((pledge) => pledge.told ?? []);
+    const flagged =
+      replays.filter(({ agrees }) => !agrees).length + told.filter(({ state }) => state !== 'holds').length;
+    options.onProgress?.({
+      kind: 'count',
+      done: replays.length + told.length,
+      total: chosen.length + sampled.length,
+      flagged,
+    });
+  };
+  const stopped = await stopper.guard(async () => {
+    const during = { signal: stopper.signal, onProgress: options.onProgress };
+    if (verdicts && chosen.length > 0) {
+      const { project, replayer } = verdicts;
+      await withCopies(project, replayer, async (copies) => {
+        for (const claim of chosen) {
+          replays.push(
+            await replay(here, (edited) => replayer.observe({ ...during, copies }, claim.source.file, edited), claim),
+          );
+          tell();
+        }
+      });
+    }
+    if (sampled.length === 0) return;
+    await withCopies(here, ofReceipts, async (copies) => {
+      for (const pledge of sampled) {
+        pledge.told = await replayPledge(ofReceipts, { ...during, copies }, pledge);
+        tell();
+      }
+    });
+  });
+  const isPruned = options.prune === true && stopped !== 'interrupted';
+  if (isPruned) prune(here, pledges);
+  const notReached = sampled.filter(({ told }) => !told).length;
+  return {
+    command: [...new Set([verdicts?.replayer.command, ofReceipts.command])].filter(Boolean).join('; '),
+    replayable: claims.length,
+    chosen: chosen.length,
+    unjudged,
+    replays,
+    noReportBecause: typeof found === 'string' ? found : undefined,
+    receipts:
+      pledges.length > 0
+        ? { total: pledges.length, replays: shownPledges(here, pledges), notReached, isPruned }
+        : undefined,
+    stopped,
+    durationMs: performance.now() - started,
+  };
+}
+
+async function withCopies(
+  project: Project,
+  { needed }: Replayer,
+  work: (copies: Copies) => Promise<void>,
+): Promise<void> {
+  const copies = await openCopies(project);
+  try {
+    await copies.read(needed);
+    await work(copies);
+  } finally {
+    await copies.close();
+  }
+}
+
+/** A text says why there are none. A last report that is of no use must not keep receipts from being replayed. */
+async function verdictsFor(project: Project, options: VerifyOrders, hasReceipts: boolean): Promise<Verdicts | string> {
+  if (options.report !== undefined) return verdictsIn(resolve(project.cwd, options.report), project, options);
+  if (options.prune) return hasReceipts ? '' : 'There are no receipts to prune.';
+  if (!existsSync(lastReportPath(project))) {
+    if (hasReceipts) return '';
+    throw usageError(
+      'There is no last report to verify, and there are no receipts.',
+      'Run `testbite check` first, or name a report: testbite verify report.json',
+    );
+  }
+  try {
+    return await verdictsIn(lastReportPath(project), project, options);
+  } catch (error) {
+    if (!hasReceipts || !(error instanceof UserError)) throw error;
+    return `The last report was left out: ${error.problem.cause}`;
+  }
+}
+
+async function verdictsIn(path: string, here: Project, options: VerifyOptions): Promise<Verdicts> {
+  const report = await readSavedReport(path);
+  const all = await claimsOf(here, report, options.python ?? report.testChoice.python);
+  const claims = all.filter(({ status }) => status in AGREES);
   const isUndetected = ({ status }: Claim): boolean => AGREES[status]!.includes('passed');
   const chosen = [claims.filter(isUndetected), claims.filter((claim) => !isUndetected(claim))].flatMap((part) =>
     evenSample(part, options.sample),
@@ -49,42 +167,15 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const folder = join(here.root, report.folder ?? '');
   const project =
     report.folder === undefined || folder === here.cwd || !existsSync(folder) ? here : await openProject(folder);
-  const given = { ...options, tests: options.tests?.map((path) => resolve(here.cwd, path)) };
+  const given = { ...options, tests: options.tests?.map((one) => resolve(here.cwd, one)) };
   const parts = new Parts(project, chooseTests(project, given, report.testChoice));
   const replayer = await Replayer.of(
     parts,
     chosen.map(({ source }) => source),
     report,
   );
-
-  const replays: Replay[] = [];
-  const stopped = await stopper.guard(async () => {
-    if (chosen.length === 0) return;
-    const copies = await openCopies(project);
-    try {
-      await copies.read(replayer.needed);
-      const setting = { copies, signal: stopper.signal, onProgress: options.onProgress };
-      for (const claim of chosen) {
-        replays.push(await replay(here, (edited) => replayer.observe(setting, claim.source.file, edited), claim));
-        const flagged = replays.filter(({ agrees }) => !agrees).length;
-        options.onProgress?.({ kind: 'count', done: replays.length, total: chosen.length, flagged });
-      }
-    } finally {
-      await copies.close();
-    }
-  });
-  const durationMs = performance.now() - started;
-  const { command } = replayer;
-  return { command, replayable: claims.length, chosen: chosen.length, replays, stopped, durationMs };
-}
-
-function reportPath(project: Project, given: string | undefined): string {
-  if (given !== undefined) return resolve(project.cwd, given);
-  if (existsSync(lastReportPath(project))) return lastReportPath(project);
-  throw usageError(
-    'There is no last report to verify.',
-    'Run `testbite check` first, or name a report: testbite verify report.json',
-  );
+  const unjudged = all.filter(({ status }) => status === 'Pending' || status === 'RuntimeError').length;
+  return { project, claims, chosen, unjudged, replayer };
 }
 
 async function claimsOf(project: Project, report: SavedReport, python?: string): Promise<Claim[]> {
@@ -92,7 +183,7 @@ async function claimsOf(project: Project, report: SavedReport, python?: string):
     const { source, mutants } = await savedSubject(project, report, saved, python);
     return mutants.map((mutant, at) => ({ source, mutant, status: saved.mutants[at]!.status }));
   });
-  return (await Promise.all(files)).flat().filter(({ status }) => status in AGREES);
+  return (await Promise.all(files)).flat();
 }
 
 async function replay(

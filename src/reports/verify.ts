@@ -1,11 +1,13 @@
 /** The text and JSON reports of `verify`. */
 
-import type { Replay, VerifyResult } from '../core/result.ts';
+import type { Replay } from '../core/result.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { assessReplays } from '../jobs/gates.ts';
+import type { Verification } from '../jobs/verify-outcome.ts';
 import { diff } from './diff.ts';
 import { messageLines, printJson, visible } from './plain.ts';
 import { capped, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { receiptsText } from './verify-receipts.ts';
 import { duration, place, plural, STOPPED } from './words.ts';
 
 const MAX_DETAIL_LINES = 4;
@@ -18,10 +20,16 @@ const OBSERVED: Record<Replay['observed'], string> = {
   unknown: 'the replay gave no answer',
 };
 
-export function verifyText(result: VerifyResult, options: TextOptions): string {
+export function verifyText(result: Verification, options: TextOptions): string {
   const { agreed, disagreed, unknown } = assessReplays(result);
   const { replays, replayable, chosen, command, stopped, durationMs } = result;
-  if (replayable === 0 && !stopped) return page([['The report holds no verdict that can be replayed.']]);
+  const receipts = receiptsText(result, options);
+  const partial = stopped ? [paint('yellow', STOPPED[stopped], options)] : [];
+  if (replayable === 0) {
+    const heading = command ? [`Replayed the receipts with \`${visible(command)}\` (${duration(durationMs)})`] : [];
+    const next = section('Next', receipts.advice, options);
+    return page([[...heading, ...whyNoVerdicts(result)], ...receipts.sections, [...partial, ...receipts.tally], next]);
+  }
 
   const list = (chosenReplays: Replay[]): string[] => spaced(chosenReplays.map((replay) => entry(replay, options)));
   const replayed = `${replays.length} of ${plural(replayable, 'verdict')}`;
@@ -39,9 +47,19 @@ export function verifyText(result: VerifyResult, options: TextOptions): string {
     section('Disagreed', list(disagreed), options),
     section('Unknown', list(unknown), options),
     section('Agreed', options.verbose ? list(agreed) : [], options),
-    [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), paint(tint, `${counts.join(', ')}.`, options)],
-    section('Next', disagreed.length > 0 ? advice : [], options),
+    ...receipts.sections,
+    [...partial, paint(tint, `${counts.join(', ')}.`, options), ...receipts.tally],
+    section('Next', [...(disagreed.length > 0 ? advice : []), ...receipts.advice], options),
   ]);
+}
+
+function whyNoVerdicts({ noReportBecause, unjudged = 0 }: Verification): string[] {
+  if (noReportBecause !== undefined) return messageLines(noReportBecause).filter(Boolean);
+  if (unjudged === 0) return ['The report holds no verdict that can be replayed.'];
+  return [
+    `The report holds no verdict that can be replayed: its run left ${plural(unjudged, 'mutant')} unjudged.`,
+    'Let `testbite check` judge them, then verify again.',
+  ];
 }
 
 function entry(replay: Replay, options: TextOptions): string[] {
@@ -53,9 +71,9 @@ function entry(replay: Replay, options: TextOptions): string[] {
   ];
 }
 
-export function verifyJson(result: VerifyResult): string {
+export function verifyJson(result: Verification): string {
   const { agreed, disagreed, unknown } = assessReplays(result);
-  const { command, replayable, chosen, stopped, replays } = result;
+  const { command, replayable, chosen, unjudged, stopped, replays, receipts } = result;
   return printJson({
     testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
     command,
@@ -64,7 +82,9 @@ export function verifyJson(result: VerifyResult): string {
     agreed: agreed.length,
     disagreed: disagreed.length,
     unknown: unknown.length,
+    unjudged: unjudged || undefined,
     stopped,
     replays,
+    receipts: receipts?.replays,
   });
 }

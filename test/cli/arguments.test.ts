@@ -120,7 +120,7 @@ test.for([
   ['waive --base x', 'testbite waive --help'],
   ['chekc', '"chekc" is not a command'],
   ['--verbose verfy r.json', '"verfy" is not a command'],
-  ['help harden', 'no command "harden"'],
+  ['help soften', 'no command "soften"'],
   ['--fail-undr 90', 'Did you mean --fail-under?'],
   ['--workers', 'argument missing'],
   ['--workers 0', '--workers got "0"'],

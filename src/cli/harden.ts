@@ -1,0 +1,34 @@
+/** `testbite harden`: runs the job and presents what it delivers. */
+
+import { relative, sep } from 'node:path';
+import { ExitCode } from '../core/errors.ts';
+import { assess } from '../jobs/gates.ts';
+import { harden } from '../jobs/harden.ts';
+import { openProject } from '../project/project.ts';
+import { checkJson } from '../reports/check-json.ts';
+import { hardenJson } from '../reports/harden-json.ts';
+import { hardenText } from '../reports/harden-text.ts';
+import { saveLastReport } from '../store/last-report.ts';
+import type { HardenRequest } from './harden-command.ts';
+import { present } from './output.ts';
+import { supervise } from './supervise.ts';
+
+export async function runHarden({ options, allowFailing, presentation }: HardenRequest): Promise<number> {
+  const project = await openProject(process.cwd());
+  return supervise({
+    flagged: 'survived',
+    job: (hooks) => harden(project, { ...options, ...hooks }),
+    async finish(result) {
+      const { before, receipts } = result;
+      // So that `waive` knows the ids in this report.
+      if (receipts === undefined && before.files.some(({ mutants }) => mutants.length > 0))
+        saveLastReport(project, checkJson(before, relative(project.root, project.cwd).replaceAll(sep, '/') || '.'));
+      const { isRed } = assess(before, { allowFailing });
+      await present(presentation, {
+        json: () => hardenJson(result),
+        text: (style) => hardenText(result, isRed, style),
+      });
+      return isRed ? ExitCode.CannotJudge : ExitCode.Ok;
+    },
+  });
+}

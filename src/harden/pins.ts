@@ -1,0 +1,85 @@
+/** Turns witnesses into pins: calls whose present outcome a test is to assert, each with its sentence. */
+
+import type { Mutant } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
+import type { CallText, Outcome, Witness } from '../core/witness.ts';
+
+const LONGEST_CALL = 70;
+const LONGEST_RESULT = 40;
+
+export interface Pin extends CallText {
+  outcome: Outcome;
+  /** What the mutants that it aims at give. Its assertion has to fail on each. */
+  others: Outcome[];
+  aims: Mutant[];
+}
+
+export interface NamedPin extends Pin {
+  name: string;
+}
+
+/** Writes tests into one file, in the style of the project. */
+export interface Writer {
+  /** A name for the test that is none of `taken`, nor in the file already. */
+  nameFor(pin: Pin, taken: ReadonlySet<string>): string;
+  /** A file with only these tests. */
+  alone(pins: NamedPin[]): string;
+  /** The file as it is, with these tests added. */
+  added(pins: NamedPin[]): string;
+  /** A file with one test, which fails. */
+  canary(name: string): string;
+}
+
+/** The opening comment, line by line. */
+export const NOTICE = [
+  'Written by `testbite harden`. These tests pin present behaviour: what the code',
+  'does now, which is not always what it should do. Check each expected value.',
+];
+
+/** Mutants with the same witness share a pin. */
+export function pinsOf(witnesses: [Mutant, Witness][]): Pin[] {
+  const pins = new Map<string, Pin>();
+  for (const [mutant, { original, mutated, ...call }] of witnesses) {
+    const pin = once(pins, JSON.stringify([call, original]), () => ({
+      ...call,
+      outcome: original,
+      others: [],
+      aims: [],
+    }));
+    pin.others.push(mutated);
+    pin.aims.push(mutant);
+  }
+  return [...pins.values()];
+}
+
+export function sentenceOf({ setup, expression, outcome }: Pin): string {
+  const call = `\`${oneLine(expression)}\``;
+  const after = setup.length > 0 ? `After \`${oneLine(setup.join('; '))}\`, ` : '';
+  if (outcome.kind === 'returns') return `${after}${call} gives \`${oneLine(outcome.text, 200)}\`.`;
+  return `${after}${call} throws ${outcome.type}${outcome.message && ` "${oneLine(outcome.message, 200)}"`}.`;
+}
+
+/** The sentence, as short as a test's title should be. */
+export function titleOf({ setup, expression, outcome }: Pin): string {
+  const call = oneLine(expression.replace(/^await /, ''), LONGEST_CALL);
+  const result =
+    outcome.kind === 'returns' ? `gives ${oneLine(outcome.text, LONGEST_RESULT)}` : `throws ${outcome.type}`;
+  const last = setup.at(-1)?.replace(/^(?:(?:const|let|var) )?[\w$]+ = /, '');
+  return `${call} ${result}${last === undefined ? '' : ` after ${oneLine(last, LONGEST_RESULT)}`}`;
+}
+
+/** The first of `name`, and of `numbered(2)`, `numbered(3)`…, that is free. */
+export function firstFree(
+  name: string,
+  numbered: (number: number) => string,
+  isTaken: (name: string) => boolean,
+): string {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = numbered(number);
+  return free;
+}
+
+function oneLine(text: string, longest = Infinity): string {
+  const letters = Array.from(text.replaceAll(/[\s\p{Cc}\p{Cf}\p{Cs}]+/gu, ' ').trim());
+  return letters.length <= longest ? letters.join('') : `${letters.slice(0, longest - 1).join('')}…`;
+}

@@ -1,0 +1,45 @@
+/** The JSON report of `harden`. */
+
+import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import type { Ratio } from '../jobs/gates.ts';
+import type { HardenResult } from '../jobs/harden.ts';
+import { funnelOf } from '../trial/proposal.ts';
+import { editOf, hardened } from './harden-outcome.ts';
+import type { Located } from './located.ts';
+import { printJson } from './plain.ts';
+
+export function hardenJson(result: HardenResult): string {
+  const { before, rulings, files, receipts, stopped, notes } = result;
+  const { placeOf, left, score } = hardened(result);
+  const described = (located: Located): object => ({
+    id: located.mutant.id,
+    file: located.file.source.file,
+    ...located.position,
+    ...editOf(located),
+  });
+  const counted = ({ part, whole }: Ratio): object => ({ detected: part, total: whole });
+  return printJson({
+    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    candidates: rulings.map(({ proposal: { name, file, sentence }, outcome, reason, kills }) => ({
+      name,
+      outcome,
+      reason,
+      kills: kills.map(({ id }) => id),
+      file,
+      sentence,
+    })),
+    findings: rulings
+      .filter(({ outcome }) => outcome === 'finding')
+      .map(({ proposal: { name, file, text }, reason }) => ({ name, file, failure: reason, text })),
+    cost: { usd: 0, inputTokens: 0, outputTokens: 0 },
+    funnel: funnelOf(rulings),
+    score: { before: counted(score.before), after: counted(score.after) },
+    written: receipts !== undefined,
+    files,
+    killed: rulings.flatMap(({ kills }) => kills.map(placeOf)).map(described),
+    left: left.map((located) => ({ ...described(located), reason: located.why })),
+    emptyBecause: before.emptyBecause,
+    stopped,
+    notes: [...before.notes, ...notes],
+  });
+}

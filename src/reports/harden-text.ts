@@ -1,0 +1,118 @@
+/** The text report of `harden`: the delivered tests, what is left, and the figures last. */
+
+import type { Ratio } from '../jobs/gates.ts';
+import type { HardenResult } from '../jobs/harden.ts';
+import { funnelOf, OUTCOMES, type Ruling } from '../trial/proposal.ts';
+import { editLine } from './diff.ts';
+import { editOf, type Hardened, hardened } from './harden-outcome.ts';
+import { notesSection, skippedSection, unjudgedSection } from './left-out.ts';
+import { groupBy, locate, type Located } from './located.ts';
+import { messageLines, visible } from './plain.ts';
+import { redLine, setAsideSections } from './set-aside.ts';
+import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { duration, percent, place, plural, STOPPED } from './words.ts';
+
+const MOST_KILLS = 3;
+const MOST_LISTED = 10;
+const PINS = 'These tests pin present behaviour, which is not always what is intended. Read each sentence.';
+
+export function hardenText(result: HardenResult, isRed: boolean, options: TextOptions): string {
+  const { before, rulings, stopped, durationMs } = result;
+  const outcome = hardened(result);
+  const having = (...outcomes: Ruling['outcome'][]): Ruling[] =>
+    rulings.filter((one) => outcomes.includes(one.outcome));
+  const delivered = having('delivered').map((ruling) => deliveredEntry(ruling, outcome, options));
+  const failed = having('broken', 'flaky', 'trivial', 'unproven', ...(options.verbose ? (['redundant'] as const) : []));
+  const shown = capped(failed, MOST_LISTED, options);
+  const findings = having('finding').map((one) => [
+    ...rulingEntry(one),
+    ...indent(messageLines(one.proposal.text).map((line) => `| ${line}`)),
+  ]);
+  return page([
+    [
+      `Scope: ${visible(before.scope)} (${duration(durationMs)})`,
+      ...messageLines(nothingToDo(result, outcome)).filter(Boolean),
+    ],
+    section('Delivered', delivered.length > 0 ? spaced([[paint('yellow', PINS, options)], ...delivered]) : [], options),
+    section('Findings: these tests fail on the present code', spaced(findings), options),
+    section(
+      'Not delivered',
+      [...shown.flatMap(rulingEntry), ...hiddenNote(failed.length - shown.length, options)],
+      options,
+    ),
+    section('Still unnoticed', leftLines(outcome, options), options),
+    ...setAsideSections(before, options),
+    unjudgedSection(locate(before.files), options),
+    skippedSection(before, options),
+    notesSection({ ...before, notes: [...before.notes, ...result.notes] }, options),
+    [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), ...figures(result, outcome, options)],
+    isRed ? [redLine(options)] : [],
+    section('Next', nextSteps(result, outcome), options),
+  ]);
+}
+
+function nothingToDo({ before, rulings, stopped }: HardenResult, { left }: Hardened): string {
+  if (rulings.length > 0 || stopped) return '';
+  if (before.emptyBecause !== undefined) return `Nothing to do. ${before.emptyBecause}`;
+  if (left.length === 0) return 'Nothing to do: no mutant in scope was seen to survive.';
+  if (left.every(({ verdict }) => verdict.status === 'NoCoverage'))
+    return 'Nothing to do: a witness starts from a test that runs the code, and no test runs the code that is left.';
+  return 'Nothing to do: no witness was found for any survivor.';
+}
+
+function deliveredEntry({ proposal, kills }: Ruling, { placeOf }: Hardened, options: TextOptions): string[] {
+  const shown = capped(kills, MOST_KILLS, options).map((mutant) => `kills ${mutantLine(placeOf(mutant), options)}`);
+  return [visible(proposal.sentence), ...indent([...shown, ...hiddenNote(kills.length - shown.length, options)])];
+}
+
+function rulingEntry({ proposal, outcome, reason }: Ruling): string[] {
+  return [visible(proposal.sentence), ...indent(messageLines(`${outcome}: ${reason}`))];
+}
+
+function mutantLine(located: Located, options: TextOptions): string {
+  return `${paint('cyan', place(located.file.source.file, located.position), options)}  ${editLine(editOf(located))}`;
+}
+
+function leftLines({ left }: Hardened, options: TextOptions): string[] {
+  const blocks = [...groupBy(left, ({ why }) => why)].map(([why, all]) => {
+    const shown = capped(all, MOST_LISTED, options).map(
+      (one) => `${mutantLine(one, options)}  ${paint('dim', one.mutant.id, options)}`,
+    );
+    return [
+      `${plural(all.length, 'mutant')}: ${why}`,
+      ...indent([...shown, ...hiddenNote(all.length - shown.length, options)]),
+    ];
+  });
+  return spaced(blocks);
+}
+
+function figures({ rulings, files, receipts }: HardenResult, { score }: Hardened, options: TextOptions): string[] {
+  const funnel = funnelOf(rulings);
+  const steps = OUTCOMES.filter((outcome) => funnel[outcome] > 0 || outcome === 'delivered');
+  const figure = (ratio: Ratio): string =>
+    `${paint('bold', percent(ratio), options)} (${ratio.part} of ${ratio.whole})`;
+  const after = files.length > 0 ? ` before, ${figure(score.after)} with the new tests` : '';
+  return [
+    ...(rulings.length > 0
+      ? [`Tests           ${funnel.proposed} proposed: ${steps.map((step) => `${funnel[step]} ${step}`).join(', ')}`]
+      : []),
+    ...(score.before.whole > 0 ? [`Mutation score  ${figure(score.before)}${after}`] : []),
+    ...files.map(({ file, isNew, waitsAt }) =>
+      receipts === undefined
+        ? `Waiting         ${visible(waitsAt === undefined ? file : `${waitsAt}, for ${file}`)}`
+        : `${isNew ? 'Wrote   ' : 'Added to'}        ${visible(file)}`,
+    ),
+  ];
+}
+
+function nextSteps({ files, receipts }: HardenResult, { left }: Hardened): string[] {
+  const steps: string[] = [];
+  if (receipts !== undefined)
+    steps.push(
+      `Read the new tests, and commit them with ${visible(receipts)}. \`testbite verify\` replays those receipts.`,
+    );
+  else if (files.length > 0) steps.push('To add these tests to the project, run the same command with --write.');
+  if (left.length > 0)
+    steps.push('For what is still unnoticed, write a test by hand, or accept it with `testbite waive`.');
+  return steps;
+}

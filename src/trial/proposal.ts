@@ -1,0 +1,37 @@
+/** What goes into the trial, and what comes out. */
+
+import type { Mutant } from '../core/mutant.ts';
+
+/** One test, as a whole file that holds no other. */
+export interface Proposal {
+  /** The test's own title or function name, less those of the suites around it. */
+  name: string;
+  /** What it asserts, for a person to read. */
+  sentence: string;
+  /** Where it will stand, from the project's root. Proposals may share a file, and it may exist already. */
+  file: string;
+  text: string;
+  aims: Mutant[];
+  /** Asked only about a test that is faulty in itself, until it gives no other text. */
+  repair?(text: string, fault: string): Promise<string | undefined>;
+}
+
+/** In the order of the funnel. */
+export const OUTCOMES = ['broken', 'flaky', 'finding', 'trivial', 'redundant', 'unproven', 'delivered'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Ruling {
+  /** With its text as last repaired. */
+  proposal: Proposal;
+  outcome: Outcome;
+  reason: string;
+  /** For a delivered test: the mutants that it kills, and that neither the suite nor an earlier delivered test does. */
+  kills: Mutant[];
+}
+
+export type Funnel = Record<'proposed' | Outcome, number>;
+
+export function funnelOf(rulings: { outcome: Outcome }[]): Funnel {
+  const counts = OUTCOMES.map((outcome) => [outcome, rulings.filter((ruling) => ruling.outcome === outcome).length]);
+  return { proposed: rulings.length, ...Object.fromEntries(counts) } as Funnel;
+}
