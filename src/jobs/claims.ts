@@ -22,6 +22,9 @@ export interface ClaimsOptions extends Omit<
   static?: boolean;
 }
 
+const BYPASSED =
+  'The tests name these symbols, yet run none of them. They may import an installed or built copy, and not these files.';
+
 export async function claims(project: Project, options: ClaimsOptions): Promise<ClaimsResult> {
   const started = performance.now();
   const naming = new Naming(project, chooseTests(project, options));
@@ -56,7 +59,7 @@ export async function claims(project: Project, options: ClaimsOptions): Promise<
     alreadyEmpty: alreadyEmpty.toSorted(byPlace),
     skipped: [...scope.skipped, ...gaps].map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
     setAside: run?.result.setAside ?? [],
-    notes: [...notes, ...(run?.result.notes ?? [])],
+    notes: [...notes, ...(run?.result.notes ?? []), ...(seemsBypassed(found) ? [BYPASSED] : [])],
     stopped: run?.result.stopped,
     durationMs: performance.now() - started,
   };
@@ -80,6 +83,10 @@ async function judge(
     }),
   );
   return { result, standingOf: standingsIn(findings) };
+}
+
+function seemsBypassed(found: Claim[]): boolean {
+  return found.every(({ level }) => level === 'untested') && found.filter(({ named }) => named).length >= 3;
 }
 
 function whyEmpty({ description, emptyBecause, sources, changedTests }: Scope, hasEmpty: boolean): string {

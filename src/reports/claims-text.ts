@@ -94,7 +94,7 @@ function groupSection(
   { claims, isStatic }: ClaimsResult,
   options: TextOptions,
 ): string[] {
-  const rank = ({ advertised, reason }: Claim): number => (reason === undefined ? 2 : 0) + Number(!advertised);
+  const rank = ({ advertised }: Claim): number => Number(!advertised);
   const marksOf = ({ advertised, named, reason }: Claim): string[] => [
     ...(advertised ? [paint(step === undefined ? 'dim' : 'yellow', 'in the README', options)] : []),
     ...(named || isStatic ? [] : ['named by no test']),

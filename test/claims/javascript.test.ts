@@ -36,6 +36,7 @@ describe('entry points', () => {
         'config/base.json': { compilerOptions: { outDir: '../made', rootDir: '../src/util' } },
       },
     ],
+    ['the index.js of a published package', { files: ['*'] }, ['own'], { 'index.js': fn('own') }],
     ['none', { bin: 'dist/index.js' }, ['top', 'a', 'secret'], { 'src/a.test.ts': fn('helper') }],
     ['one that only starts a program', { main: 'run.js' }, ['top', 'a', 'secret'], { 'run.js': 'console.log(1);' }],
   ])('%s', async ([, manifest, names, more]) => {
@@ -125,7 +126,7 @@ test('follows CommonJS', async () => {
       'util.inherits(Router, Base);',
       'module.exports = Router;',
     ),
-    'lib/spread.js': lines('const api = (module.exports = {});', 'api.spread = () => 1;'),
+    'lib/spread.js': lines('(function () {', 'const api = (module.exports = {});', 'api.spread = () => 1;', '})();'),
   });
   expect(names.join(' ')).toBe('own late a bee Router Router.find Router.size Router.create Router.on spread');
 });
@@ -156,6 +157,7 @@ test('takes the public members of a class, and those that it inherits from an un
     'class Hidden { run() { return 1; } }',
     'class Single { constructor() { go(); } run() { return 1; } }',
     'export const single = new Single();',
+    'export const create = Cart.of;',
   );
   expect(names).toEqual([
     'Cart.inherited',

@@ -59,7 +59,7 @@ test('takes the public members of a class, and those that it inherits from a pri
         'class _Right(_Base):',
         '    def replaced(self): return 2',
         'class Cart(_Left, _Right, Generic[T]):',
-        '    limit = 1',
+        '    limit = _Helper',
         '    def __init__(self): self.a = 1',
         '    @property',
         '    def total(self): return 1',
@@ -91,6 +91,8 @@ test('takes the public members of a class, and those that it inherits from a pri
         '    def typed(): return 1',
         'else:',
         '    def real(): return 1',
+        'class _Helper:',
+        '    def assist(self): return 1',
       ),
     }),
   );
@@ -131,4 +133,16 @@ test('a test names a symbol as an identifier or a member, and in no other way', 
     ({ named }) => named,
   );
   expect(names).toEqual(['imported', 'member', 'Cart.__len__', 'Cart.clear']);
+});
+
+test('in a large package, only the modules that can lead to the scope are read', async () => {
+  const others = Array.from({ length: 310 }, (_, n): [string, string] => [`shop/other${n}.py`, 'def broken(']);
+  const project = folder({
+    ...Object.fromEntries(others),
+    'shop/_core.py': def('lifted', 'left'),
+    'shop/_middle.py': 'from ._core import *\n',
+    'shop/api.py': 'from ._middle import lifted as lifted\n',
+  });
+  const { claims, notes } = await staticIn(project, { paths: ['shop/_core.py'] });
+  expect([claims.map(({ name }) => name), notes]).toEqual([['lifted'], []]);
 });

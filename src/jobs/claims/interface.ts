@@ -10,6 +10,7 @@ import { owns as isPython } from '../../languages/python/files.ts';
 import { filesBelow } from '../../project/files.ts';
 import { chooseFound } from '../../project/selection.ts';
 import { type Library, openLibrary } from './library.ts';
+import { entriesNear } from './nearby.ts';
 
 /** The symbols in scope of one package in one language. */
 export interface Share {
@@ -40,7 +41,7 @@ export async function interfaceOf(project: Project, scope: Scope, python?: strin
     for (const [dir, files] of packages) {
       const own = await sourcesOf(project, library, dir, files);
       for (const file of own) sources.set(file, dir);
-      for (const symbol of await symbolsOf(library, dir, own, found)) {
+      for (const symbol of await symbolsOf(project, library, { dir, sources: [...own], scoped: files }, found)) {
         const key = keyOf(symbol.file, symbol.body);
         // A symbol that another package hands on keeps the name that its own gives it.
         if (own.has(symbol.file) || !reached.has(key)) reached.set(key, symbol);
@@ -56,15 +57,21 @@ export async function interfaceOf(project: Project, scope: Scope, python?: strin
   return found;
 }
 
-async function symbolsOf(library: Library, dir: string, own: Set<string>, found: Interface): Promise<PublicSymbol[]> {
+async function symbolsOf(
+  project: Project,
+  library: Library,
+  { dir, sources, scoped }: { dir: string; sources: string[]; scoped: string[] },
+  found: Interface,
+): Promise<PublicSymbol[]> {
   const { reader, linker, unread } = library;
-  const { files, isOpen, gaps, notes } = await reader.entriesOf(dir, [...own]);
-  let symbols = await publicSymbols(linker, files);
+  const { files, isOpen, gaps, notes } = await reader.entriesOf(dir, sources);
+  const among = (entries: string[]): string[] => entriesNear(project, { entries, sources, scoped });
+  let symbols = await publicSymbols(linker, isOpen ? among(files) : files);
   found.gaps.push(...gaps);
   found.notes.push(...notes);
   // An entry point that exports nothing only starts a program.
   const isProgram = !isOpen && unread.size === 0 && (await exportsNothing(library, files));
-  if (isProgram) symbols = await publicSymbols(linker, [...own]);
+  if (isProgram) symbols = await publicSymbols(linker, among(sources));
   for (const [file, reason] of unread) {
     if (isOpen || isProgram) found.notes.push(`What ${file} exports is not known: ${reason}`);
     else found.gaps.push({ file, reason });

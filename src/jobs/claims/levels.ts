@@ -91,10 +91,8 @@ export function standingOf(verdict: Verdict | undefined, runs: boolean | undefin
     case 'Timeout':
       if (runs === false)
         return { reason: 'no test was seen to run it, yet one fails when it is edited: it may read the source' };
-      if (verdict.status !== 'Killed')
-        return { level: 'proven', reason: 'only in that the tests never end without it' };
-      if (verdict.failure.kind === 'load')
-        return { level: 'proven', reason: 'only in that a test file fails to load without it' };
+      if (verdict.status !== 'Killed') return { level: 'proven', reason: 'the tests hang without it' };
+      if (verdict.failure.kind === 'load') return { level: 'proven', reason: 'a test file fails to load without it' };
       return { level: 'proven' };
     case 'CompileError':
       return runs === false

@@ -14,6 +14,7 @@ import { roleOf } from '../../project/roles.ts';
 import { textOf } from '../../project/source.ts';
 import { workspaceAround } from '../../project/workspace/workspace.ts';
 import type { Share } from './interface.ts';
+import { stemOf } from './nearby.ts';
 import type { Library } from './library.ts';
 
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.[^/]+)\//;
@@ -35,6 +36,7 @@ export class Naming {
     const open = new Set(symbols);
     for (const file of open.size > 0 ? await this.#testsOf(share) : []) {
       if (open.size === 0) break;
+      if (!mayMention(textOf(join(this.#project.root, file)), open)) continue;
       const mentions = await once(this.#mentions, file, () => read(library, file));
       if (!mentions) continue;
       const [members, all] = [new Set(mentions.members), new Set([...mentions.identifiers, ...mentions.members])];
@@ -44,7 +46,9 @@ export class Naming {
       }
       for (const symbol of open) {
         const { words } = symbol;
-        const isSpelled = words.free.some((word) => all.has(word)) || words.members.some((word) => members.has(word));
+        const isSpelled =
+          [...words.free, ...words.owners].some((word) => all.has(word)) ||
+          words.members.some((word) => members.has(word));
         if (isSpelled || keys.has(keyOf(symbol.file, symbol.body))) open.delete(symbol);
       }
     }
@@ -72,6 +76,15 @@ export class Naming {
     }
     return tests;
   }
+}
+
+/** Spares the parsing of most tests. A module's default export is taken under any name, but from its file. */
+function mayMention(text: string, symbols: Set<PublicSymbol>): boolean {
+  for (const { file, isDefault, words } of symbols) {
+    const clues = [stemOf(file), ...words.free, ...words.members, ...words.owners];
+    if (isDefault || clues.some((clue) => text.includes(clue))) return true;
+  }
+  return false;
 }
 
 /** A file among the tests may be gone, or a fixture that is broken on purpose. */

@@ -9,8 +9,10 @@ export interface PublicSymbol {
   body: Body;
   name: string;
   aliases: string[];
-  /** The words by which a test or a README can mention it: anywhere, and only as a member. */
-  words: { free: string[]; members: string[] };
+  /** The words that mention it: anywhere, and only as a member. `owners` are the classes of what syntax calls. */
+  words: { free: string[]; members: string[]; owners: string[] };
+  /** Its users may import it, or its class, under any name. */
+  isDefault: boolean;
   /** A line in scope exports it. */
   isTouched: boolean;
 }
@@ -19,16 +21,16 @@ export interface PublicSymbol {
 interface Route {
   parts: Found[];
   path: string[];
-  /** The path that its definition spells. */
+  /** The path that its definition spells, where that is known. */
   defined?: string[];
   isMethod?: boolean;
+  isDefault?: boolean;
   /** Through a subclass or an instance. */
   isIndirect?: boolean;
 }
 
 interface Arrival extends Omit<Route, 'parts'> {
   found: Found;
-  defined: string[];
   suffix: string;
 }
 
@@ -42,7 +44,7 @@ export function keyOf(file: string, { at }: Body): string {
 
 export async function publicSymbols(linker: Linker, entries: string[]): Promise<PublicSymbol[]> {
   const routes: Route[] = [];
-  for (const file of entries) routes.push({ parts: await linker.moduleAt(file), path: [] });
+  for (const file of entries) routes.push({ parts: await linker.moduleAt(file), path: [], isDefault: true });
   const arrivals = new Map<string, Arrival[]>();
   const seen = new Map<Thing, Set<string>>();
   // Breadth first, so that the shortest path to a value is the one that goes on.
@@ -91,7 +93,10 @@ async function onwardFrom(linker: Linker, route: Route): Promise<Route[]> {
     for (const member of members) if (!member.slot.isPrivate) once(byName, member.slot.name, () => []).push(member);
     for (const [name, namesakes] of byName) {
       const [{ owner, isInherited }] = namesakes as [Member];
-      const values = (await Promise.all(namesakes.map((member) => linker.valueOf(member)))).flat();
+      const held = (await Promise.all(namesakes.map((member) => linker.valueOf(member)))).flat();
+      // A class is not made public by being kept in a field.
+      const isNested = ({ thing }: Found): boolean => namesakes.some(({ slot }) => slot.value === thing);
+      const values = manner.isMethod ? held.filter((one) => one.thing.kind === 'function' || isNested(one)) : held;
       const isMethod = manner.isMethod ?? owner.kind === 'class';
       onward.push({
         parts: values,
@@ -99,6 +104,7 @@ async function onwardFrom(linker: Linker, route: Route): Promise<Route[]> {
         path: [...(isMethod && path.length === 0 ? [nameOf(parts)] : path), name === 'default' ? nameOf(values) : name],
         defined: isMethod && owner.name !== undefined ? [owner.name, name] : undefined,
         isMethod,
+        isDefault: name === 'default' || (route.isDefault === true && IMPLICIT.test(name)),
         isIndirect: [route.isIndirect, manner.isIndirect, isInherited].includes(true),
       });
     }
@@ -113,30 +119,35 @@ function nameOf(parts: Found[]): string {
 function arrivalOf({ parts, ...route }: Route, found: Found): Arrival {
   const { name, body } = found.thing;
   const path = route.path.length > 0 ? route.path : [nameOf([found])];
-  const defined = name === undefined ? (route.defined ?? path) : [...(route.defined?.slice(0, -1) ?? []), name];
+  const defined = name === undefined ? route.defined : [...(route.defined?.slice(0, -1) ?? []), name];
   return { ...route, found, path, defined, suffix: body!.role && parts.length > 1 ? ` (${body!.role})` : '' };
 }
 
 function symbolOf(all: Arrival[]): PublicSymbol {
   const direct = all.filter(({ isIndirect }) => !isIndirect);
   const own = direct.length > 0 ? direct : all;
-  const { found, path, suffix } = own.find((one) => spell(one.path) === spell(one.defined)) ?? own[0]!;
+  const { found, path, suffix } = own.find((one) => spell(one.path) === spell(one.defined ?? [])) ?? own[0]!;
   const free = new Set<string>();
   const members = new Set<string>();
+  const owners = new Set<string>();
   for (const { isMethod, ...arrival } of all) {
-    for (const names of [arrival.path, arrival.defined]) {
+    for (const names of [arrival.path, arrival.defined ?? arrival.path]) {
       const last = names.at(-1)!;
-      if (isMethod && IMPLICIT.test(last)) free.add(names.at(-2) ?? last);
-      if (!CONSTRUCTOR.test(last) && (isMethod === true || last !== 'default')) (isMethod ? members : free).add(last);
+      if (!isMethod) free.add(last);
+      else if (CONSTRUCTOR.test(last)) free.add(names.at(-2) ?? last);
+      else members.add(last);
+      if (isMethod && IMPLICIT.test(last)) owners.add(names.at(-2) ?? last);
     }
   }
-  const names = new Set([spell(path), ...own.flatMap((one) => [spell(one.path), spell(one.defined)])]);
+  for (const words of [free, owners]) words.delete('default');
+  const names = new Set([spell(path), ...own.flatMap((one) => [spell(one.path), spell(one.defined ?? one.path)])]);
   return {
     file: found.file,
     body: found.thing.body!,
     name: spell(path) + suffix,
     aliases: [...names].slice(1),
-    words: { free: [...free], members: [...members] },
+    words: { free: [...free], members: [...members], owners: [...owners] },
+    isDefault: all.some(({ isDefault }) => isDefault),
     isTouched: own.some((one) => one.found.isTouched),
   };
 }

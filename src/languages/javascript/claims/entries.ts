@@ -14,7 +14,7 @@ export interface EntryPoints {
 const NOT_CODE = /\.(?:json|css|s[ac]ss|less|svg|png|wasm|node|md|html|txt|map|flow|ya?ml)$/;
 
 export function entryPointsOf(manifest: Record<string, unknown>, layout: Layout): EntryPoints {
-  const subpaths = subpathsOf(manifest);
+  const subpaths = subpathsOf(manifest, layout);
   const points: EntryPoints = { sources: new Map(), lost: [] };
   const add = (subpath: string, file: string): void =>
     void points.sources.set(subpath, [...new Set([...(points.sources.get(subpath) ?? []), file])]);
@@ -53,9 +53,14 @@ export function matchIn(map: Record<string, unknown>, name: string): { key: stri
   return undefined;
 }
 
-function subpathsOf({ exports, main, module, types, typings }: Record<string, unknown>): Record<string, unknown> {
+function subpathsOf(
+  { exports, main, module, types, typings, files }: Record<string, unknown>,
+  layout: Layout,
+): Record<string, unknown> {
   if (isRecord(exports) && Object.keys(exports).some((key) => key.startsWith('.'))) return exports;
-  return { '.': exports ?? [main, module, types, typings] };
+  // A package that lists its `files` is published, and Node.js then takes its index.js.
+  const fields = [main, module, types, typings].filter(Boolean);
+  return { '.': exports ?? (fields.length === 0 && files && layout.sourceOf('index.js') ? 'index.js' : fields) };
 }
 
 /** Under every condition. */

@@ -2,7 +2,7 @@
 
 import type { Source } from '../../../core/source.ts';
 import type { Shape, Slot, Thing, Value } from '../../claims/shape.ts';
-import { dottedName, keyName, unwrapped } from '../syntax/nodes.ts';
+import { dottedName, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { type Tree, treeOf } from '../syntax/tree.ts';
 import { additionsIn } from './additions.ts';
@@ -50,8 +50,13 @@ function declaredBy(tree: Tree, node: Node | null | undefined): Slot[] {
       return namespaceOf(tree, node);
     case 'TSExportAssignment':
       return [slotOf(tree, WHOLE, valueOf(tree, node.expression), node)];
-    case 'ExpressionStatement':
-      return additionsIn(tree, node.expression);
+    case 'ExpressionStatement': {
+      // An old module is wrapped in a function that is called at once.
+      const call = unwrapped(node.expression);
+      const callee = call.type === 'CallExpression' ? unwrapped(call.callee) : undefined;
+      const inner = isFunction(callee) ? declaredBy(tree, callee.body) : [];
+      return inner.some(({ name }) => name === WHOLE) ? inner : additionsIn(tree, node.expression);
+    }
     case 'BlockStatement':
       return node.body.flatMap((inner) => declaredBy(tree, inner));
     case 'IfStatement':
