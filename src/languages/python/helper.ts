@@ -48,6 +48,10 @@ interface Requests {
   mentions: [{ text: string }, Mentions];
   /** As src/witness/python/seeds.ts has them. */
   seeds: [object, unknown];
+  /** For the proof of purity, which knows the shapes of the answers. */
+  capabilities: [{ text: string; mutated: Span[] }, unknown];
+  callCapabilities: [{ texts: string[] }, unknown];
+  harmless: [object, Record<'harmless' | 'passive' | 'builtins' | 'standard', string[]>];
 }
 
 type Reply<Answer> =

@@ -1,8 +1,25 @@
 /** Proves from the source alone that a call can have no effect, for a search with no sandbox around it. */
 
+import { join } from 'node:path';
+import type { Mutant } from '../../core/mutant.ts';
+import type { Project } from '../../core/project.ts';
+import type { Suites } from '../../core/runner.ts';
+import type { Span } from '../../core/source.ts';
 import type { CallText } from '../../core/witness.ts';
-import type { Ground } from '../prober.ts';
+import { Proof } from './proof.ts';
 
-export function provablyPure(_ground: Ground, calls: CallText[]): Promise<boolean[]> {
-  return Promise.resolve(calls.map(() => false));
+interface Setting {
+  project: Project;
+  suites: Pick<Suites, 'dir' | 'python'>;
+  mutants: Pick<Mutant, 'file' | 'span'>[];
+}
+
+/** An answer holds with any of the mutants in place. */
+export async function provablyPure({ project, suites, mutants }: Setting, calls: CallText[]): Promise<boolean[]> {
+  const reader = suites.python
+    ? await (await import('./python.ts')).pythonReader(project, suites.python, suites.dir)
+    : (await import('./javascript/reader.ts')).javaScriptReader(project);
+  const mutatedIn = (path: string): Span[] =>
+    mutants.filter(({ file }) => join(project.root, file) === path).map(({ span }) => span);
+  return new Proof(reader, mutatedIn).ofCalls(project.root, calls);
 }

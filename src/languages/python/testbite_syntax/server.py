@@ -23,8 +23,11 @@ from .outline import outline
 from .pieces import Pieces
 from .probes import binding, instrument
 from .problem import Problem
+from .purity.harmless import harmless_names
+from .purity.mentions import code_of_call
+from .purity.module import ModuleFacts
 from .rules import proofs
-from .tree import Span
+from .tree import Span, Tree
 
 Request = dict[str, Any]
 
@@ -148,11 +151,21 @@ def answer_seeds(request: Request) -> object:
     return find_seeds(request, [(subject_of(one["text"]), Utf16(one["text"]).edits(one)) for one in sources])
 
 
+def answer_capabilities(request: Request) -> object:
+    edits = [{"span": span, "replacement": ""} for span in request["mutated"]]
+    return ModuleFacts(
+        Tree(request["text"]), [span for span, _ in Utf16(request["text"]).edits({"edits": edits})]
+    ).facts
+
+
 ANSWERS: dict[str, Callable[[Request], object]] = {
     "decode": lambda request: decode(binascii.a2b_base64(request["base64"])),
     "candidates": answer_candidates,
     "fit": answer_fit,
     "pieces": answer_pieces,
+    "capabilities": answer_capabilities,
+    "callCapabilities": lambda request: [code_of_call(text) for text in request["texts"]],
+    "harmless": lambda _request: harmless_names(),
     "instrument": answer_instrument,
     "seeds": answer_seeds,
     "outline": lambda request: outline(subject_of(request["text"])),

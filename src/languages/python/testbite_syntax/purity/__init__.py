@@ -1,0 +1,1 @@
+"""Tells the proof of purity what Python code can reach. The shapes are those of witness/purity/facts.ts."""
