@@ -26,7 +26,10 @@ export function verifyText(result: Verification, options: TextOptions): string {
   const receipts = receiptsText(result, options);
   const partial = stopped ? [paint('yellow', STOPPED[stopped], options)] : [];
   if (replayable === 0) {
-    const heading = command ? [`Replayed the receipts with \`${visible(command)}\` (${duration(durationMs)})`] : [];
+    const heading =
+      command && result.receipts
+        ? [`Replayed the receipts with \`${visible(command)}\` (${duration(durationMs)})`]
+        : [];
     const next = section('Next', receipts.advice, options);
     return page([[...heading, ...whyNoVerdicts(result)], ...receipts.sections, [...partial, ...receipts.tally], next]);
   }
