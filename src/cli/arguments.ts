@@ -134,6 +134,6 @@ function reportRequest(files: string[], flags: Gates & OutputFlags): ReportReque
   return { command: 'report', files, gates: gatesOf(flags), presentation: presentationOf(flags) };
 }
 
-function gatesOf({ failUnder, minCoverage, failOnSurvivors, allowFailing }: Gates): Gates {
-  return { failUnder, minCoverage, failOnSurvivors, allowFailing };
+function gatesOf({ failUnder, minCoverage, failOnSurvivors, failOnPlacebo, allowFailing }: Gates): Gates {
+  return { failUnder, minCoverage, failOnSurvivors, failOnPlacebo, allowFailing };
 }

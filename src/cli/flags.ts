@@ -24,6 +24,7 @@ export function addGateFlags(command: Command): Command {
     .addOption(valued('--fail-under <n>', 'fail if the mutation score is below 90, 90% or 0.9', parsePercent))
     .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
     .option('--fail-on-survivors', 'fail if any mutant survives or is not covered')
+    .option('--fail-on-placebo', 'fail if a test would pass whatever the code returned')
     .option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
 }
 

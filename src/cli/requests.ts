@@ -13,7 +13,7 @@ export type OutputFlags = Pick<Presentation, 'format' | 'color'> & {
 
 export function checkOptionsOf(paths: string[], flags: CheckOptions & OutputFlags): CheckOptions {
   const { all, base, mutants, maxMutants, workers, tests, runner, testCommand, python, maxTime } = flags;
-  const { cache, witness, output = [] } = flags;
+  const { cache, witness, failOnPlacebo, output = [] } = flags;
   const scopes = [
     paths.length > 0 && `the path "${paths[0]}"`,
     all && '--all',
@@ -31,7 +31,7 @@ export function checkOptionsOf(paths: string[], flags: CheckOptions & OutputFlag
   const outputs = output.map(({ file }) => resolve(file));
   const scope = { paths: paths.length > 0 ? paths.map((path) => parsePath(path, '[paths]')) : undefined, all, base };
   const choice = { tests, runner, testCommand, python };
-  return { ...scope, ...choice, mutants, maxMutants, workers, maxTime, cache, witness, outputs };
+  return { ...scope, ...choice, mutants, maxMutants, workers, maxTime, cache, witness, failOnPlacebo, outputs };
 }
 
 export function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {

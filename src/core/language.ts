@@ -2,6 +2,7 @@
 
 import type { Fingerprint } from './fingerprint.ts';
 import type { Edit, Mutant } from './mutant.ts';
+import type { DeclaredTest, TestSetting } from './placebo.ts';
 import type { LineRange, Lines, Source } from './source.ts';
 
 export interface Language {
@@ -20,6 +21,8 @@ export interface Language {
   identify(source: Source, edits: Edit[]): Promise<Identity[]>;
   /** For each fingerprint, the id that its mutant has in this text, whatever the filters. None if its code has changed. */
   follow(source: Source, fingerprints: Fingerprint[]): Promise<(string | undefined)[]>;
+  /** Those that a test file declares, each with what makes it seem a placebo. */
+  tests(source: Source, setting: TestSetting): Promise<DeclaredTest[]>;
   instrument(source: Source, request: InstrumentRequest): Promise<Instrumented>;
   outline(source: Source): Promise<Outline>;
 }

@@ -1,6 +1,7 @@
 /** What jobs return, and reports present. */
 
 import type { Mutant, Status, Verdict } from './mutant.ts';
+import type { Placebos } from './placebo.ts';
 import type { PackageRef } from './project.ts';
 import type { SetAside } from './run.ts';
 import type { Position, Source } from './source.ts';
@@ -47,6 +48,7 @@ export interface Gates {
   failUnder?: number;
   minCoverage?: number;
   failOnSurvivors?: boolean;
+  failOnPlacebo?: boolean;
   /** Tests that always fail do not change the exit code. */
   allowFailing?: boolean;
   /** By the folder of a package, the thresholds that it has in place of those above. */
@@ -109,6 +111,8 @@ export interface CheckResult {
   /** Files in scope that were not read, such as those past the size limit. */
   skipped: { file: string; reason: string }[];
   setAside: SetAside[];
+  /** Absent when they were not sought. */
+  placebos?: Placebos;
   staleWaivers: StaleWaiver[];
   /** Sentences for the reader, such as why the run was slower. */
   notes: string[];

@@ -15,6 +15,9 @@ export interface Failure {
   /** The test's name, where a command's output does not tell its file. */
   title?: string;
   message: string;
+  /** Where the runner tells: the class of what was thrown, and the file that threw it, from the project's root. */
+  error?: string;
+  origin?: string;
 }
 
 /** A test that fails or varies with no mutant, and so judges none. Its `file` is empty where that is not known. */
@@ -64,6 +67,8 @@ export interface Plan {
   route?: unknown;
   /** Tests that are not to run, or else not to count. A suite's name stands for all the tests in it. */
   skip?: readonly TestRef[];
+  /** Run no others, if the runner can see to that. The run then speaks for these tests, not for the test command. */
+  only?: readonly TestRef[];
   /** Stop at the first failure. */
   bail: boolean;
   limits: Limits;
@@ -130,7 +135,12 @@ export interface Coverage {
   /** Where `inputs` cannot tell: by test file, the files whose code its tests ran. `EVERY_FILE` stands for unseen ones. */
   filesRun?: Record<string, string[]>;
   /** With `record: 'tests'`: the sites that each test and its own hooks ran. */
-  byTest?: { file: string; line: number; sites: Site[] }[];
+  byTest?: TestRun[];
+}
+
+export interface TestRun extends TestRef {
+  line: number;
+  sites: Site[];
 }
 
 export interface Run {

@@ -1,12 +1,14 @@
 /** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
+import type { Placebos } from '../core/placebo.ts';
 import { isAmong, isUnsure, type SetAside } from '../core/run.ts';
 import type { Controls, Spoilage } from './controls.ts';
 import type { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
 import { Memory, type Remembering } from './memory.ts';
 import { asIsolated, spoilageNote, verdictAfter } from './outside-state.ts';
+import { type Inquiry, searchPlacebos } from './placebos/search.ts';
 import { owesNothingTo } from './sidelines.ts';
 import { type Baseline, isIdle, Survey } from './survey.ts';
 import { Surveyor, type SurveyorOptions } from './surveyor.ts';
@@ -122,6 +124,13 @@ export class Engine {
     for (const mutant of mutants)
       if (!recalled.has(mutant))
         this.#memory?.remember(mutant, verdicts.get(mutant)!, this.#trails.of(mutant), surveyor.survey);
+  }
+
+  /** Call `survey` first, and `judge` if it is to be called: known verdicts save runs. */
+  async placebos(inquiry: Inquiry): Promise<Placebos> {
+    if (this.#spoiled) return { tests: [], gaps: ['a mutant has spoiled what the tests share'] };
+    const { targets, signal } = this.#options;
+    return searchPlacebos({ surveyor: this.#surveyor, memory: this.#memory, targets, signal }, inquiry);
   }
 
   /** Ends its processes. They start again when next needed. */

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { digestOf, digestOfAll } from '../core/digest.ts';
 import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
+import type { Placebos } from '../core/placebo.ts';
 import { type Coverage, EVERY_FILE, type Run, type TestGroup } from '../core/run.ts';
 import type { Contents } from '../project/state/contents.ts';
 import type { Cache } from '../store/cache.ts';
@@ -114,6 +115,30 @@ export class Memory {
     if (key === undefined) return;
     this.#given.cache.set(this.#nameOf(mutant), basis);
     this.#given.cache.seal(key, verdict);
+  }
+
+  /** Stands for the mutants and the changed tests that a search for placebos is about. */
+  placeboQuestion(mutants: Mutant[][], changedTests: string[]): string {
+    return digestOfAll(
+      mutants.map((some) => some.map((mutant) => this.#nameOf(mutant))),
+      changedTests,
+    );
+  }
+
+  recallPlacebos(question: string, baseline: Baseline): Placebos | undefined {
+    if (baseline.volatile) return undefined;
+    return this.#given.cache.open(this.#placeboKey(question, baseline)) as Placebos | undefined;
+  }
+
+  rememberPlacebos(question: string, baseline: Baseline, placebos: Placebos): void {
+    if (!baseline.volatile) this.#given.cache.seal(this.#placeboKey(question, baseline), placebos);
+  }
+
+  #placeboKey(question: string, baseline: Baseline): string {
+    const { cache, contents } = this.#given;
+    const { group } = baseline;
+    const seen = [group.id, this.#inputsOf(baseline), contents.names(), cache.get(this.#eraName(group))];
+    return digestOfAll('placebos', this.#background, question, seen);
   }
 
   /** A test of this group has been seen to vary, so no later job is to trust what the group has said so far. */

@@ -66,8 +66,12 @@ export class Surveyor {
 
   /** A group judges a mutant only after it has passed here and now. */
   async proveGroupsOf(mutants: Mutant[]): Promise<void> {
-    const needed = new Set(mutants.flatMap((mutant) => this.survey.steps(mutant).map(({ baseline }) => baseline)));
-    const known = this.survey.baselines.filter((one) => !needed.has(one) || !this.#unproved.has(one));
+    const steps = mutants.flatMap((mutant) => this.survey.steps(mutant));
+    await this.proveGroups(new Set(steps.map(({ baseline }) => baseline.group.id)));
+  }
+
+  async proveGroups(ids: ReadonlySet<string>): Promise<void> {
+    const known = this.survey.baselines.filter((one) => !ids.has(one.group.id) || !this.#unproved.has(one));
     if (known.length < this.survey.baselines.length || (!this.fast && !this.#reference))
       await this.#runUnmutated(known);
   }

@@ -14,6 +14,7 @@ import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import type { Job } from './part.ts';
 import type { Parts } from './parts.ts';
+import { placeboResult } from './placebos.ts';
 import { Recollection } from './remembering.ts';
 import { Relay } from './relay.ts';
 import { evenSample } from './sample.ts';
@@ -74,6 +75,7 @@ export async function examine(
       files: isEmpty ? [] : await fileResults(project, findings),
       skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
       setAside: findings.setAside.map((test) => ({ ...test, file: test.file && fromCwd(project, test.file) })),
+      placebos: options.placebos === false ? undefined : placeboResult(project, findings.placebos),
       staleWaivers,
       notes: [...new Set(notes)],
       stopped,
@@ -98,6 +100,7 @@ async function findingsFor(subjects: Subject[]): Promise<Findings> {
     verdicts: new Map(),
     witnesses: new Map(),
     setAside: [],
+    placebos: { tests: [], gaps: [] },
     testedFromRoot: new Set(),
     recalled: 0,
   };

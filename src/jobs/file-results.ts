@@ -3,6 +3,7 @@
 import { join, relative } from 'node:path';
 import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
+import type { Placebos } from '../core/placebo.ts';
 import type { Project } from '../core/project.ts';
 import type { FileResult, UncoveredLine } from '../core/result.ts';
 import type { SetAside } from '../core/run.ts';
@@ -40,6 +41,7 @@ export interface Findings {
   /** How many verdicts came from the cache. */
   recalled: number;
   setAside: SetAside[];
+  placebos: Placebos;
   testedFromRoot: Set<string>;
 }
 

@@ -23,10 +23,14 @@ export interface Summary {
 
 type Measure =
   | { gate: 'fail-under' | 'min-coverage'; threshold: number; ratio: Ratio }
-  | { gate: 'fail-on-survivors'; undetected: number };
+  | { gate: 'fail-on-survivors'; undetected: number }
+  | { gate: 'fail-on-placebo'; placebos: number };
 
 /** Why a scope was not wholly judged. */
-export type Gap = { kind: 'unjudged' | 'skipped'; count: number } | { kind: 'stopped' | 'no-coverage' };
+export type Gap =
+  | { kind: 'unjudged' | 'skipped'; count: number }
+  | { kind: 'stopped' | 'no-coverage' }
+  | { kind: 'placebos'; why: string };
 
 /** `deferred`: left to the join of the shards. */
 export type GateResult = Measure & { /** The package's name or folder, where it is of one package. */ of?: string } & (
@@ -52,6 +56,7 @@ export function chooseGates(...choices: Gates[]): Gates {
     failUnder: first('failUnder'),
     minCoverage: first('minCoverage'),
     failOnSurvivors: first('failOnSurvivors'),
+    failOnPlacebo: first('failOnPlacebo'),
     allowFailing: first('allowFailing'),
   };
 }
@@ -92,6 +97,7 @@ export function assess(result: CheckResult, asked: Gates): Assessment {
   if (asked.failOnSurvivors) {
     gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
   }
+  if (asked.failOnPlacebo) gates.push(placeboGate(result, gaps));
   const isRed = !asked.allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
   // A part's score says nothing sure of the whole's, and a shard that failed would have CI skip the join.
   if (result.shard) {
@@ -117,6 +123,15 @@ function thresholdGates(result: CheckResult, summary: Summary, { failUnder, minC
     gates.push(decide({ gate: 'min-coverage', threshold: minCoverage, ratio }, coverageGaps));
   }
   return gates;
+}
+
+/** One that has been proved fails it, whatever else is unknown. */
+function placeboGate({ placebos }: CheckResult, gaps: Gap[]): GateResult {
+  const { tests = [], gaps: unknown = ['placebo tests were not sought'] } = placebos ?? {};
+  const measure = { gate: 'fail-on-placebo', placebos: tests.length } as const;
+  if (tests.length > 0) return { ...measure, outcome: 'failed' };
+  const all = [...gaps, ...unknown.map((why): Gap => ({ kind: 'placebos', why }))];
+  return all.length > 0 ? { ...measure, outcome: 'undecided', gaps: all } : { ...measure, outcome: 'passed' };
 }
 
 export function summarise({ files }: CheckResult): Summary {
@@ -161,7 +176,7 @@ function gapsIn({ stopped, skipped }: CheckResult, { counts }: Summary): Gap[] {
   return gaps;
 }
 
-function decide(measure: Measure, gaps: Gap[]): GateResult {
+function decide(measure: Exclude<Measure, { placebos: number }>, gaps: Gap[]): GateResult {
   if (gaps.length > 0) return { ...measure, outcome: 'undecided', gaps };
   const passed =
     measure.gate === 'fail-on-survivors' ? measure.undetected === 0 : reaches(measure.ratio, measure.threshold);

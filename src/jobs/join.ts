@@ -1,6 +1,7 @@
 /** Puts the shards of a run together, into the result that one machine would have given. */
 
 import { usageError } from '../core/errors.ts';
+import { inOrder, type Placebo, type Placebos } from '../core/placebo.ts';
 import type { CheckResult, FileResult, Gates, Judged, Thresholds } from '../core/result.ts';
 import { LineIndex } from '../core/source.ts';
 import { thresholdsIn } from './gates.ts';
@@ -26,6 +27,7 @@ export function joinShards(shards: SavedShard[]): CheckResult {
       results.flatMap(({ setAside }) => setAside),
       ({ kind, file, name }) => `${kind} ${file} > ${name}`,
     ),
+    placebos: joinPlacebos(results),
     staleWaivers: results[0]!.staleWaivers,
     notes: [...joinNotes(results.map(({ notes }) => notes)), ...notesOnShards(shards)],
     stopped: results.find(({ stopped }) => stopped)?.stopped,
@@ -38,6 +40,19 @@ export function joinShards(shards: SavedShard[]): CheckResult {
     ),
     testedFromRoot: unlessEmpty([...new Set(results.flatMap(({ testedFromRoot = [] }) => testedFromRoot))].toSorted()),
   };
+}
+
+/** Every shard seeks them all. One that met no gap has seen all there are, and may have cleared what another has not. */
+function joinPlacebos(results: CheckResult[]): Placebos | undefined {
+  const sought = results.flatMap(({ placebos }) => placebos ?? []);
+  const whole = results.flatMap(({ placebos, stopped }) => (placebos?.gaps.length === 0 && !stopped ? placebos : []));
+  const all = inOrder(sought.flatMap(({ tests }) => tests));
+  const isNamedBy = ({ tests }: Placebos, { file, name }: Placebo): boolean =>
+    tests.some((test) => test.file === file && test.name === name);
+  const gaps = whole.length > 0 ? [] : [...new Set(sought.flatMap((one) => one.gaps))].toSorted();
+  return sought.length > 0
+    ? { tests: all.filter((test) => whole.every((one) => isNamedBy(one, test))), gaps }
+    : undefined;
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
@@ -59,6 +74,7 @@ export function strictestGates(shards: SavedShard[]): Gates {
     ...highest(asked),
     packages: dirs && Object.fromEntries(dirs.map((dir) => [dir, inPackage(dir)])),
     failOnSurvivors: asked.some(({ failOnSurvivors }) => failOnSurvivors) || undefined,
+    failOnPlacebo: asked.some(({ failOnPlacebo }) => failOnPlacebo) || undefined,
     allowFailing: asked.every(({ allowFailing }) => allowFailing) || undefined,
   };
 }

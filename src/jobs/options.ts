@@ -28,6 +28,8 @@ export interface CheckOptions extends JobOptions {
   witness?: boolean;
   /** Look for tests that would pass whatever the code returned. Default: true. */
   placebos?: boolean;
+  /** A gate rests on them, so they are sought even in suites that no mutant needed. Default: false. */
+  failOnPlacebo?: boolean;
   /** The absolute paths of the files that the result is written to, which are no part of the project. */
   outputs?: string[];
   /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */

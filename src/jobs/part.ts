@@ -16,6 +16,7 @@ import { type Arrangement, arrange, likelyArrangement, loadsNoOutput } from './a
 import type { Findings, Surveyed } from './file-results.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import type { CheckOptions } from './options.ts';
+import { inquiryFor } from './placebos.ts';
 import type { Recollection } from './remembering.ts';
 
 export interface Job {
@@ -104,6 +105,25 @@ export class Part {
         onVerdict,
       );
       for (const mutant of apart) await engine.judge([mutant], onVerdict);
+    }
+  }
+
+  /** Among the tests that have been surveyed, unless it is closed. */
+  async seekPlacebos(): Promise<void> {
+    const { tests, takeTurn } = this.#share;
+    const { placebos } = this.#job.findings;
+    const changedTests = this.#share.changedTests.map(({ file }) => file);
+    for (const { engine, survey, suites, files } of this.#sittings ?? []) {
+      if (!engine || !survey) continue;
+      await takeTurn(engine);
+      const found = await engine.placebos(
+        inquiryFor(this.#job, { suites, files, changedTests, folder: tests.pkg.path }),
+      );
+      placebos.tests.push(...found.tests);
+      placebos.gaps.push(...found.gaps);
+      this.notes.push(
+        ...found.gaps.toSorted().map((gap) => `Some placebo tests may have been missed, because ${gap}.`),
+      );
     }
   }
 

@@ -31,6 +31,7 @@ export class Relay {
   readonly #copies: Copies;
   readonly #legs = new Legs();
   readonly #started = new Map<Leg, Part>();
+  readonly #finished = new Set<Leg>();
   /** By file: all its legs, and those whose surveys it has. */
   readonly #routes = new Map<string, { legs: Leg[]; surveyed: Set<Leg> }>();
   /** The files with mutants to judge or lines to cover. */
@@ -91,8 +92,8 @@ export class Relay {
       waiting = waiting.filter(isWaiting);
       const queues = waiting.map((file) => ahead.get(file)!);
       const finished = [...this.#started].filter(([leg]) => !queues.some((legs) => legs.includes(leg)));
-      for (const [, part] of finished) await part.close();
-      if (waiting.length === 0) return;
+      for (const [leg, part] of finished) await this.#finish(leg, part, ahead);
+      if (waiting.length === 0) return this.#finishUnneeded(ahead);
       // Or a package with many dependents would fill the disk. Lasting copies are needed in the next job.
       if (!this.#copies.lasting)
         this.#copies.discard(finished.flatMap(([leg]) => this.#copiesOf.get(leg)?.splice(0) ?? []));
@@ -131,6 +132,30 @@ export class Relay {
     findings.setAside = [
       ...new Map(findings.setAside.map((test) => [`${test.kind} ${test.file} > ${test.name}`, test])).values(),
     ];
+  }
+
+  /** Its workers are still warm, and its tests may hold placebos even for files that no longer needed them. */
+  async #finish(leg: Leg, part: Part, ahead: Map<string, Leg[]>): Promise<void> {
+    const { options, findings } = this.#job;
+    if (options.placebos !== false && !this.#finished.has(leg)) {
+      const files = options.failOnPlacebo ? [...ahead].filter(([, legs]) => legs.includes(leg)) : [];
+      for (const [file] of files) await this.#surveyFor(leg, file, false);
+      await this.#attempt(leg, false, () => part.seekPlacebos());
+      if (this.#idle.get(leg)) findings.placebos.gaps.push(`the tests of ${titleOf(leg)} cannot run`);
+    }
+    this.#finished.add(leg);
+    await part.close();
+  }
+
+  /** The suites that no mutant came to are started only for the gate on placebos. */
+  async #finishUnneeded(ahead: Map<string, Leg[]>): Promise<void> {
+    const { options, findings } = this.#job;
+    for (const leg of new Set([...this.#wanted].flatMap((file) => this.#routes.get(file)!.legs))) {
+      if (this.#finished.has(leg) || options.placebos === false) continue;
+      if (options.failOnPlacebo) await this.#attempt(leg, false, (part) => this.#finish(leg, part, ahead));
+      else if (!this.#isRunByRoot(leg)) findings.placebos.gaps.push(`the tests of ${titleOf(leg)} did not run`);
+      if (this.#idle.get(leg)) findings.placebos.gaps.push(`the tests of ${titleOf(leg)} cannot run`);
+    }
   }
 
   /** Resolves to the last verdict that the leg gave each mutant, where it gave one. */

@@ -27,10 +27,11 @@ export async function readSavedResult(path: string): Promise<SavedResult> {
   const json = await readReportJson(path, WRITE_ONE);
   refuseOtherKinds(path, json);
   const { files, testFiles, testbite } = conform(path, reportShape, json, [], WRITE_ONE);
-  const { version, folder, ...rest } = testbite;
+  const { version, folder, placeboTests, placeboGaps, ...rest } = testbite;
+  const placebos = placeboGaps && { tests: placeboTests, gaps: placeboGaps };
   const tests = testsById(path, testFiles);
   const results = Object.entries(files).map(([file, entry]) => fileResult({ path, folder, tests }, file, entry));
-  return { path, folder, version, result: { ...rest, files: results } };
+  return { path, folder, version, result: { ...rest, placebos, files: results } };
 }
 
 /** The shape would refuse these too, but only by naming a key. */

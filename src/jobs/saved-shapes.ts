@@ -25,6 +25,7 @@ const shard = z
       failUnder: percentage,
       minCoverage: percentage,
       failOnSurvivors: z.boolean().optional(),
+      failOnPlacebo: z.boolean().optional(),
       allowFailing: z.boolean().optional(),
       packages: z.record(z.string(), z.object({ failUnder: percentage, minCoverage: percentage })).optional(),
     }),
@@ -43,6 +44,10 @@ export const reportShape = z.object({
     emptyBecause: text,
     stopped: z.enum(['interrupted', 'max-time']).optional(),
     shard: shard.optional(),
+    placeboTests: z
+      .array(z.object({ file: z.string(), name: z.string(), line: fromOne, reason: z.string() }))
+      .default([]),
+    placeboGaps: z.array(z.string()).optional(),
     skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
     setAside: z
       .array(z.object({ file: z.string(), name: z.string(), kind: z.enum(['failing', 'flaky']), message: z.string() }))

@@ -4,6 +4,7 @@ import type { CheckResult, Shard } from '../core/result.ts';
 import type { Assessment } from '../jobs/gates.ts';
 import { ignoredSection, notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { locate, type Located } from './located.ts';
+import { placeboSection } from './placebos.ts';
 import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
 import { page, paint, section, type TextOptions } from './style.ts';
@@ -23,6 +24,7 @@ export function checkText(result: CheckResult, assessment: Assessment, options: 
     survivorsSection(mutants, options),
     uncovered,
     viaTestsSection(mutants, options),
+    placeboSection(result, options),
     ...setAsideSections(result, options),
     unjudgedSection(mutants, options),
     ignoredSection(mutants, options),
@@ -64,6 +66,11 @@ function nextSteps(result: CheckResult, mutants: Located[], anyUncovered: boolea
   if (shard) steps.push('Save each shard with --output FILE.json, then join them all: `testbite report FILE.json...`.');
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
   if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
+  if (result.placebos?.tests.length) {
+    steps.push(
+      'Have each placebo test assert on what the code returns. If its point is that nothing throws, name it so.',
+    );
+  }
   if (anyUncovered) steps.push('Write a test that runs the code that is not covered.');
   if (anySurvived || mutants.some(({ verdict }) => verdict.status === 'NoCoverage')) {
     steps.push('To accept a mutant: `testbite waive ID --reason "<why>"`. To accept them all: `testbite waive --all`.');

@@ -71,7 +71,7 @@ function coverageText(lines: Summary['lineCoverage'], options: TextOptions): str
 }
 
 export function gateLine(gate: GateResult, options: TextOptions): string {
-  const flag = gate.gate === 'fail-on-survivors' ? `--${gate.gate}` : `--${gate.gate} ${tidy(gate.threshold)}%`;
+  const flag = 'threshold' in gate ? `--${gate.gate} ${tidy(gate.threshold)}%` : `--${gate.gate}`;
   return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${gate.of === undefined ? '' : ` in ${visible(gate.of)}`}: ${flag}, as ${grounds(gate)}.`;
 }
 
@@ -79,6 +79,8 @@ function grounds(gate: GateResult): string {
   if (gate.outcome === 'deferred') return 'only `testbite report` on all the shards can decide it';
   if (gate.outcome === 'undecided') return new Intl.ListFormat('en-GB').format(gate.gaps.map(gapText));
   if (gate.gate === 'fail-on-survivors') return `${plural(gate.undetected, 'mutant')} went undetected`;
+  if (gate.gate === 'fail-on-placebo')
+    return gate.placebos === 1 ? '1 test is a placebo' : `${gate.placebos || 'no'} tests are placebos`;
   if (gate.ratio.whole === 0) return 'there is nothing to measure';
   // To as many places as the threshold, or 66.6% would be seen to pass 66.66%.
   const decimals = tidy(gate.threshold).split('.')[1]?.length ?? 1;
@@ -93,6 +95,8 @@ function gapText(gap: Gap): string {
       return `${plural(gap.count, 'mutant')} got no verdict`;
     case 'skipped':
       return `${plural(gap.count, 'file')} had to be skipped`;
+    case 'placebos':
+      return visible(gap.why);
     case 'no-coverage':
       return 'line coverage could not be measured';
   }

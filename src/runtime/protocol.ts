@@ -45,12 +45,17 @@ export interface Order {
   record?: 'coverage' | 'tests';
   /** Tests and suites that are not to run. An empty name stands for the whole file. */
   skip: { file: string; name: string }[];
+  /** Where given, all others are passed over too. */
+  only?: { file: string; name: string }[];
 }
 
 export interface TestFailure {
   kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit';
   test?: { file: string; name: string };
   message: string;
+  /** The class of what was thrown, and the file that threw it. */
+  error?: string;
+  origin?: string;
 }
 
 /** Paths are absolute. */
@@ -71,7 +76,7 @@ export interface Report {
   printed: number[];
   /** Sites that ran outside the tests' own context. */
   inSetup?: number[];
-  byTest?: { file: string; line: number; sites: number[] }[];
+  byTest?: { file: string; name: string; line: number; sites: number[] }[];
   /** What outlived the tests. More of it than with no mutant may or may not fail the plain command. */
   leftovers?: { open: number; errors: number };
   /** Why the plain command might end otherwise. */

@@ -38,6 +38,7 @@ const language: Language = {
   adopt: unasked,
   identify: unasked,
   follow: unasked,
+  tests: unasked,
   instrument: unasked,
   outline: unasked,
 };

@@ -11,6 +11,7 @@ export const javascript: Language = {
   adopt: async (source, edits) => (await import('./adopt.ts')).adopt(source, edits),
   identify: async (source, edits) => (await import('./adopt.ts')).identify(source, edits),
   follow: async (source, fingerprints) => (await import('./ids.ts')).follow(source, fingerprints),
+  tests: async (source, setting) => (await import('./placebos/index.ts')).declaredTests(source, setting),
   instrument: async (source, request) => (await import('./instrument/index.ts')).instrument(source, request),
   outline: async (source) => (await import('./outline.ts')).outline(source),
 };

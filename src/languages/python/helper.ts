@@ -10,6 +10,7 @@ import type { Comment } from '../disable-comments.ts';
 import type { Spot } from '../ids.ts';
 import type { Piece } from '../pieces.ts';
 import type { Noise } from '../noise.ts';
+import type { ReadTest } from './placebos.ts';
 import type { SameAs } from '../redundancy.ts';
 import { converse } from '../../process/conversation.ts';
 import type { Conversation } from '../../process/conversation.ts';
@@ -39,6 +40,7 @@ interface Requests {
   /** The text on disk for each edit of another tool. */
   fit: [{ text: string; edits: Edit[] }, { fitted: string; seat: Seat }[]];
   pieces: [{ text: string }, Piece[]];
+  tests: [{ text: string; file: string; root: string }, ReadTest[]];
   instrument: [
     { text: string; edits: Omit<Edit, 'operator'>[]; lines: Lines; firstSite: Site; global: string; journal: string },
     { text: string; nextSite: Site; sites: Site[]; lineSites: [number, Site[]][] },

@@ -12,6 +12,7 @@ export const python: Language = {
   adopt: async (source, edits) => (await import('./mutants.ts')).adopt(source, edits),
   identify: async (source, edits) => (await import('./mutants.ts')).identify(source, edits),
   follow: async (source, fingerprints) => (await import('./ids.ts')).follow(source, fingerprints),
+  tests: async (source, setting) => (await import('./placebos.ts')).declaredTests(source, setting),
   instrument: async (source, request) => (await import('./instrument.ts')).instrument(source, request),
   outline: async (source) => (await import('./helper.ts')).ask(source, 'outline', { text: source.text }),
 };

@@ -1,7 +1,7 @@
 /** The unmutated run of a Python suite, test by test. A position is a test's place in that run. */
 
 import type { Site } from '../../core/language.ts';
-import { type Contact, mostContact } from '../../core/run.ts';
+import { type Contact, mostContact, type TestRef } from '../../core/run.ts';
 
 /** The position of all that comes before the first test: loading plugins and `conftest.py`, and collecting. */
 export const START = -1;
@@ -48,6 +48,7 @@ export class Atlas {
   /** For each test, the positions of all cases of its function. They share the array. */
   readonly #cases: number[][];
   readonly #files: string[];
+  readonly #names: string[];
   readonly #contacts: Contact[];
   readonly #startsAt = [0];
 
@@ -65,6 +66,7 @@ export class Atlas {
     this.#marks = marks;
     this.#cases = casesOf(tests);
     this.#files = tests.map(({ file }) => fromRoot(file));
+    this.#names = tests.map(({ name }) => name);
     this.hasNativeCode = hasNativeCode;
     this.durations = tests.map(({ ms }) => ms);
     for (const ms of this.durations) this.#startsAt.push(this.#startsAt.at(-1)! + ms);
@@ -82,6 +84,15 @@ export class Atlas {
   /** In order, the positions at which any of these sites ran, or any of these files was read. */
   reach(keys: (Site | string)[]): number[] {
     return [...new Set(keys.flatMap((key) => this.#positions.get(key) ?? []))].toSorted((a, b) => a - b);
+  }
+
+  /** In order, and with all the cases of their functions. An empty name stands for the whole file. */
+  positionsOf(tests: readonly TestRef[]): number[] {
+    const wanted = new Set(tests.map(({ file, name }) => `${file} ${name}`));
+    const named = this.#cases.filter((_, at) =>
+      ['', this.#names[at]].some((name) => wanted.has(`${this.#files[at]} ${name}`)),
+    );
+    return [...new Set(named)].flat().toSorted((a, b) => a - b);
   }
 
   /** The tests that may stand elsewhere in a process whose parameters have these marks, with where that could be. */

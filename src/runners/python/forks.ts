@@ -158,7 +158,7 @@ export class Forks {
       `worker ${copy.number}, ${how.mutated ? 'edit' : 'unmutated'}, from ${from.position}, tests ${tests}: ${ending} in ${took} ms`,
     );
     if (outcome.end === 'lost') await this.close();
-    else this.#notePasses(from, job.ranges ?? [], outcome);
+    else if (job.bail || outcome.failures.length === 0) this.#notePasses(from, job.ranges ?? [], outcome);
 
     const contact = mostContact([
       startUp,

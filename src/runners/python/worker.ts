@@ -62,6 +62,7 @@ export class PythonWorker implements Worker {
     const { atlas } = this.#common;
     this.forks = await this.forks.skipping(plan.skip ?? []);
     if (plan.record) return this.#record(plan, signal);
+    if (plan.only && atlas) return this.#runOnly(plan, atlas.positionsOf(plan.only), signal);
     if (!atlas || plan.fresh) return this.#runCold(plan, signal);
     const route = plan.route as Route | undefined;
     const again = route && (await this.#runRoute(plan, route, signal));
@@ -97,7 +98,12 @@ export class PythonWorker implements Worker {
     const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
     if (run.end === 'passed' && plan.overlay.size > 0) Object.assign(this.#common, { atlas, passedFrom: [] });
     this.#noteInstalledTwin(recording.installed);
-    const byTest = recording.tests.map(({ file, line, sites }) => ({ file: this.#fromRoot(file), line, sites }));
+    const byTest = recording.tests.map(({ file, name, line, sites }) => ({
+      file: this.#fromRoot(file),
+      name,
+      line,
+      sites,
+    }));
     plan.group.files = [...new Set(byTest.map(({ file }) => file))];
     return {
       ...run,
@@ -133,6 +139,22 @@ export class PythonWorker implements Worker {
       notes.add(
         `The tests import an installed copy of ${twin}, which no edit reaches. Install the project with \`pip install -e\`.`,
       );
+  }
+
+  /** From just after collection, unless the edit may matter earlier. */
+  async #runOnly(plan: Plan, positions: number[], signal: AbortSignal): Promise<Run | Unsure> {
+    const atlas = this.#common.atlas!;
+    const ranges = positions.map((position): Ranges[number] => [position, position + 1]);
+    const job = { ranges, digest: atlas.digest, finish: false, bail: plan.bail };
+    const how = { ...plan, mutated: plan.mutant !== undefined };
+    const [first] = atlas.reach([...(plan.mutant?.reach ?? []), ...plan.overlay.keys()]);
+    const collected = first === START ? undefined : await this.forks.before(0, signal);
+    let finished = collected && (await this.forks.run(collected, job, how, signal));
+    if (!finished || finished.end === 'unsure')
+      finished = await this.forks.run(await this.forks.cold(signal), job, how, signal);
+    // A process that leaves after its last range has no exit code to speak of.
+    const code = finished.failures.length > 0 ? 1 : finished.code;
+    return this.#runOf({ ...finished, code, mutated: false }, { first: 0, last: atlas.end });
   }
 
   /** Runs only the tests that reach the edit. `undefined` when that settles nothing. */
@@ -247,9 +269,10 @@ export class PythonWorker implements Worker {
     };
   }
 
-  #tidy({ kind, test, message }: Failure): Failure {
+  #tidy({ kind, test, message, origin }: Failure): Failure {
     const where = test && { ...test, file: this.#fromRoot(test.file) };
-    return { kind, test: where, message: withoutCopyPaths(message, this.#copy) };
+    const thrownIn = origin && isAbsolute(origin) ? within(this.#copy.root, [origin])[0] : undefined;
+    return { kind, test: where, message: withoutCopyPaths(message, this.#copy), origin: thrownIn };
   }
 
   #fromRoot(path: string): string {

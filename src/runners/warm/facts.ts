@@ -29,8 +29,10 @@ export function factsOf(
 ): Omit<Run, 'durationMs' | 'altered'> {
   const { root } = copy;
   const { loaded, read, seen, contact } = report;
-  const failures = report.failures.map(({ kind, test, message }) => ({
+  const failures = report.failures.map(({ kind, test, message, error, origin }) => ({
     kind,
+    error,
+    origin: origin && within(root, [origin])[0],
     test: test && { ...test, file: relative(root, test.file) },
     message: withoutCopyPaths(message, copy),
   }));

@@ -11,6 +11,7 @@ import {
   reachesOutside,
   type Run,
   type TestGroup,
+  type TestRef,
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
@@ -160,15 +161,16 @@ export class HostStation implements Station {
   async #ask(
     host: HostProcess,
     lane: number,
-    { group, overlay, mutant, bail, limits, record, skip = [], fresh = false }: Plan,
+    { group, overlay, mutant, bail, limits, record, skip = [], only, fresh = false }: Plan,
     readOnly: boolean,
     signal: AbortSignal,
   ): Promise<{ reply: Reply; durationMs: number }> {
     const changed = [...this.#changed.splice(0), ...this.#copy.lay(overlay)];
     if (!readOnly) this.#copy.setMutated(mutant !== undefined);
     host.child.limitMemory(limits.memoryMb);
-    const skipped = skip.map(({ file, name }) => ({ file: join(this.#copy.root, file), name }));
-    const order = { mutated: mutant !== undefined, site: mutant?.site, readOnly, bail, limits, record, skip: skipped };
+    const inCopy = ({ file, name }: TestRef): TestRef => ({ file: join(this.#copy.root, file), name });
+    const selection = { skip: skip.map(inCopy), only: only?.map(inCopy) };
+    const order = { mutated: mutant !== undefined, site: mutant?.site, readOnly, bail, limits, record, ...selection };
     const started = performance.now();
     const reply = await host.ask(lane, { kind: 'run', group: group.id, order, changed, fresh }, signal);
     const durationMs = performance.now() - started;
@@ -207,10 +209,11 @@ export class HostStation implements Station {
   }
 
   #conclude(
-    { group, mutant, record }: Plan,
+    plan: Plan,
     { report, inSetup, tester }: Extract<Reply, { kind: 'ran' }>,
     measured: Pick<Run, 'durationMs' | 'altered'>,
   ): Run | Unsure {
+    const { group, mutant, record, only } = plan;
     const journal = this.#copy.readJournal();
     this.#setupSites.push(...inSetup);
     for (const file of report.setupInputs) this.#setupInputs.add(file);
@@ -220,19 +223,23 @@ export class HostStation implements Station {
     }
     const meetsSetup = reachesOutside(report.contact) || report.written.length > 0;
     if (journal.wroteOutside || (this.#hasGlobalSetup && meetsSetup)) this.#leavers.add(group.id);
-    if (mutant && report.end === 'passed' && this.#leavers.has(group.id)) {
-      return { unsure: 'its tests may pass on what earlier runs left in the global set-up, or outside the copy' };
-    }
-    if (report.doubt) return { unsure: report.doubt };
-    if (record) this.#settings.usualLeftovers.set(group.id, report.leftovers);
-    else if (mutant && exceeds(report.leftovers, this.#settings.usualLeftovers.get(group.id))) {
-      return { unsure: 'what outlives the tests may or may not fail the command' };
-    }
+    const doubt = only ? undefined : this.#doubtAboutCommand(plan, report);
+    if (doubt) return { unsure: doubt };
+    if (record && !only) this.#settings.usualLeftovers.set(group.id, report.leftovers);
     const observed = { report, journal, inSetup: record && this.#setupSites.splice(0) };
     const setupInputs = [...within(this.#copy.root, this.#setupInputs), ...(this.#settings.unseenInputs ?? [])];
     if (reachesOutside(this.#setupContact)) setupInputs.push(EVERY_FILE);
     const setup = { setupInputs, setupIsShared: this.#setupContact === 'shared' };
     return { ...factsOf(observed, this.#copy, this.#settings.original), ...measured, ...setup, process: tester };
+  }
+
+  /** Why the plain command might end otherwise than this run. */
+  #doubtAboutCommand({ group, mutant, record }: Plan, { end, doubt, leftovers }: Report): string | undefined {
+    if (mutant && end === 'passed' && this.#leavers.has(group.id))
+      return 'its tests may pass on what earlier runs left in the global set-up, or outside the copy';
+    if (doubt) return doubt;
+    const outlives = !record && mutant && exceeds(leftovers, this.#settings.usualLeftovers.get(group.id));
+    return outlives ? 'what outlives the tests may or may not fail the command' : undefined;
   }
 
   async #shutDown(): Promise<string[]> {

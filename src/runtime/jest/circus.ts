@@ -2,8 +2,8 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import type { Order, TestFailure } from '../protocol.ts';
-import { failureOf } from '../warm/driver.ts';
-import { isSkipped } from '../warm/skipping.ts';
+import { failureOf, type Located } from '../warm/driver.ts';
+import { isSkipped, skipsAny } from '../warm/skipping.ts';
 import type { CircusEvent, CircusTest, Environment, FileResult, GlobalConfig } from './jest-api.ts';
 
 export class Progress {
@@ -11,11 +11,11 @@ export class Progress {
   failures: TestFailure[] = [];
   testCount = 0;
   readonly #file: string;
-  readonly #order: Pick<Order, 'bail' | 'skip'>;
+  readonly #order: Pick<Order, 'bail' | 'skip' | 'only'>;
   readonly #lines = new Map<string, number>();
   #hasFailed = false;
 
-  constructor(file: string, order: Pick<Order, 'bail' | 'skip'>) {
+  constructor(file: string, order: Pick<Order, 'bail' | 'skip' | 'only'>) {
     this.#file = file;
     this.#order = order;
   }
@@ -30,8 +30,9 @@ export class Progress {
     };
   }
 
-  locate(test: CircusTest): { file: string; line: number } {
-    return { file: this.#file, line: this.#lines.get(titlesOf(test).join(' > ')) ?? 0 };
+  locate(test: CircusTest): Located {
+    const name = titlesOf(test).join(' > ');
+    return { file: this.#file, name, line: this.#lines.get(name) ?? 0 };
   }
 
   read({ testExecError, testResults, snapshot }: FileResult, { updateSnapshot }: GlobalConfig): void {
@@ -41,10 +42,9 @@ export class Progress {
       if (status === 'passed' || status === 'failed') this.testCount++;
       if (status !== 'failed') continue;
       const { matcherResult } = Object(failureDetails[0]) as { matcherResult?: unknown };
-      const message = stripVTControlCharacters(failureMessages[0] ?? '').split(/\n\s+at /)[0]!;
-      this.failures.push(
-        failureOf('throw', { matcherResult, message: message.replace(/^Error: /, '') }, { file: this.#file, name }),
-      );
+      const stack = stripVTControlCharacters(failureMessages[0] ?? '');
+      const message = stack.split(/\n\s+at /)[0]!.replace(/^Error: /, '');
+      this.failures.push(failureOf('throw', { matcherResult, message, stack }, { file: this.#file, name }));
     }
     if (testExecError) this.fail(testExecError, 'hook');
     else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');
@@ -60,8 +60,8 @@ export class Progress {
   #hear({ name, test }: CircusEvent, isFinal: boolean): void {
     if (name === 'test_start') {
       this.current = test;
-      const { bail, skip } = this.#order;
-      if ((this.#hasFailed && bail) || (skip.length > 0 && isSkipped(skip, this.#file, titlesOf(test!))))
+      const order = this.#order;
+      if ((this.#hasFailed && order.bail) || (skipsAny(order) && isSkipped(order, this.#file, titlesOf(test!))))
         test!.mode = 'skip';
     } else if (name === 'test_done') {
       this.current = undefined;

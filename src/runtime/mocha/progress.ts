@@ -2,7 +2,7 @@
 
 import type { TestFailure } from '../protocol.ts';
 import { lineIn } from '../warm/caller.ts';
-import { failureOf } from '../warm/driver.ts';
+import { failureOf, type Located } from '../warm/driver.ts';
 import type { Runnable, Runner } from './mocha-api.ts';
 
 export class Progress {
@@ -28,8 +28,8 @@ export class Progress {
     if (test.file) this.#lines?.set(test, lineIn(new Error().stack, test.file));
   }
 
-  locate(test: Runnable): { file: string; line: number } {
-    return { file: test.file ?? '', line: this.#lines?.get(test) ?? 0 };
+  locate(test: Runnable): Located {
+    return { file: test.file ?? '', name: test.titlePath().join(' > '), line: this.#lines?.get(test) ?? 0 };
   }
 
   #listen(runner: Runner): void {

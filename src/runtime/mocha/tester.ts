@@ -13,7 +13,7 @@ import { type Driver, exitFailure, failureOf, type Job, type Outcome, unhandled 
 import { outliveTests } from '../warm/idle.ts';
 import { realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
-import { isSkipped } from '../warm/skipping.ts';
+import { isSkipped, type Selection, skipsAny } from '../warm/skipping.ts';
 import { watchTimers } from '../warm/timers.ts';
 import { type MochaClass, mochaModule, type Options, type Runnable, type Start, type Suite } from './mocha-api.ts';
 import { Progress } from './progress.ts';
@@ -50,7 +50,7 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
       const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail: order.bail, reporter: own.reporter });
       mocha.files = [...files];
       await mocha.loadFilesAsync();
-      if (order.skip.length > 0) passOver(mocha.suite, order.skip);
+      if (skipsAny(order)) passOver(mocha.suite, order);
       mocha.run((failed) => {
         own.hasEnded = true;
         void finish(life, order, options.passOnFailingTestSuite ? 0 : Math.min(failed, 255));
@@ -106,11 +106,11 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
 });
 
 /** They are taken out, since the hooks of a suite that is marked only now would still run. */
-function passOver(suite: Suite, skip: Order['skip']): void {
-  const stays = (part: Runnable | Suite): boolean => !isSkipped(skip, part.file, part.titlePath());
+function passOver(suite: Suite, selection: Selection): void {
+  const stays = (part: Runnable | Suite): boolean => !isSkipped(selection, part.file, part.titlePath());
   suite.tests = suite.tests.filter(stays);
   suite.suites = suite.suites.filter(stays);
-  for (const inner of suite.suites) passOver(inner, skip);
+  for (const inner of suite.suites) passOver(inner, selection);
 }
 
 function poseAs(filename: string, args: string[]): void {

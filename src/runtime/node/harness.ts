@@ -4,15 +4,15 @@ import { fileURLToPath } from 'node:url';
 import { wrap } from '../guard/wrap.cts';
 import { builtins, internal } from '../native/internals.ts';
 import type { Life } from '../native/lifetime.ts';
-import type { Order, TestFailure } from '../protocol.ts';
+import type { TestFailure } from '../protocol.ts';
 import { tellTimeout } from '../warm/deadlines.ts';
-import { failureOf } from '../warm/driver.ts';
-import { isSkipped } from '../warm/skipping.ts';
+import { failureOf, type Located } from '../warm/driver.ts';
+import { isSkipped, type Selection, skipsAny } from '../warm/skipping.ts';
 
 /** The modules that keep state: the root test, the mocks, the snapshots, added assertions and the parsed flags. */
 const STATEFUL = /^(?:test|internal\/test_runner\/(?:harness|utils|test|assert|snapshot|mock\/mock))$/;
 
-interface Test {
+export interface Test {
   name: string;
   parent?: Test | null;
   fn: () => unknown;
@@ -36,25 +36,26 @@ export class Progress {
   current: Test | undefined;
   readonly life: Life;
   readonly #file: string;
-  readonly #skip: Order['skip'];
+  readonly #selection: Selection;
   readonly #onFailure: () => void;
   readonly #titles: string[] = [];
 
-  constructor(file: string, life: Life, skip: Order['skip'], onFailure: () => void) {
-    this.#skip = skip;
+  constructor(file: string, life: Life, selection: Selection, onFailure: () => void) {
+    this.#selection = selection;
     this.#file = file;
     this.life = life;
     this.#onFailure = onFailure;
   }
 
-  locate({ loc }: Pick<Test, 'loc'>): { file: string; line: number } {
+  locate(test: Test): Located {
+    const { loc } = test;
     const declaredIn = loc?.file?.startsWith('file:') ? fileURLToPath(loc.file) : loc?.file;
-    return { file: this.#file, line: declaredIn === this.#file ? loc!.line : 0 };
+    return { file: this.#file, name: titlesOf(test).join(' > '), line: declaredIn === this.#file ? loc!.line : 0 };
   }
 
   start(test: Test): void {
     this.current = test;
-    if (this.#skip.length === 0 || !test.parent || !isSkipped(this.#skip, this.#file, titlesOf(test))) return;
+    if (!skipsAny(this.#selection) || !test.parent || !isSkipped(this.#selection, this.#file, titlesOf(test))) return;
     test.fn = () => {};
     test.skip();
   }

@@ -15,7 +15,7 @@ import { type Driver, exitFailure, failureOf, type Job, type Outcome } from '../
 import { now, realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
 import { watchTimers } from '../warm/timers.ts';
-import { followHarness, Progress } from './harness.ts';
+import { followHarness, Progress, type Test } from './harness.ts';
 import type { Start } from './session.ts';
 
 /** After a failure, tests that use something outside the process get this long to clean up. */
@@ -64,7 +64,7 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
   });
 
   async function main(life: Life, { context: file, order, contacts }: Job<string>): Promise<void> {
-    progress = new Progress(file, life, order.skip, () => {
+    progress = new Progress(file, life, order, () => {
       if (!order.bail) return;
       if (contacts.level === 'none' || contacts.level === 'variable') life.abandon();
       else realSetTimeout(() => life.abandon(), CLEAN_UP_MS).unref();
@@ -102,7 +102,7 @@ serve(({ preloads }: Start): Promise<Driver<string>> => {
     isRunner,
     failsOverrunningTests: false,
     currentTest: () => progress.current,
-    locate: (test) => progress.locate(test),
+    locate: (test) => progress.locate(test as Test),
     run,
     exited: outcomeOf,
   });

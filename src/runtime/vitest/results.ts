@@ -1,8 +1,8 @@
 /** Reads Vitest's tree of tasks after a run. */
 
-import type { Order, Report, TestFailure } from '../protocol.ts';
-import { failureOf } from '../warm/driver.ts';
-import { isSkipped } from '../warm/skipping.ts';
+import type { Report, TestFailure } from '../protocol.ts';
+import { failureOf, type Located } from '../warm/driver.ts';
+import { isSkipped, type Selection } from '../warm/skipping.ts';
 
 export interface TestError {
   name?: string;
@@ -15,6 +15,7 @@ export interface TestTask {
   mode: string;
   file: { filepath: string };
   tasks?: TestTask[];
+  suite?: TestTask;
   location?: { line: number };
   result?: { state: string; errors?: TestError[] };
 }
@@ -36,12 +37,17 @@ export function readResults(files: TestTask[]): Pick<Report, 'failures' | 'testC
   return { failures, testCount };
 }
 
-export function passOver(task: TestTask, skip: Order['skip'], titles: string[] = []): void {
-  if (isSkipped(skip, task.file.filepath, titles)) task.mode = 'skip';
-  for (const child of task.tasks ?? []) passOver(child, skip, [...titles, child.name]);
+export function passOver(task: TestTask, selection: Selection, titles: string[] = []): void {
+  if (isSkipped(selection, task.file.filepath, titles)) task.mode = 'skip';
+  for (const child of task.tasks ?? []) passOver(child, selection, [...titles, child.name]);
 }
 
-export function locate(task: object): { file: string; line: number } | undefined {
+export function locate(task: object): Located | undefined {
   const { type, file, location } = task as TestTask;
-  return type === 'test' ? { file: file.filepath, line: location?.line ?? 0 } : undefined;
+  if (type !== 'test') return undefined;
+  return { file: file.filepath, name: titlesOf(task as TestTask).join(' > '), line: location?.line ?? 0 };
+}
+
+function titlesOf(task: TestTask | undefined): string[] {
+  return task && !('filepath' in task) ? [...titlesOf(task.suite), task.name] : [];
 }

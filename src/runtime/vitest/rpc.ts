@@ -3,9 +3,9 @@
  * memory, so that a run usually needs nothing from the host.
  */
 
-import type { Order } from '../protocol.ts';
 import { noteLasting } from '../warm/lasting.ts';
 import { nextTurn } from '../warm/originals.ts';
+import { type Selection, skipsAny } from '../warm/skipping.ts';
 import { pendingDelays } from '../warm/timers.ts';
 import { type Answer, ask } from '../warm/channel.ts';
 import type { Hooks } from './task.ts';
@@ -31,11 +31,11 @@ const WORKER_FIXTURE = /\bscope: *['"]worker['"]/;
 const answers = new Map<string, Answer>();
 let heard = listenAfresh();
 let atOnce = true;
-let skip: Order['skip'] = [];
+let selection: Selection = { skip: [] };
 
 /** What it returns fills up as the run goes. */
-export function startHearing(stale: boolean, toSkip: Order['skip']): Heard {
-  skip = toSkip;
+export function startHearing(stale: boolean, selected: Selection): Heard {
+  selection = selected;
   if (stale) answers.clear();
   atOnce = true;
   return (heard = listenAfresh());
@@ -84,7 +84,7 @@ export function createRpc(hooks: Hooks, keepsWorkerFixtures: boolean): Rpc {
     },
     onCollected(files: TestTask[]) {
       heard.files.push(...files);
-      if (skip.length > 0) for (const file of files) passOver(file, skip);
+      if (skipsAny(selection)) for (const file of files) passOver(file, selection);
     },
     onQueued() {
       atOnce = pendingDelays().length === 0;

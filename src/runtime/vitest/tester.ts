@@ -71,7 +71,7 @@ async function run(
     forgetViteModules();
     forgetModuleTexts();
   }
-  const heard = startHearing(stale, order.skip);
+  const heard = startHearing(stale, order);
 
   let certainErrors = 0;
   const afterTests = async (): Promise<void> => {

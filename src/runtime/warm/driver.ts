@@ -1,7 +1,19 @@
 /** What a tester needs from a runner. */
 
+import { resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import type { Order, Report, TestFailure } from '../protocol.ts';
 import type { Contacts } from './contact.ts';
+
+const START_FOLDER = process.cwd();
+/** Mocha makes its paths relative. */
+const FIRST_FRAME = /^ +at (?:async )?(?:[^(\n]*\()?(file:\/\/)?([^:?(\n]+\.\w+)(?:\?\S*)?:\d+:\d+/m;
+
+export interface Located {
+  file: string;
+  name: string;
+  line: number;
+}
 
 export interface Driver<Context> {
   /** The runner's own calls say nothing about the tests. */
@@ -12,7 +24,7 @@ export interface Driver<Context> {
   failsOverrunningTests: boolean;
   currentTest: () => object | undefined;
   /** `undefined` for what is no single test, such as a suite. The line is 0 unless the order records tests. */
-  locate(test: object): { file: string; line: number } | undefined;
+  locate(test: object): Located | undefined;
   run(job: Job<Context>): Promise<Outcome>;
   /** The outcome of the present run, when its tests really end the process. */
   exited?(code: number): Outcome;
@@ -40,10 +52,16 @@ export interface Outcome extends Pick<Report, 'failures' | 'testCount' | 'loaded
 }
 
 export function failureOf(kind: TestFailure['kind'], error: unknown, test?: TestFailure['test']): TestFailure {
-  const { name, message = error, matcherResult } = Object(error) as Record<string, unknown>;
+  const { name, message = error, matcherResult, stack } = Object(error) as Record<string, unknown>;
   const isAssertion = kind === 'throw' && test && (name === 'AssertionError' || matcherResult !== undefined);
   const text = typeof message === 'string' ? message : 'It failed with no message.';
-  return { kind: isAssertion ? 'assertion' : kind, test, message: text.slice(0, 500) };
+  const thrown = { error: typeof name === 'string' ? name : undefined, origin: originOf(stack) };
+  return { kind: isAssertion ? 'assertion' : kind, test, message: text.slice(0, 500), ...thrown };
+}
+
+function originOf(stack: unknown): string | undefined {
+  const [, url, path] = (typeof stack === 'string' && FIRST_FRAME.exec(stack)) || [];
+  return path && resolve(START_FOLDER, url ? unescape(path) : path);
 }
 
 export function unhandled(error: unknown): TestFailure {

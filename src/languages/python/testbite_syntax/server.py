@@ -166,6 +166,7 @@ ANSWERS: dict[str, Callable[[Request], object]] = {
     "capabilities": answer_capabilities,
     "callCapabilities": lambda request: [code_of_call(text) for text in request["texts"]],
     "harmless": lambda _request: harmless_names(),
+    "tests": lambda request: import_module(".placebos", __package__).declared_tests(request),
     "instrument": answer_instrument,
     "seeds": answer_seeds,
     "outline": lambda request: outline(subject_of(request["text"])),

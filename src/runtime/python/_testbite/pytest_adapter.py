@@ -1,5 +1,6 @@
 """The pytest plugin of the fast runner: it runs the tests that the job names. PYTEST_DONT_REWRITE"""
 
+import traceback
 from collections.abc import Generator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from .pytest_options import cause_of
 KNOWN_LOOPS = ("_pytest.main", __name__)
 
 _current: run.Test | None = None
+_raised_in = ""
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -87,7 +89,8 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     if report.failed and not hasattr(report, "wasxfail"):
         message = str(report.longrepr)
         is_assertion = message.startswith(("AssertionError", "Failed", "DocTestFailure"))
-        run.fail("hook" if report.when != "call" else "assertion" if is_assertion else "throw", _current, message)
+        kind = "hook" if report.when != "call" else "assertion" if is_assertion else "throw"
+        run.fail(kind, _current, message, _raised_in)
 
 
 def _test_of(item: pytest.Item) -> run.Test:
@@ -96,4 +99,7 @@ def _test_of(item: pytest.Item) -> run.Test:
 
 
 def _describe_briefly(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
+    global _raised_in
+    frames = [frame for frame, _line in traceback.walk_tb(excinfo.value.__traceback__)]
+    _raised_in = frames[-1].f_code.co_filename if frames else ""
     return run.describe(excinfo.value)

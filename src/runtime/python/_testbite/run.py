@@ -47,9 +47,10 @@ def tell(**message: Any) -> None:
         _channel.send(message)
 
 
-def fail(kind: str, test: Test | None, message: str) -> None:
+def fail(kind: str, test: Test | None, message: str, origin: str = "") -> None:
+    """`origin` is the file that raised the exception."""
     where = {"test": {"file": test.file, "name": test.name}} if test else {}
-    tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], **where})
+    tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], "origin": origin, **where})
 
 
 def is_skipped(test: Test) -> bool:

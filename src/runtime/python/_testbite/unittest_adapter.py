@@ -36,7 +36,7 @@ class Chosen(unittest.TestSuite):
             yield cases[at]
             for kind, found in (("assertion", result.failures[failures:]), ("throw", result.errors[errors:])):
                 for case, traceback in found:
-                    run.fail(kind, _owner_of(case) or tests[at], _first_unindented(traceback))
+                    run.fail(kind, _owner_of(case) or tests[at], _first_unindented(traceback), _last_file(traceback))
 
 
 def install() -> None:
@@ -80,3 +80,7 @@ def _owner_of(failed: Any) -> run.Test | None:
 def _first_unindented(traceback: str) -> str:
     lines = traceback.rpartition("Traceback (most recent call last):\n")[2].splitlines()
     return next((line for line in lines if not line.startswith(" ")), "")
+
+
+def _last_file(traceback: str) -> str:
+    return traceback.rpartition('\n  File "')[2].partition('", line ')[0]

@@ -1,0 +1,81 @@
+/** Finds the assertions that run and are heard, yet hold whatever the code returns. */
+
+import type { Flaw } from '../../../core/placebo.ts';
+import { dottedName, type FunctionNode, isFunction, unwrapped } from '../syntax/nodes.ts';
+import type { Node } from '../syntax/parser.ts';
+import { compiledNodes } from '../syntax/tree.ts';
+import { type Assertion, assertionAt } from './assertions.ts';
+import type { Module } from './module.ts';
+import { ownOrigin } from './own-data.ts';
+
+export function whyVacuous(module: Module, assertion: Assertion, test: FunctionNode): Flaw | undefined {
+  const { whole, operands, claim } = assertion;
+  if (claim === 'custom') return undefined;
+  if (claim === 'unfinished') return claim;
+  const [first, second] = operands.map(unwrapped);
+  if (!first) return undefined;
+  if (claim === 'truthy' && isTruthy(first)) return 'constant';
+  if (claim === 'at-least' && isLength(first) && second && module.textOf(second) === '0') return 'constant';
+  const isTrue = claim === 'truthy' || (claim === 'same' && second !== undefined && module.textOf(second) === 'true');
+  const pair = isTrue && first.type === 'BinaryExpression' && /^[=<>]==?$/.test(first.operator) && first;
+  if (pair && isItself(module, pair.left, pair.right, test)) return ownOrigin(module, test, operands) ?? 'itself';
+  const origin = ownOrigin(module, test, operands);
+  if (claim === 'same' && second && isItself(module, first, second, test)) return origin ?? 'itself';
+  // On a path that is not always taken, an assertion that is always false is a check.
+  return isAlwaysMade(whole, test) ? origin : undefined;
+}
+
+function isTruthy(value: Node): boolean {
+  const node = unwrapped(value);
+  if (node.type === 'LogicalExpression') return node.operator === '||' && [node.left, node.right].some(isTruthy);
+  if (node.type === 'Literal') return !!node.value;
+  return isFunction(node) || node.type === 'ArrayExpression' || node.type === 'ObjectExpression';
+}
+
+function isLength(value: Node): boolean {
+  return value.type === 'MemberExpression' && dottedName(value.property) === 'length';
+}
+
+function isItself(module: Module, one: Node, other: Node, test: Node): boolean {
+  const spelled = (node: Node): string => module.textOf(unwrapped(node));
+  if (spelled(one) === spelled(other) && !compiledNodes(one).some(isEffect)) return true;
+  const [left, right] = [valueOf(module, one, test), valueOf(module, other, test)];
+  if (left === right) return true;
+  if (spelled(left) !== spelled(right) || !isEffect(left) || left.type === 'NewExpression') return false;
+  // Anything else that the test does could come between the two, and make them differ.
+  const assertions = compiledNodes(test).flatMap((node) =>
+    node.type === 'CallExpression' ? (assertionAt(module, node) ?? []) : [],
+  );
+  const within = (outer: Node, node: Node): boolean => outer.start <= node.start && node.end <= outer.end;
+  return compiledNodes(test)
+    .filter((node) => isEffect(node) || node.type === 'AssignmentExpression')
+    .every(
+      (node) => within(left, node) || within(right, node) || assertions.some(({ whole }) => whole.start === node.start),
+    );
+}
+
+function isEffect({ type }: Node): boolean {
+  return /^(?:Call|New|Await|Update|TaggedTemplate)Expression$/.test(type);
+}
+
+/** Looks through the test's own constants. */
+function valueOf(module: Module, value: Node, test: Node): Node {
+  const node = unwrapped(value);
+  const binding = node.type === 'Identifier' ? module.bindingOf(node.name, node) : undefined;
+  const declarator = binding?.kind === 'local' && binding.node.type === 'VariableDeclarator' ? binding.node : undefined;
+  if (!declarator?.init || declarator.id.type !== 'Identifier' || declarator.start < test.start) return node;
+  const isConstant = declarator.parent!.type === 'VariableDeclaration' && declarator.parent.kind === 'const';
+  return isConstant && declarator.end <= node.start ? valueOf(module, declarator.init, test) : node;
+}
+
+function isAlwaysMade(assertion: Node, test: FunctionNode): boolean {
+  for (let node = assertion.parent!; node !== test; node = node.parent!) {
+    if (!/^(?:ExpressionStatement|BlockStatement|AwaitExpression|ReturnStatement)$/.test(node.type)) return false;
+  }
+  const leavesEarlier = (node: Node): boolean => {
+    if (node.type !== 'ReturnStatement' || node.end > assertion.start) return false;
+    while (!isFunction(node)) node = node.parent!;
+    return node === test;
+  };
+  return !compiledNodes(test).some(leavesEarlier);
+}

@@ -1,0 +1,43 @@
+"""Reads the assertions whose meaning is known: `assert`, and the methods of unittest and its mocks."""
+
+import ast
+import re
+from typing import NamedTuple
+
+SAME = re.compile(r"assert(Equals?|Is|(Almost|Dict|List|Set|Tuple|Sequence|Count|MultiLine|Less|Greater)Equal)")
+OF_ONE = re.compile(r"assert(False|IsNone|IsNotNone)")
+OF_TWO = re.compile(r"assert(NotEqual|IsNot|(Not)?In|(Not)?IsInstance|Less|Greater)")
+OF_MOCK = re.compile(r"assert_(not_)?(called|awaited|any_call|has_calls)\w*")
+
+
+class Assertion(NamedTuple):
+    claim: str
+    """`truthy`, `same` or `other`."""
+    operands: list[ast.expr]
+    """What it looks at, less its message."""
+
+
+def assertion_at(node: ast.AST) -> Assertion | None:
+    if isinstance(node, ast.Assert):
+        return _of_truth(node.test)
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
+        return None
+    name, owner = node.func.attr, node.func.value
+    if OF_MOCK.fullmatch(name):
+        return Assertion("other", [owner, *node.args, *(keyword.value for keyword in node.keywords)])
+    if not isinstance(owner, ast.Name) or owner.id != "self" or not node.args:
+        return None
+    if name == "assertTrue":
+        return _of_truth(node.args[0])
+    if OF_ONE.fullmatch(name):
+        return Assertion("other", node.args[:1])
+    if len(node.args) < 2 or not (SAME.fullmatch(name) or OF_TWO.fullmatch(name)):
+        return None
+    return Assertion("same" if SAME.fullmatch(name) else "other", node.args[:2])
+
+
+def _of_truth(test: ast.expr) -> Assertion:
+    is_pair = isinstance(test, ast.Compare) and len(test.ops) == 1
+    if isinstance(test, ast.Compare) and is_pair and isinstance(test.ops[0], ast.Eq | ast.Is):
+        return Assertion("same", [test.left, test.comparators[0]])
+    return Assertion("truthy", [test])

@@ -1,0 +1,123 @@
+"""A test file and its helpers: what their names stand for, through imports and base classes."""
+
+import ast
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..nodes import Definition, dotted_name, name_bound_by
+
+HELPER_PATH = re.compile(r"(^|/)(\w*test\w*/|(test\w*|\w*_tests?|conftest)\.py$)")
+USES_TEST_LIBRARY = re.compile(rb"^(import|from) (pytest|unittest|django\.test)\b", re.MULTILINE)
+
+
+class Found(NamedTuple):
+    module: "Module"
+    node: ast.AST
+
+
+class Module:
+    def __init__(self, file: str, root: ast.Module, library: "Library") -> None:
+        self.file, self.root, self.library = file, root, library
+        self.defined: dict[str, ast.AST] = {}
+        self.imported: dict[str, str] = {}
+        """By local name, the whole dotted name. It starts with dots where the import does."""
+        self._stars: list[str] = []
+        for node in _top_level(root.body):
+            if isinstance(node, Definition):
+                self.defined[node.name] = node
+            elif isinstance(node, ast.Assign | ast.AnnAssign):
+                self.defined.update((name, node) for name in map(name_bound_by, ast.walk(node)) if name)
+            else:
+                self.take_import(node)
+
+    def take_import(self, node: ast.AST) -> None:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                top = alias.name.partition(".")[0]
+                self.imported[alias.asname or top] = alias.name if alias.asname else top
+        elif isinstance(node, ast.ImportFrom):
+            source = "." * node.level + (f"{node.module}." if node.module else "")
+            self._stars += [source for alias in node.names if alias.name == "*"]
+            self.imported.update((alias.asname or alias.name, source + alias.name) for alias in node.names)
+
+    def full_name(self, dotted: str) -> str:
+        first, dot, rest = dotted.partition(".")
+        return self.imported.get(first, first) + dot + rest
+
+    def find(self, dotted: str, depth: int = 0) -> Found | None:
+        """The definition behind a name, where this file or a helper holds it."""
+        first = dotted.partition(".")[0]
+        if first in self.defined:
+            return Found(self, self.defined[first])
+        names = [self.full_name(dotted)] if first in self.imported else [star + dotted for star in self._stars]
+        for name in names if depth < 5 else ():
+            helper, rest = self.library.helper_for(name, self.file)
+            if helper and rest and (found := helper.find(rest, depth + 1)):
+                return found
+        return None
+
+    def lineage(self, of: ast.ClassDef, depth: int = 0) -> Iterator[tuple["Module", ast.ClassDef]]:
+        """The class, then those of its bases that can be read."""
+        yield self, of
+        for base in of.bases if depth < 10 else ():
+            found = self.find(dotted_name(base))
+            if found and found.node is not of and isinstance(found.node, ast.ClassDef):
+                yield from found.module.lineage(found.node, depth + 1)
+
+
+class Library:
+    """The helpers of a project, read as they are needed. Paths are relative to its root."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._read: dict[str, Module | None] = {}
+
+    def conftests(self, file: str) -> list[Module]:
+        """The nearest comes first."""
+        return [
+            found for folder in _folders_above(file) if (found := self._helper(os.path.join(folder, "conftest.py")))
+        ]
+
+    def helper_for(self, name: str, importer: str) -> tuple[Module | None, str]:
+        """The helper that a dotted name leads into, and what is left of the name."""
+        file, rest = self.file_for(name, importer)
+        return self._helper(file) if file else None, rest
+
+    def file_for(self, name: str, importer: str) -> tuple[str | None, str]:
+        parts = name.lstrip(".").split(".")
+        level = len(name) - len(name.lstrip("."))
+        above = _folders_above(importer)
+        folders = above[level - 1 : level] if level else [*above, *(os.path.join(one, "src") for one in above)]
+        for length in range(len(parts), -1 if level else 0, -1):
+            for folder in folders:
+                stem = os.path.join(folder, *parts[:length])
+                for file in (f"{stem}.py", os.path.join(stem, "__init__.py")):
+                    if os.path.isfile(os.path.join(self._root, file)):
+                        return file, ".".join(parts[length:])
+        return None, ""
+
+    def _helper(self, file: str) -> Module | None:
+        if file not in self._read:
+            self._read[file] = None
+            try:
+                with open(os.path.join(self._root, file), "rb") as stream:
+                    content = stream.read()
+                if HELPER_PATH.search(file) or USES_TEST_LIBRARY.search(content):
+                    self._read[file] = Module(file, ast.parse(content), self)
+            except (OSError, SyntaxError, ValueError):
+                pass
+        return self._read[file]
+
+
+def _folders_above(file: str) -> list[str]:
+    folder = os.path.dirname(file)
+    return [folder, *(_folders_above(folder) if folder not in ("", "/") else ())]
+
+
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for node in body:
+        yield node
+        if isinstance(node, ast.If | ast.Try):
+            yield from _top_level([*node.orelse, *node.body])

@@ -1,0 +1,166 @@
+/** Which JavaScript tests are suspected of being placebos: each flaw, beside its honest twins. */
+
+import { describe, expect, test } from 'vitest';
+import { javascript } from '../../src/languages/javascript/index.ts';
+import { folder } from '../project/folder.ts';
+
+const HEAD = `import assert from 'node:assert'; import { total, Cart, load, validate } from '../src/cart.js';\n`;
+const HELPERS = {
+  'test/helpers.js': `export function priced(x) { sure(x > 0); }
+    function sure(ok) { if (!ok) throw new Error('no'); }
+    export const items = () => [1, 2];
+    export function leakCheck() { afterEach(() => expect(open).toBe(0)); }`,
+  'src/cart.js': `export function total() { throw new Error('bad'); }`,
+};
+
+async function declared(text: string, runner = 'jest') {
+  return javascript.tests({ file: 'test/a.test.ts', text: HEAD + text }, { root: folder(HELPERS).path, runner });
+}
+
+async function flawIn(text: string, runner?: string): Promise<string | undefined> {
+  return (await declared(text, runner))[0]!.suspicion?.flaw;
+}
+
+const inTest = (body: string): string => `test('sums', async () => { ${body} });`;
+
+describe('suspects', () => {
+  test.each([
+    ['none', 'total([1]);'],
+    ['none', 'const sum = await load(); console.log(sum);'],
+    ['none', 'load(); await new Promise((resolve) => setTimeout(resolve, 5));'],
+    ['constant', 'total([1]); expect(true).toBe(true);'],
+    ['constant', 'total([1]); assert.equal(1 + 1, 2, `got ${total([])}`);'],
+    ['constant', 'assert.ok(total([1]) || true);'],
+    ['constant', 'if (total([1])) assert(true);'],
+    ['constant', 'expect([total([1])]).toBeTruthy();'],
+    ['unfinished', 'expect(total([1]) === 1);'],
+    ['unfinished', 'expect(total([1])).toBeTruthy;'],
+    ['unfinished', 'expect(total([1])).to.equal;'],
+    ['discarded', 'total([1]) === 1;'],
+    ['discarded', 'console.assert(total([1]) === 1);'],
+    [
+      'own-data',
+      'const item = { price: 2 }; total([2]); expect(item.price).toBe(2); expect(item).toEqual({ price: 2 });',
+    ],
+    ['own-data', 'const price = 2; total([price]); expect(price).toBe(2);'],
+    ['mock', 'const spy = vi.fn(); total([1]); spy(1); expect(spy).toHaveBeenCalledWith(1);'],
+    ['mock', 'const rate = jest.fn().mockReturnValue(3); total([1], rate); expect(rate()).toBe(3);'],
+    ['mock', 'const api = { get: vi.fn(() => 3) }; total([1], api); const got = api.get(); expect(got).toBe(3);'],
+    ['mock', `const cart = new Cart(); vi.spyOn(cart, 'sum').mockReturnValue(3); expect(cart.sum()).toBe(3);`],
+    ['itself', 'const sum = total([1]); expect(sum).toBe(sum);'],
+    ['itself', 'const sum = total([1]); assert(sum === sum);'],
+    ['itself', 'const sum = total([1]); const expected = sum; assert.deepEqual(sum, expected);'],
+    ['itself', 'expect(total([1])).toEqual(total([1]));'],
+    ['itself', 'const expected = await load(); expect(await load()).toEqual(expected);'],
+    ['swallowed', 'try { expect(total([1])).toBe(1); } catch (error) { console.log(error); }'],
+    ['swallowed', 'try { total(null); assert.fail(); } catch {}'],
+    ['swallowed', 'try { total(null); } catch {}'],
+    ['swallowed', 'await load().then((x) => expect(x).toBe(1)).catch(() => {});'],
+    ['swallowed', 'await expect(load()).resolves.toBe(1).catch(() => undefined);'],
+    ['unawaited', 'load().then((x) => { expect(x).toBe(1); });'],
+    ['unawaited', 'expect(load()).resolves.toBe(1);'],
+    ['unawaited', '[1].forEach(async (n) => expect(await load(n)).toBe(1));'],
+    ['unawaited', 'const sum = total([1]); setTimeout(() => expect(sum).toBe(1), 100);'],
+    ['unawaited', 'async function go() { expect(await load()).toBe(1); } go();'],
+    ['unreached', 'const sum = total([1]); return; expect(sum).toBe(1);'],
+    ['unreached', 'const sum = total([1]); const go = () => expect(sum).toBe(1);'],
+    ['unreached', 'const sum = total([1]); for (const x of []) expect(sum).toBe(x);'],
+  ])('%s: %s', async (flaw, body) => {
+    expect(await flawIn(inTest(body))).toBe(flaw);
+  });
+
+  test.each([
+    `import { items } from './helpers.js'; test('sums', () => { total(items()); });`,
+    `test('sums', (done) => { total([1]); done(); });`,
+    `test.each([1, 2])('sums %i', (n) => { total([n]); });`,
+    `describe('a', () => { afterEach(() => cleanUp.all()); it('sums', () => total([1])); });`,
+    `describe('a', () => { it('sums', () => total([1])); }); describe('b', () => afterEach(() => assert(total([]))));`,
+    `// It has no assertion, and so never fails.\ntest('sums', () => { total([1]); });`,
+    `test('validates', () => { validate(1); });`,
+  ])('no assertion: %s', async (text) => {
+    expect(await flawIn(text)).toBe('none');
+  });
+});
+
+describe('leaves alone', () => {
+  test.each([
+    'expect(total([1])).toBe(1);',
+    'expect(total([1])).to.be.ok;',
+    'total([1]).should.equal(1);',
+    'expect(true).toBe(true); assert.equal(total([1]), 1);',
+    'expect(total([1])).toMatchInlineSnapshot();',
+    `expect('abc').toBeValidCode();`,
+    'expect(() => total([1])).not.toThrow();',
+    'if (total([1]) !== 1) throw new Error();',
+    'if (total([1]) !== 1) expect(true).toBe(false);',
+    'try { total(null); } catch { return; } assert(false);',
+    'expect.assertions(1); total([1], () => expect(true).toBe(true));',
+    `await request(total).get('/').expect(200);`,
+    `render(total); screen.getByText('1');`,
+    'const spy = vi.fn(); total([1], spy); expect(spy).toHaveBeenCalled();',
+    'const spy = vi.fn(() => 1); const deps = { spy }; total([1], deps); expect(spy).toHaveBeenCalled();',
+    'const seen = []; total([1], (x) => seen.push(x)); expect(seen).toEqual([1]);',
+    'let failed = false; try { total(null); } catch { failed = true; } expect(failed).toBe(true);',
+    'const list = [2, 1]; total(list); expect(list).toEqual([2, 1]);',
+    `total('__proto__'); expect({}.polluted).toBeUndefined();`,
+    'const before = total([1]); load(); expect(total([1])).toBe(before);',
+    'expect(new Cart()).toEqual(new Cart());',
+    'try { expect(total([1])).toBe(1); } catch (error) { load(); throw error; }',
+    'try { expect(total([1])).toBe(1); } finally { load(); }',
+    'try { total(null); } catch (error) { expect(error.code).toBe(1); }',
+    'try { expect.soft(total([1])).toBe(1); } catch {}',
+    'await load().catch(() => {}).then((x) => expect(x).toBe(1));',
+    'return load().then((x) => expect(x).toBe(1));',
+    'await expect(load()).resolves.toBe(1);',
+    'await Promise.all([1].map(async (n) => expect(await load(n)).toBe(1)));',
+    'vi.useFakeTimers(); setTimeout(() => expect(total([1])).toBe(1)); vi.runAllTimers();',
+    'const go = () => expect(total([1])).toBe(1); go();',
+    `await new Promise((resolve) => new Cart().on('full', resolve));`,
+    'const mock = sinon.mock(console); total([1]); mock.verify();',
+    'pricedGlobally(total([1]));',
+    'expectTypeOf(total([1])).toBeNumber();',
+    '// @ts-expect-error\ntotal("a");\n',
+    'total([]); // Should not throw.\n',
+  ])('%s', async (body) => {
+    expect(await flawIn(inTest(body))).toBeUndefined();
+  });
+
+  test.each([
+    `import { priced } from './helpers.js'; test('sums', () => { priced(total([1])); });`,
+    `const helpers = require('./helpers'); test('sums', () => { helpers.priced(total([1])); });`,
+    `import { priced } from '@/test/helpers'; test('sums', () => { priced(total([1])); });`,
+    `import { leakCheck } from './helpers.js'; leakCheck(); test('sums', () => { total([1]); });`,
+    `import { equal } from 'node:assert/strict'; test('sums', () => { equal(total([1]), 1); });`,
+    `import fc from 'fast-check'; test('sums', () => { fc.assert(fc.property(fc.nat(), (n) => total([n]) === n)); });`,
+    `test('sums', () => { is(1); }); function is(n) { expect(total([n])).toBe(n); }`,
+    `afterEach(() => expect(Cart.open).toBe(0)); describe('a', () => it('sums', () => { total([1]); }));`,
+    `const it = test.extend({ a: async ({}, use) => { await use(); assert(Cart.ok); } }); it('sums', () => total([1]));`,
+    `test('sums', (done) => { load(done); });`,
+    `test('sums', (done) => { load().then(() => done(), done); });`,
+    `test('sums', (t) => { t.plan(1); total([1], () => t.assert.ok(true)); });`,
+    `test('sums', async (t) => { total([1]); await t.test('inner', other); });`,
+    `test.each([is])('sums', (is) => { is(total([1])); });`,
+    `test.fails('sums', () => { total(null); });`,
+    `test('does not throw for no items', () => { total([]); expect(true).toBe(true); });`,
+    `test('renders without crashing', () => { total([]); });`,
+    `test('accepts a coupon', () => { total([], 'A'); });`,
+    `test('is deterministic', () => { expect(total([1])).toEqual(total([1])); });`,
+    `test('sums', () => { validate(1); }); test('b', () => expect(() => validate(0)).toThrow());`,
+  ])('%s', async (text) => {
+    expect(await flawIn(text)).toBeUndefined();
+  });
+
+  test('a late assertion, where the runner fails for it', async () => {
+    expect(await flawIn(inTest('expect(load()).resolves.toBe(1);'), 'vitest')).toBeUndefined();
+    expect(await flawIn(inTest('load().then((x) => assert.ok(x));'), 'node')).toBeUndefined();
+  });
+});
+
+test('names a test with cases once, with a pattern for them all', async () => {
+  const [found] = await declared(`describe('a (b)', () => {\n  it.each([1])('sums %i', () => {});\n});`);
+  expect(found).toMatchObject({ name: 'a (b) > sums %i', lines: { first: 3, last: 3 } });
+  expect(['a (b) > sums 1', 'a (b) > adds 1'].map((name) => new RegExp(found!.pattern!).test(name))).toEqual([
+    true,
+    false,
+  ]);
+});

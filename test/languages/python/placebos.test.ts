@@ -1,0 +1,125 @@
+/** Which Python tests are suspected of being placebos: each flaw, beside its honest twins. */
+
+import { describe, expect, test } from 'vitest';
+import { python } from '../../../src/languages/python/index.ts';
+import { folder } from '../../project/folder.ts';
+
+const HEAD = 'import asyncio, contextlib, pytest, unittest\nimport cart\nfrom cart import total, Cart, validate\n';
+const HELPERS = {
+  'cart.py': 'def total(items):\n    assert items\n',
+  'tests/helpers.py':
+    'def priced(x):\n    _sure(x)\ndef _sure(x):\n    assert x\ndef items():\n    return [1]\nclass Mixin:\n    def test_shared(self):\n        self.make()\n    def is_one(self, x):\n        self.assertEqual(x, 1)\n',
+  'conftest.py':
+    'import pytest\n@pytest.fixture\ndef audited():\n    yield\n    assert ok()\n@pytest.fixture\ndef shop(audited):\n    return 1\n@pytest.fixture\ndef plain():\n    return 1\n',
+};
+
+async function flawsIn(text: string): Promise<Record<string, string | undefined>> {
+  const source = { file: 'tests/test_a.py', text: `${HEAD}${text}\n` };
+  const tests = await python.tests(source, { root: folder(HELPERS).path });
+  return Object.fromEntries(tests.map(({ name, suspicion }) => [name, suspicion?.flaw]));
+}
+
+/** `|` stands for a line's end. */
+const inTest = (body: string): string => `def test_sums(self):\n    ${body.replaceAll('|', '\n    ')}`;
+const flawOf = async (text: string): Promise<string | undefined> => {
+  const flaws = Object.entries(await flawsIn(text.replaceAll('|', '\n')));
+  return flaws.findLast(([name]) => !name.endsWith('test_other'))![1];
+};
+
+describe('suspects', () => {
+  test.each([
+    ['none', 'print(total([1]))'],
+    ['constant', 'total([1])|assert True'],
+    ['constant', 'total([1])|self.assertEqual(1 + 1, 2)'],
+    ['constant', 'assert (total([1]) == 1, "wrong")'],
+    ['constant', 'assert total([1]) or True'],
+    ['constant', 'assert (x > 0 for x in total([1]))'],
+    ['constant', 'spy = Mock()|total([1], spy)|assert spy.called_once_with(1)'],
+    ['discarded', 'total([1]) == 1'],
+    ['unfinished', 'spy = Mock()|total([1], spy)|spy.assert_called_once'],
+    ['own-data', 'item = {"price": 2}|total([2])|assert item["price"] == 2|assert len(item) == 1'],
+    ['own-data', 'price = 2|total([price])|assert price == 2'],
+    ['mock', 'spy = Mock()|total([1])|spy(1)|spy.assert_called_once_with(1)'],
+    ['mock', 'api = mock.MagicMock()|api.get.return_value = 3|total([1], api)|got = api.get()|assert got == 3'],
+    ['mock', 'rate = Mock(return_value=3)|total([1], rate)|assert rate.return_value == 3'],
+    ['mock', 'total([1])|with patch("cart.total", return_value=3):|    assert cart.total([1]) == 3'],
+    ['itself', 'got = total([1])|assert got == got'],
+    ['itself', 'expected = total([1])|self.assertEqual(total([1]), expected)'],
+    ['swallowed', 'try:|    assert total([1]) == 1|except AssertionError:|    pass'],
+    ['swallowed', 'try:|    self.assertEqual(total([1]), 1)|except Exception as error:|    print(error)'],
+    ['swallowed', 'with contextlib.suppress(AssertionError):|    assert total([1]) == 1'],
+    ['swallowed', 'try:|    total(None)|except:|    pass'],
+    ['unawaited', 'got = total([1])|async def go():|    assert got == 1|go()'],
+    ['unreached', 'got = total([1])|return|assert got == 1'],
+    ['unreached', 'got = total([1])|def go():|    assert got == 1'],
+  ])('%s: %s', async (flaw, body) => {
+    expect(await flawsIn(inTest(body))).toEqual({ test_sums: flaw });
+  });
+
+  test.each([
+    ['none', 'from helpers import items|def test_sums(plain, tmp_path):|    total(items())'],
+    ['none', '@pytest.mark.parametrize("n", [1])|def test_sums(n):|    total([n])'],
+    ['none', 'def test_validates():|    validate(1)'],
+    ['unawaited', 'async def go():|    assert total([1])|def test_sums():|    total([1])|    go()'],
+  ])('%s: %s', async (flaw, text) => {
+    expect(await flawOf(text)).toBe(flaw);
+  });
+
+  test('a test that a class inherits from another file', async () => {
+    const text = 'from .helpers import Mixin\nclass TestCart(Mixin):\n    def test_own(self):\n        self.is_one(1)';
+    expect(await flawsIn(text)).toEqual({ 'TestCart > test_shared': 'none', 'TestCart > test_own': undefined });
+  });
+});
+
+describe('leaves alone', () => {
+  test.each([
+    'assert total([1]) == 1, "wrong"',
+    'assert (total([1]) == 1)',
+    'assert True|self.assertIn(1, total([1]))',
+    'with pytest.raises(ValueError):|    total(None)',
+    'np.testing.assert_allclose(total([1]), 1)',
+    'if total([1]) != 1:|    raise Exception',
+    'if total([1]) != 1:|    assert False',
+    'try:|    total(None)|except ValueError:|    return|assert 1 == 2',
+    'try:|    total(None)|    assert False|except ValueError:|    pass',
+    'try:|    total(None)|    pytest.fail("no")|except Exception:|    pass',
+    'try:|    assert total([1])|except AssertionError:|    raise',
+    'with contextlib.suppress(KeyError):|    assert total([1]) == 1',
+    'spy = Mock()|total([1], spy)|spy.assert_called_once()',
+    'spy = Mock(return_value=1)|total([1], spy)|assert spy.call_count == 1',
+    'with patch("cart.send") as send:|    total([1])|send.assert_called_once()',
+    'with patch("cart.rate", return_value=3):|    assert cart.total([1]) == 3',
+    'items = [2, 1]|total(items)|assert items == [2, 1]',
+    'seen = []|def note(x):|    seen.append(x)|total([1], note)|assert seen == [1]',
+    'count = 0|for _ in total([1]):|    count += 1|assert count == 1',
+    'before = total([1])|Cart().add(1)|assert total([1]) == before',
+    'assert Cart(1) == Cart(1)',
+    'async def go():|    assert await total([1]) == 1|asyncio.run(go())',
+    'subprocess.run(["cart"], check=True)',
+    'warnings.simplefilter("error")|total([1])',
+    '"""Must not raise."""|total([])',
+    'total([])  # should not crash',
+  ])('%s', async (body) => {
+    expect(await flawsIn(inTest(body))).toEqual({ test_sums: undefined });
+  });
+
+  test.each([
+    'from helpers import priced|def test_sums():|    priced(total([1]))',
+    'from tests import helpers|def test_sums():|    helpers.priced(total([1]))',
+    'from .helpers import *|def test_sums():|    priced(total([1]))',
+    'def test_sums():|    is_one(1)|def is_one(n):|    assert total([n]) == 1',
+    'def test_sums(shop):|    total([1])',
+    'def test_sums(httpx_mock):|    total([1])',
+    '@pytest.mark.usefixtures("audited")|def test_sums():|    total([1])',
+    '@pytest.fixture(autouse=True)|def closed():|    yield|    assert not cart.open|def test_sums():|    total([1])',
+    'class A(unittest.TestCase):|    def tearDown(self):|        self.assertFalse(cart.open)|    def test_sums(self):|        total([1])',
+    '@pytest.mark.parametrize("is_one", CHECKS)|def test_sums(is_one):|    is_one(total([1]))',
+    '@given(integers())|def test_sums(n):|    total([n])',
+    '@pytest.mark.xfail(strict=True)|def test_sums():|    total(None)',
+    'def test_empty_does_not_raise():|    total([])',
+    'def test_is_deterministic():|    assert total([1]) == total([1])',
+    'def test_one():|    validate(1)|def test_other():|    with pytest.raises(ValueError):|        validate(0)',
+  ])('%s', async (text) => {
+    expect(await flawOf(text)).toBeUndefined();
+  });
+});
