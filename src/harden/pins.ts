@@ -32,8 +32,8 @@ export interface Writer {
 
 /** The opening comment, line by line. */
 export const NOTICE = [
-  'Written by `testbite harden`. These tests pin present behaviour: what the code',
-  'does now, which is not always what it should do. Check each expected value.',
+  'Written by `testbite harden`. These tests pin present behaviour: what the',
+  'code does now, which is not always what it should do. Check each value.',
 ];
 
 /** Mutants with the same witness share a pin. */

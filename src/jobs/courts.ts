@@ -1,9 +1,9 @@
 /** Sets up the trial for one suite of a finished `check`: where its proposed tests run alone, and where all run. */
 
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Mutant, Status } from '../core/mutant.ts';
-import type { Project, ScriptStep, TestScript } from '../core/project.ts';
+import type { Project, ScriptStep } from '../core/project.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
@@ -39,31 +39,30 @@ export interface Venue {
 
 /** `file` is any source file that the suite judges. */
 export async function openVenue(setting: Setting, { suites, survey }: Surveyed, file: string): Promise<Venue> {
-  const { project, findings, workshop, signal, onProgress } = setting;
+  const { project, findings, workshop, choice, signal, onProgress } = setting;
   const copies: Copies = await workshop.copies;
   const detected = await detectedAs(workshop, suites, file);
-  const script = suites.python ? undefined : scriptOf(setting, suites);
+  const script = suites.python || choice.testCommand ? undefined : testScriptIn(join(project.root, suites.dir));
   const common = {
+    root: project.root,
     copies,
     signal,
     setAside: survey.baselines.flatMap(({ setAside }) => setAside),
     suiteMs: survey.baselines.reduce((ms, { durationMs }) => ms + durationMs, 0),
   };
-  const again = (change: (step: ScriptStep) => ScriptStep, tests?: string[]): Suites | undefined => {
-    if (!script || detected.staging || script.tests.length > 1) return undefined;
-    const choice = { runner: setting.choice.runner, tests };
-    return detectSuites(project, { ...script, tests: script.tests.map(change) }, choice)[0];
-  };
-  // Wildcards were expanded when the new files were not there. Steps that build may have to build those too.
-  const hasWildcards = script?.tests.some(({ globs }) => globs !== undefined) ?? false;
-  const whole = (hasWildcards && again((step) => ({ ...step, argv: undefined }))) || detected;
+  const runner = runnerOf(suites);
+  const detect = (step: ScriptStep, tests?: string[]): Suites =>
+    detectSuites(project, { ...script!, tests: [step] }, { runner: choice.runner, tests })[0]!;
+  // Steps that build leave wildcards to the shell as it is, and may have to build the new files too.
+  const step = detected.staging ? undefined : script?.tests.find((one) => isStepOf(detected, () => detect(one)));
+  // Wildcards were expanded when the new files were not there.
+  const whole = step?.globs === undefined ? detected : detect(forShell(step));
   const inspections = script ? inspectionsOf(project.root, suites.dir, script) : [];
   const plain = new PlainCommand({ ...common, suite: whole.reference, dir: suites.dir, inspections });
-  const runner = runnerOf(suites);
 
   const alone = (files: string[]): { suites: Pick<Suites, 'fast' | 'reference'>; namesFiles: boolean } => {
     const paths = files.map((one) => join(project.root, one));
-    if (suites.python && runner && !setting.choice.testCommand) {
+    if (suites.python && runner && suites.command.startsWith('python ') && !choice.testCommand) {
       const pkg = { dir: join(project.root, suites.dir), root: project.root, interpreter: suites.python };
       const onlyReference = isUnsure(suites.fast);
       return {
@@ -71,11 +70,12 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
         namesFiles: true,
       };
     }
-    const listing = hasWildcards ? again((step) => ({ ...step, argv: [...step.argv!, ...paths.map(inDir)] })) : suites;
-    const filtered = runner === 'vitest' || runner === 'jest' ? again((step) => step, paths) : undefined;
-    return { suites: { fast: (listing ?? suites).fast, reference: (filtered ?? whole).reference }, namesFiles: false };
+    const words = files.map((one) => relative(suites.dir, one));
+    const { fast } =
+      step?.globs === undefined ? suites : detect({ ...step, argv: [...new Set([...step.argv!, ...words])] });
+    const { reference } = step && (runner === 'vitest' || runner === 'jest') ? detect(step, paths) : whole;
+    return { suites: { fast, reference }, namesFiles: false };
   };
-  const inDir = (path: string): string => path.slice(join(project.root, suites.dir).length + 1);
 
   const benches: Bench[] = [];
   const having = (...statuses: Status[]): Mutant[] =>
@@ -88,7 +88,7 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
     runner,
     plain,
     court(files, killed) {
-      const bench = new Bench({ ...common, ...alone(files), files, root: project.root });
+      const bench = new Bench({ ...common, ...alone(files), files });
       benches.push(bench);
       const undetected = having('Survived', 'NoCoverage');
       const missed = undetected.filter((mutant) => !killed.has(mutant));
@@ -109,9 +109,21 @@ async function detectedAs({ parts }: Workshop, suites: Suites, file: string): Pr
   return all.find((one) => one === suites) ?? all.find(({ staging, dir }) => staging && dir === suites.dir) ?? suites;
 }
 
-/** Nothing when the user has put another command in its place, or chosen some of its tests. */
-function scriptOf({ project, choice }: Setting, { dir }: Suites): TestScript | undefined {
-  return choice.testCommand !== undefined || choice.tests?.length ? undefined : testScriptIn(join(project.root, dir));
+/** A flag or the config may have put another command in the script's place. */
+function isStepOf({ command }: Suites, detect: () => Suites): boolean {
+  try {
+    return detect().command === command;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** Only in TAP can the failures of node:test be read. */
+function forShell(step: ScriptStep): ScriptStep {
+  const hasReporter = step.command.includes('--test-reporter');
+  const command = hasReporter ? step.command : step.command.replace(/ --test(?= )/, '$& --test-reporter=tap');
+  return { ...step, command, argv: undefined };
 }
 
 function runnerOf({ fast, command }: Suites): string | undefined {

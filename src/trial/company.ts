@@ -27,8 +27,8 @@ export class Company {
     this.#assemble = assemble;
   }
 
-  filesOf(hearings: Hearing[]): Promise<Overlay> {
-    return Promise.resolve(this.#assemble(hearings.map(({ proposal }) => proposal)));
+  async filesOf(hearings: Hearing[]): Promise<Overlay> {
+    return this.#plain.tidied(await this.#assemble(hearings.map(({ proposal }) => proposal)));
   }
 
   /** Whether each passes in the file that it shares, and kills there what it killed alone. Otherwise it loses that. */
@@ -105,11 +105,15 @@ function namedBy({ run, places = [] }: Objection, hearings: Hearing[], files: Ov
       named.set(hearing, `it passes alone, but not beside the rest of the suite: ${evidence.message}`);
   }
   for (const { file, line, message } of places) {
-    const above = files.get(file)!.split('\n').slice(0, line).join('\n').replaceAll('\\', '');
+    const lines = files.get(file)!.split('\n');
+    const above = lines.slice(0, line).join('\n').replaceAll('\\', '');
     const startOf = ({ proposal }: Hearing): number =>
       proposal.file === file ? above.lastIndexOf(proposal.name.replaceAll('\\', '')) : -1;
     const [nearest] = hearings.filter((one) => startOf(one) !== -1).toSorted((a, b) => startOf(b) - startOf(a));
-    if (nearest && !named.has(nearest)) named.set(nearest, message);
+    // A line above the first test, such as an import, is the fault of those that need it.
+    const needs = ({ proposal }: Hearing): boolean =>
+      proposal.file === file && proposal.text.split('\n').includes(lines[line - 1]!);
+    for (const one of nearest ? [nearest] : hearings.filter(needs)) if (!named.has(one)) named.set(one, message);
   }
   return named;
 }

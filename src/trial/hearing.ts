@@ -7,9 +7,8 @@ import type { Bench, Order } from './bench.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
 import type { Outcome, Proposal, Ruling } from './proposal.ts';
 
-const RUNS = 3;
-/** For a test that has touched the clock, chance or another process, and for one that is to be called a finding. */
-const WARY_RUNS = 8;
+/** Further runs for a test that has touched the clock, chance or another process, and for one that is to be called a finding. */
+const WARY_RUNS = 6;
 const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite|\bTESTBITE_(?!URL\b)/;
 
 export class Hearing {
@@ -25,6 +24,7 @@ export class Hearing {
   /** Absent when that is not known. */
   #sites: Set<number> | undefined;
   #usualMs = 0;
+  #isCalm = false;
 
   constructor(proposal: Proposal, bench: Bench, targets: Targets) {
     this.proposal = proposal;
@@ -39,16 +39,9 @@ export class Hearing {
   /** Rules on a test that does not pass every time on the present code. */
   async admit(): Promise<void> {
     if (USES_TESTBITE.test(this.proposal.text)) return this.#repair('it depends on testbite');
-    const { evidence: first, run } = await this.observe({});
+    const { evidence: first } = await this.observe({});
     if (first.kind === 'void') return this.rule('broken', first.message);
-    const isCalm = first.kind !== 'failed' && (run?.contact === 'none' || run?.selfContained === true);
-    for (let runs = isCalm ? RUNS : WARY_RUNS; runs > 1; runs--) {
-      const { evidence, run: again } = await this.observe({});
-      this.#usualMs = again?.durationMs ?? 0;
-      if (evidence.kind === first.kind) continue;
-      const { message } = [first, evidence].find((one) => one.kind !== 'passed')!;
-      return this.rule('flaky', `its result varies from run to run: ${message}`);
-    }
+    if (!(await this.#repeats(first, first.kind === 'failed' ? WARY_RUNS : 1))) return;
     if (first.kind === 'failed') this.rule('finding', `it fails on the present code: ${first.message}`);
     if (first.kind === 'faulty') await this.#repair(first.message);
   }
@@ -57,6 +50,7 @@ export class Hearing {
   async survey(instrumented: Overlay): Promise<void> {
     const { evidence, run, isAlone } = await this.observe({ sources: instrumented, record: 'coverage' });
     if (evidence.kind !== 'passed' || !run?.coverage) return;
+    this.#isCalm = run.contact === 'none' || run.selfContained === true;
     const { switchable, onDisk, inSetup, read } = run.coverage;
     const source = isAlone && read.find((file) => this.#targets.has(file));
     if (source) return this.rule('broken', `it reads the text of ${source}`);
@@ -73,7 +67,8 @@ export class Hearing {
 
   async withstand(rewritten: Overlay): Promise<void> {
     const { evidence } = await this.observe({ sources: rewritten });
-    if (evidence.kind === 'passed') return;
+    if (evidence.kind === 'passed')
+      return void (await this.#repeats(evidence, this.#isCalm ? 0 : WARY_RUNS, rewritten));
     const isSteady = (await this.observe({ sources: rewritten })).evidence.kind !== 'passed';
     if (isSteady && (await this.observe({})).evidence.kind === 'passed')
       this.rule('broken', `it fails when only the spacing of the source changes: ${evidence.message}`);
@@ -113,6 +108,19 @@ export class Hearing {
     const mentions = (word: string): boolean =>
       [...this.#targets.values()].some(({ source }) => source.text.split(/[^\w$]+/).includes(word));
     return evidenceOf(run, this.proposal, isAlone, mentions);
+  }
+
+  /** Rules it flaky unless so many more runs end as one did. */
+  async #repeats(first: Evidence, runs: number, sources?: Overlay): Promise<boolean> {
+    for (let left = runs; left > 0; left--) {
+      const { evidence, run } = await this.observe({ sources });
+      this.#usualMs = run?.durationMs ?? 0;
+      if (evidence.kind === first.kind) continue;
+      const { message } = [first, evidence].find((one) => one.kind !== 'passed')!;
+      this.rule('flaky', `its result varies from run to run: ${message}`);
+      return false;
+    }
+    return true;
   }
 
   async #repair(fault: string): Promise<void> {

@@ -3,11 +3,39 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { TestScript } from '../core/project.ts';
+import type { Overlay } from '../core/run.ts';
 import { isTypeScript } from '../languages/javascript/files.ts';
 import { textOf } from '../project/source.ts';
-import type { Inspection } from './plain-command.ts';
+import { linesOf } from '../runners/output.ts';
 
-const CHECKER = /^(?:(?:\w+=\S*|npx|cross-env) +)*(?:(?:vue-)?tsc|tsgo|eslint|oxlint|xo|(?:semi|ts-)?standard)(?: |$)/;
+/** A step of the plain command that the reference runner leaves out, such as a type check. */
+export interface Inspection {
+  /** As a person would name it. */
+  title: string;
+  /** For a shell, and the files that it needs beside the proposed ones. Nothing when it does not apply to them. */
+  commandFor(files: string[]): { command: string; needs?: Overlay } | undefined;
+  /** Mends the files that are named after it, where the tool can. */
+  fixer?: string;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  message: string;
+}
+
+/** By program, what makes it mend the files that it is given. A type checker has no such way. */
+const CHECKERS = new Map([
+  ...['tsc', 'vue-tsc', 'tsgo'].map((program) => [program, undefined] as const),
+  ...['eslint', 'oxlint', 'xo', 'standard', 'semistandard', 'ts-standard'].map(
+    (program) => [program, '--fix'] as const,
+  ),
+  ['prettier', '--write'],
+  ['oxfmt', '--write'],
+  ['biome', 'check --write'],
+  ['dprint', 'fmt'],
+]);
+const PROGRAM = /^(?:(?:\w+=\S*|npx|cross-env) +)*(\S+)/;
 const RUNNER_CONFIG = /^(?:package\.json|jest\.config\.\w+|\.mocharc\.\w+)$/;
 /** Used in a config or a script, not just listed as a dependency. These check the types of each file that they load. */
 const CHECKING_LOADER = /\bts-jest\b(?!":)|\bts-node\/(?:register|esm)(?!\/transpile-only)/;
@@ -15,9 +43,16 @@ const OWN_CONFIG = 'tsconfig.testbite.json';
 
 /** `dir` is where the script runs, from the project's `root`. */
 export function inspectionsOf(root: string, dir: string, { leftOut = [] }: TestScript): Inspection[] {
-  const steps = leftOut
-    .filter((command) => CHECKER.test(command))
-    .map((command): Inspection => ({ title: `\`${command}\``, commandFor: () => ({ command }) }));
+  const steps = leftOut.flatMap((command): Inspection[] => {
+    const [start, program = ''] = PROGRAM.exec(command) ?? [];
+    const mends = CHECKERS.get(program);
+    const inspection = {
+      title: `\`${command}\``,
+      commandFor: () => ({ command }),
+      fixer: mends && `${start} ${mends}`,
+    };
+    return CHECKERS.has(program) ? [inspection] : [];
+  });
   return hasCheckingLoader(join(root, dir)) ? [...steps, typeCheck(dir)] : steps;
 }
 
@@ -40,4 +75,23 @@ function typeCheck(dir: string): Inspection {
       return { command: `tsc -p ${OWN_CONFIG} --pretty false --skipLibCheck`, needs };
     },
   };
+}
+
+/** Reads `file(3,1): error`, `file:3:1 error`, and a file's name above lines of `3:1 error`. Line 0 is the whole file. */
+export function placesIn(output: string, files: string[], dir: string): Place[] {
+  const lines = linesOf(output);
+  return files.flatMap((file) => {
+    const shown = file.slice(dir && file.startsWith(`${dir}/`) ? dir.length + 1 : 0);
+    return lines.flatMap((text, at) => {
+      if (!text.includes(shown)) return [];
+      const [, line, message = ''] = /^[(:](\d+)[,:]\d+\)?:?[\s-]*(.*)/.exec(text.split(shown).at(-1)!) ?? [];
+      if (line !== undefined) return [{ file, line: Number(line), message }];
+      const below = lines.slice(at + 1).map((next) => /^\s+(\d+):\d+\s+(error|warning|✖|⚠)\s+(.*)/.exec(next));
+      const listed = below.slice(0, below.includes(null) ? below.indexOf(null) : undefined);
+      if (listed.length === 0) return [{ file, line: 0, message: text.trim() }];
+      return listed.flatMap((row) =>
+        /error|✖/.test(row![2]!) ? { file, line: Number(row![1]), message: row![3]!.replaceAll(/\s+/g, ' ') } : [],
+      );
+    });
+  });
 }

@@ -1,33 +1,31 @@
 /** The project's whole test script, under the standard policy, with proposed files in place. */
 
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { isUnsure, type Overlay, PLAIN, type Run, type TestRef, type Unsure } from '../core/run.ts';
 import type { Copies, Copy, Suite, Worker } from '../core/runner.ts';
 import { patientLimits } from '../engine/limits.ts';
 import { describeFailure } from '../engine/refusals.ts';
-import { linesOf, withoutCopyPaths } from '../runners/output.ts';
-import { runStep } from '../runners/reference/step.ts';
+import { quote } from '../project/script/shell.ts';
+import { textOf } from '../project/source.ts';
+import { withoutCopyPaths } from '../runners/output.ts';
+import { runStep, type StepResult } from '../runners/reference/step.ts';
+import { type Inspection, type Place, placesIn } from './inspections.ts';
 
 /** Type checkers and linters can take far longer than the tests. */
 const INSPECTION_MS = 120_000;
-
-/** A step of the plain command that the reference runner leaves out, such as a type check. */
-export interface Inspection {
-  /** As a person would name it. */
-  title: string;
-  /** For a shell, and the files that it needs beside the proposed ones. Nothing when it does not apply to them. */
-  commandFor(files: string[]): { command: string; needs?: Overlay } | undefined;
-}
 
 export interface Objection {
   message: string;
   /** Absent when the objection is an inspection's. */
   run?: Run;
   /** The lines of proposed files that an inspection names. */
-  places?: { file: string; line: number; message: string }[];
+  places?: Place[];
 }
 
 interface Premises {
   suite: Suite;
+  root: string;
   /** From the project's root. */
   dir: string;
   inspections: Inspection[];
@@ -63,7 +61,24 @@ export class PlainCommand {
     const run = await this.run(files);
     if (isUnsure(run)) return { message: run.unsure };
     if (run.end === 'passed') return undefined;
-    return { run, message: run.failures[0] ? describeFailure(run.failures[0]) : 'the tests do not finish' };
+    const [failure] = run.failures;
+    const places = failure?.kind === 'build' ? this.#placesIn(failure.message, files, 'the build') : [];
+    return { run, places, message: failure ? describeFailure(failure) : 'the tests do not finish' };
+  }
+
+  /** As the command's own formatters and linters would have them, unless that changes a line that a file has now. */
+  async tidied(files: Overlay): Promise<Overlay> {
+    const { root, dir, inspections } = this.#premises;
+    const fixers = inspections.flatMap(({ fixer }) => fixer ?? []);
+    if (fixers.length === 0 || files.size === 0) return files;
+    const names = [...files.keys()].map((file) => quote(`./${posix.relative(dir || '.', file)}`)).join(' ');
+    return this.#inCopy(fixers.map((fixer) => `${fixer} ${names}`).join('; '), files, (_, copy) => {
+      const tidy = ([file, text]: [string, string]): [string, string] => {
+        const fixed = readFileSync(join(copy.root, file), 'utf8');
+        return [file, keepsLines(textOf(join(root, file)), fixed) ? fixed : text];
+      };
+      return new Map([...files].map(tidy));
+    });
   }
 
   async close(): Promise<void> {
@@ -73,36 +88,34 @@ export class PlainCommand {
 
   /** What it says of the project's other files is not held against the proposed ones. */
   async #inspect({ title, ...inspection }: Inspection, files: Overlay): Promise<Objection | undefined> {
-    const { copies, dir, signal } = this.#premises;
     const { command, needs = PLAIN } = inspection.commandFor([...files.keys()]) ?? {};
     if (command === undefined) return undefined;
+    const places = await this.#inCopy(command, new Map([...files, ...needs]), ({ end, output }, copy) =>
+      end === 'passed' ? [] : this.#placesIn(withoutCopyPaths(output, copy), files, title),
+    );
+    return places[0] && { message: places[0].message, places };
+  }
+
+  async #inCopy<T>(command: string, files: Overlay, read: (result: StepResult, copy: Copy) => T): Promise<T> {
+    const { copies, dir, signal } = this.#premises;
     const copy = (this.#copy ??= copies.make(1));
-    copy.lay(new Map([...files, ...needs]));
+    copy.lay(files);
     copy.setMutated(false);
     const step = { argv: ['/bin/sh', '-c', command], dir };
-    const { end, output } = await runStep(copy, step, patientLimits(INSPECTION_MS), signal);
+    const found = read(await runStep(copy, step, patientLimits(INSPECTION_MS), signal), copy);
     copy.restore('unknown');
-    const places = end === 'passed' ? [] : placesIn(withoutCopyPaths(output, copy), [...files.keys()], dir);
-    for (const place of places) place.message = `${title} rejects it: ${place.message}`;
-    return places[0] && { message: places[0].message, places };
+    return found;
+  }
+
+  #placesIn(output: string, files: Overlay, title: string): Place[] {
+    const places = placesIn(output, [...files.keys()], this.#premises.dir);
+    return places.map((place) => ({ ...place, message: `${title} rejects it: ${place.message}` }));
   }
 }
 
-/** Reads `file(3,1): error`, `file:3:1 error`, and a file's name above lines of `3:1 error`. Line 0 is the whole file. */
-export function placesIn(output: string, files: string[], dir: string): NonNullable<Objection['places']> {
-  const lines = linesOf(output);
-  return files.flatMap((file) => {
-    const shown = file.slice(dir && file.startsWith(`${dir}/`) ? dir.length + 1 : 0);
-    return lines.flatMap((text, at) => {
-      if (!text.includes(shown)) return [];
-      const [, line, message = ''] = /^[(:](\d+)[,:]\d+\)?:?[\s-]*(.*)/.exec(text.split(shown).at(-1)!) ?? [];
-      if (line !== undefined) return [{ file, line: Number(line), message }];
-      const below = lines.slice(at + 1).map((next) => /^\s+(\d+):\d+\s+(error|warning|✖|⚠)\s+(.*)/.exec(next));
-      const listed = below.slice(0, below.includes(null) ? below.indexOf(null) : undefined);
-      if (listed.length === 0) return [{ file, line: 0, message: text.trim() }];
-      return listed.flatMap((row) =>
-        /error|✖/.test(row![2]!) ? { file, line: Number(row![1]), message: row![3]!.replaceAll(/\s+/g, ' ') } : [],
-      );
-    });
-  });
+/** Whether each line of a text is still there, in the same order. */
+function keepsLines(before: string, after: string): boolean {
+  const lines = after.replace(/^\uFEFF/, '').split('\n');
+  let at = 0;
+  return before.split('\n').every((line) => line === '' || (at = lines.indexOf(line, at) + 1) > 0);
 }

@@ -59,7 +59,7 @@ export function styleOf(sample: Source, runner: string | undefined): Style {
   const source = ({ start, end }: Pick<Node, 'start' | 'end'>): string => text.slice(start, end);
   return {
     ...layoutOf(text, '  '),
-    width: 100,
+    width: /^.{81}/m.test(text) || !/^.{70}/m.test(text) ? 100 : 80,
     endsInComma: /,\s*\n\s*[\]})]/.test(text) || (hasSemicolons && !/[\w'"]\s*\n\s*[\]}]/.test(text)),
     literalsIn,
     quote: strings.filter((mark) => mark === '"').length * 2 > strings.length ? '"' : "'",
