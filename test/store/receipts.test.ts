@@ -1,0 +1,83 @@
+/** The receipt file, and the writing of tests with it. */
+
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Project } from '../../src/core/project.ts';
+import { parseReceipts, printReceipts, type Receipt } from '../../src/store/receipt-format.ts';
+import { readReceipts, updateReceipts } from '../../src/store/receipts.ts';
+import { folder } from '../project/folder.ts';
+
+const KILL = {
+  file: 'a.js',
+  original: '1',
+  replacement: '2',
+  id: 'a',
+  fingerprint: 'a7055b85b636.d4fc621ea283...46757f..8e53d5.-.0.0.0.1.1',
+};
+const receipt = (name: string): Receipt => ({
+  kind: 'test',
+  file: 'a.test.js',
+  name,
+  sentence: 'It gives 1.',
+  kills: [KILL],
+});
+const print = (...receipts: Receipt[]): string => printReceipts({ receipts, others: [], lineEnd: '\n' });
+const projectIn = (files: Record<string, string>): Project => {
+  const { path } = folder(files);
+  return { root: path, cwd: path } as Project;
+};
+
+test('reads the union of two branches, and keeps lines of later kinds', () => {
+  const later = '{"kind":"property","seed":1}';
+  const file = parseReceipts(
+    `\uFEFF${print(receipt('b'), receipt('a\u202E'))}${later}\n${print(receipt('b'))}`.replaceAll('\n', '\r\n'),
+    'r',
+  );
+  expect(file.receipts).toEqual([receipt('a\u202E'), receipt('b')]);
+  expect(printReceipts(file)).toMatch(
+    /^\{"testbite":"receipts","formatVersion":1\}\r\n\{"kind":"property".*\r\n.*a\\u202e.*\r\n.*\r\n$/,
+  );
+});
+
+test.for([
+  ['{"testbite":"receipts","formatVersion":2}', 'r has format version 2'],
+  ['<<<<<<< HEAD', 'r:3 is not a receipt: it is not one whole JSON object'],
+  [JSON.stringify({ ...receipt('a'), file: '../a.js' }), '"file": not a plain path'],
+  [JSON.stringify({ ...receipt('a'), kills: [{ ...KILL, fingerprint: 'a' }] }), '"kills.0.fingerprint": altered'],
+])('refuses %s', ([line, words]) => {
+  expect(() => parseReceipts(print(receipt('a')) + line!, 'r')).toThrow(words);
+});
+
+test("adds its rule for merges beside the waivers' rule", () => {
+  const project = projectIn({ '.testbite/.gitattributes': 'waivers.jsonl merge=union' });
+  for (const name of ['a', 'b']) updateReceipts(project, (known) => [...known, receipt(name)]);
+  expect(readReceipts(project)).toEqual([receipt('a'), receipt('b')]);
+  expect(readFileSync(join(project.root, '.testbite/.gitattributes'), 'utf8')).toBe(
+    'waivers.jsonl merge=union\nreceipts.jsonl merge=union\n',
+  );
+});
+
+test.for([
+  ['has been edited meanwhile', { file: 'old.js', before: 'older' }, 'old.js has changed'],
+  ['has appeared meanwhile', { file: 'old.js' }, 'old.js has changed'],
+  ['lies outside', { file: 'out/new.js' }, 'lies outside the project'],
+  ['is a link', { file: 'link.js', before: 'old' }, 'is a link'],
+] as const)('writes nothing at all when one file %s', ([, change, words]) => {
+  const [project, outside] = [projectIn({ 'old.js': 'old' }), folder()];
+  symlinkSync(outside.path, join(project.root, 'out'));
+  symlinkSync('old.js', join(project.root, 'link.js'));
+  const changes = [
+    { file: 'new.js', text: 'new' },
+    { ...change, text: 'new' },
+  ];
+  expect(() => updateReceipts(project, () => [receipt('a')], changes)).toThrow(words);
+  expect(readdirSync(project.root, { recursive: true })).toEqual(['.testbite', 'link.js', 'old.js', 'out']);
+  expect(readFileSync(join(project.root, 'old.js'), 'utf8')).toBe('old');
+});
+
+test("leaves another writer's lock alone", () => {
+  const project = projectIn({ '.testbite/write.lock': '' });
+  expect(() => updateReceipts(project, () => [receipt('a')])).toThrow('write.lock is in the way');
+  expect(readdirSync(join(project.root, '.testbite'))).toEqual(['write.lock']);
+});
