@@ -113,9 +113,9 @@ export class PlainCommand {
   }
 }
 
-/** Whether each line of a text is still there, in the same order. */
+/** Whether each line of a text is still there, in the same order. Imports may have been merged. */
 function keepsLines(before: string, after: string): boolean {
   const lines = after.replace(/^\uFEFF/, '').split('\n');
   let at = 0;
-  return before.split('\n').every((line) => line === '' || (at = lines.indexOf(line, at) + 1) > 0);
+  return before.split('\n').every((line) => /^(?:import .*)?\r?$/.test(line) || (at = lines.indexOf(line, at) + 1) > 0);
 }

@@ -24,9 +24,11 @@ function onto(text: string, pins: Pin[]): string {
 }
 
 test('follows double quotes, tabs, CRLF, `it` in `describe`, and the environment', () => {
-  const sample = `// @vitest-environment jsdom\r\nimport { describe, expect, it } from "vitest";\r\ndescribe("a", () => {\r\n\tit("b", () => expect(1).toBe(1));\r\n});\r\n`;
+  // In one piece, Vitest would take it for this file's own.
+  const pragma = ['// @vitest', 'environment jsdom'].join('-');
+  const sample = `${pragma}\r\nimport { describe, expect, it } from "vitest";\r\ndescribe("a", () => {\r\n\tit("b", () => expect(1).toBe(1));\r\n});\r\n`;
   expect(beside(sample, 'vitest', [pin(FEE, "fee('a')", gives("['b']"))]).split('\r\n')).toEqual([
-    '// @vitest-environment jsdom',
+    pragma,
     '',
     'import { describe, expect, it } from "vitest";',
     'import { fee } from "../src/fee.js";',

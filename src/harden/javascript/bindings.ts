@@ -72,7 +72,7 @@ export class Bindings {
     const groups = new Map<string, Import[]>();
     for (const one of this.#added) {
       const isWhole = one.name === '*' || (one.name === 'default' && !one.isRequired);
-      once(groups, JSON.stringify([one.from, one.isRequired, isWhole && one.local]), () => []).push(one);
+      once(groups, JSON.stringify([one.from, !one.isRequired, isWhole && one.local]), () => []).push(one);
     }
     const rank = ([first]: Import[]): number =>
       (first!.isRequired ? 3 : 0) + (first!.from.startsWith('node:') ? 0 : first!.from.startsWith('.') ? 2 : 1);
