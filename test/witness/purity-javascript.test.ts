@@ -80,6 +80,25 @@ const CASES: Case[] = [
   ],
   ['JSON', { 'm.ts': "import f from './a.§'; export { f }", 'a.json': '1', 'a.wasm': '' }, 'json', 'wasm'],
   ['a file that does not parse', { 'm.ts': "import './a'; export const f = 1", 'a.ts': '(1§' }, ')', ''],
+  [
+    'an alias',
+    {
+      'm.ts': "export { § as f } from '@/a'",
+      'src/a.ts': LIBRARY,
+      'tsconfig.json': '{"compilerOptions":{"paths":{"@/*":["src/*"]}}}',
+    },
+    'ok',
+    'rm',
+  ],
+  [
+    'what a set-up file hands over',
+    {
+      'm.ts': 'let db, other; export const use = (x) => (db = x); export const f = () => §.write()',
+      'vitest.setup.ts': `${FS} import { use } from './m'; beforeAll(() => use(fs))`,
+    },
+    'other',
+    'db',
+  ],
   ['module.exports', { 'm.cjs': `${COMMON} module.exports = { f: §, rm }` }, 'ok', 'rm'],
   ['exports', { 'm.cjs': `${COMMON} exports.ok = ok; exports.rm = rm; exports.f = () => exports.§()` }, 'ok', 'rm'],
   ['this in an export', { 'm.cjs': `${COMMON} module.exports = { rm, f() { § } }` }, 'ok()', 'this.rm()'],

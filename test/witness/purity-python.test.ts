@@ -68,7 +68,12 @@ const CASES: Case[] = [
   ['an import for types', `import typing\nif §:\n open('x')${F}`, 'typing.TYPE_CHECKING', 'typing.Any'],
   ['either import', 'try:\n from § import floor as f\nexcept ImportError:\n f = int', 'math', 'fast'],
   ['a compiled extension', { 'm/__init__.py': `from .§ import ok as f${F}`, 'm/a.py': LIBRARY }, 'a', 'compiled'],
-  ["a module's __getattr__", `${LIBRARY}def §(name): rm()${F}`, 'g', '__getattr__'],
+  [
+    "a module's __getattr__",
+    { 'm.py': `from a import §${F}`, 'a.py': `${LIBRARY}def __getattr__(name): rm()` },
+    'ok',
+    'lazy',
+  ],
   ['an import', { 'm.py': 'from a import § as f', 'src/a.py': LIBRARY }, 'ok', 'rm'],
   ['a module of the project', { 'm.py': 'import p.a\ndef f(x): p.a.§()', 'p/a.py': LIBRARY }, 'ok', 'rm'],
   ['a relative import', { 'm/__init__.py': 'from . import a\nf = a.§', 'm/a.py': LIBRARY }, 'ok', 'rm'],

@@ -22,7 +22,7 @@ export function filesOf(files: Files, filling: Filling, name: string): Folder {
 export function proves(dir: Folder, calls: Partial<CallText>[], more: Partial<Setting> = {}): Promise<boolean[]> {
   const project = { root: dir.path, config: { include: [] as string[] } } as Project;
   return provablyPure(
-    { project, suites: { dir: '' }, mutants: [], ...more },
+    { project, suites: { dir: '' }, survey: { baselines: [{ inputs: 'unknown' }] }, mutants: [], ...more },
     calls.map((call) => ({ beside: 'test', imports: [], setup: [], expression: 'f(1)', ...call })),
   );
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { once } from '../../core/once.ts';
 import type { Span } from '../../core/source.ts';
 import type { CallText } from '../../core/witness.ts';
-import type { Binding, Code, Gate, Mention, Reader } from './facts.ts';
+import { type Binding, type Code, ESCAPING, type Gate, type Mention, type Reader } from './facts.ts';
 import { type Meaning, type Module, moduleOf, Names } from './names.ts';
 
 /** That this code is pure, or else that loading the module is. */
@@ -26,6 +26,27 @@ export class Proof {
   constructor(reader: Reader, mutatedIn: (file: string) => Span[]) {
     this.#reader = reader;
     this.#names = new Names(reader, mutatedIn);
+  }
+
+  /** Takes it that these files have been loaded. All that their impure code can reach may then hold anything. */
+  async assumeLoaded(files: string[]): Promise<void> {
+    const modules = new Set(await Promise.all(files.map((file) => this.#names.module(file))));
+    const reached = new Map<Code, Module>();
+    for (const module of modules) {
+      if (!module || (await this.#holds({ module }))) continue;
+      const { imports, runs, gates } = module.facts;
+      for (const code of [...runs, ...gates.map((gate) => gate.code)]) reached.set(code, module);
+      const loads = imports.flatMap((specifier) => this.#reader.resolve(module.file, specifier)?.loads ?? []);
+      for (const file of loads) modules.add(await this.#names.module(file));
+    }
+    for (const [{ mentions }, module] of reached) {
+      for (const mention of mentions) {
+        const meanings = await this.#names.meaningsOf(module, mention);
+        for (const meaning of meanings) if (meaning.kind === 'code') reached.set(meaning.code, meaning.module);
+      }
+    }
+    this.#known.clear();
+    for (const code of reached.keys()) this.#known.set(code, false);
   }
 
   async ofCalls(root: string, calls: CallText[]): Promise<boolean[]> {
@@ -106,6 +127,12 @@ export class Proof {
         const module = await this.#names.module(file);
         if (!module) return undefined;
         premises.push({ module });
+        // Python asks a module's `__getattr__` for a name that it lacks.
+        const name = specifier.slice(specifier.lastIndexOf('.') + 1);
+        const isLacking = file === resolved.loads.at(-1) && resolved.files.length === 0 && !module.bindings.has(name);
+        for (const binding of (isLacking && module.bindings.get('__getattr__')) || []) {
+          premises.push({ module, code: 'code' in binding ? binding.code : ESCAPING });
+        }
       }
     }
     return premises;

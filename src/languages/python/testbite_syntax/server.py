@@ -153,9 +153,8 @@ def answer_seeds(request: Request) -> object:
 
 def answer_capabilities(request: Request) -> object:
     edits = [{"span": span, "replacement": ""} for span in request["mutated"]]
-    return ModuleFacts(
-        Tree(request["text"]), [span for span, _ in Utf16(request["text"]).edits({"edits": edits})]
-    ).facts
+    mutated = [span for span, _ in Utf16(request["text"]).edits({"edits": edits})]
+    return ModuleFacts(Tree(request["text"]), mutated).facts
 
 
 ANSWERS: dict[str, Callable[[Request], object]] = {

@@ -133,7 +133,7 @@ export function factsOf(tree: Tree, mutated: Span[], isProjects: (specifier: str
   }
 
   for (const statement of tree.program.body) read(statement);
-  // A set-up file may have called a function that puts something else in a variable.
+  // A variable may hold whatever any function puts in it.
   const own = new Set(
     facts.bindings.flatMap(([name, binding]) => ('code' in binding || !binding.alias.from ? name : [])),
   );

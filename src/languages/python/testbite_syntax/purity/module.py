@@ -21,7 +21,7 @@ class ModuleFacts:
         self.facts: dict[str, list[Any]] = {key: [] for key in ("bindings", "stars", "imports", "runs", "gates")}
         self._statements(tree.root.body, None)
         own = {name for name, binding in self.facts["bindings"] if "code" in binding}
-        # A conftest.py may have called a function that puts something else in a variable.
+        # A variable may hold whatever any function puts in it.
         for node in own_nodes(tree.root.body):
             if isinstance(node, Function | ast.ClassDef):
                 self._bind(_written_in(node, own), node)
@@ -102,9 +102,6 @@ class ModuleFacts:
                 self._evaluate(value, owner)
         if not owner:
             self.facts["bindings"].append([node.name, binding])
-            # Importing any name from the module may call it.
-            if node.name == "__getattr__":
-                self.facts["runs"].append(code)
 
     def _evaluate(self, node: ast.expr | None, owner: ast.ClassDef | None) -> None:
         if node is None or isinstance(node, ast.Constant | ast.Name):
