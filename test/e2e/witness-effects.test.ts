@@ -4,7 +4,7 @@
  */
 
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type ListenOptions } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -96,7 +96,7 @@ function python(_context: TestContext, { dir, port }: World): Subject {
   const imports = 'from remote import post, send\nfrom shop import purge, shipsFree, start\nfrom store import insert\n';
   const project = new Project(
     folder({
-      'testbite.config.json': { sandbox: { allow: [dir] } },
+      'testbite.config.json': { runner: 'unittest', sandbox: { allow: [dir] } },
       'shop.py': `import os
 import subprocess
 def shipsFree(total):
@@ -110,7 +110,7 @@ tcp, unix = socket.socket(), socket.socket(socket.AF_UNIX)
 tcp.connect_ex(('127.0.0.1', ${port}))
 unix.connect_ex('${dir}/socket')
 ${harmful('send', "tcp.send(b'x')")}${harmful('post', "unix.send(b'x')")}`,
-      'test_shop.py': `${imports}def test_small_orders():\n${names.map((name) => `    assert ${name}(5) is False\n`).join('')}`,
+      'test_shop.py': `${imports}import unittest\nclass Orders(unittest.TestCase):\n    def test_small(self):\n${names.map((name) => `        assert ${name}(5) is False\n`).join('')}`,
     }),
     'python-plain',
   );
@@ -140,7 +140,6 @@ describe.for([
 
     const { stdout, stderr } = await project.run('check', ...boundariesIn(project), '--format', 'json');
     expect(stdout, stderr).not.toBe('');
-    if (process.env.DUMP) writeFileSync(`/tmp/strict-dump-${subjectIn.name}-${sandbox.length}.json`, stdout + stderr);
     const survivors = mutantsIn(stdout).filter(({ status }) => status === 'Survived');
     expect(new Set(survivors.map(({ file, line }) => `${file}:${line}`))).toEqual(new Set(boundariesIn(project)));
     expect(world.effects()).toEqual([]);

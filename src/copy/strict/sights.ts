@@ -130,8 +130,9 @@ export class Sights {
     if (real === undefined || this.#private.some((place) => isWithin(place, real))) return undefined;
     const stats = statsOf(real);
     if (!stats?.isFile() && !stats?.isDirectory()) return undefined;
-    // A package that lies in a folder which is shown needs no mount.
-    if (path !== real || !this.shown.has(PACKAGES.exec(real)?.[0] ?? '')) this.shown.add(path);
+    // Under pnpm there are thousands of links within one folder, and each launch follows all that is listed.
+    const packages = PACKAGES.exec(real)?.[0] ?? '';
+    if (!this.shown.has(packages) || !isWithin(path, packages)) this.shown.add(path);
     return real;
   }
 
