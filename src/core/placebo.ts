@@ -9,6 +9,7 @@ export const FLAWS = {
   unawaited: 'its assertion is never awaited',
   unreached: 'its assertion is never reached',
   itself: 'it compares a value with itself',
+  repeated: 'it takes the expected value from the code under test',
   mock: 'it asserts only on a mock',
   'own-data': 'it asserts only on its own data',
   unfinished: 'its assertion is unfinished, and checks nothing',

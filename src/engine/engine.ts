@@ -129,8 +129,7 @@ export class Engine {
   /** Call `survey` first, and `judge` if it is to be called: known verdicts save runs. */
   async placebos(inquiry: Inquiry): Promise<Placebos> {
     if (this.#spoiled) return { tests: [], gaps: ['a mutant has spoiled what the tests share'] };
-    const { targets, signal } = this.#options;
-    return searchPlacebos({ surveyor: this.#surveyor, memory: this.#memory, targets, signal }, inquiry);
+    return searchPlacebos({ ...this.#options, surveyor: this.#surveyor, memory: this.#memory }, inquiry);
   }
 
   /** Ends its processes. They start again when next needed. */

@@ -2,25 +2,31 @@
 
 import { type Flaw, FLAWS, type Suspicion } from '../core/placebo.ts';
 
-const MISHAP = String.raw`(?:throw|thrown|rais|crash|exception|error|err\b|blow|explod|panic|reject|hang|segfault|choke|barf|bomb|overflow|deadlock|complain|warn)`;
+const MISHAP =
+  'throw|rais|crash|exception|error|err\\b|blow|explod|panic|reject|hang|segfault|choke|overflow|infinite|deadlock|complain|warn';
 const NOTHING_THROWS = [
-  new RegExp(String.raw`(?:\bnot|\bnever|n'?t|\bwithout|\bno|\bnothing) (?:(?!assert|check|expect)\w+ ){0,3}${MISHAP}`),
+  new RegExp(`(?:\\bnot|\\bnever|n'?t|\\bwithout|\\bno|\\bnothing) (?:(?!assert|check|expect)\\w+ ){0,3}(?:${MISHAP})`),
   /\b(?:(?:does|do|should|must|will) ?n[o']?t|without) (?:fail|break|die|leak|loop|block)/,
   /\b(?:would|used to|previously|otherwise) (?:\w+ )?(?:throw|rais|crash|fail|hang)/,
   /\b(?:smoke|nothrow|noraise|nocrash|(?:is|are|be) safe|safe to|safely|gracefully|harmless|no ?op)\b/,
 ];
-/** In a name only: a comment may use these words of anything. */
-const IS_ACCEPTED =
-  /\b(?:accept|allow|permit|tolerat|surviv|ignor|importable|imports?\b|compiles|terminates|benchmark)/;
+const IS_REGRESSION = /\bregression\b|\b(?:issues?|bug|gh)[ /]?#?\d/;
 const IS_ABOUT_TYPES = /\b(?:types?|typed|typings?|typecheck\w*|infer\w*|assignab\w*|generics?|overloads?)\b/;
-const SUCCEEDS = /\b(?:valid|ok|pass(?:es|ing)|succe\w+|can|supports?|handles?|lets?)\b/;
+const HOLDS_TYPE_TESTS = /(?:\w-types|\bgenerics|\btypings?|\binference)\.\w+\.tsx?$|-d\.tsx?$/;
+
+/** These hold for a test's own title only: a suite is named for its subject, and a comment may be about anything. */
+const IS_ACCEPTED = [
+  /^(?:(?:test|it|should|also|still) )*(?:accept|allow|permit|tolerate|survive)s?\b/,
+  /\b(?:is|are|be) (?:accepted|allowed|permitted|tolerated|imported)\b|\b(?:importable|compiles|terminates)\b/,
+  /^(?:test )?imports?$|\bignores? (?:invalid|unknown|missing|bad|no)\b/,
+];
+const SUCCEEDS = /\b(?:valid|ok|succe\w+)\b/;
 const IS_ABOUT_SAMENESS =
-  /\b(?:determinis|idempoten|reflexiv|stable|consisten|repeatab|reproducib|pure|cach|memo|singleton|intern|identi|reus|twice|seed|eq\b|equality|hash|same (?:inst|obj|ref|res|out|val))/;
+  /\b(?:determinis|idempoten|stable|consisten|repeatab|reproducib|pure|cach|memo|singleton|intern|identi|reus|seed|eq\b|equality|hash|same (?:inst|obj|ref))/;
 
 /** What a language has found out about a test that seems to check nothing. */
 export interface Reading {
   flaws: Flaw[];
-  name: string;
   /** Its comments and its docstring. */
   remarks: string;
   /** It calls the project's `validate` or the like. */
@@ -29,19 +35,23 @@ export interface Reading {
   isTyped: boolean;
 }
 
-export function suspicionFrom({ flaws, name, remarks, validates, isTyped }: Reading): Suspicion | undefined {
+export function suspicionFrom(file: string, name: string, reading: Reading): Suspicion | undefined {
+  const { flaws, remarks, validates, isTyped } = reading;
   const flaw = (Object.keys(FLAWS) as Flaw[]).find((one) => flaws.includes(one)) ?? 'none';
-  const title = wordsOf(name);
-  const all = `${title} . ${wordsOf(remarks)}`;
+  const plain = { flaw, mayRelyOnThrow: false };
   // What swallows or misses a failure does not even show that nothing throws.
-  if (flaw === 'swallowed' || flaw === 'unawaited') return { flaw, mayRelyOnThrow: false };
+  if (flaw === 'swallowed' || flaw === 'unawaited') return plain;
+  const title = wordsOf(name.split(' > ').at(-1)!);
+  const all = wordsOf(`${name} . ${remarks}`);
   if (NOTHING_THROWS.some((pattern) => pattern.test(all))) return undefined;
-  if (flaw === 'itself') return IS_ABOUT_SAMENESS.test(all) ? undefined : { flaw, mayRelyOnThrow: false };
-  if (flaw !== 'none' && flaw !== 'constant') return { flaw, mayRelyOnThrow: false };
-  const succeeds = SUCCEEDS.test(title);
-  if (flaw === 'none' && (IS_ACCEPTED.test(title) || (validates && succeeds))) return undefined;
+  if (flaw === 'itself') return /\b(?:reflexiv|eq\b)/.test(title) ? undefined : plain;
+  if (flaw === 'repeated') return IS_ABOUT_SAMENESS.test(title) ? undefined : plain;
   if (isTyped && IS_ABOUT_TYPES.test(all)) return undefined;
-  return { flaw, mayRelyOnThrow: validates || (flaw === 'none' && succeeds) };
+  if (flaw !== 'none') return plain;
+  if (HOLDS_TYPE_TESTS.test(file) || IS_REGRESSION.test(all) || IS_ACCEPTED.some((pattern) => pattern.test(title)))
+    return undefined;
+  if (validates && (SUCCEEDS.test(title) || /\bpass/.test(title))) return undefined;
+  return { flaw, mayRelyOnThrow: validates || SUCCEEDS.test(title) };
 }
 
 /** `doesNotThrow` and `does_not_throw` both read as `does not throw`. */

@@ -4,6 +4,7 @@ import { Gate } from '../../core/gate.ts';
 import type { Site } from '../../core/language.ts';
 import type { Mutant, Verdict } from '../../core/mutant.ts';
 import type { DeclaredTest, Placebos } from '../../core/placebo.ts';
+import type { Progress } from '../../core/result.ts';
 import { reachesOutside } from '../../core/run.ts';
 import type { Worker } from '../../core/runner.ts';
 import type { Memory } from '../memory.ts';
@@ -32,6 +33,7 @@ export interface Grounds {
   memory: Memory | undefined;
   targets: Targets;
   signal: AbortSignal;
+  onProgress?: (progress: Progress) => void;
 }
 
 /** The mutants that count for a test file, of those that a run of these sites reaches. */
@@ -97,19 +99,19 @@ function filesThatReach({ group, coverage, needsPlainSource }: Baseline, reached
 
 async function tryAll(
   doubted: Doubted[],
-  { surveyor, targets, signal }: Grounds,
+  { surveyor, targets, signal, onProgress }: Grounds,
   verdicts: Inquiry['verdicts'],
   reached: Reached,
 ): Promise<void> {
   await surveyor.proveGroups(new Set(doubted.map(({ id }) => id)));
+  onProgress?.({ kind: 'stage', title: 'Trying the tests that may be placebos' });
   const { fast: crew, survey, overlay } = surveyor;
   const court = { startsClean: crew?.suite.startsClean ?? false, targets, overlay, survey, verdicts, signal };
   const baselineOf = ({ id }: Doubted): Baseline | undefined => survey.judges.find(({ group }) => group.id === id);
-  const giveUp = ({ found }: Doubted, what: string): number => found.gaps.push(`${what} could not be run by itself`);
-  const [usable, unusable] = [true, false].map((wanted) =>
-    doubted.filter((one) => (!!crew && baselineOf(one)?.needsPlainSource === false) === wanted),
-  ) as [Doubted[], Doubted[]];
-  for (const one of unusable) for (const file of one.declared.keys()) giveUp(one, `a suspect in ${file}`);
+  const usable = doubted.filter((one) => crew && baselineOf(one)?.needsPlainSource === false);
+  const giveUp = ({ found }: Doubted, file: string): void =>
+    void found.gaps.push(`${file} holds a suspect, and the runner cannot tell what each of its tests runs`);
+  for (const one of doubted) if (!usable.includes(one)) for (const file of one.declared.keys()) giveUp(one, file);
 
   const outside = new Gate();
   const inTurn = <T>(worker: Worker, one: Doubted, work: (proof: Proof) => Promise<T>): Promise<T> => {
@@ -121,7 +123,7 @@ async function tryAll(
   await crew?.each(usable, async (worker, one) => {
     const ran = await inTurn(worker, one, (proof) => proof.record([...one.declared.keys()]));
     for (const [file, declared] of one.declared) {
-      if (!ran) giveUp(one, `a suspect in ${file}`);
+      if (!ran) giveUp(one, file);
       const own = ran?.filter((test) => test.file === file) ?? [];
       for (const batch of inBatches(suspectsAmong(own, declared, (hasRun) => reached(file, hasRun))))
         batches.push([one, batch]);

@@ -9,7 +9,7 @@ export interface ReadTest {
   name: string;
   lines: LineRange;
   /** `null` for a test that may be sound. */
-  reading: Omit<Reading, 'name'> | null;
+  reading: Reading | null;
 }
 
 export async function declaredTests(source: Source, { root }: TestSetting): Promise<DeclaredTest[]> {
@@ -18,6 +18,6 @@ export async function declaredTests(source: Source, { root }: TestSetting): Prom
     name,
     lines,
     pattern: String.raw`^${name}(?:\[.*)?$`,
-    suspicion: reading ? suspicionFrom({ ...reading, name }) : undefined,
+    suspicion: reading ? suspicionFrom(source.file, name, reading) : undefined,
   }));
 }

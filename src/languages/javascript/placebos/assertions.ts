@@ -16,6 +16,7 @@ export interface Assertion {
 }
 
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
+const KNOWN_LIBRARY = /^(?:vitest|chai|expect|@jest\/globals|(?:node:)?assert(?:\/strict)?)$/;
 const TRUTHY = /^(?:toBeTruthy|toBeDefined|ok|exist|isOk|assert|strict)$/;
 const SAME =
   /^(?:toBe|toEqual|toStrictEqual|toBeCloseTo|toMatchObject|eq|eqls?|equals?|(?:deep|strict|deepStrict)Equal)$/;
@@ -33,7 +34,7 @@ export function assertionAt(module: Module, call: NodeOf<'CallExpression'>): Ass
   if (!isPlainName(call.callee)) return undefined;
   const [root, ...rest] = dottedName(call.callee)!.split('.') as [string, ...string[]];
   const binding = module.bindingOf(root, call);
-  if (binding?.kind === 'import' && binding.from.startsWith('.')) return undefined;
+  if (binding?.kind === 'import' && !KNOWN_LIBRARY.test(binding.from)) return undefined;
   if (binding?.kind === 'local' && /function|=>/.test(module.textOf(binding.node))) return undefined;
   const isAssert = binding?.kind === 'import' && ASSERT_MODULE.test(binding.from);
   const names = isAssert ? ['assert', ...(binding.name === '*' ? [] : [binding.name]), ...rest] : [root, ...rest];

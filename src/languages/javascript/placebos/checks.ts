@@ -1,17 +1,18 @@
 /** Finds whatever might fail a test on purpose. In doubt it says yes, since a sound test must never be suspected. */
 
-import { dottedName, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
+import { contains, dottedName, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 import { assertionAt } from './assertions.ts';
 import { type Binding, type Module, moduleLoadedBy } from './module.ts';
 
 /** Such a name checks something, whoever defines it. */
-const ASSERTS = /(?:^|[._$])(?:assert|expect|should|must)(?![a-z])|[a-z](?:Assert|Expect|Should)(?![a-z])/;
+const ASSERTS = /(?:^|[._$])(?:assert(?![a-z])|expect\b)|[a-z]Assert(?![a-z])/;
 const QUERIES =
   /(?:^|\.)(?:(?:get|find)(?:All)?By(?:Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)|waitFor\w*|waitUntil|exec(?:File)?Sync|\w*Snapshot)$|^process\.exit$/;
 /** In a library such a name checks something. In the project it may only return an answer. */
-const VERIFIES = /(?:^|\.)(?:(?:check|verify|validate|ensure|invariant)(?![a-z])\w*|fail|plan)$|\.done$/;
+const VERIFIES =
+  /(?:^|\.)(?:(?:check|verify|validate|ensure|invariant|should|must|expect)(?![a-z])\w*|fail|plan)$|\.(?:done$|must\.)|[a-z](?:Expect|Should)(?![a-z])/;
 const CHECKING_LIBRARY =
   /^(?:node:)?(?:assert|chai|should|expect|unexpected|must|tsd|jsverify|testdouble|@hapi\/code|uvu\/assert)\b|fast-check|assert/;
 const RUNNER_GLOBALS =
@@ -109,8 +110,9 @@ function leadsToCheck(module: Module, mention: Node & { name: string }, own: Nod
   const binding = module.bindingOf(mention.name, mention);
   if (binding?.kind === 'local') {
     const { node } = binding;
-    const isInside = node.start >= own.start && node.end <= own.end;
-    return !isInside && holdsCheck(module, node.type === 'VariableDeclarator' ? (node.init ?? node.id) : node);
+    return (
+      !contains(own, node) && holdsCheck(module, node.type === 'VariableDeclarator' ? (node.init ?? node.id) : node)
+    );
   }
   if (binding?.kind !== 'import') return false;
   // Where it starts a call, the call speaks for it.

@@ -6,8 +6,8 @@ import { UserError } from '../../../core/errors.ts';
 import { once } from '../../../core/once.ts';
 import type { Source } from '../../../core/source.ts';
 import { role } from '../files.ts';
-import { dottedName, isFunction, isString, keyName, unwrapped } from '../syntax/nodes.ts';
-import { type Node, type Parsed, parseSource } from '../syntax/parser.ts';
+import { dottedName, FUNCTIONS, isFunction, isString, keyName, unwrapped } from '../syntax/nodes.ts';
+import { type Node, type NodeOf, type Parsed, parseSource } from '../syntax/parser.ts';
 import { declaredNames } from '../syntax/scopes.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 
@@ -17,6 +17,15 @@ export type Binding =
   | { kind: 'parameter'; owner: Node }
   | { kind: 'local'; node: Node };
 
+const SCOPES = new Set<string>([
+  ...FUNCTIONS,
+  'Program',
+  'BlockStatement',
+  'CatchClause',
+  'ForStatement',
+  'ForInStatement',
+  'ForOfStatement',
+]);
 const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '/index.ts', '/index.js'];
 const USES_TEST_LIBRARY = /\bexpect\(|['"](?:vitest|chai|node:test|@jest\/globals|@testing-library\/\w+)['"]/;
 const NAMES_HELPER = /(?:^|[/@#~_.-])(?:tests?|testing|spec|support|test-?utils?|test-?helpers?)(?:$|[/_.-])/i;
@@ -45,6 +54,7 @@ export class Module {
   /** `undefined` for a global. */
   bindingOf(name: string, at: Node): Binding | undefined {
     for (let scope: Node | null | undefined = at; scope; scope = scope.parent) {
+      if (!SCOPES.has(scope.type)) continue;
       const holder = scope;
       const binding = once(this.#scopes, holder, () => new Map(bindingsIn(holder))).get(name);
       if (binding) return binding;
@@ -121,7 +131,7 @@ function bindingsBy(statement: Node): [string, Binding][] {
         const from = node.init && moduleLoadedBy(node.init);
         return declaredNames(node.id).map((local): [string, Binding] => [
           local,
-          from ? { kind: 'import', from, name: keyFor(local, node.id) } : { kind: 'local', node },
+          from ? { kind: 'import', from, name: keyFor(local, node) } : { kind: 'local', node },
         ]);
       });
     default:
@@ -140,8 +150,8 @@ export function moduleLoadedBy(expression: Node): string | undefined {
   return isString(specifier) ? specifier.value : undefined;
 }
 
-function keyFor(local: string, pattern: Node): string {
-  if (pattern.type !== 'ObjectPattern') return '*';
+function keyFor(local: string, { id: pattern, init }: NodeOf<'VariableDeclarator'>): string {
+  if (pattern.type !== 'ObjectPattern') return init?.type === 'MemberExpression' ? keyName(init.property) : '*';
   const property = pattern.properties.find((one) => one.type === 'Property' && dottedName(one.value) === local);
   return property?.type === 'Property' ? keyName(property.key) : '*';
 }

@@ -1,12 +1,11 @@
 /** Tells whether the project's code can have had any part in a value. */
 
-import { append } from '../lists.ts';
-import { dottedName, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
+import { contains, dottedName, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../syntax/parser.ts';
 import { compiledNodes, runs } from '../syntax/tree.ts';
 import { assertionAt } from './assertions.ts';
 import { isStage } from './declared.ts';
-import type { Module } from './module.ts';
+import type { Binding, Module } from './module.ts';
 
 const BUILT_INS = { Array, Boolean, Error, JSON, Map, Math, Number, Object, Promise, Set, String };
 const CONSTANTS = /^(?:undefined|NaN|Infinity)$/;
@@ -43,27 +42,41 @@ export function ownOrigin(module: Module, test: Node, values: Node[]): 'constant
     });
   };
 
+  const followed = new Set<Binding>();
+  const isOwn = (node: Node, code: Node): boolean => {
+    if (/^(?:This|Import|JSX|Meta|Export|Super)/.test(node.type)) return false;
+    if (node.type === 'Property' || node.type === 'MethodDefinition') keys.add(keyName(node.key));
+    if (node.type === 'MemberExpression' && (!node.computed || node.property.type === 'Literal'))
+      members.add(keyName(node.property));
+    if (node.type !== 'Identifier') return true;
+    const binding = module.bindingOf(node.name, node);
+    if (!binding) return CONSTANTS.test(node.name) || callsBuiltIn(node);
+    if (binding.kind !== 'local') return binding.kind === 'parameter' && contains(code, binding.owner);
+    if (origin === 'constant') origin = 'own-data';
+    if (isFixedPrimitive(binding.node) || followed.has(binding)) return true;
+    followed.add(binding);
+    const declaration = binding.node.type === 'VariableDeclarator' ? binding.node.parent! : binding.node;
+    const mentions = compiledNodes(declaration.parent!).filter(
+      (one) => one.type === 'Identifier' && one.name === node.name && module.bindingOf(one.name, one) === binding,
+    );
+    for (const mention of mentions) pending.add(stepAround(mention));
+    return true;
+  };
+
   for (const code of pending) {
     if (isSettled(code) || isReading(code)) continue;
-    for (const node of descendants(code, (child, key, parent) => runs(child, key, parent) && !isSettled(child))) {
-      if (/^(?:This|Import|JSX|Meta|Export|Super)/.test(node.type)) return undefined;
-      if (node.type === 'Property' || node.type === 'MethodDefinition') keys.add(keyName(node.key));
-      if (node.type === 'MemberExpression' && (!node.computed || node.property.type === 'Literal'))
-        members.add(keyName(node.property));
-      if (node.type !== 'Identifier') continue;
-      const binding = module.bindingOf(node.name, node);
-      if (!binding && (CONSTANTS.test(node.name) || Object.hasOwn(BUILT_INS, node.name))) continue;
-      if (binding?.kind === 'parameter' && binding.owner.start >= code.start && binding.owner.end <= code.end) continue;
-      if (binding?.kind !== 'local') return undefined;
-      if (origin === 'constant') origin = 'own-data';
-      if (isFixedPrimitive(binding.node)) continue;
-      for (const mention of mentionsOf(module, node.name)) {
-        if (module.bindingOf(node.name, mention) === binding) pending.add(stepAround(mention));
-      }
-    }
+    const nodes = descendants(code, (child, key, parent) => runs(child, key, parent) && !isSettled(child));
+    if (!nodes.every((node) => isOwn(node, code))) return undefined;
   }
   // Any other may be one that the code has put on a built-in prototype.
   return [...members].every((name) => keys.has(name) || isStandard(name)) ? origin : undefined;
+}
+
+/** One that is only named may be spied on. */
+function callsBuiltIn(name: NodeOf<'Identifier'>): boolean {
+  const callee = name.parent!.type === 'MemberExpression' ? name.parent! : name;
+  const call = callee.parent!;
+  return Object.hasOwn(BUILT_INS, name.name) && 'callee' in call && call.callee === callee;
 }
 
 function isStandard(name: string): boolean {
@@ -85,17 +98,6 @@ function stepAround(mention: Node): Node {
   let step = mention;
   while (!isStage(step.parent!) && !isStage(step)) step = step.parent!;
   return step;
-}
-
-const mentions = new WeakMap<Module, Map<string, Node[]>>();
-
-function mentionsOf(module: Module, name: string): Node[] {
-  let byName = mentions.get(module);
-  if (!byName) {
-    mentions.set(module, (byName = new Map<string, Node[]>()));
-    for (const node of module.nodes) if (node.type === 'Identifier') append(byName, node.name, node);
-  }
-  return byName.get(name) ?? [];
 }
 
 /** The functions, as they are written in a call, that the test has told what to return. */

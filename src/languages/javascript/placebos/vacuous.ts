@@ -1,7 +1,7 @@
 /** Finds the assertions that run and are heard, yet hold whatever the code returns. */
 
 import type { Flaw } from '../../../core/placebo.ts';
-import { dottedName, type FunctionNode, isFunction, unwrapped } from '../syntax/nodes.ts';
+import { contains, dottedName, type FunctionNode, isFunction, unwrapped } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 import { type Assertion, assertionAt } from './assertions.ts';
@@ -18,9 +18,11 @@ export function whyVacuous(module: Module, assertion: Assertion, test: FunctionN
   if (claim === 'at-least' && isLength(first) && second && module.textOf(second) === '0') return 'constant';
   const isTrue = claim === 'truthy' || (claim === 'same' && second !== undefined && module.textOf(second) === 'true');
   const pair = isTrue && first.type === 'BinaryExpression' && /^[=<>]==?$/.test(first.operator) && first;
-  if (pair && isItself(module, pair.left, pair.right, test)) return ownOrigin(module, test, operands) ?? 'itself';
+  const sides = pair ? [pair.left, pair.right] : claim === 'same' && second ? [first, second] : undefined;
+  const sameness = sides && samenessOf(module, sides[0]!, sides[1]!, test);
   const origin = ownOrigin(module, test, operands);
-  if (claim === 'same' && second && isItself(module, first, second, test)) return origin ?? 'itself';
+  if (sameness) return origin ?? sameness;
+  if (isMetByTest(module, assertion, test)) return 'mock';
   // On a path that is not always taken, an assertion that is always false is a check.
   return isAlwaysMade(whole, test) ? origin : undefined;
 }
@@ -36,22 +38,32 @@ function isLength(value: Node): boolean {
   return value.type === 'MemberExpression' && dottedName(value.property) === 'length';
 }
 
-function isItself(module: Module, one: Node, other: Node, test: Node): boolean {
+/** Whether the test has itself made the call that it expects of a mock. */
+function isMetByTest(module: Module, { whole, operands, words }: Assertion, { body }: FunctionNode): boolean {
+  const matcher = words.slice(1).join('.');
+  if (!/^to(?:HaveBeen|Be)Called(?:With)?$/.test(matcher) || body?.type !== 'BlockStatement') return false;
+  const [mock, ...given] = operands.map((node) => module.textOf(node));
+  const expected = matcher.endsWith('With') ? `${mock}(${given.join(', ')})` : `${mock}(`;
+  const earlier = body.body.filter(({ end }) => end <= whole.start).map((step) => module.textOf(step));
+  return earlier.some((text) => text.startsWith(expected)) && !/clear|reset/i.test(earlier.join());
+}
+
+function samenessOf(module: Module, one: Node, other: Node, test: Node): 'itself' | 'repeated' | undefined {
   const spelled = (node: Node): string => module.textOf(unwrapped(node));
-  if (spelled(one) === spelled(other) && !compiledNodes(one).some(isEffect)) return true;
+  // A getter may give something new each time.
+  if (spelled(one) === spelled(other) && !compiledNodes(one).some(isEffect))
+    return unwrapped(one).type === 'MemberExpression' ? 'repeated' : 'itself';
   const [left, right] = [valueOf(module, one, test), valueOf(module, other, test)];
-  if (left === right) return true;
-  if (spelled(left) !== spelled(right) || !isEffect(left) || left.type === 'NewExpression') return false;
+  if (left === right) return 'itself';
+  if (spelled(left) !== spelled(right) || !isEffect(left) || left.type === 'NewExpression') return undefined;
   // Anything else that the test does could come between the two, and make them differ.
   const assertions = compiledNodes(test).flatMap((node) =>
     node.type === 'CallExpression' ? (assertionAt(module, node) ?? []) : [],
   );
-  const within = (outer: Node, node: Node): boolean => outer.start <= node.start && node.end <= outer.end;
-  return compiledNodes(test)
-    .filter((node) => isEffect(node) || node.type === 'AssignmentExpression')
-    .every(
-      (node) => within(left, node) || within(right, node) || assertions.some(({ whole }) => whole.start === node.start),
-    );
+  const isAccountedFor = (node: Node): boolean =>
+    contains(left, node) || contains(right, node) || assertions.some(({ whole }) => whole.start === node.start);
+  const effects = compiledNodes(test).filter((node) => isEffect(node) || node.type === 'AssignmentExpression');
+  return effects.every(isAccountedFor) ? 'repeated' : undefined;
 }
 
 function isEffect({ type }: Node): boolean {

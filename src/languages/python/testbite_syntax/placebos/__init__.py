@@ -4,17 +4,21 @@ import ast
 import re
 from collections.abc import Iterator
 from typing import Any
+from weakref import WeakSet
 
 from ..nodes import Function, dotted_name, last_name
 from ..problem import Problem
+from .assertions import assertion_at
 from .body import CATCHES_ASSERTIONS, Body, swallows
 from .checks import Surroundings
 from .modules import Library, Module
 from .vacuous import why_vacuous
 
-VALIDATES = re.compile(r"_?(check|verify|validate|ensure|require|guard|parse|(full_)?clean|unsign)(?![a-z])")
+VALIDATES = re.compile(r"_?(check|verify|validate|ensure|require|guard|full_clean)(?![a-z])")
 
 Classes = list[tuple[Module, ast.ClassDef]]
+
+_plainly_sound: WeakSet[ast.AST] = WeakSet()
 
 
 def declared_tests(request: dict[str, Any]) -> object:
@@ -50,16 +54,18 @@ def _tests_in(
 
 def _read(around: Surroundings, module: Module, test: Function, rows: list[str]) -> object:
     """`None` as soon as one check may be sound."""
-    body = Body(test)
+    body = _body_in_doubt(module, test)
+    if not body:
+        return None
     flaws: set[str] = set()
-    parameters = {arg.arg for arg in test.args.args}
+    cases = {arg.arg for arg in test.args.args} & _cases_of(test)
     for node in body.nodes:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare):
             flaws.add("discarded")
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute) and "assert" in node.value.attr:
             flaws.add("unfinished")
         # A function among its cases may do the checking.
-        calls_case = isinstance(node, ast.Call) and dotted_name(node.func) in parameters & _cases_of(test)
+        calls_case = isinstance(node, ast.Call) and dotted_name(node.func) in cases
         if calls_case or around.is_check(module, node):
             flaw = body.why_unheard(node) or _why_lost(around, module, body, node) or why_vacuous(module, body, node)
             if not flaw:
@@ -72,7 +78,7 @@ def _read(around: Surroundings, module: Module, test: Function, rows: list[str])
         flaws.add("swallowed")
     validators = {last_name(node) for node in body.nodes if isinstance(node, ast.Call)}
     validators = set(filter(VALIDATES.match, validators))
-    if not flaws and validators & _known_to_raise(module):
+    if not flaws and validators and validators & _known_to_raise(module):
         return None
     return {
         "flaws": sorted(flaws),
@@ -82,8 +88,21 @@ def _read(around: Surroundings, module: Module, test: Function, rows: list[str])
     }
 
 
+def _body_in_doubt(module: Module, test: Function) -> Body | None:
+    """Most tests are settled by their first assertion, with no helper to look up, and for all classes that inherit them."""
+    if test in _plainly_sound:
+        return None
+    body = Body(test)
+    first = next(filter(assertion_at, body.nodes), None)
+    if first and not body.why_unheard(first) and not why_vacuous(module, body, first):
+        _plainly_sound.add(test)
+        return None
+    return body
+
+
 def _cases_of(test: Function) -> set[str]:
-    return {word for mark in test.decorator_list for word in re.findall(r"\w+", ast.unparse(mark))}
+    marks = (mark for mark in test.decorator_list if last_name(mark) == "parametrize")
+    return {word for mark in marks for word in re.findall(r"\w+", ast.unparse(mark))}
 
 
 def _why_lost(around: Surroundings, module: Module, body: Body, mention: ast.AST) -> str | None:

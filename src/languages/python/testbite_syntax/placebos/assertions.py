@@ -12,7 +12,7 @@ OF_MOCK = re.compile(r"assert_(not_)?(called|awaited|any_call|has_calls)\w*")
 
 class Assertion(NamedTuple):
     claim: str
-    """`truthy`, `same` or `other`."""
+    """`truthy`, `equal`, `identical` or `other`."""
     operands: list[ast.expr]
     """What it looks at, less its message."""
 
@@ -33,11 +33,12 @@ def assertion_at(node: ast.AST) -> Assertion | None:
         return Assertion("other", node.args[:1])
     if len(node.args) < 2 or not (SAME.fullmatch(name) or OF_TWO.fullmatch(name)):
         return None
-    return Assertion("same" if SAME.fullmatch(name) else "other", node.args[:2])
+    if name == "assertIs":
+        return Assertion("identical", node.args[:2])
+    return Assertion("equal" if SAME.fullmatch(name) else "other", node.args[:2])
 
 
 def _of_truth(test: ast.expr) -> Assertion:
-    is_pair = isinstance(test, ast.Compare) and len(test.ops) == 1
-    if isinstance(test, ast.Compare) and is_pair and isinstance(test.ops[0], ast.Eq | ast.Is):
-        return Assertion("same", [test.left, test.comparators[0]])
+    if isinstance(test, ast.Compare) and len(test.ops) == 1 and isinstance(test.ops[0], ast.Eq | ast.Is):
+        return Assertion("equal" if isinstance(test.ops[0], ast.Eq) else "identical", [test.left, *test.comparators])
     return Assertion("truthy", [test])

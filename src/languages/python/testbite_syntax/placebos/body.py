@@ -13,8 +13,12 @@ LOGS = re.compile(r"print|str|repr|(logging|_?log(ger)?|LOG(GER)?)\.\w+|tracebac
 class Body:
     def __init__(self, test: Function) -> None:
         self.test = test
-        self.nodes = [node for statement in test.body for node in ast.walk(statement)]
-        self.parent = {child: node for node in (test, *self.nodes) for child in ast.iter_child_nodes(node)}
+        self.nodes: list[ast.AST] = [*test.body]
+        self.parent: dict[ast.AST, ast.AST] = dict.fromkeys(test.body, test)
+        for node in self.nodes:
+            for child in ast.iter_child_nodes(node):
+                self.nodes.append(child)
+                self.parent[child] = node
 
     def ancestry(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Each node with its parent, from this one up to the test."""
@@ -25,11 +29,10 @@ class Body:
     def step_around(self, node: ast.AST) -> ast.AST:
         """The whole statement, so that a condition or a callback around the node counts too."""
         chain = [one for one, _ in self.ancestry(node)]
-        # The statements in a `with` stand for themselves.
-        return next(one for one in reversed(chain) if not isinstance(one, ast.With))
+        return next(one for one in reversed(chain) if not _only_patches(one))
 
     def is_always_made(self, check: ast.AST) -> bool:
-        if not all(isinstance(up, ast.Expr | ast.With) or up is self.test for _, up in self.ancestry(check)):
+        if not all(isinstance(up, ast.Expr) or _only_patches(up) or up is self.test for _, up in self.ancestry(check)):
             return False
         returns = (node for node in self.nodes if isinstance(node, ast.Return))
         return not any(self._function_around(node) is self.test for node in returns)
@@ -90,6 +93,12 @@ def swallows(statement: ast.AST, caught: set[str]) -> bool:
         if names & caught:
             return True
     return False
+
+
+def _only_patches(node: ast.AST) -> bool:
+    """Any other `with` may take an exception, and so decide which of its statements run."""
+    items = node.items if isinstance(node, ast.With) else []
+    return bool(items) and all({"patch", "subTest"} & {*dotted_name(item.context_expr).split(".")} for item in items)
 
 
 def _is_silent(node: ast.AST) -> bool:

@@ -9,13 +9,14 @@ from .modules import Found, Module
 
 # Such a name checks something, whoever defines it.
 ASSERTS = re.compile(
-    r"(^|[._])(assert|expect(?!ed)|should|must)|(^|\.)(fail|fail(If|Unless)\w*|raises\w*|RaisesGroup|warns|deprecated_call"
+    r"(^|[._])assert|(^|\.)(fail|fail(If|Unless)\w*|raises\w*|RaisesGroup|warns|deprecated_call"
     r"|check_(call|output|returncode)|raise_for_status|wait_for|wait[SU]\w+|benchmark|reveal_type|exit|\w*snapshot\w*)$"
 )
 # In a library such a name checks something. In the project it may only return an answer.
 VERIFIES = re.compile(
     r"(^|[._])(check|verify|validate|ensure)(?![a-z])|^(pytest_check|hamcrest|doctest|responses|respx)\."
 )
+EXPECTS = re.compile(r"(^|[._])(expect(?!ed)|should|must)")
 IDLE_FIXTURES = re.compile(
     r"self|cls|request|monkeypatch|mocker|tmp_?(path|dir)(_factory)?|cap(sys|fd|log)(binary)?|recwarn|pytestconfig"
     r"|(transactional_)?db|(admin_|async_)?(client|rf|user)|settings|django_user_model|event_loop|faker|subtests"
@@ -106,9 +107,11 @@ def _is_checking_call(module: Module, call: ast.Call) -> bool:
     # As in `run(..., check=True)`, and in a mock that raises when it is called.
     if any(keyword.arg == "check" or _is_alarm(keyword) for keyword in call.keywords):
         return True
+    is_imported = dotted_name(call.func).partition(".")[0] in module.imported
+    if EXPECTS.search(name):
+        return not is_imported or module.library.file_for(name, module.file)[0] is None
     if name.startswith("self.") and name.count(".") == 1:
         return VERIFIES.search(name) is not None
-    is_imported = dotted_name(call.func).partition(".")[0] in module.imported
     return is_imported and VERIFIES.search(name) is not None and module.library.file_for(name, module.file)[0] is None
 
 

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..nodes import Definition, dotted_name, name_bound_by
@@ -73,6 +74,7 @@ class Library:
     def __init__(self, root: str) -> None:
         self._root = root
         self._read: dict[str, Module | None] = {}
+        self._located: dict[tuple[str, str], tuple[str | None, str]] = {}
 
     def conftests(self, file: str) -> list[Module]:
         """The nearest comes first."""
@@ -86,6 +88,11 @@ class Library:
         return self._helper(file) if file else None, rest
 
     def file_for(self, name: str, importer: str) -> tuple[str | None, str]:
+        if (name, importer) not in self._located:
+            self._located[name, importer] = self._locate(name, importer)
+        return self._located[name, importer]
+
+    def _locate(self, name: str, importer: str) -> tuple[str | None, str]:
         parts = name.lstrip(".").split(".")
         level = len(name) - len(name.lstrip("."))
         above = _folders_above(importer)
@@ -105,10 +112,16 @@ class Library:
                 with open(os.path.join(self._root, file), "rb") as stream:
                     content = stream.read()
                 if HELPER_PATH.search(file) or USES_TEST_LIBRARY.search(content):
-                    self._read[file] = Module(file, ast.parse(content), self)
+                    self._read[file] = Module(file, _parse(content), self)
             except (OSError, SyntaxError, ValueError):
                 pass
         return self._read[file]
+
+
+@lru_cache(maxsize=32)
+def _parse(content: bytes) -> ast.Module:
+    """Many test files share a helper."""
+    return ast.parse(content)
 
 
 def _folders_above(file: str) -> list[str]:

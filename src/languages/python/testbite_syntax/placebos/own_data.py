@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ..nodes import dotted_name, last_name, name_bound_by
+from ..nodes import Definition, dotted_name, last_name, name_bound_by
 from .assertions import assertion_at
 from .body import Body
 from .modules import Module
@@ -33,7 +33,7 @@ def own_origin(module: Module, body: Body, values: list[ast.expr]) -> str | None
             origin = "mock"
             pending += [*node.args, *(keyword.value for keyword in node.keywords)]
         elif not isinstance(node, ast.Name):
-            if isinstance(node, ast.Import | ast.ImportFrom | ast.Global | ast.FunctionDef | ast.ClassDef):
+            if isinstance(node, ast.Import | ast.ImportFrom | ast.Global | Definition):
                 return None
             pending += ast.iter_child_nodes(node)
         elif node.id in parameters or node.id not in bound:
@@ -72,6 +72,13 @@ def _stubs_in(module: Module, body: Body) -> set[str]:
     stubs: set[str] = set()
     if any(isinstance(node, ast.Attribute) and node.attr in ("side_effect", "stop", "undo") for node in body.nodes):
         return stubs
+    patches = [node for node in reversed(body.test.decorator_list) if "patch" in dotted_name(node).split(".")]
+    parameters = [node.arg for node in body.test.args.args if node.arg != "self"]
+    stubs.update(
+        name
+        for name, node in zip(parameters, patches, strict=False)
+        if isinstance(node, ast.Call) and _fixes_result(node)
+    )
     for node in body.nodes:
         if isinstance(node, ast.Assign) and _is_literal(node.value):
             targets = [one for one in node.targets if isinstance(one, ast.Attribute) and one.attr == "return_value"]

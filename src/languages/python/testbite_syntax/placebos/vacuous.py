@@ -10,7 +10,7 @@ from .modules import Module
 from .own_data import own_origin
 
 # A mock answers any method with another mock, so these, which lack `assert_`, are always true.
-MISSPELT = re.compile(r"called_(once|with|once_with)|not_called|has_calls|any_call")
+MISSPELT = re.compile(r"called_(once|with|once_with)|not_called")
 
 
 def why_vacuous(module: Module, body: Body, check: ast.AST) -> str | None:
@@ -21,8 +21,12 @@ def why_vacuous(module: Module, body: Body, check: ast.AST) -> str | None:
     if claim == "truthy" and _is_truthy(operands[0]):
         return "constant"
     origin = own_origin(module, body, operands)
-    if claim == "same" and _is_itself(body, *operands):
-        return origin or "itself"
+    sameness = _sameness_of(body, *operands) if claim in ("equal", "identical") else None
+    # That two calls give the very same object is worth checking.
+    if sameness == "itself" or (sameness and claim == "equal"):
+        return origin or sameness
+    if _is_met_by_test(body, check):
+        return "mock"
     # On a path that is not always taken, an assertion that is always false is a check.
     return origin if body.is_always_made(check) else None
 
@@ -44,19 +48,35 @@ def _is_truthy(value: ast.expr) -> bool:
     return isinstance(value, ast.Lambda | ast.GeneratorExp)
 
 
-def _is_itself(body: Body, one: ast.expr, other: ast.expr) -> bool:
-    if ast.dump(one) == ast.dump(other) and not any(isinstance(node, ast.Call | ast.Await) for node in ast.walk(one)):
-        return True
+def _is_met_by_test(body: Body, check: ast.AST) -> bool:
+    """Whether the test has itself made the call that it expects of a mock."""
+    asked = check.test if isinstance(check, ast.Assert) else check
+    if last_name(asked) not in ("called", "assert_called", "assert_called_with", "assert_any_call"):
+        return False
+    # `send.assert_called_with(1)` expects `send(1)`, and `send.called` whatever starts with `send(`.
+    expected = re.sub(r"\.(assert_called\(\)|called)$", "(", ast.unparse(asked)).replace(f".{last_name(asked)}(", "(")
+    earlier = [ast.unparse(step) for step in body.test.body if step.lineno < getattr(check, "lineno", 0)]
+    if last_name(asked) == "assert_called_with":
+        earlier = earlier[-1:]
+    return any(text.startswith(expected) for text in earlier) and "reset" not in "".join(earlier)
+
+
+def _sameness_of(body: Body, one: ast.expr, other: ast.expr) -> str | None:
     left, right = _value_of(body, one), _value_of(body, other)
     if left is right:
-        return True
+        return "itself"
+    if type(left) is not type(right) or ast.dump(left) != ast.dump(right):
+        return None
+    if ast.dump(one) == ast.dump(other) and not any(isinstance(node, ast.Call | ast.Await) for node in ast.walk(one)):
+        # A property may give something new each time.
+        return "itself" if isinstance(one, ast.Name) else "repeated"
     # Two objects that are made alike are there to try their `__eq__`.
-    if ast.dump(left) != ast.dump(right) or not isinstance(left, ast.Call) or last_name(left)[:1].isupper():
-        return False
+    if not isinstance(left, ast.Call) or last_name(left)[:1].isupper():
+        return None
     # Anything else that the test does could come between the two, and make them differ.
     inside = {*ast.walk(left), *ast.walk(right)}
     effects = (node for node in body.nodes if isinstance(node, ast.Call) or _stores_elsewhere(node))
-    return all(node in inside or assertion_at(node) for node in effects)
+    return "repeated" if all(node in inside or assertion_at(node) for node in effects) else None
 
 
 def _stores_elsewhere(node: ast.AST) -> bool:
