@@ -47,6 +47,7 @@ const CASES = `describe('cart', () => {
 const HIDDEN = `globalThis.hidden = { is: assert.equal };\n`;
 const FOUND = { 'cart > bare': FLAWS.none, 'cart > case ${n}': FLAWS.constant, 'cart > hushed': FLAWS.swallowed };
 const LATE = `it('late', () => { later(2).then((sum) => assert.equal(sum, 4)); });`;
+const TIMER = `it('timer', () => { const sum = total(2, 2); setTimeout(() => assert.equal(sum, 4), 5000); });`;
 
 const ESM = {
   'src/cart.js': `import assert from 'node:assert';\n${CART}export ${NAMES};`,
@@ -91,20 +92,19 @@ test('when only a test has changed, the gate holds it to account, and no older o
 });
 
 test.for([
-  ['jest', 'jest-30', {}],
-  ['mocha --exit', 'mocha-11', { timer: FLAWS.unawaited }],
-] as const)('%s', async ([script, toolchain, more]) => {
-  const timer = `it('timer', () => { const sum = total(2, 2); setTimeout(() => assert.equal(sum, 4), 5000); });`;
+  ['jest', 'jest-30', LATE, {}],
+  ['mocha --exit', 'mocha-11', TIMER, { timer: FLAWS.unawaited }],
+] as const)('%s: names a late assertion only if its failure is lost', async ([script, toolchain, late, more]) => {
   const subject = project(
     {
       'package.json': { scripts: { test: script } },
       'src/cart.js': `const assert = require('node:assert');\n${CART}module.exports = ${NAMES};`,
       'src/other.js': `${OTHER}module.exports = { other };`,
-      'test/cart.test.js': `${IMPORTS.replaceAll(/import (.*) from (.*);/g, 'const $1 = require($2);')}${HIDDEN}${CASES}\n${'timer' in more ? timer : ''}`,
+      'test/cart.test.js': `${IMPORTS.replaceAll(/import (.*) from (.*);/g, 'const $1 = require($2);')}${HIDDEN}${CASES}\n${late}`,
     },
     toolchain,
   );
-  expect(placebosIn(await subject.run(...JSON_CHECK, 'src/cart.js:3-4'))).toEqual({ ...FOUND, ...more });
+  expect(placebosIn(await subject.run(...JSON_CHECK, 'src/cart.js:3-6'))).toEqual({ ...FOUND, ...more });
 });
 
 const PYTHON = {

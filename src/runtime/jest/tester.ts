@@ -8,7 +8,7 @@ import { wrap } from '../guard/wrap.cts';
 import { startCompiling } from '../warm/compiling.ts';
 import { type Contacts, watchContext } from '../warm/contact.ts';
 import { withDeadlines } from '../warm/deadlines.ts';
-import { type Driver, exitFailure, type Job, type Outcome } from '../warm/driver.ts';
+import { type Driver, exitFailure, type Job, type Outcome, unhandled } from '../warm/driver.ts';
 import { catchCrashes, heldResources, outliveTests, untilStuck } from '../warm/idle.ts';
 import { nextTurn } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
@@ -71,6 +71,8 @@ serve(async (start: Start): Promise<Driver<string>> => {
 
     // Jest fails on these when it runs a file in its own process, and mostly not when it uses a worker.
     await outliveTests();
+    // One that comes this soon ends a worker too.
+    if (order.only && crashes > 0) return { ...outcome, failures: [unhandled('an error came just after the tests')] };
     const open = globalConfig.forceExit ? 0 : await leftOpen(() => crashes++);
     return { ...outcome, leftovers: { open, errors: crashes + Number(Boolean(process.exitCode)) } };
   }
