@@ -16,8 +16,9 @@ import { small } from './small.ts';
 import { speed } from './speed.ts';
 import { requireBuild } from './testbite.ts';
 import { verify } from './verify.ts';
+import { witness } from './witness.ts';
 
-const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify];
+const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify, witness];
 
 function print(...blocks: string[]): void {
   process.stdout.write(`${blocks.join('\n\n')}\n\n`);

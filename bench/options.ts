@@ -48,10 +48,11 @@ export function parseOptions(args: string[], parts: Part[]): Options | 'help' {
       (word) => ![...parts, ...SUBJECTS, ...PYTHON_SUBJECTS].some(({ name }) => name === word),
     );
     if (unknown !== undefined) throw new Error(`"${unknown}" is neither a part nor a subject.`);
+    const subjects = namedOrAll([...SUBJECTS, ...PYTHON_SUBJECTS], positionals);
     return {
       parts: namedOrAll(parts, positionals),
-      subjects: namedOrAll(SUBJECTS, positionals),
-      pythonSubjects: namedOrAll(PYTHON_SUBJECTS, positionals),
+      subjects: SUBJECTS.filter((subject) => subjects.includes(subject)),
+      pythonSubjects: PYTHON_SUBJECTS.filter((subject) => subjects.includes(subject)),
       cores: availableParallelism(),
       runs: count('--runs', values.runs),
       rounds: count('--rounds', values.rounds),

@@ -8,11 +8,13 @@ interface Position {
 }
 
 export interface Mutant {
+  id: string;
   mutatorName: string;
   location: { start: Position; end: Position };
   replacement?: string;
   status: string;
   judgedBy?: string;
+  witness?: object;
 }
 
 export interface Report {

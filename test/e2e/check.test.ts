@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mutantsIn, type Project, project, ROOT, verdictOn } from './project.ts';
@@ -95,15 +95,17 @@ test('any command can judge, and a build that it needs may reject a mutant', asy
 });
 
 test('the README shows what the demo prints', () => {
-  const printed = execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'check', 'src'], {
-    cwd: join(ROOT, 'examples/shipping'),
+  const printed = execFileSync(process.execPath, [join(ROOT, 'scripts/demo.mjs')], {
     env: { PATH: process.env.PATH },
     encoding: 'utf8',
     stdio: 'pipe',
   });
-  const afterTiming = printed.slice(printed.indexOf('\n'), printed.indexOf('\nNext'));
-  expect(afterTiming).toContain('Mutation score');
-  // An id holds the path from the project's root, and without git that root is the example's own folder.
-  const comparable = (text: string) => (existsSync(join(ROOT, '.git')) ? text : text.replace(/\b[\da-f]{12}$/gm, ''));
-  expect(comparable(readFileSync(join(ROOT, 'README.md'), 'utf8'))).toContain(comparable(afterTiming.trim()));
+  const [checked, hardened, delivered, after] = printed.split(/^shipping\$ .*\n\n/m).slice(1) as string[];
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  expect(checked).toContain('and with this edit');
+  expect(readme).toContain(checked!.slice(checked!.indexOf('\n'), checked!.indexOf('\nNext')).trim());
+  expect(readme).toContain(delivered!.trim());
+  const [, score] = /^Mutation score.*before, (\S+%)/m.exec(hardened!)!;
+  expect(after).toContain(`Mutation score  ${score}`);
+  expect(readme).toContain(`to ${score}`);
 });
