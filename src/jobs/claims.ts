@@ -29,14 +29,17 @@ export async function claims(project: Project, options: ClaimsOptions): Promise<
   const started = performance.now();
   const naming = new Naming(project, chooseTests(project, options));
   const scope = await resolveScope(project, options, languages);
-  const { shares, gaps, notes } = await interfaceOf(project, scope, options.python);
+  const { shares, gaps, notes } = await interfaceOf(project, scope, options);
   const hasBodies = shares.some(({ symbols }) => symbols.some(({ body }) => body.emptying));
+  // Before the run, since one that is interrupted still has to report.
+  const named = new Set<PublicSymbol>();
+  for (const share of shares) for (const symbol of await naming.namedIn(share)) named.add(symbol);
   const run = hasBodies && !options.static ? await judge(project, options, scope, shares) : undefined;
 
   const found: Claim[] = [];
   const alreadyEmpty: SymbolRef[] = [];
   for (const share of shares) {
-    const [named, isAdvertised] = [await naming.namedIn(share), advertisedIn(project, share.dir)];
+    const isAdvertised = advertisedIn(project, share.dir);
     for (const symbol of share.symbols) {
       const { file, body, name, aliases } = symbol;
       const ref = { file: fromCwd(project, file), line: body.line, name };

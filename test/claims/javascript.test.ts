@@ -17,6 +17,12 @@ describe('entry points', () => {
     ['main, built', { main: './dist' }, ['top'], built],
     ['types alone', { types: 'dist/types/index.d.ts' }, ['top']],
     ['lib, built and committed', { main: 'lib/index.js' }, ['top'], { 'lib/index.js': fn('stale') }],
+    [
+      'built beside package.json',
+      { exports: { './*': './util/*.js' } },
+      ['a', 'secret'],
+      { 'util/a.js': fn('stale'), 'util/a.d.ts': '' },
+    ],
     ['a bundle', { module: 'dist/cart.esm.js' }, ['top']],
     ['a file that hands the build on', { main: 'a.js' }, ['a'], { 'a.js': "export * from './dist/util/a.js';" }],
     [
@@ -104,6 +110,12 @@ test('follows every kind of re-export, and lists a symbol once, where it is defi
     'src/space.ts:2 ns.spaced spaced ns.self.spaced',
     'src/star.ts:2 starred',
   ]);
+});
+
+test('ends where every module hands on every other', async () => {
+  const all = Array.from({ length: 14 }, (_, n) => `m${n + 10}`);
+  const stars = lines(...all.map((name) => `export * from './${name}.js';`));
+  expect(await namesOf(Object.fromEntries(all.map((name) => [`${name}.js`, stars + fn(name)])))).toEqual(all);
 });
 
 test('follows CommonJS', async () => {

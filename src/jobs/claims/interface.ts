@@ -9,6 +9,7 @@ import { languages } from '../../languages/index.ts';
 import { owns as isPython } from '../../languages/python/files.ts';
 import { filesBelow } from '../../project/files.ts';
 import { chooseFound } from '../../project/selection.ts';
+import type { JobOptions } from '../options.ts';
 import { type Library, openLibrary } from './library.ts';
 import { entriesNear } from './nearby.ts';
 
@@ -27,11 +28,11 @@ export interface Interface {
   notes: string[];
 }
 
-export async function interfaceOf(project: Project, scope: Scope, python?: string): Promise<Interface> {
+export async function interfaceOf(project: Project, scope: Scope, options: JobOptions): Promise<Interface> {
   const scoped = new Map(scope.sources.map(({ file, lines }) => [file, lines]));
   const found: Interface = { shares: [], gaps: [], notes: [] };
   for (const inPython of new Set([...scoped.keys()].map(isPython))) {
-    const library = await openLibrary(project, inPython, scoped, python);
+    const library = await openLibrary(project, inPython, scoped, options);
     const packages = new Map<string, string[]>();
     for (const file of scoped.keys()) {
       if (library.reader.owns(file)) once(packages, await library.reader.packageOf(file), () => []).push(file);

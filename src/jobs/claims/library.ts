@@ -1,5 +1,6 @@
 /** Reads each file of one language once, for the linker, and keeps track of those that cannot be read. */
 
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../../core/errors.ts';
 import { once } from '../../core/once.ts';
 import type { Project } from '../../core/project.ts';
@@ -7,6 +8,7 @@ import { type Lines, overlaps, type Source } from '../../core/source.ts';
 import { Linker } from '../../languages/claims/linker.ts';
 import type { Reader } from '../../languages/claims/shape.ts';
 import { isReadable } from '../../project/files.ts';
+import type { JobOptions } from '../options.ts';
 
 export interface Library {
   isPython: boolean;
@@ -21,13 +23,15 @@ export async function openLibrary(
   project: Project,
   isPython: boolean,
   scoped: Map<string, Lines>,
-  python?: string,
+  { python, signal }: JobOptions,
 ): Promise<Library> {
   const reader: Reader = isPython
     ? new (await import('../../languages/python/claims/reader.ts')).PythonReader(project, python)
     : new (await import('../../languages/javascript/claims/reader.ts')).JavaScriptReader(project);
   const sources = new Map<string, Promise<Source>>();
-  const read = (file: string): Promise<Source> => once(sources, file, () => reader.read(file));
+  // Parsing never waits, so without a pause no Ctrl-C would be heard.
+  const read = (file: string): Promise<Source> =>
+    once(sources, file, () => nextTurn(undefined, { signal }).then(() => reader.read(file)));
   const unread = new Map<string, string>();
   const linker = new Linker({
     resolve: (specifier, from) => reader.resolve(specifier, from),

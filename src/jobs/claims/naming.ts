@@ -33,26 +33,23 @@ export class Naming {
 
   async namedIn(share: Share): Promise<Set<PublicSymbol>> {
     const { library, symbols } = share;
-    const open = new Set(symbols);
-    for (const file of open.size > 0 ? await this.#testsOf(share) : []) {
-      if (open.size === 0) break;
-      if (!mayMention(textOf(join(this.#project.root, file)), open)) continue;
+    const [members, all, keys] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const mayMention = sieveFor(symbols);
+    for (const file of symbols.length > 0 ? await this.#testsOf(share) : []) {
+      if (!mayMention(textOf(join(this.#project.root, file)))) continue;
       const mentions = await once(this.#mentions, file, () => read(library, file));
       if (!mentions) continue;
-      const [members, all] = [new Set(mentions.members), new Set([...mentions.identifiers, ...mentions.members])];
-      const keys = new Set<string>();
+      for (const word of mentions.members) members.add(word);
+      for (const word of [...mentions.identifiers, ...mentions.members]) all.add(word);
       for (const specifier of new Set(mentions.defaults)) {
         for (const key of await defaultsOf(library.linker, specifier, file)) keys.add(key);
       }
-      for (const symbol of open) {
-        const { words } = symbol;
-        const isSpelled =
-          [...words.free, ...words.owners].some((word) => all.has(word)) ||
-          words.members.some((word) => members.has(word));
-        if (isSpelled || keys.has(keyOf(symbol.file, symbol.body))) open.delete(symbol);
-      }
     }
-    return new Set(symbols.filter((symbol) => !open.has(symbol)));
+    const isNamed = ({ file, body, words }: PublicSymbol): boolean =>
+      [...words.free, ...words.owners].some((word) => all.has(word)) ||
+      words.members.some((word) => members.has(word)) ||
+      keys.has(keyOf(file, body));
+    return new Set(symbols.filter(isNamed));
   }
 
   /** Those of the package, of the folders above it, and of the packages that depend on it. */
@@ -79,12 +76,13 @@ export class Naming {
 }
 
 /** Spares the parsing of most tests. A module's default export is taken under any name, but from its file. */
-function mayMention(text: string, symbols: Set<PublicSymbol>): boolean {
-  for (const { file, isDefault, words } of symbols) {
-    const clues = [stemOf(file), ...words.free, ...words.members, ...words.owners];
-    if (isDefault || clues.some((clue) => text.includes(clue))) return true;
-  }
-  return false;
+function sieveFor(symbols: PublicSymbol[]): (text: string) => boolean {
+  if (symbols.some(({ isDefault }) => isDefault)) return () => true;
+  // Only ASCII, since a file may have another encoding. A name with none of it gives the empty clue, which all fit.
+  const wordsIn = (text: string): string[] => text.split(/\W+/);
+  const names = symbols.flatMap(({ file, words }) => [stemOf(file), ...Object.values(words).flat()]);
+  const clues = new Set(names.map((name) => wordsIn(name).find(Boolean) ?? ''));
+  return (text) => clues.has('') || wordsIn(text).some((word) => clues.has(word));
 }
 
 /** A file among the tests may be gone, or a fixture that is broken on purpose. */

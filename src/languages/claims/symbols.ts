@@ -1,7 +1,7 @@
 /** Walks from a package's entry points to every function that its users can call, and lists each once. */
 
 import { once } from '../../core/once.ts';
-import type { Found, Linker, Member } from './linker.ts';
+import { type Found, grouped, type Linker, type Member } from './linker.ts';
 import type { Body, Thing } from './shape.ts';
 
 export interface PublicSymbol {
@@ -89,9 +89,7 @@ async function onwardFrom(linker: Linker, route: Route): Promise<Route[]> {
   ];
   const onward: Route[] = [];
   for (const [members, manner] of sides) {
-    const byName = new Map<string, Member[]>();
-    for (const member of members) if (!member.slot.isPrivate) once(byName, member.slot.name, () => []).push(member);
-    for (const [name, namesakes] of byName) {
+    for (const [name, namesakes] of grouped(members.filter(({ slot }) => !slot.isPrivate))) {
       const [{ owner, isInherited }] = namesakes as [Member];
       const held = (await Promise.all(namesakes.map((member) => linker.valueOf(member)))).flat();
       // A class is not made public by being kept in a field.

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { once } from '../../../core/once.ts';
 import { pathFrom } from '../../../project/folders.ts';
-import { owns } from '../files.ts';
+import { isTypeScript, owns } from '../files.ts';
 import type { CompilerPaths } from './tsconfig.ts';
 
 const ENDING = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/;
@@ -31,8 +31,11 @@ export class Layout {
       )
       .filter(({ folder }) => !/^(?:src)?\/$/.test(folder))
       .toSorted((a, b) => b.folder.length - a.folder.length);
+    const all = new Set(files);
+    // Some builds write beside package.json.
+    const isBuiltInPlace = (stem: string): boolean => all.has(`${stem}.d.ts`) && all.has(`src/${stem}.ts`);
     for (const file of files) {
-      if (owns(file) && !/\.d\.[cm]?ts$/.test(file) && !this.#isOutput(file))
+      if (!isBuiltInPlace(stemOf(file)) && owns(file) && !/\.d\.[cm]?ts$/.test(file) && !this.#isOutput(file))
         once(this.#stems, stemOf(file), () => []).push(file);
     }
   }
@@ -43,7 +46,7 @@ export class Layout {
       const files = this.#stems.get(stem) ?? this.#stems.get(posix.join(stem, 'index'));
       if (!files) continue;
       const typed = files.find((file) => file === path.replace(/js(x?)$/, 'ts$1'));
-      return typed ?? files.find((file) => file === path) ?? files.find((file) => /tsx?$/.test(file)) ?? files[0];
+      return typed ?? files.find((file) => file === path) ?? files.find(isTypeScript) ?? files[0];
     }
     return undefined;
   }
