@@ -1,23 +1,14 @@
 /** Makes one call at a time, with one site on or none, and stops a call that does not end. */
 
-import { setImmediate } from 'node:timers';
 import { types } from 'node:util';
-import vm from 'node:vm';
 import type { SiteHandler } from '../sites.ts' with { 'resolution-mode': 'import' };
 import type { Fence } from './fence.cts';
+import type { Job } from './pacing.cts';
 import type { Seen, Task } from './protocol.cts';
 import { classOf, type Sight, viewOf } from './view.cts';
 
 /** In sites that run. It stops a loop at the same point on every machine. */
 const FUEL = 100_000;
-/** For a loop that passes no site. */
-const PATIENCE_MS = 1500;
-/** Of the event loop. With no timers and no input, a promise that takes longer never settles. */
-const TURNS = 3;
-const PENDING = Symbol('pending');
-
-const realSetImmediate = setImmediate;
-const timed = { script: new vm.Script('work()'), context: vm.createContext({ work: undefined }) };
 
 /** It calls `ready` between the set-up and the expression, and boxes the result, which may be a promise. */
 export type Compiled = (ready: () => void) => [unknown] | Promise<[unknown]>;
@@ -26,17 +17,18 @@ export interface Made {
   /** Absent when the call is unfit. */
   seen?: Seen;
   sites: Set<number>;
-  isRunaway?: boolean;
 }
 
-export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => realSetImmediate(resolve));
-}
-
-export function compile(realm: typeof globalThis, scope: Map<string, unknown>, { setup, expression }: Task): Compiled {
+/** Nothing for a text that does not parse. */
+export function compile(realm: typeof globalThis, scope: Map<string, unknown>, task: Task): Compiled | undefined {
+  const { setup, expression } = task;
   const kind = /\bawait\b/.test(setup + expression) ? 'async' : '';
-  const body = `'use strict'; return ${kind} (__ready) => { ${setup}; __ready(); return [${expression}]; };`;
-  return (new realm.Function(...scope.keys(), body) as (...values: unknown[]) => Compiled)(...scope.values());
+  const body = `'use strict'; return (${kind} function (__ready) { ${setup}; __ready(); return [${expression}]; });`;
+  try {
+    return (new realm.Function(...scope.keys(), body) as (...values: unknown[]) => Compiled)(...scope.values());
+  } catch {
+    return undefined;
+  }
 }
 
 export class Caller {
@@ -60,55 +52,44 @@ export class Caller {
     return site === this.#on;
   };
 
-  async make(call: Compiled, on: number | undefined, awaits?: boolean): Promise<Made> {
+  *make(call: Compiled, on: number | undefined, awaits?: boolean): Job<Made> {
     const fence = this.#fence;
     const sites = (this.sites = new Set());
     [this.#on, this.#fuel, fence.isTouched, fence.isUp] = [on, FUEL, false, true];
     try {
-      const seen = await this.#watch(call, awaits);
+      const seen = yield* this.#watch(call, awaits);
       return { sites, seen: fence.isTouched || this.#fuel < 0 ? undefined : seen };
-    } catch (error) {
-      return { sites, isRunaway: isTimeout(error) };
+    } catch {
+      return { sites };
     } finally {
-      [this.#fuel, fence.isUp] = [Infinity, false];
+      this.rest();
     }
+  }
+
+  rest(): void {
+    [this.#fuel, this.#fence.isUp] = [Infinity, false];
   }
 
   /** Throws for what cannot be told. */
-  async #watch(call: Compiled, awaits: boolean | undefined): Promise<Seen | undefined> {
+  *#watch(call: Compiled, awaits: boolean | undefined): Job<Seen> {
     let [isEarly, isAwaited] = [true, false];
     let value: unknown;
     try {
-      const boxed = inTime(() => call(() => (isEarly = false)));
-      const box = Array.isArray(boxed) ? boxed : await settled(boxed);
-      if (box === PENDING) return undefined;
-      [value] = box;
+      const box = call(() => (isEarly = false));
+      [value] = Array.isArray(box) ? box : ((yield* awaited(box)) as [unknown]);
       isAwaited = awaits ?? types.isPromise(value);
-      if (isAwaited) value = await settled(value);
+      if (isAwaited) value = yield* awaited(value);
       else if (types.isPromise(value)) value.catch(() => {});
-      if (value === PENDING) return undefined;
     } catch (error) {
-      if (isTimeout(error) || typeof (error as Error).message !== 'string') throw error;
+      if (typeof (error as Error).message !== 'string') throw error;
       return { type: classOf(error as Error), message: (error as Error).message, isEarly, isAwaited };
     }
-    const look = (): Seen => ({ view: viewOf(value, this.#sight), isAwaited });
-    return typeof value === 'object' ? inTime(look) : look();
+    return { view: viewOf(value, this.#sight), isAwaited };
   }
 }
 
-function inTime<T>(work: () => T): T {
-  timed.context.work = work;
-  return timed.script.runInContext(timed.context, { timeout: PATIENCE_MS, displayErrors: false }) as T;
-}
-
-function isTimeout(error: unknown): boolean {
-  return (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-}
-
-function settled<T>(promise: T | Promise<T>): Promise<T | typeof PENDING> {
-  const givenUp = async (): Promise<typeof PENDING> => {
-    for (let turn = 0; turn < TURNS; turn++) await nextTurn();
-    return PENDING;
-  };
-  return Promise.race([promise, givenUp()]);
+function* awaited(promise: unknown): Job<unknown> {
+  const result = yield promise;
+  if (result?.status === 'fulfilled') return result.value;
+  throw result?.reason;
 }

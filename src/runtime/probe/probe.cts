@@ -2,8 +2,9 @@
 
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { Caller, compile, type Compiled, type Made, nextTurn } from './caller.cts';
+import { Caller, compile, type Compiled, type Made } from './caller.cts';
 import { Fence } from './fence.cts';
+import { type Job, nextTurn, runJobs } from './pacing.cts';
 import {
   type Answer,
   ANSWERS_FILE,
@@ -12,12 +13,14 @@ import {
   type Order,
   ORDER_FILE,
   PROBE_GLOBAL,
+  type Seen,
   type Task,
 } from './protocol.cts';
 
 /** By specifier. They are written in the probe's own text, so that the project's runner resolves them. */
 type Loaders = Record<string, { import(): Promise<unknown>; require?: () => unknown }>;
 type Scope = Map<string, unknown>;
+type Original = Made & { call: Compiled };
 
 /** Whichever runs first calls it: a file with mutants, or the probe's text. It lasts until the realm is put back. */
 export function install(realm: typeof globalThis, folder: string): Pick<Probe, 'handle' | 'serve'> {
@@ -37,7 +40,7 @@ class Probe {
   readonly #fence: Fence;
   readonly #caller: Caller;
   /** The mutants of one function are mostly put the same calls. */
-  readonly #originals = new Map<string, Made & { call: Compiled }>();
+  readonly #originals = new Map<string, Original | undefined>();
   #strays = 0;
 
   constructor(realm: typeof globalThis, folder: string, order: Order) {
@@ -64,50 +67,61 @@ class Probe {
     tell({ sites: [...this.#caller.sites], fault });
 
     const release = catchStrays(() => this.#strays++);
-    const runaways = new Set<number | undefined>();
-    for (const task of this.#order.tasks) {
-      const scope = scopes[task.imports];
-      const isGivenUp = task.site !== undefined && runaways.has(task.site);
-      const answer = scope && !isGivenUp ? await this.#answer(task, scope).catch((): Answer => ({})) : {};
-      if (answer.isRunaway) runaways.add(task.site);
-      tell(answer);
-    }
+    await this.#answerAll(scopes, tell);
     await nextTurn();
     release();
     closeSync(answers);
     this.#fence.remove();
   }
 
-  async #answer(task: Task, scope: Scope): Promise<Answer> {
-    const { on } = this.#order;
-    const key = `${task.imports} ${task.setup}\n${task.expression}`;
-    let original = this.#originals.get(key);
-    if (!original) {
-      const call = compile(this.#realm, scope, task);
-      this.#originals.set(key, (original = { call, ...(await this.#caller.make(call, on, task.awaits)) }));
-    }
-    const { call, seen, sites, isRunaway } = original;
-    if (!seen) return { isRunaway };
+  /** A mutant that has run away once would mostly do so again, and each time costs seconds. */
+  #answerAll(scopes: (Scope | undefined)[], tell: (answer: Answer) => void): Promise<void> {
+    const runaways = new Set<number | undefined>();
+    let site: number | undefined;
+    const jobs = this.#order.tasks.map(function* (this: Probe, task): Job<void> {
+      const scope = scopes[task.imports];
+      site = task.site;
+      tell(scope && (site === undefined || !runaways.has(site)) ? yield* this.#answer(task, scope) : {});
+    }, this);
+    return runJobs(jobs.values(), () => {
+      this.#caller.rest();
+      runaways.add(site);
+      tell({ isRunaway: true });
+    });
+  }
+
+  *#answer(task: Task, scope: Scope): Job<Answer> {
+    const original = yield* this.#original(task, scope);
+    if (!original?.seen) return {};
+    const { call, seen, sites } = original;
     const facts = { path: pathOf(sites), throws: 'type' in seen };
     if (task.job === 'reach') return { ...facts, sites: [...sites] };
-    const repeats = async (): Promise<boolean> =>
-      JSON.stringify((await this.#caller.make(call, on, task.awaits)).seen) === JSON.stringify(seen);
-    if (task.job === 'show') return (await this.#leavesNoStray(repeats)) ? { ...facts, seen } : {};
+    if (task.job === 'compare' && !sites.has(task.site!)) return facts;
 
-    if (!sites.has(task.site!)) return facts;
-    const mutated = await this.#caller.make(call, task.site, seen.isAwaited);
-    if (!mutated.seen) return { isRunaway: mutated.isRunaway };
-    if (JSON.stringify(mutated.seen) === JSON.stringify(seen)) return { ...facts, isReached: true };
-    return (await repeats()) ? { ...facts, isReached: true, seen, mutated: mutated.seen } : {};
+    const strays = this.#strays;
+    const mutated = task.job === 'show' ? undefined : (yield* this.#caller.make(call, task.site, seen.isAwaited)).seen;
+    if (task.job === 'compare' && !mutated) return {};
+    if (mutated && isSame(mutated, seen)) return { ...facts, isReached: true };
+    const again = yield* this.#caller.make(call, this.#order.on, task.awaits);
+    // A rejection that nothing handles would fail a test.
+    if (this.#order.isSkewed) yield nextTurn();
+    const isSteady = again.seen && isSame(again.seen, seen) && !(this.#order.isSkewed && this.#strays > strays);
+    return isSteady ? { ...facts, isReached: true, seen, mutated } : {};
   }
 
-  /** A rejection that nothing handles would fail a test. */
-  async #leavesNoStray(check: () => Promise<boolean>): Promise<boolean> {
-    const before = this.#strays;
-    const passes = await check();
-    await nextTurn();
-    return passes && this.#strays === before;
+  *#original(task: Task, scope: Scope): Job<Original | undefined> {
+    const key = `${task.imports} ${task.setup}\n${task.expression}`;
+    if (this.#originals.has(key)) return this.#originals.get(key);
+    this.#originals.set(key, undefined);
+    const call = compile(this.#realm, scope, task);
+    const original = call && { call, ...(yield* this.#caller.make(call, this.#order.on, task.awaits)) };
+    this.#originals.set(key, original);
+    return original;
   }
+}
+
+function isSame(a: Seen, b: Seen): boolean {
+  return 'view' in a && 'view' in b ? a.view.text === b.view.text : JSON.stringify(a) === JSON.stringify(b);
 }
 
 async function load(bindings: Binding[], loaders: Loaders): Promise<Scope> {

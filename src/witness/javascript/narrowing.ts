@@ -50,7 +50,8 @@ export function narrow(original: Seen, mutated: Seen): Narrowed | undefined {
 export function costOf({ steps, original, mutated }: Found): number {
   const size = (outcome: Outcome): number => (outcome.kind === 'returns' ? outcome.text : outcome.message).length;
   const isSlight = steps.includes(TYPEOF) || [original, mutated].some((one) => 'text' in one && one.text === '-0');
-  return steps.join('').length + (size(original) + size(mutated)) / 8 + (isSlight ? 40 : 0);
+  const isBlank = steps.length > 0 && 'text' in original && original.text === 'undefined';
+  return steps.join('').length + (isBlank ? 12 : 0) + (size(original) + size(mutated)) / 8 + (isSlight ? 40 : 0);
 }
 
 export function extended(expression: string, { isAwaited, steps }: Pick<Narrowed, 'isAwaited' | 'steps'>): string {

@@ -6,6 +6,7 @@ import { join, posix } from 'node:path';
 import { once } from '../../../core/once.ts';
 import { owns, role } from '../../../languages/javascript/files.ts';
 import { upwards } from '../../../project/folders.ts';
+import { textOf } from '../../../project/source.ts';
 import { filesBelow } from '../../../project/workspace/test-files.ts';
 import type { Ground } from '../../prober.ts';
 import { type Call, printCall, type Term } from '../../terms.ts';
@@ -20,6 +21,7 @@ const MOST_FILES = { forMutant: 6, inAll: 60 };
 const MOST_SEEDS = 2000;
 /** In characters. */
 const LONGEST_SEED = 1500;
+const RUNNER = /^(?:@(?:jest|vitest|testing-library)\/.*|vitest|jest|mocha|chai|expect|sinon|ava|tape?|uvu|bun:.*)$/;
 const SPECIFIER = /(?:from|import|require)[ (]*['"]([^'"]+)['"]/g;
 
 export type Setting = Pick<Ground, 'project' | 'survey' | 'mutants'> & { dir: string };
@@ -108,12 +110,14 @@ function specifiersIn(text: string): string[] {
   return [...text.matchAll(SPECIFIER)].map(([, specifier]) => specifier!);
 }
 
-/** A package of the same workspace is linked, and so is the project's own. */
+/** A package that nothing declares may be an alias, whatever is installed. One of the same workspace is a link. */
 function isInstalled(specifier: string, root: string, from: string): boolean {
   const name = /^(?:@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
-  const folders = name ? [...upwards(join(root, posix.dirname(from)))] : [];
-  const found = folders.map((folder) => join(folder, 'node_modules', name!)).find((path) => existsSync(path));
-  return specifier === '@jest/globals' || (found !== undefined && realpathSync(found).includes('/node_modules/'));
+  if (name === undefined || RUNNER.test(name)) return name !== undefined;
+  const folders = upwards(join(root, posix.dirname(from)), root);
+  const isDeclared = folders.some((folder) => textOf(join(folder, 'package.json')).includes(`"${name}":`));
+  const found = folders.map((folder) => join(folder, 'node_modules', name)).find((path) => existsSync(path));
+  return isDeclared && found !== undefined && realpathSync(found).includes('/node_modules/');
 }
 
 /** For a relative specifier. */

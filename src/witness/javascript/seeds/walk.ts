@@ -41,6 +41,8 @@ interface Place {
 }
 
 export function walkTests(file: TestFile): Walked {
+  // It gives each node its parent.
+  descendants(file.program);
   const walker = new Walker(file);
   walker.block((file.program as NodeOf<'Program'>).body, { scope: new Scope(), trail: [], helpers: 0 });
   return walker;
@@ -151,7 +153,7 @@ class Walker implements Walked {
     const changes = new Set([root, ...handed].flatMap((binding) => (binding?.value ? binding : [])));
     if (changes.size === 0) return;
     trail.push({ node, scope: scope.within(), changes, order: scope.tick() });
-    for (const { name } of changes) this.#cut({ type: 'Identifier', name, parent: node.parent } as Node, place);
+    for (const { name } of changes) this.#cut({ type: 'Identifier', name, parent: expression.parent } as Node, place);
   }
 
   /** Looks through an expression for calls, and enters the callbacks of the runner and the file's own helpers. */

@@ -1,0 +1,55 @@
+/** Runs jobs one after another, and stops one that does not end. A watchdog is dear, so many jobs share each one. */
+
+import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
+import vm from 'node:vm';
+
+/** No job starts after the first of these, so each has at least the second. */
+const [SHIFT_MS, PATIENCE_MS] = [100, 1500];
+/** Of the event loop. With no timers and no input, a promise that takes longer never settles. */
+const TURNS = 3;
+
+const realSetImmediate = setImmediate;
+const now = performance.now.bind(performance);
+
+/** It yields what it would await, and is told nothing of a promise that never settles. */
+export type Job<T> = Generator<unknown, T, PromiseSettledResult<unknown> | undefined>;
+
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => realSetImmediate(resolve));
+}
+
+/** `onStopped` is called for a job that was cut off, whose `finally` blocks have not run. */
+export async function runJobs(jobs: Iterator<Job<void>>, onStopped: () => void): Promise<void> {
+  let job: Job<void> | undefined;
+  let heard: PromiseSettledResult<unknown> | undefined;
+  const shift = (): IteratorResult<unknown, boolean> => {
+    for (const end = now() + SHIFT_MS; now() < end; job = undefined) {
+      job ??= jobs.next().value as Job<void> | undefined;
+      if (!job) return { done: true, value: true };
+      const step = job.next(heard);
+      if (!step.done) return step;
+    }
+    return { done: true, value: false };
+  };
+  const [script, context] = [new vm.Script('shift()'), vm.createContext({ shift })];
+  for (;;) {
+    try {
+      const step = script.runInContext(context, { timeout: SHIFT_MS + PATIENCE_MS }) as ReturnType<typeof shift>;
+      if (!step.done) heard = await settled(step.value);
+      else if (step.value) return;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      job = undefined;
+      onStopped();
+    }
+  }
+}
+
+async function settled(promise: unknown): Promise<PromiseSettledResult<unknown> | undefined> {
+  const givenUp = async (): Promise<[]> => {
+    for (let turn = 0; turn < TURNS; turn++) await nextTurn();
+    return [];
+  };
+  return (await Promise.race([Promise.allSettled([promise]), givenUp()]))[0];
+}
