@@ -24,7 +24,7 @@ export interface Ground {
 /** Its methods resolve to one answer for each question, in the same order. */
 export interface Prober {
   notation: Notation;
-  /** The most calls that a search makes for one mutant, shrinking aside. */
+  /** The most calls that a search proposes for one mutant, shrinking aside. */
   budget: number;
   /** Calls as the tests make them, and as declared types allow. Finding them makes none that a test does not. */
   seeds(): Promise<Call[]>;
@@ -51,6 +51,8 @@ export interface Reach {
   /** The mutants whose code the call ran, and those that it only came near, as by entering their function. */
   reached: Mutant[];
   near: Mutant[];
+  /** Stands for the way that it took, so that a search can start from calls that differ. */
+  route?: string;
 }
 
 export interface Comparison {
@@ -62,4 +64,6 @@ export interface Comparison {
   throws?: boolean;
   /** In characters: what it takes to show the difference, beside the call. */
   cost?: number;
+  /** Other mutants of the same `compare` that the call seemed to tell apart. */
+  others?: Mutant[];
 }

@@ -1,17 +1,21 @@
 /** The search for one mutant. It only proposes calls and hears how they fared, so that many can share a process. */
 
 import type { Mutant } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import type { CallText } from '../core/witness.ts';
+import { descendants, neighbours } from './offspring.ts';
 import type { Comparison } from './prober.ts';
 import { Random } from './random.ts';
-import { combinations, oddnessOf, simplifications } from './shrinking.ts';
-import { type Call, type Change, changed, type Literal, type Notation, printCall, termsOf } from './terms.ts';
-import { variationsOf } from './variations.ts';
+import { combinations, oddnessOf, simplifications, sweeps } from './shrinking.ts';
+import { type Call, type Change, changed, type Literal, type Notation, printCall } from './terms.ts';
 
-/** The shares of the budget that the rounds get. The first is small, since most witnesses lie next to a seed. */
-const ROUNDS = [0.15, 0.35, 0.25, 0.25];
+/** The shares of the budget that the rounds get. The first is small, since most witnesses lie next to a seed.
+ * The last only follows up tips. */
+const ROUNDS = { usual: [0.2, 0.25, 0.25, 0.3, 0], costly: [0.4, 0.6] };
+const SHRINKING_ROUNDS = { usual: 6, costly: 3 };
+const MOST_SIMPLIFICATIONS = 50;
 const MOST_SEEDS = 24;
-const SHRINKING = { rounds: 5, calls: 60 };
+const MOST_HINTS = 6;
 /** In characters: a call that returns is preferred to one that throws, unless it is this much longer. */
 const THROWING_COSTS = 60;
 
@@ -20,6 +24,12 @@ export interface Start {
   /** Those that reach the mutant, and those that come near. */
   reaching: Call[];
   near: Call[];
+  routes: Map<Call, string | undefined>;
+  /** What the quests have found so far. A call that tells one mutant apart comes close for its neighbours. */
+  finds: Map<Mutant, Call>;
+  /** By mutant: calls of other quests that seemed to tell it apart. */
+  tips: Map<Mutant, Call[]>;
+  isCostly?: boolean;
   constants: Literal[];
   notation: Notation;
   budget: number;
@@ -33,14 +43,16 @@ interface Tried {
   change?: Change;
 }
 
-/** Yields calls to compare, and returns those that differ, the simplest first. */
+/** Yields calls to compare, or none to let the others catch up, and returns those that differ, the simplest first. */
 export type Quest = Generator<CallText[], CallText[], Comparison[]>;
 
 export function* quest(start: Start): Quest {
   const proposals = new Proposals(start.notation);
   const found = yield* seek(start, proposals);
   if (found.length === 0) return [];
-  const shrunk = yield* shrink(found[0]!, proposals);
+  start.finds.set(start.mutant, found[0]!.call);
+  const shrunk = yield* shrink(found[0]!, proposals, SHRINKING_ROUNDS[start.isCostly ? 'costly' : 'usual']);
+  start.finds.set(start.mutant, shrunk.call);
   return [...new Set([shrunk, ...found])].map(({ text }) => text);
 }
 
@@ -76,87 +88,82 @@ function keyOf({ setup, expression }: CallText): string {
 }
 
 function* seek(start: Start, proposals: Proposals): Generator<CallText[], Tried[], Comparison[]> {
-  const { mutant, reaching, near, constants, budget } = start;
-  const ranked = (calls: Call[]): Tried[] => spread(byCost(calls.map((call) => proposals.weigh(call))));
-  const seeds = [...ranked(reaching), ...ranked(near)].slice(0, MOST_SEEDS);
-  const parents = seeds.map(({ call }) => call);
-  const results = new Set<string | undefined>();
-  const random = new Random(mutant.id);
+  const { mutant, reaching, near, routes, constants, budget } = start;
   const weighed = function* (calls: Iterable<Call>): Generator<Tried> {
     for (const call of calls) yield proposals.weigh(call);
   };
+  const ranked = (calls: Call[]): Tried[] => diverse(byCost([...weighed(calls)]), routes);
+  const seeds = [...ranked(reaching), ...(reaching.length < MOST_SEEDS ? ranked(near) : [])];
+  const parents = seeds.slice(0, MOST_SEEDS).map(({ call }) => call);
+  const results = new Set<string>();
+  const random = new Random(mutant.id);
   const nearby = weighed(neighbours([...parents], constants));
 
-  for (const [round, share] of ROUNDS.entries()) {
-    const count = Math.ceil(budget * share);
-    const tried = proposals.take(count >> 1, seeds.values());
-    tried.push(...proposals.take((count - tried.length) >> (round < 2 ? 0 : 1), nearby));
+  for (const [round, share] of ROUNDS[start.isCostly ? 'costly' : 'usual'].entries()) {
+    // The other quests hear of the last round first.
+    if (round > 0) yield [];
+    const tips = proposals.take(MOST_HINTS, weighed(start.tips.get(mutant) ?? []));
+    const count = tips.length > 0 ? 0 : Math.ceil(budget * share);
+    const hints = proposals.take(share > 0 ? MOST_HINTS : 0, weighed(hintsFor(start)));
+    const tried = [...hints, ...tips, ...proposals.take(count >> (round === 0 ? 1 : 3), seeds.values())];
+    tried.push(...proposals.take((count - tried.length) >> Math.min(round, 2), nearby));
     tried.push(...proposals.take(count - tried.length, weighed(descendants(parents, constants, random, 4 * count))));
-    if (tried.length === 0) break;
+    if (tried.length === 0) continue;
     const comparisons = yield tried.map(({ text }) => text);
+    passOnTips(tried, comparisons, start.tips);
     const found = differing(tried, comparisons);
     if (found.length > 0) return found;
     for (const [at, { end, result }] of comparisons.entries()) {
-      if (end !== 'same' || results.has(result)) continue;
-      results.add(result);
-      parents.splice(random.below(parents.length + 1), 0, tried[at]!.call);
+      const isNew =
+        (end === 'same' || (end === 'unreached' && reaching.length === 0)) && !results.has(`${end} ${result}`);
+      results.add(`${end} ${result}`);
+      if (isNew || (end === 'same' && at < hints.length))
+        parents.splice(random.below(parents.length + 1), 0, tried[at]!.call);
     }
   }
   return [];
 }
 
-/** The simplest seeds are much alike, so every other one comes from across the rest. */
-function spread(seeds: Tried[]): Tried[] {
-  if (seeds.length <= MOST_SEEDS) return seeds;
+function passOnTips(tried: Tried[], comparisons: Comparison[], tips: Start['tips']): void {
+  for (const [at, { others = [] }] of comparisons.entries()) {
+    for (const other of others) once(tips, other, () => []).push(tried[at]!.call);
+  }
+}
+
+/** The finds for other mutants of the file, nearest first. */
+function hintsFor({ mutant, finds }: Start): Call[] {
+  const distance = ({ span }: Mutant): number => Math.abs(span.start - mutant.span.start);
+  const others = [...finds.keys()].filter(({ file }) => file === mutant.file);
+  return others.toSorted((a, b) => distance(a) - distance(b)).map((other) => finds.get(other)!);
+}
+
+/** The simplest seeds are much alike. So the first of each route leads, and every other one comes from across the rest. */
+function diverse(seeds: Tried[], routes: Start['routes']): Tried[] {
+  const counts = new Map<string | undefined, number>();
+  const turns = seeds.map((seed) => {
+    const route = routes.get(seed.call);
+    counts.set(route, (counts.get(route) ?? 0) + 1);
+    return { seed, turn: counts.get(route)! };
+  });
+  const sorted = turns.toSorted((a, b) => a.turn - b.turn).map(({ seed }) => seed);
+  if (sorted.length <= MOST_SEEDS) return sorted;
   const half = MOST_SEEDS / 2;
-  const stride = (seeds.length - half) / half;
-  return seeds.slice(0, half).flatMap((seed, at) => [seed, seeds[half + Math.floor(at * stride)]!]);
+  const stride = (sorted.length - half) / half;
+  const leaders = sorted.slice(0, half).flatMap((seed, at) => [seed, sorted[half + Math.floor(at * stride)]!]);
+  return [...new Set([...leaders, ...sorted])];
 }
 
-/** Calls that differ from a seed in one term. Early variations of early seeds come first, and no seed waits long. */
-function* neighbours(seeds: Call[], constants: Literal[]): Generator<Call> {
-  const options: Change[][][] = [];
-  for (let level = 0, isLeft = true; isLeft; level++) {
-    isLeft = level < seeds.length;
-    for (const [place, seed] of seeds.slice(0, level + 1).entries()) {
-      for (const changes of (options[place] ??= changesOf(seed, constants))) {
-        const change = changes[level - place];
-        isLeft ||= change !== undefined;
-        if (change) yield changed(seed, change);
-      }
-    }
-  }
-}
-
-function* descendants(parents: Call[], constants: Literal[], random: Random, count: number): Generator<Call> {
-  for (let made = 0; made < count && parents.length > 0; made++) {
-    let call = random.pick(parents)!;
-    for (let steps = 1 + random.below(3); steps > 0; steps--) {
-      const terms = termsOf(call);
-      const { path, term } = terms[random.below(terms.length)]!;
-      const peers = termsOf(random.pick(parents)!).map((other) => other.term);
-      const to = random.pick(variationsOf(term, constants, peers));
-      if (to) call = changed(call, { path, to });
-    }
-    yield call;
-  }
-}
-
-/** For each term. The last terms come first, since they are the arguments of the call itself. */
-function changesOf(call: Call, constants: Literal[]): Change[][] {
-  const terms = termsOf(call).toReversed();
-  const peers = terms.map(({ term }) => term);
-  return terms.slice(0, 16).map(({ path, term }) => variationsOf(term, constants, peers).map((to) => ({ path, to })));
-}
-
-function* shrink(first: Tried, proposals: Proposals): Generator<CallText[], Tried, Comparison[]> {
+function* shrink(first: Tried, proposals: Proposals, rounds: number): Generator<CallText[], Tried, Comparison[]> {
   let best = first;
   let combined: Call[] = [];
-  for (let round = 0; round < SHRINKING.rounds; round++) {
+  for (let round = 0; round < rounds; round++) {
     const from = best;
     const singles = simplifications(from.call).map((change) => proposals.weigh(changed(from.call, change), change));
-    const candidates = byCost([...combined.map((call) => proposals.weigh(call)), ...singles]);
-    const tried = proposals.take(SHRINKING.calls, candidates.filter(({ cost }) => cost < from.cost).values());
+    const candidates = byCost([
+      ...[...combined, ...sweeps(from.call)].map((call) => proposals.weigh(call)),
+      ...singles,
+    ]);
+    const tried = proposals.take(MOST_SIMPLIFICATIONS, candidates.filter(({ cost }) => cost < from.cost).values());
     if (tried.length === 0) break;
     const kept = differing(tried, yield tried.map(({ text }) => text)).filter(({ cost }) => cost < from.cost);
     best = kept[0] ?? from;

@@ -17,6 +17,10 @@ export class Random {
     return (this.#state >>> 0) % limit;
   }
 
+  any<T>(items: T[]): T | undefined {
+    return items.length === 0 ? undefined : items[this.below(items.length)];
+  }
+
   /** Earlier items are likelier. */
   pick<T>(items: T[]): T | undefined {
     return items.length === 0 ? undefined : items[Math.min(this.below(items.length), this.below(items.length))];

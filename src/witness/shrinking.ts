@@ -1,6 +1,6 @@
 /** Makes a call that tells a mutant apart into one that a person would write. */
 
-import { areApart, type Call, type Change, changed, type Term, termsOf } from './terms.ts';
+import { areApart, type Call, type Change, changed, everywhere, type Term, termsOf } from './terms.ts';
 
 /** Beside its length, what makes a call harder to read. */
 export function oddnessOf(call: Call): number {
@@ -18,6 +18,17 @@ export function oddnessOf(call: Call): number {
 /** Each makes one term simpler. */
 export function simplifications(call: Call): Change[] {
   return termsOf(call).flatMap(({ path, term }) => simpler(term).map((to) => ({ path, to })));
+}
+
+/** Each makes a literal simpler in all its places. */
+export function sweeps(call: Call): Call[] {
+  const terms = termsOf(call);
+  const letters: Term[] = ['a', 'b', 'c'].map((value) => ({ kind: 'string', value }));
+  return terms.flatMap(({ term }) => {
+    const options = term.kind === 'string' ? letters : term.kind === 'number' ? simpler(term).slice(0, 2) : [];
+    const changes = options.map((to) => everywhere(terms, term, to)).filter(({ length }) => length > 1);
+    return changes.map((all) => changed(call, ...all));
+  });
 }
 
 /** Changes that each kept the difference alone will mostly do so together. Give the best first. */
@@ -42,7 +53,7 @@ function simpler(term: Term): Term[] {
       return [...new Set(['a', '', ...parts])].map((value) => ({ ...term, value }));
     }
     case 'choice':
-      return (term.isLoose ? [] : term.among).map((chosen) => ({ ...term, chosen }));
+      return term.among.map((chosen) => ({ ...term, chosen }));
     case 'list':
       return shorter(term.items).map((items) => ({ ...term, items }));
     case 'boolean':

@@ -7,7 +7,7 @@ export type Term = Literal | Choice | List | Code;
 export type Literal =
   /** A float stays one, as `2.0`. An integer becomes a fraction only where it is not `isWhole`. */
   | { kind: 'number'; value: number; isFloat?: boolean; isWhole?: boolean }
-  | { kind: 'string'; value: string; isBytes?: boolean }
+  | { kind: 'string'; value: string; isBytes?: boolean; isKey?: boolean }
   | { kind: 'boolean'; value: boolean };
 
 /** One of several, as a declared union, an enum or an optional argument allows. */
@@ -15,8 +15,11 @@ export interface Choice {
   kind: 'choice';
   chosen: Term;
   among: Term[];
-  /** The others are far-fetched, as a value of another type is. They are tried late, and never to simplify a call. */
-  isLoose?: boolean;
+  /**
+   * Far-fetched ones, such as values of another type. They are tried late, and never to simplify a call.
+   * `alternativesOf` leaves them out, so with no sandbox they must be plain data.
+   */
+  remote?: Term[];
 }
 
 /** Items that may be dropped, repeated, swapped or added to. Commas join them. */
@@ -29,6 +32,7 @@ export interface List {
   spare: Term[];
   /** The entries of an object or a dictionary are neither repeated nor swapped. */
   isKeyed?: boolean;
+  areStatements?: boolean;
   /** The whole text when it has no items, and its end when it has one, where those differ: `set()`, `,)`. */
   whenEmpty?: string;
   closeOne?: string;
@@ -104,6 +108,13 @@ export function changed(call: Call, ...changes: Change[]): Call {
   return { ...call, setup: setup.items, expression };
 }
 
+/** The change, made wherever the same literal stands: a key is often given twice, once to store and once to look up. */
+export function everywhere(terms: { path: Path; term: Term }[], term: Term, to: Term): Change[] {
+  if (!('value' in term && 'value' in to)) return [];
+  const same = terms.filter((other) => 'value' in other.term && other.term.value === term.value);
+  return same.map((other) => ({ path: other.path, to: { ...other.term, value: to.value } as Term }));
+}
+
 export function areApart(a: Path, b: Path): boolean {
   return a.some((place, depth) => depth < b.length && place !== b[depth]);
 }
@@ -125,7 +136,7 @@ function withoutSpare(other: Term, from: Term): Term {
 }
 
 function rootOf({ setup, expression }: Call): Code {
-  return code({ kind: 'list', open: '', close: '', items: setup, spare: [] }, expression);
+  return code({ kind: 'list', open: '', close: '', items: setup, spare: [], areStatements: true }, expression);
 }
 
 function childrenOf(term: Term): (Term | string)[] {

@@ -83,6 +83,7 @@ function otherStrings(own: string, known: string[], sizes: number[]): string[] {
     ...USUAL_STRINGS,
     ...['0', '!', '\n', ...known.slice(3, 8)].flatMap(spliced),
     ...withOtherDigits(own, sizes),
+    ...withOtherTokens(own, known),
   ];
   return distinct(values, own);
 }
@@ -98,9 +99,27 @@ function withOtherDigits(text: string, sizes: number[]): string[] {
     );
 }
 
-function otherItems({ items, spare, isKeyed }: List, sizes: number[]): Term[][] {
+/** And words of its own, which other such texts share. */
+function withOtherTokens(text: string, known: string[]): string[] {
+  const tokensOf = (whole: string): string[] => whole.split(/(?<=[\s,;/&])/);
+  const tokens = tokensOf(text);
+  if (tokens.length < 2) return [];
+  const others = known.flatMap((other) => tokensOf(other).slice(1, 3)).slice(-3);
+  const swapped = (token: string): string =>
+    token === token.toLowerCase() ? token.toUpperCase() : token.toLowerCase();
+  return tokens.slice(0, 8).flatMap((token, at) => {
+    const edits = [[], [token, token], [swapped(token)], ...others.map((other) => [other, token])];
+    return [tokens.slice(0, at + 1), ...edits.map((edit) => tokens.toSpliced(at, 1, ...edit))].map((all) =>
+      all.join(''),
+    );
+  });
+}
+
+function otherItems({ items, spare, isKeyed, areStatements }: List, sizes: number[]): Term[][] {
   const without = items.map((_, at) => items.toSpliced(at, 1));
-  const added = spare.filter((item) => !isKeyed || !items.includes(item)).map((item) => [...items, item]);
+  if (areStatements) return otherStatements(items, sizes);
+  const keys = new Set(isKeyed ? items.map(keyOf) : []);
+  const added = spare.filter((item) => !keys.has(keyOf(item))).map((item) => [...items, item]);
   const stock = [...items, ...spare];
   if (isKeyed || stock.length === 0) return [...added, ...without, ...(items.length > 1 ? [[]] : [])];
   const resized = distinct([...sizes.slice(0, 3), 0, 1, items.length + 1, ...sizes], items.length)
@@ -108,6 +127,22 @@ function otherItems({ items, spare, isKeyed }: List, sizes: number[]): Term[][] 
     .map((size) => Array.from({ length: size }, (_, at) => stock[at % stock.length]!));
   const doubled = items.map((item, at) => items.toSpliced(at, 0, item));
   return [...resized, ...added, items.toReversed(), ...without, ...doubled];
+}
+
+/** The first mostly declares what the rest use. A limit is met by repeating the last. */
+function otherStatements(items: Term[], sizes: number[]): Term[][] {
+  const later = [...items.keys()].slice(1).toReversed();
+  if (later.length === 0) return [];
+  const repeated = distinct([1, ...sizes, 2], 0)
+    .filter((count) => items.length + count <= LONGEST_LIST)
+    .slice(0, 4)
+    .map((count) => [...items, ...Array.from({ length: count }, () => items.at(-1)!)]);
+  return [...repeated, ...later.flatMap((at) => [items.toSpliced(at, 1), [...items, items[at]!]])];
+}
+
+function keyOf(entry: Term): unknown {
+  const key = entry.kind === 'code' ? entry.parts[0] : entry;
+  return typeof key === 'object' && 'value' in key ? key.value : key;
 }
 
 function distinct<T>(values: T[], own: T): T[] {

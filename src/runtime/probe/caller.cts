@@ -1,4 +1,4 @@
-/** Makes one call at a time, with one site on or none, and stops a call that does not end. */
+/** Makes one call at a time, with some sites on or none, and stops a call that does not end. */
 
 import { types } from 'node:util';
 import type { SiteHandler } from '../sites.ts' with { 'resolution-mode': 'import' };
@@ -36,10 +36,10 @@ export class Caller {
   sites = new Set<number>();
   readonly #fence: Fence;
   readonly #sight: Sight;
-  #on: number | undefined;
+  #on: number[];
   #fuel = Infinity;
 
-  constructor(fence: Fence, sight: Sight, on: number | undefined) {
+  constructor(fence: Fence, sight: Sight, on: number[]) {
     this.#fence = fence;
     this.#sight = sight;
     this.#on = on;
@@ -49,10 +49,10 @@ export class Caller {
     if (--this.#fuel < 0) throw new Error('testbite stopped a call that ran too long');
     if (step !== undefined) return false;
     this.sites.add(site);
-    return site === this.#on;
+    return this.#on.includes(site);
   };
 
-  *make(call: Compiled, on: number | undefined, awaits?: boolean): Job<Made> {
+  *make(call: Compiled, on: number[], awaits?: boolean): Job<Made> {
     const fence = this.#fence;
     const sites = (this.sites = new Set());
     [this.#on, this.#fuel, fence.isTouched, fence.isUp] = [on, FUEL, false, true];

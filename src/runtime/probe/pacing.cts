@@ -9,6 +9,8 @@ const [SHIFT_MS, PATIENCE_MS] = [100, 1500];
 /** Of the event loop. With no timers and no input, a promise that takes longer never settles. */
 const TURNS = 3;
 
+const DONE: IteratorResult<unknown> = { done: true, value: undefined };
+
 const realSetImmediate = setImmediate;
 const now = performance.now.bind(performance);
 
@@ -22,27 +24,26 @@ export function nextTurn(): Promise<void> {
 /** `onStopped` is called for a job that was cut off, whose `finally` blocks have not run. */
 export async function runJobs(jobs: Iterator<Job<void>>, onStopped: () => void): Promise<void> {
   let job: Job<void> | undefined;
-  let heard: PromiseSettledResult<unknown> | undefined;
-  const shift = (): IteratorResult<unknown, boolean> => {
-    for (const end = now() + SHIFT_MS; now() < end; job = undefined) {
-      job ??= jobs.next().value as Job<void> | undefined;
-      if (!job) return { done: true, value: true };
-      const step = job.next(heard);
-      if (!step.done) return step;
+  /** Ends at a job that waits, at the last job, or in time. */
+  const shift = (): IteratorResult<unknown> => {
+    for (const end = now() + SHIFT_MS; ;) {
+      job = jobs.next().value as Job<void> | undefined;
+      const step = job?.next();
+      if (!step?.done || now() > end) return step ?? DONE;
     }
-    return { done: true, value: false };
   };
   const [script, context] = [new vm.Script('shift()'), vm.createContext({ shift })];
   for (;;) {
+    let step = DONE;
     try {
-      const step = script.runInContext(context, { timeout: SHIFT_MS + PATIENCE_MS }) as ReturnType<typeof shift>;
-      if (!step.done) heard = await settled(step.value);
-      else if (step.value) return;
+      step = script.runInContext(context, { timeout: SHIFT_MS + PATIENCE_MS }) as IteratorResult<unknown>;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      job = undefined;
       onStopped();
     }
+    // No watchdog could follow a promise, so from here on there is only the limit on the whole run.
+    while (!step.done) step = job!.next(await settled(step.value));
+    if (!job) return;
   }
 }
 

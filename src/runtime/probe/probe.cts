@@ -2,6 +2,7 @@
 
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { Bystanders } from './bystanders.cts';
 import { Caller, compile, type Compiled, type Made } from './caller.cts';
 import { Fence } from './fence.cts';
 import { type Job, nextTurn, runJobs } from './pacing.cts';
@@ -16,6 +17,10 @@ import {
   type Seen,
   type Task,
 } from './protocol.cts';
+
+/** Its wording is the engine's, and it says that the call is wrong, not what the code is meant to do. */
+const ENGINE_ERROR =
+  /^Cannot (?:read|set|destructure|convert|use 'in'|access|assign|create|mix|delete|add|define)|is not (?:a function|a constructor|defined|iterable|async iterable|an object)|^Maximum call stack|^Invalid (?:array|string|typed array) length|^Invalid count value|^Reduce of empty|called on (?:null|incompatible|non-object)|^Class constructor|^Right-hand side of|^The "\w+" argument must|^Assignment to constant/;
 
 /** By specifier. They are written in the probe's own text, so that the project's runner resolves them. */
 type Loaders = Record<string, { import(): Promise<unknown>; require?: () => unknown }>;
@@ -37,6 +42,8 @@ class Probe {
   readonly #realm: typeof globalThis;
   readonly #folder: string;
   readonly #order: Order;
+  readonly #on: number[];
+  readonly #bystanders: Bystanders;
   readonly #fence: Fence;
   readonly #caller: Caller;
   /** The mutants of one function are mostly put the same calls. */
@@ -47,9 +54,11 @@ class Probe {
     this.#realm = realm;
     this.#folder = folder;
     this.#order = order;
+    this.#on = order.on === undefined ? [] : [order.on];
+    this.#bystanders = new Bystanders(order.bystanders ?? []);
     this.#fence = new Fence(realm);
     this.#fence.loading = order.isSkewed ? 'skewed' : 'plain';
-    this.#caller = new Caller(this.#fence, { realm, runsGetters: order.runsGetters }, order.on);
+    this.#caller = new Caller(this.#fence, { realm, runsGetters: order.runsGetters }, this.#on);
     this.handle = this.#caller.handle;
   }
 
@@ -58,9 +67,14 @@ class Probe {
     const answers = openSync(join(this.#folder, ANSWERS_FILE), 'w');
     const tell = (line: Loaded | Answer): unknown => writeSync(answers, `${JSON.stringify(line)}\n`);
     let fault: string | undefined;
-    const scopes: (Scope | undefined)[] = [];
+    const scopes: Scope[] = [];
     for (const bindings of this.#order.imports) {
-      scopes.push(await load(bindings, loaders).catch((error: unknown) => void (fault ??= String(error))));
+      const scope: Scope = new Map();
+      scopes.push(scope);
+      // A name that does not load spoils only the calls that use it.
+      for (const binding of bindings) {
+        await load(binding, loaders, scope).catch((error: unknown) => (fault ??= String(error)));
+      }
     }
     this.#fence.loading = undefined;
     await nextTurn();
@@ -75,38 +89,50 @@ class Probe {
   }
 
   /** A mutant that has run away once would mostly do so again, and each time costs seconds. */
-  #answerAll(scopes: (Scope | undefined)[], tell: (answer: Answer) => void): Promise<void> {
+  #answerAll(scopes: Scope[], tell: (answer: Answer) => void): Promise<void> {
     const runaways = new Set<number | undefined>();
     let site: number | undefined;
     const jobs = this.#order.tasks.map(function* (this: Probe, task): Job<void> {
-      const scope = scopes[task.imports];
+      const scope = scopes[task.imports]!;
       site = task.site;
-      tell(scope && (site === undefined || !runaways.has(site)) ? yield* this.#answer(task, scope) : {});
+      tell(site === undefined || !runaways.has(site) ? yield* this.#answer(task, scope) : {});
     }, this);
     return runJobs(jobs.values(), () => {
       this.#caller.rest();
-      runaways.add(site);
-      tell({ isRunaway: true });
+      if (this.#bystanders.isBusy) this.#bystanders.dismiss();
+      else runaways.add(site);
+      tell({});
     });
   }
 
   *#answer(task: Task, scope: Scope): Job<Answer> {
     const original = yield* this.#original(task, scope);
-    if (!original?.seen) return {};
-    const { call, seen, sites } = original;
-    const facts = { path: pathOf(sites), throws: 'type' in seen };
-    if (task.job === 'reach') return { ...facts, sites: [...sites] };
-    if (task.job === 'compare' && !sites.has(task.site!)) return facts;
+    const { seen } = original ?? {};
+    if (!original || !seen || (this.#on.length === 0 && !this.#order.isEdited && isBroken(seen))) return {};
+    const facts: Answer = { path: pathOf(original.sites), throws: 'type' in seen };
+    if (task.job === 'reach') return { ...facts, sites: [...original.sites] };
+    if (task.job === 'show') return (yield* this.#isSteady(original, task)) ? { ...facts, seen } : {};
 
+    const caller = this.#caller;
+    const under = function* (on: number[]): Job<Seen | undefined> {
+      return (yield* caller.make(original.call, on, seen.isAwaited)).seen;
+    };
+    const others = yield* this.#bystanders.among(original.sites, task.site!, function* (on) {
+      return !isSame(yield* under(on), seen);
+    });
+    if (others.length > 0) facts.others = others;
+    if (!original.sites.has(task.site!)) return facts;
+    const mutated = yield* under([task.site!]);
+    if (isSame(mutated, seen)) return { ...facts, isReached: true };
+    return mutated && (yield* this.#isSteady(original, task)) ? { ...facts, isReached: true, seen, mutated } : {};
+  }
+
+  /** Whether it gives the same again. To be confirmed, it also leaves no rejection unhandled, which would fail a test. */
+  *#isSteady({ call, seen }: Original, { awaits }: Task): Job<boolean> {
     const strays = this.#strays;
-    const mutated = task.job === 'show' ? undefined : (yield* this.#caller.make(call, task.site, seen.isAwaited)).seen;
-    if (task.job === 'compare' && !mutated) return {};
-    if (mutated && isSame(mutated, seen)) return { ...facts, isReached: true };
-    const again = yield* this.#caller.make(call, this.#order.on, task.awaits);
-    // A rejection that nothing handles would fail a test.
+    const again = yield* this.#caller.make(call, this.#on, awaits);
     if (this.#order.isSkewed) yield nextTurn();
-    const isSteady = again.seen && isSame(again.seen, seen) && !(this.#order.isSkewed && this.#strays > strays);
-    return isSteady ? { ...facts, isReached: true, seen, mutated } : {};
+    return isSame(again.seen, seen!) && !(this.#order.isSkewed && this.#strays > strays);
   }
 
   *#original(task: Task, scope: Scope): Job<Original | undefined> {
@@ -114,27 +140,28 @@ class Probe {
     if (this.#originals.has(key)) return this.#originals.get(key);
     this.#originals.set(key, undefined);
     const call = compile(this.#realm, scope, task);
-    const original = call && { call, ...(yield* this.#caller.make(call, this.#order.on, task.awaits)) };
+    const original = call && { call, ...(yield* this.#caller.make(call, this.#on, task.awaits)) };
     this.#originals.set(key, original);
     return original;
   }
 }
 
-function isSame(a: Seen, b: Seen): boolean {
-  return 'view' in a && 'view' in b ? a.view.text === b.view.text : JSON.stringify(a) === JSON.stringify(b);
+function isSame(a: Seen | undefined, b: Seen): boolean {
+  return a && 'view' in a && 'view' in b ? a.view.text === b.view.text : JSON.stringify(a) === JSON.stringify(b);
 }
 
-async function load(bindings: Binding[], loaders: Loaders): Promise<Scope> {
-  const scope: Scope = new Map();
-  for (const { from, name, local, isRequired } of bindings) {
-    const loader = loaders[from]!;
-    const module = (loader.require ? loader.require() : await loader.import()) as Record<string, unknown>;
-    // This is what a compiler makes of a default import.
-    const isWhole = name === '*' || (name === 'default' && loader.require && !isRequired && !module.__esModule);
-    if (!isWhole && !(name in module)) throw new Error(`${from} does not export ${name}`);
-    scope.set(local, isWhole ? module : module[name]);
-  }
-  return scope;
+async function load({ from, name, local, isRequired }: Binding, loaders: Loaders, scope: Scope): Promise<void> {
+  const loader = loaders[from]!;
+  const module = (loader.require ? loader.require() : await loader.import()) as Record<string, unknown>;
+  // This is what a compiler makes of a default import.
+  const isWhole = name === '*' || (name === 'default' && loader.require && !isRequired && !module.__esModule);
+  if (!isWhole && !(name in module)) throw new Error(`${from} does not export ${name}`);
+  scope.set(local, isWhole ? module : module[name]);
+}
+
+function isBroken(seen: Seen): boolean {
+  if ('view' in seen) return false;
+  return seen.isEarly || (/^(?:Type|Range|Reference)Error$/.test(seen.type) && ENGINE_ERROR.test(seen.message));
 }
 
 /** Keeps the errors that calls leave behind from the runner, which would end the run. Returns what undoes that. */

@@ -19,10 +19,13 @@ export interface Order {
   host: string;
   /** A site that is on from the start, and so while the modules load. */
   on?: number;
+  isEdited?: boolean;
   /** Modules load with another clock and other chance, which exposes a result that was fixed by either. */
   isSkewed?: boolean;
   /** Whether a look at a result may run its getters. */
   runsGetters: boolean;
+  /** The sites of mutants that no call has yet told apart. Each call that is compared is put to them too. */
+  bystanders?: number[];
   imports: Binding[][];
   tasks: Task[];
 }
@@ -53,8 +56,8 @@ export interface Answer {
   isReached?: boolean;
   seen?: Seen;
   mutated?: Seen;
-  /** It had to be stopped by the clock, or took its process with it. */
-  isRunaway?: boolean;
+  /** The bystanders that changed the result. */
+  others?: number[];
 }
 
 export type Seen = { isAwaited: boolean } & (

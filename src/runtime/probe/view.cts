@@ -5,6 +5,8 @@ import { accessText, keyText, primitiveText } from './literals.cts';
 import { SPREAD, type View } from './protocol.cts';
 
 const MOST_OBJECTS = 120;
+/** As so many objects, since it may have many getters. */
+const INSTANCE_COUNTS = 15;
 const MOST_ITEMS = 200;
 const DEEPEST = 7;
 const UNSEEN: View = { kind: 'unseen', text: '…', isLiteral: false };
@@ -50,12 +52,13 @@ export function viewOf(result: unknown, { realm, runsGetters }: Sight): View {
   function lookAtObject(object: Bag): View {
     const prototype = Object.getPrototypeOf(object) as Bag | null;
     const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
+    if (!isPlain) left -= INSTANCE_COUNTS;
     const items = isPlain ? undefined : itemsOf(object);
     if (items) return standIn(object, SPREAD, lookAtArray(realm.Array.from(items)));
     if (types.isDate(object)) return standIn(object, '.toJSON()', look(Date.prototype.toJSON.call(object)));
     if (types.isRegExp(object)) return standIn(object, '.toString()', look(RegExp.prototype.toString.call(object)));
 
-    const own = ArrayBuffer.isView(object) ? [] : Object.keys(object);
+    const own = ArrayBuffer.isView(object) ? [] : isPlain ? Object.keys(object) : Object.getOwnPropertyNames(object);
     const isData = isPlain && own.every((key) => 'value' in Object.getOwnPropertyDescriptor(object, key)!);
     const inherited = types.isNativeError(object) || 'stack' in object ? ['name', 'message'] : [];
     const keys = [...new Set([...own, ...inherited, ...(isPlain ? [] : gettersOf(prototype))])];

@@ -19,6 +19,9 @@ import { findSeeds, isModule } from './seeds/index.ts';
 import { Stage } from './stage.ts';
 import { tidied } from './tidying.ts';
 
+/** Many survivors need fewer calls each, since each call is put to the others too. */
+const CALLS = { inAll: 4000, least: 40, most: 300 };
+
 interface Question extends Pick<Task, 'job' | 'site' | 'awaits'> {
   call: CallText;
 }
@@ -29,7 +32,7 @@ export function openJavaScriptProber(ground: Ground): Promise<Prober | Unsure> {
 
 class JavaScriptProber implements Prober {
   readonly notation = notation;
-  readonly budget = 240;
+  readonly budget: number;
   readonly notes: string[] = [];
   readonly #ground: Ground;
   readonly #stage: Stage;
@@ -41,17 +44,20 @@ class JavaScriptProber implements Prober {
   readonly #loadedSites = new Set<number>();
   /** How each call that differed did so. */
   readonly #differences = new Map<string, Narrowed>();
+  readonly #solved = new Set<Mutant>();
   readonly #confirmed = new Map<string, Promise<Seen | undefined>>();
 
   constructor(ground: Ground) {
     this.#ground = ground;
+    const share = Math.round(CALLS.inAll / ground.mutants.length);
+    this.budget = Math.min(Math.max(share, CALLS.least), CALLS.most);
     this.#stage = new Stage(ground);
   }
 
   seeds(): Promise<Call[]> {
     const { suites, copies } = this.#ground;
     if (copies.isConfined && !isUnsure(suites.fast)) suites.fast.warmUp?.(copies);
-    const { seeds, declarations } = findSeeds({ ...this.#ground, dir: suites.dir });
+    const { seeds, declarations } = findSeeds({ ...this.#ground, dir: suites.dir, mayCross: copies.isConfined });
     const byFolder = new Map<string, Host>();
     for (const { beside, imports } of seeds) {
       const host = once(this.#hosts, beside, () => {
@@ -81,7 +87,7 @@ class JavaScriptProber implements Prober {
     const ran = answers.map(({ sites }) => sites && new Set(sites));
     if (this.#stage.fault && ran.every((sites) => !sites)) this.notes.push(this.#stage.complaint());
 
-    const reaches = calls.map((): Reach => ({ reached: [], near: [] }));
+    const reaches = answers.map(({ path, throws }): Reach => ({ reached: [], near: [], route: `${path} ${throws}` }));
     for (const [mutant, { site, switchable, around }] of marks) {
       const isAtLoad = this.#loadedSites.has(site) && !ran.some((sites) => sites?.has(site));
       if (isAtLoad || !switchable) this.#loners.add(mutant);
@@ -97,6 +103,10 @@ class JavaScriptProber implements Prober {
   }
 
   async compare(trials: { mutant: Mutant; calls: CallText[] }[]): Promise<Comparison[][]> {
+    const unsolved = trials
+      .map(({ mutant }) => mutant)
+      .filter((one) => !this.#solved.has(one) && !this.#loners.has(one));
+    const bySite = new Map(unsolved.map((mutant) => [this.#marks.get(mutant)!.site, mutant]));
     const answers = await this.#ask(
       trials.flatMap(({ mutant, calls }) => {
         const how = this.#loners.has(mutant)
@@ -104,12 +114,18 @@ class JavaScriptProber implements Prober {
           : { job: 'compare' as const, site: this.#marks.get(mutant)!.site };
         return calls.map((call) => ({ call, ...how }));
       }),
+      { bystanders: [...bySite.keys()] },
     );
     const comparisons: Comparison[][] = [];
     for (const { mutant, calls } of trials) {
       const own = answers.splice(0, calls.length);
       if (this.#loners.has(mutant)) await this.#addMutated(mutant, calls, own);
-      comparisons.push(own.map((answer, at) => this.#comparisonOf(answer, keyOf(calls[at]!, mutant))));
+      comparisons.push(
+        own.map((answer, at) => ({
+          ...this.#comparisonOf(answer, mutant, calls[at]!),
+          others: answer.others?.map((site) => bySite.get(site)!),
+        })),
+      );
     }
     return comparisons;
   }
@@ -144,12 +160,13 @@ class JavaScriptProber implements Prober {
     return isSame && !traces.some((trace) => text.includes(trace)) ? outcome : undefined;
   }
 
-  #comparisonOf({ path, throws, isReached, seen, mutated }: Answer, key: string): Comparison {
+  #comparisonOf({ path, throws, isReached, seen, mutated }: Answer, mutant: Mutant, call: CallText): Comparison {
     if (path === undefined) return { end: 'unfit' };
     const facts = { result: `${path} ${throws}`, throws };
     const narrowed = seen && mutated && narrow(seen, mutated);
     if (!narrowed) return { ...facts, end: isReached ? 'same' : 'unreached' };
-    this.#differences.set(key, narrowed);
+    this.#differences.set(keyOf(call, mutant), narrowed);
+    this.#solved.add(mutant);
     return { ...facts, end: 'differs', cost: costOf(narrowed) };
   }
 
@@ -176,7 +193,7 @@ class JavaScriptProber implements Prober {
   /** It takes one run for each host. */
   async #ask(
     questions: Question[],
-    manner: Pick<Order, 'on' | 'isSkewed'> = {},
+    manner: Pick<Order, 'on' | 'isSkewed' | 'bystanders'> = {},
     edits?: Map<string, string>,
   ): Promise<Answer[]> {
     const places = new Map<string, number[]>();

@@ -6,9 +6,6 @@ import { type Seen, SPREAD, type View } from '../../runtime/probe/protocol.cts';
 
 /** In characters. A result is shown whole up to the first, and no assertion is longer than the second. */
 const [SHORT, LONGEST] = [60, 700];
-/** Its wording is the engine's, and it says that the call is wrong, not what the code is meant to do. */
-const ENGINE_ERROR =
-  /^Cannot (?:read|set|destructure|convert|use 'in'|access|assign|create|mix|delete|add|define)|is not (?:a function|a constructor|defined|iterable|async iterable|an object)|^Maximum call stack|^Invalid (?:array|string|typed array) length|^Invalid count value|^Reduce of empty|called on (?:null|incompatible|non-object)|^Class constructor|^Right-hand side of|^The "\w+" argument must|^Assignment to constant/;
 
 const TYPEOF = 'typeof';
 const KEYS = 'Object.keys';
@@ -27,13 +24,7 @@ export function outcomeOf(seen: Seen): Outcome {
   return 'view' in seen ? returned(seen.view) : { kind: 'throws', type: seen.type, message: seen.message };
 }
 
-export function isBroken(seen: Seen): boolean {
-  if ('view' in seen) return false;
-  return seen.isEarly || (/^(?:Type|Range|Reference)Error$/.test(seen.type) && ENGINE_ERROR.test(seen.message));
-}
-
 export function narrow(original: Seen, mutated: Seen): Narrowed | undefined {
-  if (isBroken(original)) return undefined;
   const found = (): Found | undefined => {
     if ('view' in original) {
       return 'view' in mutated ? difference(original.view, mutated.view) : anyPart(original.view, outcomeOf(mutated));

@@ -1,13 +1,14 @@
 /** How calls are written. One text serves a TypeScript test and, less its types, the probe. */
 
-import { primitiveText } from '../../runtime/probe/literals.cts';
+import { keyText, primitiveText } from '../../runtime/probe/literals.cts';
 import type { Notation } from '../terms.ts';
 
 /** Stands on both sides of type syntax. To a parser it is white space, and a string literal holds it only escaped. */
 export const TYPE_MARK = '\uFEFF';
 const MARKED = /\uFEFF[^\uFEFF]*\uFEFF/g;
 
-export const notation: Notation = ({ value }) => primitiveText(value);
+export const notation: Notation = (literal) =>
+  literal.kind === 'string' && literal.isKey ? keyText(literal.value) : primitiveText(literal.value);
 
 export function typeSyntax(text: string): string {
   return `${TYPE_MARK}${text}${TYPE_MARK}`;

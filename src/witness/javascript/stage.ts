@@ -11,9 +11,11 @@ import { type Answer, ANSWERS_FILE, type Loaded, type Order, ORDER_FILE } from '
 import type { Ground } from '../prober.ts';
 import { type Host, probeText } from './probe-text.ts';
 
-const LIMITS: Limits = { ...UNLIMITED, ms: 30_000, patient: false, memoryMb: 1500 };
+const LIMITS: Limits = { ...UNLIMITED, ms: 20_000, patient: false, memoryMb: 1500 };
 /** How often one order goes on after a call has ended its process. */
 const MOST_RESTARTS = 3;
+/** In one run, which has to stay well within its limit. */
+const MOST_TASKS = 2500;
 const DECLARES_TESTS = /\b(?:describe|context|it|specify|suite|test)(?:\.\w+)?\s*\(/;
 
 /** A lasting set of copies keeps one. */
@@ -70,15 +72,20 @@ export class Stage {
     const overlay = edits ? new Map([...this.#base, ...edits]) : this.#base;
     const answers: Answer[] = [];
     let loaded: Loaded | undefined;
-    for (let restarts = 0; restarts <= MOST_RESTARTS && answers.length < order.tasks.length; restarts++) {
-      const [first, ...rest] = await this.#run({ ...order, tasks: order.tasks.slice(answers.length) }, overlay);
+    for (let restarts = 0; restarts <= MOST_RESTARTS && answers.length < order.tasks.length;) {
+      const tasks = order.tasks.slice(answers.length, answers.length + MOST_TASKS);
+      // There is no telling which of them ended a process.
+      const bystanders = restarts === 0 ? order.bystanders : [];
+      const [first, ...rest] = await this.#run({ ...order, tasks, bystanders, isEdited: edits !== undefined }, overlay);
       if (!first) break;
       loaded = first as Loaded;
       if (!edits && order.on === undefined) this.fault ??= loaded.fault;
       for (const answer of rest) answers.push(answer);
+      if (rest.length === tasks.length) continue;
+      restarts++;
       // The task that ended the process is passed over, with the others of its mutant.
       const site = order.tasks[answers.length]?.site ?? NaN;
-      do answers.push({ isRunaway: true });
+      do answers.push({});
       while (order.tasks[answers.length]?.site === site);
     }
     return { loaded, answers: order.tasks.map((_, at) => answers[at] ?? {}) };

@@ -24,7 +24,7 @@ export type Kind = 'function' | 'method' | 'class' | 'type';
 
 export class Declarations {
   readonly files: string[];
-  readonly #root: string;
+  readonly root: string;
   readonly #texts = new Map<string, string>();
   readonly #modules = new Map<string, Module | undefined>();
   readonly #indexes = new Map<string, Map<string, Declared[]>>();
@@ -32,12 +32,12 @@ export class Declarations {
 
   /** Earlier files win. */
   constructor(root: string, files: string[]) {
-    this.#root = root;
+    this.root = root;
     this.files = files;
   }
 
   textOf(file: string): string {
-    return once(this.#texts, file, () => textOf(join(this.#root, file)));
+    return once(this.#texts, file, () => textOf(join(this.root, file)));
   }
 
   moduleOf(file: string): Module | undefined {

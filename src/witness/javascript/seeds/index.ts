@@ -1,86 +1,106 @@
 /** The calls that a search starts from: those of the tests that reach the survivors, and those that types allow. */
 
-import { existsSync, realpathSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
-import { join, posix } from 'node:path';
-import { once } from '../../../core/once.ts';
-import { owns, role } from '../../../languages/javascript/files.ts';
-import { upwards } from '../../../project/folders.ts';
-import { textOf } from '../../../project/source.ts';
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Mutant } from '../../../core/mutant.ts';
+import type { Import } from '../../../core/witness.ts';
+import { componentKind, owns, role } from '../../../languages/javascript/files.ts';
 import { filesBelow } from '../../../project/workspace/test-files.ts';
 import type { Ground } from '../../prober.ts';
-import { type Call, printCall, type Term } from '../../terms.ts';
+import { type Call, printCall } from '../../terms.ts';
 import { notation } from '../notation.ts';
+import { Crossing } from './crossing.ts';
 import { Declarations, type Module } from './declarations.ts';
-import { argumentsFor, type Field, joined } from './shapes.ts';
-import type { Callee } from './translator.ts';
-import { parametersOf } from './types.ts';
+import { derive, type Derived, exportsOf } from './declared.ts';
+import { Signatures } from './signatures.ts';
+import { leadsTo, specifiersIn, standingOf } from './specifiers.ts';
 import { spreadOut, walkTests } from './walk.ts';
 
 const MOST_FILES = { forMutant: 6, inAll: 60 };
 const MOST_SEEDS = 2000;
 /** In characters. */
 const LONGEST_SEED = 1500;
-const RUNNER = /^(?:@(?:jest|vitest|testing-library)\/.*|vitest|jest|mocha|chai|expect|sinon|ava|tape?|uvu|bun:.*)$/;
-const SPECIFIER = /(?:from|import|require)[ (]*['"]([^'"]+)['"]/g;
 
-export type Setting = Pick<Ground, 'project' | 'survey' | 'mutants'> & { dir: string };
-
-export function findSeeds(setting: Setting): { seeds: Call[]; declarations: Declarations } {
-  const { project, mutants } = setting;
-  const { tests, loaded } = filesOf(setting);
-  const mutated = [...new Set(mutants.map(({ file }) => file))];
-  const sources = [...new Set([...mutated, ...loaded])].filter((file) => owns(file) && role(file) !== 'test');
-  const declarations = new Declarations(project.root, sources);
-  return { seeds: seedsIn(tests, mutated, declarations, project.root), declarations };
+export interface Setting extends Pick<Ground, 'project' | 'survey' | 'mutants'> {
+  dir: string;
+  /** Whether a seed may take code from others, which no proof of purity would have seen. */
+  mayCross: boolean;
 }
 
-export function seedsIn(tests: string[], mutated: string[], declarations: Declarations, root: string): Call[] {
+export function findSeeds(setting: Setting): { seeds: Call[]; declarations: Declarations } {
+  const { project, mutants, mayCross } = setting;
+  const { tests, loaded } = filesOf(setting);
+  const sources = [...new Set([...mutants.map(({ file }) => file), ...loaded])];
+  const declarations = new Declarations(
+    project.root,
+    sources.filter((file) => owns(file) && role(file) !== 'test'),
+  );
+  return { seeds: seedsIn(tests, mutants, declarations, mayCross), declarations };
+}
+
+export function seedsIn(
+  tests: string[],
+  mutants: Pick<Mutant, 'file' | 'span'>[],
+  declarations: Declarations,
+  mayCross: boolean,
+): Call[] {
+  const mutated = [...new Set(mutants.map(({ file }) => file))];
   const used = new Set(mutated.flatMap((file) => specifiersIn(declarations.textOf(file))));
-  const signatures = new Map<string, Field[] | undefined>();
+  const signatures = new Signatures(declarations);
   const seeds = new Map<string, Call>();
+  const tails: Derived['tails'] = [];
   for (const beside of tests) {
     const module = declarations.moduleOf(beside);
     if (!module) continue;
-    const argumentsOf = (callee: Callee, given: Term[]): Term => {
-      const params = once(signatures, `${callee.kind} ${callee.name}`, () => signatureOf(callee, declarations));
-      const untyped = given.map((): Field => ({ name: '', shape: { kind: 'any' }, isOptional: false }));
-      const known = params ?? (module.grammar.lang === 'jsx' ? untyped : []);
-      const lacking = known.findIndex(({ isOptional }, at) => at >= given.length && !isOptional);
-      return argumentsFor(lacking < 0 ? known : known.slice(0, lacking), given) ?? joined(given);
-    };
-    const standingOf = (specifier: string): 'own' | 'also' | undefined => {
-      if (isBuiltin(specifier)) return undefined;
-      if (isInstalled(specifier, root, beside)) return used.has(specifier) ? 'also' : undefined;
-      const file = resolve(specifier, beside, root);
-      return file !== undefined && role(file) === 'test' ? undefined : 'own';
-    };
-    const { slices } = walkTests({ text: module.text, program: module.program, argumentsOf, standingOf });
+    const { slices, imports } = walkTests({
+      ...module,
+      argumentsOf: (callee, given) => signatures.fit(callee, given, module.grammar.lang === 'jsx'),
+      standingOf: (specifier) => standingOf(specifier, beside, declarations.root, used),
+    });
+    for (const file of mutated) {
+      const own = declarations.moduleOf(file);
+      if (!own || componentKind(file)) continue;
+      const direct = imports.filter(({ from }) => leadsTo(from, beside, file, declarations.root));
+      const names = exportsOf(own);
+      const ways = direct.length > 0 ? direct : imports.filter(({ name }) => name !== 'default' && names.has(name));
+      const spans = mutants.flatMap((mutant) => (mutant.file === file ? mutant.span : []));
+      const derived = derive(own, spans, ways, declarations);
+      slices.push(...derived.slices);
+      tails.push(...derived.tails);
+    }
     for (const slice of slices) {
-      const seed = { ...slice, beside };
-      const { imports, setup, expression } = printCall(seed, notation);
+      const { imports, setup, expression } = printCall({ ...slice, beside }, notation);
       const text = [...setup, expression].join('; ');
       const key = `${posix.dirname(beside)} ${JSON.stringify(imports)} ${text}`;
-      if (text.length <= LONGEST_SEED && !seeds.has(key)) seeds.set(key, seed);
+      if (text.length <= LONGEST_SEED && !seeds.has(key)) seeds.set(key, { ...slice, beside });
     }
   }
-  return spreadOut([...seeds.values()], MOST_SEEDS);
+  const all = spreadOut([...seeds.values()], MOST_SEEDS);
+  return mayCross ? crossed(all, tails) : all;
+}
+
+/** Seeds borrow within a folder, where they can share their imports. */
+function crossed(seeds: Call[], tails: Derived['tails']): Call[] {
+  const circles: { kin: string; imports: Import[]; crossing: Crossing }[] = [];
+  return seeds.map((seed) => {
+    const kin = `${posix.dirname(seed.beside)} ${posix.extname(seed.beside)}`;
+    const isAmong = (one: Import, all: Import[]): boolean => all.some((other) => isDeepStrictEqual(one, other));
+    const fits = (imports: Import[]): boolean =>
+      seed.imports.some((one) => isAmong(one, imports)) &&
+      seed.imports.every((one) => isAmong(one, imports) || !imports.some(({ local }) => local === one.local));
+    let circle = circles.find((other) => other.kin === kin && fits(other.imports));
+    if (!circle) {
+      circles.push((circle = { kin, imports: [], crossing: new Crossing() }));
+      for (const [maker, tail] of tails) circle.crossing.offer(maker, tail);
+    }
+    const { imports, crossing } = circle;
+    imports.push(...seed.imports.filter((one) => !isAmong(one, imports)));
+    return { ...crossing.cross(seed), imports };
+  });
 }
 
 export function isModule({ program }: Module): boolean {
   return program.body.some(({ type }) => /^(?:Import|Export\w+)Declaration$/.test(type));
-}
-
-/** Where several functions have the name, only what they agree on. */
-function signatureOf({ kind, name }: Callee, declarations: Declarations): Field[] | undefined {
-  const all = declarations.named(kind, name).map((declared) => parametersOf(declared, declarations));
-  const longest = all.toSorted((a, b) => b.length - a.length)[0];
-  return longest?.map((param, at): Field => {
-    const others = all.flatMap((params) => params[at] ?? []);
-    const agree = others.every(({ shape }) => JSON.stringify(shape) === JSON.stringify(param.shape));
-    const isOptional = others.every((other) => other.isOptional);
-    return { ...param, shape: agree ? param.shape : { kind: 'opaque' }, isOptional };
-  });
 }
 
 function filesOf({ project, survey, mutants, dir }: Setting): { tests: string[]; loaded: string[] } {
@@ -104,29 +124,4 @@ function filesOf({ project, survey, mutants, dir }: Setting): { tests: string[];
     tests: chosen.slice(0, MOST_FILES.inAll),
     loaded: loaded.filter((file) => !/^\/|node_modules\//.test(file)).toSorted(),
   };
-}
-
-function specifiersIn(text: string): string[] {
-  return [...text.matchAll(SPECIFIER)].map(([, specifier]) => specifier!);
-}
-
-/** A package that nothing declares may be an alias, whatever is installed. One of the same workspace is a link. */
-function isInstalled(specifier: string, root: string, from: string): boolean {
-  const name = /^(?:@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
-  if (name === undefined || RUNNER.test(name)) return name !== undefined;
-  const folders = upwards(join(root, posix.dirname(from)), root);
-  const isDeclared = folders.some((folder) => textOf(join(folder, 'package.json')).includes(`"${name}":`));
-  const found = folders.map((folder) => join(folder, 'node_modules', name)).find((path) => existsSync(path));
-  return isDeclared && found !== undefined && realpathSync(found).includes('/node_modules/');
-}
-
-/** For a relative specifier. */
-function resolve(specifier: string, from: string, root: string): string | undefined {
-  if (!specifier.startsWith('.')) return undefined;
-  const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, '');
-  const stems = [path.replace(/\.[cm]?jsx?$/, ''), posix.join(path, 'index')];
-  const files = stems.flatMap((stem) =>
-    ['ts', 'js', 'tsx', 'jsx', 'mts', 'mjs', 'cts', 'cjs'].map((end) => `${stem}.${end}`),
-  );
-  return [path, ...files].find((file) => /\.\w+$/.test(file) && existsSync(join(root, file)));
 }

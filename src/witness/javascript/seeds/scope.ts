@@ -6,6 +6,8 @@ import type { Node } from '../../../languages/javascript/syntax/parser.ts';
 import { declaredNames } from '../../../languages/javascript/syntax/scopes.ts';
 import { accessText } from '../../../runtime/probe/literals.cts';
 
+const UNDEFINED = { type: 'Identifier', name: 'undefined' } as Node;
+
 /** An expression where it was written. `access` picks a part of it, as a pattern does. */
 export interface Value {
   node: Node;
@@ -47,9 +49,12 @@ export class Scope {
   }
 
   /** A scope inside this one, such as that of a function with these arguments. */
-  within(params: Node[] = [], args: (Value | undefined)[] = []): Scope {
+  within(params: Node[] = [], args?: (Value | undefined)[]): Scope {
     const inner = new Scope(this);
-    for (const [at, param] of params.entries()) inner.bind(param, args[at]);
+    for (const [at, param] of params.entries()) {
+      const isLeftOut = args !== undefined && at >= args.length && param.type === 'Identifier';
+      inner.bind(param, isLeftOut ? { node: UNDEFINED, scope: new Scope() } : args?.[at]);
+    }
     return inner;
   }
 

@@ -21,8 +21,8 @@ export interface Field {
   isOptional: boolean;
 }
 
-const NOTHING = code();
-const ANYTHING: Term[] = [
+export const NOTHING = code();
+export const ANYTHING: Term[] = [
   { kind: 'number', value: 1 },
   { kind: 'string', value: 'a' },
   code('undefined'),
@@ -139,16 +139,18 @@ export function fitted(term: Term, shape: Shape): Term {
 
 /** Where any value will do, one of another type is tried once the likelier ones have failed. */
 function loosened(term: Term): Term {
-  if (term.kind === 'code') return term;
   let chosen = term;
   if (term.kind === 'list' && term.isKeyed) {
-    chosen = objectOf(
-      term.items.map((item) => withValue(item, loosened)),
-      [entryOf('extra', loosened(ANYTHING[0]!))],
-    );
-  } else if (term.kind === 'list')
-    chosen = arrayOf(term.items.map(loosened), term.items.length > 0 ? [] : [ANYTHING[0]!]);
-  return { kind: 'choice', chosen, among: ANYTHING, isLoose: true };
+    const items = term.items.map((item) => withVaryingKey(withValue(item, loosened)));
+    chosen = objectOf(items, [withVaryingKey(entryOf('extra', loosened(ANYTHING[0]!)))]);
+  } else if (term.kind === 'list') chosen = arrayOf(term.items.map(loosened), [loosened(ANYTHING[0]!)]);
+  return { kind: 'choice', chosen, among: [], remote: ANYTHING };
+}
+
+function withVaryingKey(entry: Term): Term {
+  const key = keyOf(entry);
+  if (key === undefined || !/^(?!__proto__)[\w$]+$/.test(key)) return entry;
+  return code({ kind: 'string', value: key, isKey: true }, ...(entry as Code).parts.slice(1));
 }
 
 /** A field that is required cannot be dropped. `isGiven` entries may lack one, as a test of bad input does. */

@@ -3,6 +3,7 @@
 import {
   ENDS_IN_SEMICOLON,
   isFunction,
+  isUndefined,
   keyName,
   lacksSemicolon,
   unwrapped,
@@ -12,6 +13,7 @@ import { declaredNames } from '../../../languages/javascript/syntax/scopes.ts';
 import { keyText, quoted } from '../../../runtime/probe/literals.cts';
 import { code, printTerm, type Term } from '../../terms.ts';
 import { notation, TYPE_MARK, typeSyntax } from '../notation.ts';
+import type { Invocation } from './crossing.ts';
 import { type Binding, fieldOf, resolved, type Scope, type Value } from './scope.ts';
 import { arrayOf, entryOf, joined, objectOf } from './shapes.ts';
 
@@ -42,7 +44,7 @@ export interface Callee {
 export interface Source {
   text: string;
   /** Makes the text between the brackets of a call, as its callee's types allow it to vary. */
-  argumentsOf(callee: Callee, given: Term[]): Term;
+  argumentsOf(callee: Callee, given: Term[]): { args: Term; signature: string };
 }
 
 interface Place {
@@ -180,16 +182,27 @@ export class Translator {
     }
     const helper = place.locals ? undefined : applied(node, place.scope);
     if (helper) return this.#inPlace(helper, node);
-    const start = code(
-      node.type === 'NewExpression' ? 'new ' : '',
-      this.#node(node.callee, place),
-      'optional' in node && node.optional ? '?.' : '',
-      node.typeArguments ? this.#node(node.typeArguments, place) : '',
-    );
+    const target = this.#node(node.callee, place);
+    const typeArguments = node.typeArguments ? this.#node(node.typeArguments, place) : '';
+    const open = code('optional' in node && node.optional ? '?.' : '', typeArguments, '(');
     const given = node.arguments.map((argument) => this.#node(argument, place));
+    // A helper passes on what it was not given.
+    const isLeftOut = (at: number): boolean =>
+      !isUndefined(node.arguments[at]!) && printTerm(given[at]!, notation) === 'undefined';
+    while (given.length > 0 && isLeftOut(given.length - 1)) given.pop();
     const isFixed = place.locals !== undefined || node.arguments.some(({ type }) => type === 'SpreadElement');
     const known = isFixed ? undefined : calleeOf(node, place.scope);
-    return code(start, '(', known ? this.#source.argumentsOf(known, given) : joined(given), ')');
+    const start = node.type === 'NewExpression' ? code('new ', target) : target;
+    if (!known) return code(start, open, joined(given), ')');
+    const { args, signature } = this.#source.argumentsOf(known, given);
+    const isMethod = known.kind === 'method' && start.kind === 'code' && start.parts[2] === known.name;
+    const parts = [...(isMethod ? start.parts : [start]), open, args, ')'];
+    const invocation: Invocation = {
+      ...code(...parts),
+      callee: known.name,
+      method: isMethod ? { signature } : undefined,
+    };
+    return invocation;
   }
 
   #entry(part: Node, place: Place): Term {

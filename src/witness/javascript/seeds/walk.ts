@@ -60,7 +60,8 @@ class Walker implements Walked {
 
   block(statements: Node[], place: Place): void {
     const { scope } = place;
-    for (const node of statements) {
+    for (const statement of statements) {
+      const node = statement.type === 'ExportNamedDeclaration' ? (statement.declaration ?? statement) : statement;
       if (/^(?:Function|Class)Declaration$/.test(node.type) && 'id' in node) scope.bind(node.id!, { node, scope });
     }
     for (const node of statements) this.#statement(node, place);

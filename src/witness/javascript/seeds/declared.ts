@@ -1,0 +1,118 @@
+/** Makes calls from declared types alone, for the exported functions and classes that hold survivors. */
+
+import type { Span } from '../../../core/source.ts';
+import type { Import } from '../../../core/witness.ts';
+import { contains, dottedName, isFunction, keyName, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
+import type { Node, NodeOf } from '../../../languages/javascript/syntax/parser.ts';
+import { code, type Term } from '../../terms.ts';
+import type { Invocation } from './crossing.ts';
+import type { Declarations, Module } from './declarations.ts';
+import { argumentsFor } from './shapes.ts';
+import type { Slice } from './slice.ts';
+import { parametersOf } from './types.ts';
+
+const MOST_METHODS = 24;
+
+export interface Derived {
+  slices: Slice[];
+  /** By class: calls of its public methods, each from its dot. */
+  tails: [string, Term][];
+}
+
+/** `imports` are those of a test that lead to the module. */
+export function derive(module: Module, spans: Span[], imports: Import[], declarations: Declarations): Derived {
+  const derived: Derived = { slices: [], tails: [] };
+  const exported = exportsOf(module);
+  const argumentsOf = (node: Node | undefined): Term | undefined =>
+    argumentsFor(node ? parametersOf({ module, node }, declarations) : [], []);
+  const enums = [...exported].flatMap(([name, node]) =>
+    node.type === 'TSEnumDeclaration' && imports[0] ? { ...imports[0], name, local: name } : [],
+  );
+
+  for (const [name, node] of exported) {
+    const way = wayTo(name, imports);
+    if (!way || name.startsWith('_') || !spans.some((span) => contains(node, span))) continue;
+    const add = (expression: Term, ...setup: Term[]): number =>
+      derived.slices.push({ imports: [way.import, ...enums], setup, expression });
+    const call = (text: string, args: Term): Invocation => ({ ...code(code(text), '(', args, ')'), callee: name });
+    if (isFunction(node)) {
+      const args = argumentsOf(node);
+      if (args) add(call(way.text, args));
+    }
+    if (node.type !== 'ClassDeclaration' && node.type !== 'ClassExpression') continue;
+    const methods = node.body.body.filter(
+      (member): member is NodeOf<'MethodDefinition'> => member.type === 'MethodDefinition',
+    );
+    const constructor = methods.find(({ kind }) => kind === 'constructor');
+    const args = node.abstract || isHidden(constructor) ? undefined : argumentsOf(constructor?.value);
+    const instance = args && call(`new ${way.text}`, args);
+    if (instance) add(instance);
+    for (const method of methods.filter((one) => one.kind === 'method' && !isHidden(one)).slice(0, MOST_METHODS)) {
+      const own = argumentsOf(method.value);
+      const tail = own && code(`.${keyName(method.key)}(`, own, ')');
+      if (!tail) continue;
+      if (!method.static) derived.tails.push([name, tail]);
+      if (!spans.some((span) => contains(method, span))) continue;
+      if (method.static) add(code(way.text, tail));
+      else if (instance) {
+        const variable = `a${way.text
+          .split('.')
+          .at(-1)!
+          .replace(/^./, (letter) => letter.toUpperCase())}`.replace(/^a(?=[AEIOU])/, 'an');
+        add(code(instance, tail));
+        add(code(variable), code(`const ${variable} = `, instance), code(variable, tail));
+      }
+    }
+  }
+  return derived;
+}
+
+/** By the name that each is exported under. CommonJS's whole export is `default`. */
+export function exportsOf({ program }: Module): Map<string, Node> {
+  const locals = new Map<string, Node>();
+  const exported = new Map<string, Node>();
+  for (const statement of program.body) {
+    const isExport = statement.type === 'ExportNamedDeclaration';
+    for (const [name, node] of declaredIn(isExport ? statement.declaration : statement)) {
+      locals.set(name, node);
+      if (isExport) exported.set(name, node);
+    }
+    if (isExport && !statement.source)
+      for (const one of statement.specifiers) exported.set(keyName(one.exported), one.local);
+    if (statement.type === 'ExportDefaultDeclaration') exported.set('default', statement.declaration);
+    if (statement.type !== 'ExpressionStatement' || statement.expression.type !== 'AssignmentExpression') continue;
+    const { left, right } = statement.expression;
+    const [whole, name] = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(dottedName(left) ?? '') ?? [];
+    if (whole && (name || right.type !== 'ObjectExpression')) exported.set(name ?? 'default', right);
+    else if (whole)
+      for (const part of (right as NodeOf<'ObjectExpression'>).properties)
+        if (part.type === 'Property') exported.set(keyName(part.key), part.value);
+  }
+  return new Map(
+    [...exported].map(([name, node]) => [name, (node.type === 'Identifier' && locals.get(node.name)) || node]),
+  );
+}
+
+function declaredIn(node: Node | null): [string, Node][] {
+  if (node?.type === 'VariableDeclaration') {
+    return node.declarations.flatMap(({ id, init }): [string, Node][] =>
+      id.type === 'Identifier' && init ? [[id.name, unwrapped(init)]] : [],
+    );
+  }
+  const isNamed =
+    node?.type === 'FunctionDeclaration' || node?.type === 'ClassDeclaration' || node?.type === 'TSEnumDeclaration';
+  return isNamed && node.id ? [[node.id.name, node]] : [];
+}
+
+function wayTo(name: string, imports: Import[]): { import: Import; text: string } | undefined {
+  const own = imports.find((one) => one.name === name || (name === 'default' && one.name === '*' && one.isRequired));
+  if (own) return { import: own, text: own.local };
+  const whole = imports.find((one) => one.name === '*');
+  if (whole) return { import: whole, text: `${whole.local}.${name}` };
+  return imports[0] && name !== 'default' ? { import: { ...imports[0], name, local: name }, text: name } : undefined;
+}
+
+function isHidden(member: NodeOf<'MethodDefinition'> | undefined): boolean {
+  if (!member) return false;
+  return member.computed || /^[_#]/.test(keyName(member.key)) || (member.accessibility ?? 'public') !== 'public';
+}

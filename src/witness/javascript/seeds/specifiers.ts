@@ -1,0 +1,51 @@
+/** Tells what a test imports from the project from what it imports to test with. */
+
+import { existsSync, realpathSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join, posix } from 'node:path';
+import { role } from '../../../languages/javascript/files.ts';
+import { upwards } from '../../../project/folders.ts';
+import { textOf } from '../../../project/source.ts';
+
+const RUNNER = /^(?:@(?:jest|vitest|testing-library)\/.*|vitest|jest|mocha|chai|expect|sinon|ava|tape?|uvu|bun:.*)$/;
+const SPECIFIER = /(?:from|import|require)[ (]*['"]([^'"]+)['"]/g;
+const ENDINGS = ['ts', 'js', 'tsx', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
+
+/** A module is the project's `own`, or a package that calls may use `also` since the code under test does. */
+export type Standing = 'own' | 'also' | undefined;
+
+export function specifiersIn(text: string): string[] {
+  return [...text.matchAll(SPECIFIER)].map(([, specifier]) => specifier!);
+}
+
+export function standingOf(specifier: string, from: string, root: string, used: Set<string>): Standing {
+  if (isBuiltin(specifier)) return undefined;
+  if (isInstalled(specifier, from, root)) return used.has(specifier) ? 'also' : undefined;
+  return role(resolve(specifier, from, root) ?? `${specifier}.js`) === 'test' ? undefined : 'own';
+}
+
+/** An alias is taken to end as the file's path does. */
+export function leadsTo(specifier: string, from: string, file: string, root: string): boolean {
+  if (specifier.startsWith('.')) return resolve(specifier, from, root) === file;
+  const stemOf = (path: string): string => path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, '');
+  return `/${stemOf(file)}`.endsWith(`/${stemOf(specifier).replace(/^[^/]*\/|^[@~#$]/, '')}`);
+}
+
+/** A package that nothing declares may be an alias, whatever is installed. One of the same workspace is a link. */
+function isInstalled(specifier: string, from: string, root: string): boolean {
+  const name = /^(?:@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
+  if (name === undefined || RUNNER.test(name)) return name !== undefined;
+  const folders = upwards(join(root, posix.dirname(from)), root);
+  const isDeclared = folders.some((folder) => textOf(join(folder, 'package.json')).includes(`"${name}":`));
+  const found = folders.map((folder) => join(folder, 'node_modules', name)).find((path) => existsSync(path));
+  return isDeclared && found !== undefined && realpathSync(found).includes('/node_modules/');
+}
+
+/** For a relative specifier. */
+function resolve(specifier: string, from: string, root: string): string | undefined {
+  if (!specifier.startsWith('.')) return undefined;
+  const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, '');
+  const stems = [path.replace(/\.[cm]?jsx?$/, ''), posix.join(path, 'index')];
+  const files = stems.flatMap((stem) => ENDINGS.map((ending) => `${stem}.${ending}`));
+  return [path, ...files].find((file) => /\.\w+$/.test(file) && existsSync(join(root, file)));
+}
