@@ -70,7 +70,7 @@ export class Lane {
       copy.lay(PLAIN);
       return this.#launch(0);
     });
-    this.loaded = this.#warm.then((warm) => warm.start<Loaded>({ ...this.#settings, imports }));
+    this.loaded = this.#warm.then((warm) => warm.start<Loaded>({ ...this.#settings, seed: 0, imports }));
     this.loaded.catch(() => {});
   }
 
@@ -88,7 +88,7 @@ export class Lane {
     this.#lay(mutant);
     const start = async (seed: number): Promise<ProbeProcess> => {
       const cold = this.#launch(seed);
-      await cold.start({ ...this.#settings, preload: outside });
+      await cold.start({ ...this.#settings, seed, preload: outside });
       return cold;
     };
     const answers: Answer[][] = [];

@@ -7,16 +7,24 @@ import type { CallText, Witness } from '../../core/witness.ts';
 import type { Comparison, Ground, Prober, Reach } from '../prober.ts';
 import type { Call, Literal } from '../terms.ts';
 import { confirmed } from './confirming.ts';
-import { type Answer, extended, withUsedImports } from './facts.ts';
-import { Lane } from './lane.ts';
+import type { Answer, Fact } from './facts.ts';
+import type { Lane } from './lane.ts';
+import { Lanes } from './lanes.ts';
 import type { Layout } from './layout.ts';
 import { importStatement, notation } from './notation.ts';
 import type { Seeded } from './seeds.ts';
+import { extended, joined, withUsedImports } from './wording.ts';
 
-/** Calls to a fork. It is fixed, so that results do not hang on the number of workers. */
-const BATCH = 100;
-const MUTANTS_TO_A_LANE = 15;
-const MOST_EXTENSIONS = 2;
+/** Of the facts that a mutant breaks, how many are followed up. */
+const MOST_FACTS = 2;
+
+interface Tried {
+  call: CallText;
+  original: Answer;
+  isReached: boolean;
+  /** The facts that fail on the mutant. Absent where the call could not be made. */
+  broken?: Fact[];
+}
 
 export class PythonProber implements Prober {
   readonly notation = notation;
@@ -25,7 +33,8 @@ export class PythonProber implements Prober {
   readonly #ground: Ground;
   readonly #layout: Layout;
   readonly #seeded: Seeded;
-  #lanes: Lane[] = [];
+  /** Started by `explore`, so that nothing is imported but what its calls import. */
+  #lanes: Lanes | undefined;
   readonly #originals = new Map<string, Answer>();
   /** Those that take effect as the project is imported, so that any call may show them. */
   readonly #atImport = new Set<Mutant>();
@@ -46,9 +55,15 @@ export class PythonProber implements Prober {
     return Promise.resolve(this.#seeded.spots.get(mutant)?.constants ?? []);
   }
 
+  isCostly(mutant: Mutant): boolean {
+    return this.#atImport.has(mutant);
+  }
+
   async explore(calls: CallText[]): Promise<Reach[]> {
     const { mutants } = this.#ground;
-    const loaded = await this.#open(calls).loaded;
+    const imports = [...new Set(calls.flatMap((call) => call.imports.map(importStatement)))];
+    this.#lanes ??= new Lanes({ ground: this.#ground, layout: this.#layout, files: this.#seeded.files, imports });
+    const loaded = await this.#lanes.loaded;
     await this.#learn(calls);
     const originals = calls.map((call) => this.#originalOf(call));
     for (const mutant of mutants) {
@@ -73,12 +88,21 @@ export class PythonProber implements Prober {
 
   async compare(trials: { mutant: Mutant; calls: CallText[] }[]): Promise<Comparison[][]> {
     await this.#learn(trials.flatMap(({ calls }) => calls));
-    return this.#inLanes(trials, (lane, { mutant, calls }) => this.#try(lane, mutant, calls));
+    const tried = await this.#lanes!.map(trials, (lane, { mutant, calls }) => this.#try(lane, mutant, calls));
+    // A fact may fail on the original too, when it hangs on an address or on what an earlier call left.
+    const suspects = tried.flat().filter(({ broken }) => broken?.length);
+    const controls = await this.#lanes!.onOriginal(suspects.map(({ call, broken }) => ({ ...call, facts: broken })));
+    for (const [at, suspect] of suspects.entries()) {
+      const failed = controls[at]!.broken;
+      suspect.broken = failed && suspect.broken!.filter((_, place) => failed.every(([other]) => other !== place));
+    }
+    return tried.map((ones, at) => ones.map((one) => this.#comparisonOf(trials[at]!.mutant, one)));
   }
 
-  async confirm(pairs: { mutant: Mutant; call: CallText }[]): Promise<(Witness | undefined)[]> {
-    return this.#inLanes(pairs, async (lane, { mutant, call }) => {
-      for (const exact of this.#extensions.get(mutant)?.get(keyOf(call)) ?? [withUsedImports(call)]) {
+  confirm(pairs: { mutant: Mutant; call: CallText }[]): Promise<(Witness | undefined)[]> {
+    return this.#lanes!.map(pairs, async (lane, { mutant, call }) => {
+      const extensions = this.#extensions.get(mutant)?.get(keyOf(call)) ?? [withUsedImports(call)];
+      for (const exact of new Set([joined(extensions[0]!), ...extensions])) {
         const witness = await confirmed(lane, mutant, exact);
         if (witness) return witness;
       }
@@ -87,41 +111,13 @@ export class PythonProber implements Prober {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#lanes.map((lane) => lane.close()));
-  }
-
-  /** Nothing is imported but what these calls import. */
-  #open(calls: CallText[]): Lane {
-    const ground = this.#ground;
-    if (this.#lanes.length === 0) {
-      const imports = [...new Set(calls.flatMap((call) => call.imports.map(importStatement)))];
-      const course = { ground, layout: this.#layout, files: this.#seeded.files, imports };
-      const length = Math.min(ground.workers, Math.ceil(ground.mutants.length / MUTANTS_TO_A_LANE));
-      this.#lanes = Array.from({ length }, (_, at) => new Lane(course, at + 1));
-    }
-    return this.#lanes[0]!;
-  }
-
-  async #inLanes<Task, Done>(tasks: Task[], work: (lane: Lane, task: Task) => Promise<Done>): Promise<Done[]> {
-    const done: Done[] = [];
-    const left = tasks.entries();
-    await Promise.all(
-      this.#lanes.map(async (lane) => {
-        for (const [at, task] of left) done[at] = await work(lane, task);
-      }),
-    );
-    return done;
+    await this.#lanes?.close();
   }
 
   async #learn(calls: CallText[]): Promise<void> {
     const unknown = [...new Map(calls.map((call) => [keyOf(call), call]))].filter(([key]) => !this.#originals.has(key));
-    const batches = Array.from({ length: Math.ceil(unknown.length / BATCH) }, (_, at) =>
-      unknown.slice(at * BATCH, (at + 1) * BATCH),
-    );
-    await this.#inLanes(batches, async (lane, batch) => {
-      const answers = await lane.warm(batch.map(([, call]) => call));
-      for (const [at, [key]] of batch.entries()) this.#originals.set(key, answers[at]!);
-    });
+    const answers = await this.#lanes!.onOriginal(unknown.map(([, call]) => call));
+    for (const [at, [key]] of unknown.entries()) this.#originals.set(key, answers[at]!);
   }
 
   #originalOf(call: CallText): Answer {
@@ -133,27 +129,31 @@ export class PythonProber implements Prober {
     return ran.length > 0 && this.#seeded.spots.get(mutant)![part].some((line) => ran.includes(line));
   }
 
-  async #try(lane: Lane, mutant: Mutant, calls: CallText[]): Promise<Comparison[]> {
+  async #try(lane: Lane, mutant: Mutant, calls: CallText[]): Promise<Tried[]> {
     const isAtImport = this.#atImport.has(mutant);
-    const reaching = calls.filter((call) => {
+    const tried = calls.map((call): Tried => {
       const original = this.#originalOf(call);
-      return original.facts?.length && (isAtImport || this.#runs(original, mutant, 'lines'));
+      return { call, original, isReached: isAtImport || this.#runs(original, mutant, 'lines') };
     });
-    const questions = reaching.map((call) => ({ ...call, facts: this.#originalOf(call).facts }));
-    const run = async (): Promise<Answer[]> =>
-      isAtImport ? (await lane.cold([0], questions, mutant))[0]! : lane.warm(questions, mutant);
-    const answers = questions.length > 0 ? await run() : [];
-    return calls.map((call): Comparison => {
-      const { facts, throws, isAtom = true } = this.#originalOf(call);
-      if (!facts) return { end: 'unfit' };
-      const seen = { result: hash('sha1', JSON.stringify(facts)), throws };
-      if (!reaching.includes(call)) return { end: 'unreached', ...seen };
-      const { broken } = answers[reaching.indexOf(call)]!;
-      if (!broken?.length) return { end: broken ? 'same' : 'unfit', ...seen };
-      const extensions = broken.slice(0, MOST_EXTENSIONS).map(([place]) => extended(call, facts[place]!, isAtom));
-      once(this.#extensions, mutant, () => new Map()).set(keyOf(call), extensions);
-      return { end: 'differs', ...seen };
-    });
+    const reaching = tried.filter(({ original, isReached }) => original.facts && isReached);
+    if (reaching.length === 0) return tried;
+    const questions = reaching.map(({ call, original }) => ({ ...call, facts: original.facts }));
+    const answers = isAtImport ? (await lane.cold([0], questions, mutant))[0]! : await lane.warm(questions, mutant);
+    for (const [at, one] of reaching.entries()) {
+      one.broken = answers[at]!.broken?.slice(0, MOST_FACTS).map(([place]) => one.original.facts![place]!);
+    }
+    return tried;
+  }
+
+  #comparisonOf(mutant: Mutant, { call, original, isReached, broken }: Tried): Comparison {
+    const { facts, isAtom = true } = original;
+    if (!facts || (isReached && !broken)) return { end: 'unfit' };
+    const result = hash('sha1', JSON.stringify(facts));
+    if (!broken?.length) return { end: isReached ? 'same' : 'unreached', result };
+    const extensions = broken.map((fact) => extended(call, fact, isAtom));
+    once(this.#extensions, mutant, () => new Map()).set(keyOf(call), extensions);
+    const [path, outcome] = broken[0]!;
+    return { end: 'differs', result, throws: typeof outcome !== 'string', cost: 2 * path.join('').length };
   }
 }
 

@@ -1,103 +1,94 @@
 """Finds the calls from which the search for witnesses starts, in the text of the tests and of the code."""
 
 import contextlib
-import re
-import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..nodes import Definition
 from ..tree import Span, Tree
-from .cases import seeds_of_doctest, seeds_of_tests
+from .cases import seeds_of_doctest, seeds_of_test, tests_in
+from .choosing import Aim, Candidate, best_for, of_seed, of_test
 from .declared import Declared
-from .history import Seed
-from .modules import Modules, Symbol
+from .forms import parts_of
+from .history import Seed, inlined
+from .modules import Module, Modules, Symbol
 from .samples import Samples
 from .spots import callers_of, spot_of
-from .terms import Writer, text_of
+from .terms import Writer
 
-#: For each function that holds a survivor: so many of the tests' calls, and the callers whose signatures are used.
-MOST_TESTED = 40
+#: For each function that holds a survivor. With few such functions, they share the second number.
+TESTS = (10, 60)
+TESTED_SEEDS = (24, 160)
 MOST_CALLERS = 6
-#: With few such functions, each gets more.
-FEWEST_TESTED = 160
-LONGEST = 700
+#: In nodes. No person would write a larger call.
+LARGEST = 300
 
-
-class Found(NamedTuple):
-    seed: Seed
-    beside: str
-    text: str
-    words: set[str]
-    last_words: set[str]
+Seeds = dict[str, Candidate[tuple[Seed, str]]]
 
 
 def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span, str]]]]) -> object:
     """`edited` has the tree and the survivors of each of the request's `sources`."""
     files = {source["file"]: pair for source, pair in zip(request["sources"], edited, strict=True)}
-    sources = {file: tree for file, (tree, _) in files.items()}
-    texts = {file: tree.text for file, tree in sources.items()}
-    modules = Modules(request["root"], request["paths"], request["tests"], texts)
-    spots = {file: [spot_of(tree, *edit) for edit in edits] for file, (tree, edits) in files.items()}
-    homes = {(file, tuple(spot.names[:2])): None for file in spots for spot in spots[file]}
+    modules = Modules(request["root"], request["paths"], request["tests"], {file: files[file][0] for file in files})
+    spots = [(file, spot_of(tree, *edit)) for file, (tree, edits) in files.items() for edit in edits]
+    places = dict.fromkeys((file, tuple(spot.names[:2])) for file, spot in spots)
+    homes = [
+        (module, callers_of(files[file][0], list(names))) for file, names in places if (module := modules.at(file))
+    ]
+    aims = [_aim_of(modules, *home) for home in homes]
 
-    tested: dict[str, Found] = {}
-    for module in filter(None, map(modules.at, request["read"])):
-        _gather(modules, seeds_of_tests(modules, module), module.file, tested)
+    read = filter(None, map(modules.at, request["read"]))
+    tests = [of_test(modules, test) for module in read for test in tests_in(modules, module)]
+    tested: Seeds = {}
+    for test in {one.thing: None for aim in aims for one in best_for(aim, tests, _share(TESTS, aims))}:
+        _gather(seeds_of_test(modules, test), test.module.file, tested)
     samples = Samples(modules)
-    for found in tested.values():
-        samples.learn(found.seed)
-    declared = Declared(modules, samples, [found.seed for found in tested.values()])
+    samples.learn([one.thing[0] for one in tested.values()])
+    declared = Declared(modules, samples, [one.thing[0] for one in tested.values()])
 
-    chosen: dict[str, Found] = {}
-    for file, names in homes:
-        callers = callers_of(sources[file], list(names))
-        best = _most_promising(list(tested.values()), callers, max(MOST_TESTED, FEWEST_TESTED // len(homes)))
-        beside = best[0].beside if best else request["read"][0]
-        chosen.update((found.text, found) for found in best)
-        _gather(modules, _declared(modules, declared, file, callers), beside, chosen)
+    chosen: Seeds = {}
+    for home, aim in zip(homes, aims, strict=True):
+        best = best_for(aim, tested.values(), _share(TESTED_SEEDS, aims))
+        chosen.update((one.key, one) for one in best)
+        _gather(_declared(modules, declared, *home), best[0].thing[1] if best else request["read"][0], chosen)
+    seeds = (one.thing for one in chosen.values())
     return {
-        "seeds": [{"beside": found.beside, **Writer(modules, samples, found.seed).call()} for found in chosen.values()],
+        "seeds": [{"beside": beside, **Writer(modules, samples, inlined(seed)).call()} for seed, beside in seeds],
         "spots": [
             {"lines": lines, "uses": uses, "near": near, "isInBody": is_in_body, "constants": constants}
-            for file in spots
-            for lines, uses, near, is_in_body, constants, _ in spots[file]
+            for _, (lines, uses, near, is_in_body, constants, _) in spots
         ],
     }
 
 
-def _gather(modules: Modules, seeds: Iterable[Seed], beside: str, into: dict[str, Found]) -> None:
-    # Tests whose helpers call each other without end yield what came before.
+def _share(counts: tuple[int, int], aims: list[Aim]) -> int:
+    return max(counts[0], counts[1] // len(aims))
+
+
+def _aim_of(modules: Modules, module: Module, callers: list[list[str]]) -> Aim:
+    names = callers[0]
+    kinds = {
+        name
+        for name, node in module.names.items()
+        if isinstance(node, Definition) and names
+        for owner in modules.lineage(Symbol(module, node))
+        if getattr(owner.node, "name", "") == names[0]
+    }
+    return Aim(set(names[-1:]), kinds, {name for other in callers[1:] for name in other[:2]} - kinds)
+
+
+def _gather(seeds: Iterable[Seed], beside: str, into: Seeds) -> None:
+    # A test whose helpers call each other without end gives what came before.
     with contextlib.suppress(RecursionError):
         for seed in seeds:
-            call = Writer(modules, None, seed).call()
-            last = text_of(call["expression"])
-            text = "; ".join([*map(text_of, call["setup"]), last])
-            if len(text) <= LONGEST:
-                key = f"{text} {[list(origin.values()) for origin in call['imports']]}"
-                into.setdefault(
-                    key, Found(seed, beside, key, set(re.findall(r"\w+", key)), set(re.findall(r"\w+", last)))
-                )
+            if sum(len(parts_of(node)) for node in [*seed.setup, seed.expression]) <= LARGEST:
+                candidate = of_seed(seed, beside)
+                into.setdefault(candidate.key, candidate)
 
 
-def _most_promising(tested: list[Found], callers: list[list[str]], count: int) -> list[Found]:
-    """Those that name the function or its callers. Among equals, half are the shortest and half from all over."""
-    own, others = set(callers[0][:2]), {name for names in callers[1:] for name in names[:2]}
-    salt = ".".join(callers[0])
-
-    def score(found: Found) -> int:
-        return 2 * len(own & found.words) + bool(own & found.last_words) + bool(others & found.words)
-
-    short = sorted(tested, key=lambda found: (-score(found), len(found.text)))[: count // 2]
-    spread = sorted(tested, key=lambda found: (-score(found), zlib.crc32(ascii(salt + found.text).encode())))
-    return list({found.text: found for found in [*short, *spread[:count]]}.values())[:count]
-
-
-def _declared(modules: Modules, declared: Declared, file: str, callers: list[list[str]]) -> Iterator[Seed]:
-    module = modules.at(file)
-    tops = list(dict.fromkeys(names[0] for names in callers if names))
-    for name in tops[:MOST_CALLERS] if module else []:
-        symbol = module and modules.look_up(module, name)
+def _declared(modules: Modules, declared: Declared, module: Module, callers: list[list[str]]) -> Iterator[Seed]:
+    for name in list(dict.fromkeys(names[0] for names in callers if names))[:MOST_CALLERS]:
+        symbol = modules.look_up(module, name)
         if not isinstance(symbol, Symbol) or not isinstance(symbol.node, Definition):
             continue
         methods = [names[1] for names in callers if names[1:] and names[0] == name]

@@ -6,14 +6,15 @@ import contextlib
 from ..nodes import last_name
 from .forms import Imported, UnusableError, Variable, is_from
 from .modules import Symbol
-from .resolving import Resolver, is_partial
+from .resolving import is_partial
+from .stand_ins import StandIns
 from .values import Helper, Instance, Scope, Value
 
 Arguments = list[Value | None]
 Keywords = dict[str, Value | None]
 
 
-class Caller(Resolver):
+class Caller(StandIns):
     def run(self, body: list[ast.stmt], scope: Scope) -> Value | None:
         raise NotImplementedError
 
@@ -45,7 +46,8 @@ class Caller(Resolver):
         if isinstance(callee, Helper):
             return self.invoke(callee, args, keywords)
         if isinstance(callee, Symbol) and not self.base_of(callee):
-            return self._stub(callee, args, keywords, scope)
+            stub = self._stub(callee, args, keywords, scope)
+            return ast.Call(self.class_of(callee, stub.attributes), [], []) if self.needs_class(callee) else stub
         function = self.written(callee)
         if isinstance(function, ast.Subscript) and isinstance(function.value, Imported):
             target = self.modules.meaning(None, function.value)
@@ -53,6 +55,9 @@ class Caller(Resolver):
             function = function.value if isinstance(target, Symbol) and self.modules.lineage(target) else function
         if isinstance(function, ast.Name) and function.id == "staticmethod" and args and args[0]:
             return args[0]
+        if isinstance(function, ast.Name) and function.id == "dict" and len(args) == 1 and not keywords:
+            if isinstance(args[0], ast.Dict):
+                return args[0]
         if is_from(function, "functools", "partial") and args and is_partial(args[0]):
             inner = self._apply(args[0] or function, args[1:], keywords, scope)
             if isinstance(inner, ast.Call):

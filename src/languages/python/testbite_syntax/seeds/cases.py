@@ -6,6 +6,7 @@ import functools
 import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..nodes import Definition, Function, last_name
 from .forms import UnusableError
@@ -19,18 +20,31 @@ SET_UPS = ("setUpClass", "setup_class", "setUpTestData", "setUp", "asyncSetUp", 
 PROMPT = re.compile(r"^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)", re.MULTILINE)
 
 
-def seeds_of_tests(modules: Modules, module: Module) -> Iterator[Seed]:
-    around = [module, *_conftests_of(modules, module.file)]
+class Test(NamedTuple):
+    #: The file that it is found in, and its class. It may be written in a mixin elsewhere.
+    module: Module
+    kind: Symbol | None
+    function: Symbol
+
+
+def tests_in(modules: Modules, module: Module) -> Iterator[Test]:
     for node in module.tree.body:
         symbol = Symbol(module, node)
         kind = symbol if isinstance(node, ast.ClassDef) else None
-        for name, test in (modules.members(symbol) if kind else {getattr(node, "name", ""): symbol}).items():
-            row, rows = 0, int(name.startswith("test") and not is_marked(test.node, "fixture"))
-            while row < min(rows, MOST_ROWS) and isinstance(test.node, Function):
-                run = Run(modules, around, kind, row)
-                run.walk(test.module, test.node)
-                yield from run.walker.seeds
-                row, rows = row + 1, run.rows
+        for name, found in (modules.members(symbol) if kind else {getattr(node, "name", ""): symbol}).items():
+            if name.startswith("test") and isinstance(found.node, Function) and not is_marked(found.node, "fixture"):
+                yield Test(module, kind, found)
+
+
+def seeds_of_test(modules: Modules, test: Test) -> Iterator[Seed]:
+    around = [test.module, *_conftests_of(modules, test.module.file)]
+    assert isinstance(test.function.node, Function)
+    for row in range(MOST_ROWS):
+        run = Run(modules, around, test.kind, row)
+        run.walk(test.function.module, test.function.node)
+        yield from run.walker.seeds
+        if row + 1 >= run.rows:
+            return
 
 
 def seeds_of_doctest(modules: Modules, module: Module, node: Definition | ast.Module) -> list[Seed]:
@@ -105,7 +119,8 @@ class Run:
             row = table and self._pick(table, symbol.module)
             given["request"] = Instance(None, {"param": row and self.walker.maybe(row, scope)})
         # One that only prepares the others is never named in the body.
-        for name in given.keys() - {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} and given:
+        named = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} if given else set()
+        for name in [name for name in given if name not in named]:
             with contextlib.suppress(UnusableError):
                 self._fixture(name)
         with contextlib.suppress(UnusableError):

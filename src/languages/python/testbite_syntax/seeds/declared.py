@@ -30,8 +30,8 @@ class Declared:
         self._modules, self._samples = modules, samples
         #: How the tests build the objects of each class, and of its subclasses.
         self._built: dict[ast.AST, list[Seed]] = {}
-        for setup, _ in tested:
-            for statement in setup[:LONGEST_SETUP] if len(setup) <= LONGEST_SETUP else []:
+        for setup, *_ in tested:
+            for statement in setup if len(setup) <= LONGEST_SETUP else []:
                 match statement:
                     case ast.Assign(targets=[Variable() as variable]) if kind := kind_of(modules, variable):
                         for owner in modules.lineage(kind):
@@ -67,8 +67,8 @@ class Declared:
             if is_marked(members[name].node, "classmethod", "staticmethod"):
                 yield from [Seed([], self._use(public, public, name, members[name]))] if public else []
                 continue
-            for setup, owner in objects:
-                yield Seed(setup, self._use(owner, getattr(owner, "value", None) or owner, name, members[name]))
+            for setup, owner, _ in objects:
+                yield Seed(setup, self._use(owner, getattr(owner, "value", None) or owner, name, members[name]), True)
 
     def _use(self, owner: ast.expr, other: ast.expr, name: str, method: Symbol) -> ast.expr:
         if is_marked(method.node, "property", "cached_property"):
@@ -93,7 +93,9 @@ def _with_arguments_kept(made: ast.Call) -> Iterator[Seed]:
     yield Seed([], made)
     if made.args and isinstance(first := made.args[0], ast.List | ast.Dict | ast.Set | ast.Call):
         variable = Variable("given", first)
-        yield Seed([ast.Assign([variable], first)], ast.Call(made.func, [variable, *made.args[1:]], made.keywords))
+        yield Seed(
+            [ast.Assign([variable], first)], ast.Call(made.func, [variable, *made.args[1:]], made.keywords), True
+        )
 
 
 def _variable_name(class_name: str) -> str:

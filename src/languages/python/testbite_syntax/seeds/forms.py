@@ -1,7 +1,7 @@
 """The expressions of a seed: Python's own nodes, with three more kinds of leaf. No tree is ever changed in place."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -56,12 +56,16 @@ def rebuilt(node: Node, change: Callable[[Any], Any]) -> Node:
     return type(node)(**{field: changed(getattr(node, field, None)) for field in node._fields})
 
 
-def parts_of(node: ast.AST) -> Iterator[ast.AST]:
-    for part in ast.walk(node):
-        yield part
-        if isinstance(part, Either):
-            for option in part.options:
-                yield from parts_of(option)
+def children_of(node: ast.AST) -> list[ast.AST]:
+    return [*node.options] if isinstance(node, Either) else list(ast.iter_child_nodes(node))
+
+
+def parts_of(node: ast.AST) -> list[ast.AST]:
+    """The node, and all that is in it. A tree never changes and is asked about often, so it keeps the answer."""
+    if "parts" not in node.__dict__:
+        node.__dict__["parts"] = [node, *(part for child in children_of(node) for part in parts_of(child))]
+    parts: list[ast.AST] = node.__dict__["parts"]
+    return parts
 
 
 def variables_in(node: ast.AST) -> list[Variable]:

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from typing import Any, NamedTuple
 
-from .forms import Variable, rebuilt, root_of, variables_in
+from .forms import Variable, parts_of, rebuilt, root_of, variables_in
 
 MOST_STATEMENTS = 14
 
@@ -12,6 +12,8 @@ MOST_STATEMENTS = 14
 class Seed(NamedTuple):
     setup: list[ast.stmt]
     expression: ast.expr
+    #: Its point is what it does to them.
+    keeps_variables: bool = False
 
 
 class Step(NamedTuple):
@@ -29,7 +31,9 @@ class History:
 
     def add(self, statement: ast.stmt, is_look: bool = False) -> None:
         named = set(variables_in(statement))
-        chains = [part for part in ast.walk(statement) if isinstance(part, ast.Call | ast.Subscript)]
+        if not named:
+            return
+        chains = [part for part in parts_of(statement) if isinstance(part, ast.Call | ast.Subscript)]
         targets = [*getattr(statement, "targets", []), *filter(None, [getattr(statement, "target", None)])]
         roots = [root_of(part) for part in chains + targets]
         roots += [part for target in targets if isinstance(target, ast.Tuple) for part in target.elts]
@@ -45,17 +49,19 @@ class History:
             while more := {name for step in steps if step.touched & needed for name in step.named} - needed:
                 needed |= more
             setup = [step.statement for step in steps if step.touched & needed]
-            seed = Seed(setup, expression) if keeps_variables else _inlined(setup, expression)
-            if len(seed.setup) <= MOST_STATEMENTS:
-                return seed
+            if len(setup) <= MOST_STATEMENTS:
+                return Seed(setup, expression, keeps_variables)
         return None
 
 
-def _inlined(setup: list[ast.stmt], expression: ast.expr) -> Seed:
+def inlined(seed: Seed) -> Seed:
     """A variable that is read once gives way to its value, unless it is the object of a call or that moves a call."""
+    setup, expression, keeps_variables = seed
+    if keeps_variables:
+        return seed
     nodes: list[ast.AST] = [*setup, expression]
     uses = Counter(variable for node in nodes for variable in variables_in(node))
-    receivers = {root_of(part) for node in nodes for part in ast.walk(node) if isinstance(part, ast.Attribute)}
+    receivers = {root_of(part) for node in nodes for part in parts_of(node) if isinstance(part, ast.Attribute)}
     values: dict[ast.AST, ast.expr] = {}
 
     def inline(node: Any) -> Any:

@@ -3,9 +3,11 @@
 import ast
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from ..nodes import Definition, Function, last_name
+from ..tree import Tree
 from .forms import Import, Imported, is_private
 
 DEEPEST = 8
@@ -66,10 +68,11 @@ class Symbol(NamedTuple):
 class Modules:
     """`paths` stand for `sys.path`. They and all files are given from the `root`."""
 
-    def __init__(self, root: str, paths: list[str], tests: list[str], texts: dict[str, str]) -> None:
-        self._root, self._paths, self._tests, self._texts = root, paths, set(tests), texts
+    def __init__(self, root: str, paths: list[str], tests: list[str], trees: dict[str, Tree]) -> None:
+        self._root, self._paths, self._tests, self._trees = root, paths, set(tests), trees
         self._by_file: dict[str, Module | None] = {}
         self._by_name: dict[str, Module | None] = {}
+        self._members: dict[ast.AST, dict[str, Symbol]] = {}
         self._lineages: dict[ast.AST, list[Symbol]] = {}
 
     def _exists(self, file: str) -> bool:
@@ -78,8 +81,8 @@ class Modules:
     def at(self, file: str) -> Module | None:
         if file not in self._by_file:
             try:
-                with open(os.path.join(self._root, file), "rb") as stream:
-                    tree = ast.parse(self._texts.get(file) or stream.read())
+                path = Path(self._root, file)
+                tree = self._trees[file].root if file in self._trees else ast.parse(path.read_bytes())
                 self._by_file[file] = Module(file, self._name_of(file), file in self._tests, tree)
             except (OSError, SyntaxError, ValueError, RecursionError):
                 self._by_file[file] = None
@@ -158,11 +161,13 @@ class Modules:
         return self._lineages[symbol.node]
 
     def members(self, symbol: Symbol) -> dict[str, Symbol]:
-        return {
-            name: Symbol(module, node)
-            for module, owner in reversed(self.lineage(symbol))
-            for name, node in bindings_in(getattr(owner, "body", []))
-        }
+        if symbol.node not in self._members:
+            self._members[symbol.node] = {
+                name: Symbol(module, node)
+                for module, owner in reversed(self.lineage(symbol))
+                for name, node in bindings_in(getattr(owner, "body", []))
+            }
+        return self._members[symbol.node]
 
     def public(self, source: str, name: str) -> Imported | None:
         """The shortest import of a module's member that names nothing private."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..nodes import Function
-from .forms import Import, Imported, UnusableError, call, is_from, is_private, member, rebuilt
+from .forms import Import, Imported, UnusableError, Variable, call, is_from, is_private, member, rebuilt
 from .modules import Module, Modules, Symbol, is_marked
 from .values import Helper, Instance, Lazy, Scope, Value
 
@@ -17,12 +17,14 @@ TEST_TOOLS = (
     *("django.test", "rest_framework.test", "factory", "model_bakery", "parameterized", "doctest", "testfixtures"),
     *("sys", "os", "subprocess", "socket", "shutil", "tempfile", "threading", "multiprocessing", "gc", "warnings"),
 )
-BUILT_INS = set(dir(builtins)) - {"open", "input", "exec", "eval", "exit", "quit", "id", "super", "locals", "globals"}
+BUILT_INS = set(dir(builtins)) - {
+    *("open", "input", "exec", "eval", "exit", "quit", "id", "super", "locals", "globals", "vars", "dir"),
+}
 DEEPEST = 60
 
 
 class Resolver:
-    """Its subclass runs statements."""
+    """Its subclasses write stand-ins, make calls and run statements, in that order."""
 
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
@@ -40,6 +42,19 @@ class Resolver:
     def stored(self, name: str, value: Value) -> Value:
         raise NotImplementedError
 
+    def written(self, value: Value | None) -> ast.expr:
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def deeper(self, levels: int) -> Iterator[None]:
+        self._depth += levels
+        try:
+            if self._depth > DEEPEST:
+                raise UnusableError
+            yield
+        finally:
+            self._depth -= levels
+
     def expression(self, node: ast.AST, scope: Scope) -> ast.expr:
         return self.written(self.value(node, scope))
 
@@ -50,20 +65,15 @@ class Resolver:
             return None
 
     def value(self, node: ast.AST, scope: Scope) -> Value:
-        self._depth += 1
-        try:
-            if self._depth > DEEPEST:
-                raise UnusableError
+        if isinstance(node, ast.Constant | Imported | Variable):
+            return node
+        if isinstance(node, ast.Name):
+            return self._named(node.id, scope)
+        with self.deeper(1):
             return self._value(node, scope)
-        finally:
-            self._depth -= 1
 
     def _value(self, node: ast.AST, scope: Scope) -> Value:
         match node:
-            case ast.Constant():
-                return node
-            case ast.Name(id=name):
-                return self._named(name, scope)
             case ast.Attribute(value=owner, attr=name):
                 return self.attribute(self.value(owner, scope), name, scope)
             case ast.Call():
@@ -80,7 +90,7 @@ class Resolver:
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 targets = [part for loop in node.generators for part in ast.walk(loop.target)]
                 names: dict[str, Value | None] = {part.id: part for part in targets if isinstance(part, ast.Name)}
-                with self._inline():
+                with self.inline():
                     return self._plain(node, Scope(scope.module, names, scope))
         return self._plain(node, scope)
 
@@ -92,7 +102,7 @@ class Resolver:
         return plain
 
     @contextlib.contextmanager
-    def _inline(self) -> Iterator[None]:
+    def inline(self) -> Iterator[None]:
         before, self.is_inline = self.is_inline, True
         try:
             yield
@@ -147,7 +157,8 @@ class Resolver:
                     value = call(decorator, self.written(value))
             return value if isinstance(value, Helper) else self.stored(name, value)
         if node not in self._constants:
-            self._constants[node] = self.stored(name.lower(), self.value(node, scope))
+            with self.deeper(1):
+                self._constants[node] = self.stored(name.lower(), self.value(node, scope))
         return self._constants[node]
 
     def attribute(self, owner: Value, name: str, scope: Scope) -> Value:
@@ -172,66 +183,6 @@ class Resolver:
                 return self.imported(Import(dotted, "*", dotted))
         return member(self.written(owner), name)
 
-    def written(self, value: Value | None) -> ast.expr:
-        if isinstance(value, ast.expr):
-            return value
-        if isinstance(value, Helper):
-            return self._lambda(value)
-        if isinstance(value, Symbol):
-            return _usable_expression(self.base_of(value))
-        if not isinstance(value, Instance) or not value.kind or not value.is_stub:
-            raise UnusableError
-        members, scope = self.modules.members(value.kind), Scope(value.kind.module)
-        if "__call__" in members:
-            return self.written(self.attribute(value, "__call__", scope))
-        if any(name.startswith("__") and name != "__init__" for name in members):
-            raise UnusableError
-        with self._deeper():
-            names = [name for name in {**value.attributes, **members} if not name.startswith("_")]
-            fields = {name: self.written(self.attribute(value, name, scope)) for name in names}
-        return call(Imported("types", "SimpleNamespace"), **fields)
-
-    @contextlib.contextmanager
-    def _deeper(self) -> Iterator[None]:
-        self._depth += DEEPEST // 6
-        try:
-            if self._depth > DEEPEST:
-                raise UnusableError
-            yield
-        finally:
-            self._depth -= DEEPEST // 6
-
-    def base_of(self, kind: Symbol) -> ast.expr | None:
-        """A class of the tests gives way to the project's class that it extends."""
-        for module, node in self.modules.lineage(kind):
-            if not module.is_test and isinstance(node, ast.ClassDef):
-                return self.modules.public(module.name, node.name)
-        return None
-
-    def _lambda(self, helper: Helper) -> ast.expr:
-        """A seed need not do just what its test does, so a body that is too much for a lambda gets a simple one."""
-        given = helper.node.args
-        positional = [*given.posonlyargs, *given.args][helper.receiver is not None :]
-        named = [*positional, *filter(None, [given.vararg, given.kwarg]), *given.kwonlyargs]
-        names: dict[str, Value | None] = {arg.arg: ast.Name(arg.arg, ast.Load()) for arg in named}
-        with self._inline(), self._deeper():
-            defaults = [self.expression(default, helper.scope) for default in given.defaults]
-            keyword_defaults = [default and self.expression(default, helper.scope) for default in given.kw_defaults]
-            try:
-                body = self.written(self.invoke(helper, [], names))
-            except UnusableError:
-                body = ast.Name(named[0].arg, ast.Load()) if named else ast.Constant(0)
-        args = ast.arguments(
-            posonlyargs=[],
-            args=[ast.arg(arg.arg) for arg in positional],
-            vararg=given.vararg and ast.arg(given.vararg.arg),
-            kwonlyargs=[ast.arg(arg.arg) for arg in given.kwonlyargs],
-            kw_defaults=keyword_defaults,
-            kwarg=given.kwarg and ast.arg(given.kwarg.arg),
-            defaults=defaults,
-        )
-        return ast.Lambda(args, body)
-
 
 def is_partial(value: Value | None) -> bool:
     return isinstance(value, ast.Call) and bool(value.args) and is_from(value.func, "functools", "partial")
@@ -241,9 +192,3 @@ def _usable(value: Value | None) -> Value:
     if value is None:
         raise UnusableError
     return value.make() if isinstance(value, Lazy) else value
-
-
-def _usable_expression(value: ast.expr | None) -> ast.expr:
-    if value is None:
-        raise UnusableError
-    return value

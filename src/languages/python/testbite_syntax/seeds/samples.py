@@ -5,7 +5,7 @@ import contextlib
 import re
 
 from ..nodes import last_name
-from .forms import Import, Imported, UnusableError, call, either, member, parsed, variables_in
+from .forms import Import, Imported, UnusableError, call, either, member, parsed, parts_of, variables_in
 from .history import Seed
 from .modules import Module, Modules, Symbol, bindings_in
 from .signatures import Parameter, Signature, callee_of, signature_of
@@ -50,18 +50,19 @@ BY_NAME = [
 class Samples:
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
-        self._passed: dict[tuple[ast.AST | None, str], dict[str, ast.expr]] = {}
+        self._passed: dict[str, dict[str, ast.expr]] = {}
         self._known: dict[Parameter, list[ast.expr]] = {}
 
-    def learn(self, seed: Seed) -> None:
-        for node in (part for root in [*seed.setup, seed.expression] for part in ast.walk(root)):
-            callee = callee_of(self._modules, node.func) if isinstance(node, ast.Call) else None
+    def learn(self, seeds: list[Seed]) -> None:
+        roots = {root: None for seed in seeds for root in [*seed.setup, seed.expression]}
+        for node in {part: None for root in roots for part in parts_of(root) if isinstance(part, ast.Call)}:
+            callee = callee_of(self._modules, node.func)
             signature = callee and signature_of(self._modules, *callee)
-            if not signature or not isinstance(node, ast.Call):
+            if not signature:
                 continue
             named = [(parameter.name, arg) for parameter, arg in zip(signature.parameters, node.args, strict=False)]
             for name, value in [*named, *((keyword.arg or "", keyword.value) for keyword in node.keywords)]:
-                passed = self._passed.setdefault((None, name), {})
+                passed = self._passed.setdefault(name, {})
                 if len(passed) < MOST_PASSED and not variables_in(value) and not isinstance(value, ast.Starred):
                     # The search varies a literal itself, so one of each type will do.
                     passed.setdefault(_shape_of(value), value)
@@ -75,7 +76,7 @@ class Samples:
                 return [ast.Constant(not default.value)]
             if not typed and isinstance(default, ast.Constant) and default.value is not None:
                 typed = [parsed(text) for text in BY_TYPE.get(type(default.value).__name__, [])]
-            passed = list(self._passed.get((None, name), {}).values())
+            passed = list(self._passed.get(name, {}).values())
             if typed and all(isinstance(value, ast.Constant) for value in typed):
                 passed = [value for value in passed if _shape_of(value) in map(_shape_of, typed)]
             named = [text for pattern, texts in BY_NAME if re.fullmatch(pattern, name) for text in texts]
@@ -178,4 +179,4 @@ def _shape_of(value: ast.expr) -> str:
         return type(value.value).__name__
     if isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set):
         return type(value).__name__ + "".join(map(_shape_of, getattr(value, "elts", [])[:1]))
-    return repr([getattr(part, "origin", None) or type(part).__name__ for part in ast.walk(value)]) + last_name(value)
+    return repr([getattr(part, "origin", None) or type(part).__name__ for part in parts_of(value)]) + last_name(value)

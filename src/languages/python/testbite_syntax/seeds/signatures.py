@@ -1,10 +1,12 @@
 """What a seed's call calls, and the parameters that it takes."""
 
 import ast
+import functools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..nodes import Function, last_name
-from .forms import Either, Variable
+from .forms import Either, Variable, parts_of
 from .modules import Module, Modules, Symbol, is_marked
 
 
@@ -24,6 +26,7 @@ class Signature(NamedTuple):
     rest: Parameter | None = None
 
 
+@functools.lru_cache(maxsize=1024)
 def signature_of(modules: Modules, symbol: Symbol, is_method: bool = False) -> Signature | None:
     module, node = symbol
     if isinstance(node, ast.ClassDef):
@@ -43,8 +46,18 @@ def signature_of(modules: Modules, symbol: Symbol, is_method: bool = False) -> S
         Parameter(arg.arg, module, arg.annotation, default, by_place=False)
         for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True)
     ]
+    parameters += [Parameter(name, module, None, ast.Constant(None), False) for name in _options_of(node)]
     rest = Parameter(args.vararg.arg, module, args.vararg.annotation, None) if args.vararg else None
     return Signature(parameters, rest)
+
+
+def _options_of(function: Function) -> Iterator[str]:
+    """The names that it takes out of its `**kwargs`."""
+    for node in parts_of(function) if function.args.kwarg else []:
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(owner), "get" | "pop"), [ast.Constant(str(name)), *_]):
+                if owner == getattr(function.args.kwarg, "arg", "") and name.isidentifier():
+                    yield name
 
 
 def _fields_of(modules: Modules, kind: Symbol) -> list[Parameter]:

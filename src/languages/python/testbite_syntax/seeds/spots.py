@@ -1,6 +1,7 @@
 """Where a mutant lies: the lines that show that it has run, the literals around it, and the names that lead to it."""
 
 import ast
+import re
 from typing import Any, NamedTuple
 
 from ..nodes import Definition, Function, after_docstring, name_bound_by
@@ -9,6 +10,7 @@ from .terms import literal_term
 
 MOST_CONSTANTS = 12
 LONGEST_CONSTANT = 40
+ABOUT_ENCODING = re.compile(r"ascii|utf|latin|unicode", re.IGNORECASE)
 
 
 class Spot(NamedTuple):
@@ -90,6 +92,8 @@ def _constants(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) 
         placed += [(distance, part) for part in (ast.walk(value) if value else [] if is_prose else [node])]
     if replacement.replace(".", "", 1).isdigit():
         placed.append((1, ast.Constant(float(replacement) if "." in replacement else int(replacement))))
+    if ABOUT_ENCODING.search(tree.text, span.start - 40, span.end):
+        placed.append((0, ast.Constant("é")))
     terms = [literal_term(node) for _, node in sorted(placed, key=lambda pair: pair[0])]
     fit = {
         (term["kind"], term["value"]): term

@@ -6,7 +6,7 @@ import keyword
 import re
 from typing import Any
 
-from ..nodes import is_interpolated
+from ..nodes import is_interpolated, last_name
 from .forms import Either, Import, Imported, Variable, parts_of, rebuilt
 from .history import Seed
 from .modules import Modules
@@ -52,9 +52,9 @@ def _code(*parts: str | Term) -> Term:
 
 
 class Writer:
-    """One for each seed. With no `samples`, nothing is offered that the seed does not hold."""
+    """One for each seed."""
 
-    def __init__(self, modules: Modules, samples: Samples | None, seed: Seed) -> None:
+    def __init__(self, modules: Modules, samples: Samples, seed: Seed) -> None:
         self._modules, self._samples, self._seed = modules, samples, seed
         self._names: dict[Variable | tuple[str, str], str] = {}
         self._imports: list[Import] = []
@@ -108,6 +108,8 @@ class Writer:
             items = [_code(*([self._term(key), ": "] if key else ["**"]), self._term(held)) for key, held in pairs]
             spare = [] if items else [_code(self._term(ast.Constant("a")), ": ", self._term(ast.Constant(1)))]
             return {"kind": "list", "open": "{", "close": "}", "items": items, "spare": spare, "isKeyed": True}
+        if isinstance(node, ast.Call) and last_name(node.func) == "type" and len(node.args) == 3:
+            return self._filled(node, is_fixed=True)
         if isinstance(node, ast.Call):
             return _code(self._filled(ast.Attribute(node.func, "_", ast.Load()), "._"), self._arguments(node))
         return self._filled(node)
@@ -117,7 +119,7 @@ class Writer:
         return {"kind": "choice", "chosen": terms[0], "among": terms} if terms[1:] else terms[0]
 
     def _arguments(self, node: ast.Call) -> Term:
-        callee = self._samples and not self._is_spare and callee_of(self._modules, node.func)
+        callee = not self._is_spare and callee_of(self._modules, node.func)
         signature = signature_of(self._modules, *callee) if callee else None
         parameters = signature.parameters if signature else []
         placed = [parameter for parameter in parameters if parameter.by_place][: len(node.args)]
@@ -131,7 +133,7 @@ class Writer:
         if not (optional or is_open or node.keywords or any(one.default for one in placed)):
             return _code("(", *[part for item in items for part in (", ", item)][1:], ")")
         # Each parameter's first value comes before any one's second.
-        offers = [(rank, one.name, value) for one in optional for rank, value in enumerate(self._offers(one))]
+        offers = [(rank, one.name, value) for one in optional for rank, value in enumerate(self._samples.of(one))]
         before, self._is_spare = self._is_spare, True
         chosen = sorted(offers, key=lambda offer: offer[0])[:MOST_SPARE]
         spare = [_code(f"{name}=", self._term(value)) for _, name, value in chosen]
@@ -145,27 +147,25 @@ class Writer:
             "isKeyed": bool(spare) or not is_open,
         }
 
-    def _offers(self, parameter: Parameter) -> list[ast.expr]:
-        return self._samples.of(parameter) if self._samples else []
-
     def _argument(self, node: ast.expr, parameter: Parameter | None) -> Term:
         """A literal varies only within its type, so what else the parameter's type allows is offered beside it."""
-        if not self._samples or self._is_spare or isinstance(node, Either | Variable | ast.Starred):
+        if self._is_spare or isinstance(node, Either | Variable | ast.Starred):
             return self._term(node)
         others = self._samples.members_of_enum(node.value) if isinstance(node, ast.Attribute) else []
+        is_guess = not others and not (parameter and parameter.annotation)
         if parameter and not others:
             is_none = isinstance(node, ast.Constant) and node.value is None
             typed = self._samples.of_type(parameter.module, parameter.annotation, 0) if parameter.annotation else []
-            others = self._offers(parameter) if is_none else typed if len(typed) > 1 else []
+            others = self._samples.of(parameter) if is_none else typed if len(typed) > 1 else []
         own = self._term(node)
         if not others:
             return own
         before, self._is_spare = self._is_spare, True
         among = [own, *map(self._term, others[:MOST_SPARE])]
         self._is_spare = before
-        return {"kind": "choice", "chosen": own, "among": among}
+        return {"kind": "choice", "chosen": own, "among": among, "isLoose": is_guess}
 
-    def _filled(self, node: ast.AST, suffix: str = "") -> Term:
+    def _filled(self, node: ast.AST, suffix: str = "", is_fixed: bool = False) -> Term:
         """The node's own text, with terms in the places of its parts."""
         terms: list[Term] = []
 
@@ -188,17 +188,6 @@ class Writer:
 
         if isinstance(node, Imported | Variable):
             return _code(self._name_of(node))
-        tree = rebuilt(node, lambda child: holed(child, node, is_interpolated(node)))
+        tree = rebuilt(node, lambda child: holed(child, node, is_fixed or is_interpolated(node)))
         text = ast.unparse(ast.fix_missing_locations(tree)).removesuffix(suffix)
         return _code(*(terms[int(piece)] if at % 2 else piece for at, piece in enumerate(HOLE.split(text))))
-
-
-def text_of(term: Term | str) -> str:
-    """Good enough to tell two seeds apart, and to look for names in one."""
-    if isinstance(term, str):
-        return term
-    if term["kind"] == "list":
-        return f"{term['open']}{', '.join(map(text_of, term['items']))}{term['close']}"
-    if term["kind"] == "code":
-        return "".join(map(text_of, term["parts"]))
-    return text_of(term["chosen"]) if term["kind"] == "choice" else repr(term["value"])

@@ -47,7 +47,7 @@ class Walker(Caller):
         if not isinstance(value, ast.expr) or self.is_inline or is_partial(value) or isinstance(value, ast.Lambda):
             return value
         is_part = isinstance(value, ast.Attribute | ast.Subscript) and isinstance(root_of(value), Variable)
-        if not is_part and not any(isinstance(part, CHANGEABLE) for part in ast.walk(value)):
+        if not is_part and not any(isinstance(part, CHANGEABLE) for part in parts_of(value)):
             return value
         self._note(value)
         return self._variable(name, value)
@@ -190,9 +190,9 @@ class Walker(Caller):
 
     def _look(self, node: ast.AST, scope: Scope) -> None:
         """At an expression whose value the test checks."""
-        if self.is_inline or isinstance(node, ast.Constant):
+        if self.is_inline or isinstance(node, ast.Constant | ast.Starred):
             return
-        is_test = isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Lambda)
+        is_test = isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Lambda | ast.Tuple | ast.List)
         is_test = is_test or (isinstance(node, ast.Call) and last_name(node.func) in ("isinstance", "all", "any"))
         value = None if is_test else self.maybe(node, scope)
         if isinstance(value, ast.expr):
@@ -205,6 +205,8 @@ class Walker(Caller):
     def _look_inside(self, node: ast.AST, scope: Scope) -> None:
         before = self._expects_error
         parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr | ast.keyword)]
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            parts[0] = node.func.value
         match node:
             case ast.keyword(value=value):
                 parts = [value]
@@ -234,12 +236,10 @@ class Walker(Caller):
             self.seeds.append(seed)
 
     def _uses_project(self, expression: ast.expr) -> bool:
-        return any(
-            self.modules.is_own(part.origin)
-            if isinstance(part, Imported)
-            else isinstance(part, Variable) and part.value is not None and self._uses_project(part.value)
-            for part in parts_of(expression)
-        )
+        parts = parts_of(expression)
+        if any(isinstance(part, Imported) and self.modules.is_own(part.origin) for part in parts):
+            return True
+        return any(isinstance(part, Variable) and part.value and self._uses_project(part.value) for part in parts)
 
 
 def items_of(value: Value | None) -> list[Value | None]:

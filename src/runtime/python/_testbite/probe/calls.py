@@ -19,13 +19,14 @@ from .watch import CALL, Stop, Watch
 
 MODULE = "__witness__"
 SHORT, LONG = 100, 400
-MOST_FACTS = 40
-DEEPEST = 4
+MOST_FACTS = 30
+DEEPEST = 3
 # Unless a `raise` states them, these say that the call was ill-formed.
 MISUSE = (TypeError, AttributeError, NameError, ImportError, SyntaxError)
 EXHAUSTION = (Stop, MemoryError, RecursionError, SystemExit, KeyboardInterrupt)
-SET_NAMES = {"set", "frozenset", "hash", "keys", "items"}
+SET_NAMES = {"set", "frozenset", "hash", "keys"}
 SET_OPERATIONS = {dis.opmap["BUILD_SET"], dis.opmap["SET_ADD"]}
+FIXED = (str, bytes, int, float)
 ATOMS = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.Dict, ast.Tuple, ast.ListComp)
 
 Path = tuple[str, ...]
@@ -62,6 +63,8 @@ class Caller:
             found = (self._check if "facts" in call else self._learn)(call, names, setup, expression)
         except BaseException:
             return {}
+        finally:
+            self._watch.end()
         entered = self._watch.entered.values()
         if not found or any(self._tainted.intersection(code.co_names) for code, _ in entered):
             return {}
@@ -83,19 +86,22 @@ class Caller:
         if not throws:
             roots = [("", value)]
             if not call.get("isExact"):
-                roots += [(name, held) for name, held in names.items() if name not in given and held is not value]
+                # The call may have changed those of the setup's objects that it names.
+                named = [(name, names[name]) for name in expression.co_names if name in names and name not in given]
+                roots += [(name, held) for name, held in named if held is not value and type(held) not in FIXED]
             for name, root in roots:
                 found = self._facts((name,), root, 0 if call.get("isExact") else DEEPEST, [])
                 facts += [fact for _, fact in zip(range(MOST_FACTS), found, strict=False)]
         is_extended = any(len(path) > 1 for path, _ in facts)
         return {
             "facts": facts,
-            "throws": throws,
             "lines": [sorted(lines) for lines in self._watch.lines.values()],
             "isAtom": not is_extended or isinstance(ast.parse(call["expression"], mode="eval").body, ATOMS),
         }
 
     def _facts(self, path: Path, value: object, depth: int, around: list[object]) -> Iterator[Fact]:
+        if type(value) is str and not self._is_portable(value):
+            return
         text = literal_of(value, LONG)
         if (text is None or len(text) > SHORT) and depth > 0 and not any(value is other for other in around):
             for view in views_of(value, self._watch.own_code, self._may_call, depth == DEEPEST):
@@ -108,12 +114,8 @@ class Caller:
                 except Exception as error:
                     yield from self._thrown((*path, view), error)
                     continue
-                # Running an iterator or a coroutine only finishes the call.
-                is_free = view in (LIST, FIRST_FEW) or "asyncio" in view
                 if not self._watch.has_warned:
-                    yield from self._facts(
-                        (*path, view), seen, depth - (not is_free or len(path) > 1), [*around, value]
-                    )
+                    yield from self._facts((*path, view), seen, _depth_after(path, view, depth), [*around, value])
         if text is not None and self._is_portable(text):
             yield path, text
 
@@ -187,6 +189,13 @@ class Caller:
             ):
                 return None
         return {"kind": "throws", "type": type(error).__name__, "message": shown(message)}
+
+
+def _depth_after(path: Path, view: str, depth: int) -> int:
+    # Running an iterator or a coroutine only finishes the call.
+    if len(path) == 1 and (view in (LIST, FIRST_FEW) or "asyncio" in view):
+        return depth
+    return 1 if view.endswith("()") else depth - 1
 
 
 def _equals(value: object, text: str) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 
-ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+ADDRESS = re.compile(r"(?: at| @)? 0x[0-9a-fA-F]{8,}")
 LONGEST_SHOWN = 200
 BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),

@@ -23,6 +23,9 @@ from .watch import Watch
 SILENT_SECONDS = 20
 SPARE_BYTES = 256 << 20
 
+# It moves the objects that come after it, so that a result which hangs on an address does not repeat.
+_ballast: list[bytes] = []
+
 
 def serve() -> None:
     testbite = Channel(int(os.environ.pop("NODE_CHANNEL_FD")))
@@ -109,6 +112,7 @@ def _work(calls: list[Message], edited: list[str], settings: Message, pipe: int)
         if obstacle:
             return
         _limit_resources()
+        _ballast.extend(bytes(size) for size in range(0, 480, 16) for _ in range(7 * settings["seed"]))
         watch = Watch(settings["root"], settings["files"], pipe)
         caller = Caller(watch, settings)
         for call in calls:

@@ -5,6 +5,7 @@ import itertools
 import re
 import sys
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator, Mapping, Sized
+from enum import Enum
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -60,6 +61,8 @@ def views_of(value: Any, own_code: tuple[str, ...], may_call: bool, is_top: bool
         return []
     if issubclass(kind, type):
         return ["{}.__name__"]
+    if issubclass(kind, Enum):
+        return ["{}.name", "{}.value"]
     if issubclass(kind, Coroutine):
         return ["asyncio.run({})"]
     if issubclass(kind, AsyncGenerator):
@@ -104,7 +107,10 @@ def _views_of_object(value: Any, own_code: tuple[str, ...], may_call: bool, is_t
         views += [f"{name}({{}})" for name in ("str", "repr") if has(f"__{name}__") and (may_call or not members)]
     views += ["{}.__name__"] if kind is FunctionType or "__name__" in members else ["type({}).__name__"]
     if may_call and is_top:
-        ready = [name for name in methods if _takes_nothing(public[name], name not in getattr(value, "__dict__", ()))]
+        # An object's own functions were given to it, but those of a wrapper are its methods.
+        given = vars(value) if kind.__dictoffset__ else {}
+        usable = [name for name in methods if name not in given or callable(value)]
+        ready = [name for name in usable if _takes_nothing(public[name], name not in given)]
         views += [f"{{}}.{name}()" for name in sorted(ready, key=lambda name: bool(CHANGES.match(name)))[:MOST_MEMBERS]]
     return views
 

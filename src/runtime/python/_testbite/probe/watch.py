@@ -67,11 +67,15 @@ class Watch:
             lines.clear()
         self.entered.clear()
         contact.forget()
+        self._ticks.clear()
+        _set_timers(True)
+
+    def end(self) -> None:
+        _set_timers(False)
 
     def attempt(self, work: Callable[..., Any], *args: object) -> Any:
         """Raises `Stop` even where the code has swallowed it."""
         self._steps, self._is_spoilt, self.has_warned = 0, False, False
-        self._ticks.clear()
         try:
             self._turn(True)
             return work(*args)
@@ -85,8 +89,6 @@ class Watch:
             sys.setprofile(None)
             sys.settrace(None)
         self._is_on = on
-        signal.setitimer(signal.ITIMER_PROF, on * MOST_CPU_SECONDS)
-        signal.setitimer(signal.ITIMER_REAL, on * TICK_SECONDS, TICK_SECONDS)
         if on:
             sys.settrace(self._enter)
             sys.setprofile(self._profile)
@@ -100,12 +102,14 @@ class Watch:
         if not self._is_on or name in sys.modules:
             return load(name, how)
         self._turn(False)
+        _set_timers(False)
         try:
             module = load(name, how)
             if str(getattr(module, "__file__", "")).startswith(self.own_code):
                 contact.cut_off(self._kept)
             return module
         finally:
+            _set_timers(True)
             self._turn(True)
 
     def _enter(self, frame: FrameType, _event: str, _argument: object) -> Tracer | None:
@@ -144,17 +148,11 @@ class Watch:
             self._touch(frame, found)
 
     def _touch(self, frame: FrameType, found: contact.Contact) -> None:
-        if contact.is_excused(frame, self.own_code) or self._is_own(frame):
+        if contact.is_excused(frame, self.own_code):
             return
         self._is_spoilt = True
         if found == "effect":
             raise Stop
-
-    def _is_own(self, frame: FrameType | None) -> bool:
-        """Whether the watch or the guard is at work, as in a hook."""
-        while frame and not frame.f_code.co_filename.startswith((*self.own_code, OWN_FOLDER)):
-            frame = frame.f_back
-        return frame is not None and frame.f_code.co_name in ("_turn", "_tick")
 
     def _audit(self, event: str, args: tuple[object, ...]) -> None:
         if not self._is_on or not event.startswith(contact.EFFECT_EVENTS):
@@ -167,3 +165,8 @@ class Watch:
         if self._is_on and len(self._ticks) > IDLE_TICKS and self._ticks[-1] - self._ticks[-1 - IDLE_TICKS] < 0.001:
             self.blocked += 1
             self._stop()
+
+
+def _set_timers(on: bool) -> None:
+    signal.setitimer(signal.ITIMER_PROF, on * MOST_CPU_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, on * TICK_SECONDS, TICK_SECONDS)
