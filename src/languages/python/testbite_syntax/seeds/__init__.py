@@ -1,6 +1,7 @@
 """Finds the calls from which the search for witnesses starts, in the text of the tests and of the code."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -16,9 +17,10 @@ from .samples import Samples
 from .spots import callers_of, spot_of
 from .terms import Writer
 
-#: For each function that holds a survivor. With few such functions, they share the second number.
-TESTS = (10, 60)
-TESTED_SEEDS = (24, 160)
+#: For a function that holds survivors, and again for each of them. A few such functions share the second number.
+TESTS = (6, 60)
+TESTED_SEEDS = (16, 160)
+MOST_WEIGHT = 5
 MOST_CALLERS = 6
 #: In nodes. No person would write a larger call.
 LARGEST = 300
@@ -31,26 +33,31 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
     files = {source["file"]: pair for source, pair in zip(request["sources"], edited, strict=True)}
     modules = Modules(request["root"], request["paths"], request["tests"], {file: files[file][0] for file in files})
     spots = [(file, spot_of(tree, *edit)) for file, (tree, edits) in files.items() for edit in edits]
-    places = dict.fromkeys((file, tuple(spot.names[:2])) for file, spot in spots)
+    places = Counter((file, tuple(spot.names[:2])) for file, spot in spots)
     homes = [
-        (module, callers_of(files[file][0], list(names))) for file, names in places if (module := modules.at(file))
+        (module, callers_of(files[file][0], list(names)), min(count, MOST_WEIGHT))
+        for (file, names), count in places.items()
+        if (module := modules.at(file))
     ]
-    aims = [_aim_of(modules, *home) for home in homes]
+    aims = [(_aim_of(modules, module, callers), weight) for module, callers, weight in homes]
+
+    def share(counts: tuple[int, int], weight: int) -> int:
+        return max(counts[0] * (1 + weight), counts[1] // len(homes))
 
     read = filter(None, map(modules.at, request["read"]))
     tests = [of_test(modules, test) for module in read for test in tests_in(modules, module)]
     tested: Seeds = {}
-    for test in {one.thing: None for aim in aims for one in best_for(aim, tests, _share(TESTS, aims))}:
+    for test in {one.thing: None for aim, weight in aims for one in best_for(aim, tests, share(TESTS, weight))}:
         _gather(seeds_of_test(modules, test), test.module.file, tested)
     samples = Samples(modules)
     samples.learn([one.thing[0] for one in tested.values()])
     declared = Declared(modules, samples, [one.thing[0] for one in tested.values()])
 
     chosen: Seeds = {}
-    for home, aim in zip(homes, aims, strict=True):
-        best = best_for(aim, tested.values(), _share(TESTED_SEEDS, aims))
+    for (module, callers, _), (aim, weight) in zip(homes, aims, strict=True):
+        best = best_for(aim, tested.values(), share(TESTED_SEEDS, weight))
         chosen.update((one.key, one) for one in best)
-        _gather(_declared(modules, declared, *home), best[0].thing[1] if best else request["read"][0], chosen)
+        _gather(_declared(modules, declared, module, callers), best[0].thing[1] if best else request["read"][0], chosen)
     seeds = (one.thing for one in chosen.values())
     return {
         "seeds": [{"beside": beside, **Writer(modules, samples, inlined(seed)).call()} for seed, beside in seeds],
@@ -59,10 +66,6 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
             for _, (lines, uses, near, is_in_body, constants, _) in spots
         ],
     }
-
-
-def _share(counts: tuple[int, int], aims: list[Aim]) -> int:
-    return max(counts[0], counts[1] // len(aims))
 
 
 def _aim_of(modules: Modules, module: Module, callers: list[list[str]]) -> Aim:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ..nodes import Function
-from .forms import Imported, Variable, call, either, is_private, member, rebuilt
+from .forms import Imported, Variable, call, either, is_private, member, parsed, rebuilt
 from .history import Seed
 from .modules import Modules, Symbol, is_marked
 from .samples import Samples
@@ -12,7 +12,7 @@ from .signatures import kind_of, signature_of
 
 MOST_METHODS = 10
 LONGEST_SETUP = 6
-# `a` is the object, `b` another of its class, and `x` and `y` are arguments.
+# `a` is the object, `b` another of its class, and `x` an argument.
 OPERATORS = {
     **{f"__{name}__": f"{name}(a)" for name in ("len", "str", "repr", "bool", "int", "float", "abs", "next")},
     **{f"__{name}__": f"a {sign} b" for name, sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<="}.items()},
@@ -44,10 +44,7 @@ class Declared:
         if isinstance(symbol.node, ast.ClassDef):
             yield from self._of_class(symbol, public, wanted)
         elif public and signature:
-            made = self._samples.call(public, signature)
-            if isinstance(symbol.node, ast.AsyncFunctionDef) or not signature.parameters:
-                yield Seed([], made)
-            else:
+            for made in self._samples.calls(public, signature):
                 yield from _with_arguments_kept(made)
 
     def _of_class(self, kind: Symbol, public: Imported | None, wanted: list[str]) -> Iterator[Seed]:
@@ -64,28 +61,28 @@ class Declared:
         methods = [name for name in methods if name[0] != "_" or name in (*OPERATORS, *CHANGES, "__call__")]
         chosen = [name for name in wanted if name in methods] or [name for name in methods if name[0] != "_"]
         for name in chosen[:MOST_METHODS]:
-            if is_marked(members[name].node, "classmethod", "staticmethod"):
-                yield from [Seed([], self._use(public, public, name, members[name]))] if public else []
-                continue
-            for setup, owner, _ in objects:
-                yield Seed(setup, self._use(owner, getattr(owner, "value", None) or owner, name, members[name]), True)
+            is_static = is_marked(members[name].node, "classmethod", "staticmethod")
+            for setup, owner, _ in [Seed([], public)] if is_static and public else objects:
+                yield from (Seed(setup, use, True) for use in self._uses(owner, name, members[name]))
 
-    def _use(self, owner: ast.expr, other: ast.expr, name: str, method: Symbol) -> ast.expr:
-        if is_marked(method.node, "property", "cached_property"):
-            return member(owner, name)
+    def _uses(self, owner: ast.expr, name: str, method: Symbol) -> list[ast.expr]:
         signature = signature_of(self._modules, method, True)
-        assert signature
-        made = self._samples.call(owner if name == "__call__" else member(owner, name), signature)
+        if not signature or is_marked(method.node, "property", "cached_property"):
+            return [member(owner, name)]
+        calls = self._samples.calls(owner if name == "__call__" else member(owner, name), signature)
         if name in CHANGES:
-            return call(Imported("operator", CHANGES[name]), owner, *made.args)
-        if name not in OPERATORS:
-            return made
-        operands = {"a": owner, "b": other, "x": next(iter(made.args), other)}
+            return [call(Imported("operator", CHANGES[name]), owner, *made.args) for made in calls]
+        return [_operation(OPERATORS[name], owner, made.args) if name in OPERATORS else made for made in calls]
 
-        def fill(node: ast.AST) -> ast.AST:
-            return operands.get(getattr(node, "id", "")) or rebuilt(node, fill)
 
-        return rebuilt(ast.parse(OPERATORS[name], mode="eval"), fill).body
+def _operation(text: str, owner: ast.expr, args: list[ast.expr]) -> ast.expr:
+    other = getattr(owner, "value", None) or owner
+    operands = {"a": owner, "b": other, "x": next(iter(args), other)}
+
+    def fill(node: ast.AST) -> ast.AST:
+        return operands.get(getattr(node, "id", "")) or rebuilt(node, fill)
+
+    return rebuilt(parsed(text), fill)
 
 
 def _with_arguments_kept(made: ast.Call) -> Iterator[Seed]:

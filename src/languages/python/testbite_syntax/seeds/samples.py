@@ -11,9 +11,10 @@ from .modules import Module, Modules, Symbol, bindings_in
 from .signatures import Parameter, Signature, callee_of, signature_of
 
 MOST_PASSED = 3
+MOST_TURNS = 4
 DEEPEST = 3
 FUNCTIONS = ["lambda x: x", "lambda x: 1", "lambda *args: args", "len"]
-ANYTHING = ["1", "'a'", "[1, 2, 3]", "{'a': 1}", "None"]
+ANYTHING = ["1", "'a'", "[1, 2, 3]", "{'a': 1}"]
 BY_TYPE = {
     "int": ["1"],
     "float": ["1.5"],
@@ -36,8 +37,8 @@ MADE_FROM = {
 LISTS = {"list", "List", "Sequence", "MutableSequence", "Iterable", "Collection", "Iterator"}
 SETS = {"set", "Set", "frozenset", "FrozenSet", "AbstractSet", "MutableSet"}
 MAPPINGS = {"dict", "Dict", "Mapping", "MutableMapping"}
+CLOCKS = ("timer", "clock", "now")
 BY_NAME = [
-    (r"timer|clock|now", ["lambda: 0"]),
     (r"f|fn|func\w*|\w+_(?:fn|func)|callback|pred\w*|getsizeof", FUNCTIONS),
     (r"key", ["1", "'a'", *FUNCTIONS]),
     (r"binop|op", ["lambda a, b: a + b"]),
@@ -51,7 +52,7 @@ class Samples:
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
         self._passed: dict[str, dict[str, ast.expr]] = {}
-        self._known: dict[Parameter, list[ast.expr]] = {}
+        self._known: dict[tuple[Parameter, int], list[ast.expr]] = {}
 
     def learn(self, seeds: list[Seed]) -> None:
         roots = {root: None for seed in seeds for root in [*seed.setup, seed.expression]}
@@ -68,36 +69,49 @@ class Samples:
                     passed.setdefault(_shape_of(value), value)
 
     def of(self, parameter: Parameter, depth: int = 0) -> list[ast.expr]:
-        """Never empty. For a parameter with a default, the values differ from it."""
-        if parameter not in self._known or depth:
-            name, module, annotation, default = parameter[:4]
-            typed = self.of_type(module, annotation, depth) if annotation else []
-            if isinstance(default, ast.Constant) and isinstance(default.value, bool):
-                return [ast.Constant(not default.value)]
-            if not typed and isinstance(default, ast.Constant) and default.value is not None:
-                typed = [parsed(text) for text in BY_TYPE.get(type(default.value).__name__, [])]
-            passed = list(self._passed.get(name, {}).values())
-            if typed and all(isinstance(value, ast.Constant) for value in typed):
-                passed = [value for value in passed if _shape_of(value) in map(_shape_of, typed)]
-            named = [text for pattern, texts in BY_NAME if re.fullmatch(pattern, name) for text in texts]
-            guessed = [] if typed and not re.fullmatch(BY_NAME[0][0], name) else named or ([] if passed else ANYTHING)
-            found: dict[str, ast.expr] = {}
-            for value in [*passed, *typed, *map(parsed, guessed)]:
-                is_own = value in typed and sum(_shape_of(other) == _shape_of(value) for other in typed) > 1
-                found.setdefault(f"{id(value)}" if is_own else _shape_of(value), value)
-            is_none = isinstance(default, ast.Constant) and default.value is None
-            values = [value for shape, value in found.items() if not (is_none and shape == "NoneType")]
-            self._known[parameter] = values or [parsed("1")]
-        return self._known[parameter]
+        """Never empty. A default of `None`, `True` or `False` is not among them."""
+        if (parameter, depth) not in self._known:
+            values = self._gathered(parameter, depth)
+            if isinstance(parameter.default, ast.Constant):
+                default = parameter.default.value
+                values = [ast.Constant(not default)] if isinstance(default, bool) else values
+                values = [value for value in values if default is not None or _shape_of(value) != "NoneType"]
+            self._known[parameter, depth] = values or [parsed("1")]
+        return self._known[parameter, depth]
 
-    def call(self, function: ast.expr, signature: Signature, depth: int = 0) -> ast.Call:
-        """With the arguments that it needs."""
-        needed = [(one, either(self.of(one, depth))) for one in signature.parameters if one.default is None]
-        rest = [either(self.of(signature.rest, depth))] if signature.rest else []
-        args = [value for one, value in needed if one.by_place]
-        return ast.Call(
-            function, args + rest, [ast.keyword(one.name, value) for one, value in needed if not one.by_place]
-        )
+    def _gathered(self, parameter: Parameter, depth: int) -> list[ast.expr]:
+        name, module, annotation, default = parameter[:4]
+        typed = self.of_type(module, annotation, depth) if annotation else []
+        if not typed and isinstance(default, ast.Constant) and default.value is not None:
+            typed = [parsed(text) for text in BY_TYPE.get(type(default.value).__name__, [])]
+        passed = list(self._passed.get(name, {}).values())
+        shapes = {_shape_of(value) for value in typed}
+        # Another function's parameter may have the same name and another type.
+        if typed and all(isinstance(value, ast.Constant) for value in typed):
+            passed = [value for value in passed if _shape_of(value) in shapes]
+        if len(shapes) == len(typed):
+            typed = [value for value in typed if _shape_of(value) not in map(_shape_of, passed)]
+        if name in CLOCKS and not shapes & {"int", "float"} and isinstance(default, ast.Attribute | ast.Name):
+            return [parsed("lambda: 0")]
+        guessed = next((texts for pattern, texts in BY_NAME if re.fullmatch(pattern, name)), ANYTHING)
+        return [*passed, *typed] or list(map(parsed, guessed))
+
+    def call(self, function: ast.expr, signature: Signature, depth: int = 0, turn: int = 0) -> ast.Call:
+        """With the arguments that it needs. Each `turn` starts with the next of their values."""
+
+        def value_for(parameter: Parameter) -> ast.expr:
+            values = self.of(parameter, depth)
+            return either(values[turn % len(values) :] + values[: turn % len(values)])
+
+        needed = [one for one in signature.parameters if one.default is None]
+        args = [value_for(one) for one in [*needed, *filter(None, [signature.rest])] if one.by_place]
+        return ast.Call(function, args, [ast.keyword(one.name, value_for(one)) for one in needed if not one.by_place])
+
+    def calls(self, function: ast.expr, signature: Signature) -> list[ast.Call]:
+        """Where no type is declared, the first values may not fit, and a seed that fails is never varied."""
+        untyped = [one for one in signature.parameters if one.default is None and one.annotation is None]
+        turns = min(max((len(self.of(one)) for one in untyped), default=1), MOST_TURNS)
+        return [self.call(function, signature, turn=turn) for turn in range(turns)]
 
     def of_type(self, module: Module, node: ast.AST, depth: int) -> list[ast.expr]:
         """Empty for a type that says nothing."""

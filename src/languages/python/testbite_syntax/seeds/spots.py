@@ -1,7 +1,9 @@
 """Where a mutant lies: the lines that show that it has run, the literals around it, and the names that lead to it."""
 
 import ast
+import functools
 import re
+from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from ..nodes import Definition, Function, after_docstring, name_bound_by
@@ -10,7 +12,11 @@ from .terms import literal_term
 
 MOST_CONSTANTS = 12
 LONGEST_CONSTANT = 40
-ABOUT_ENCODING = re.compile(r"ascii|utf|latin|unicode", re.IGNORECASE)
+# Code about these shows its faults only on values that it does not hold itself.
+HINTS: list[tuple[re.Pattern[str], str | float]] = [
+    (re.compile(r"ascii|utf|latin|unicode", re.IGNORECASE), "é"),
+    (re.compile(r"round|quantize|\.\df\b"), 1.2345),
+]
 
 
 class Spot(NamedTuple):
@@ -58,7 +64,7 @@ def _holds(tree: Tree, node: ast.stmt, span: Span) -> bool:
 
 
 def _row(tree: Tree, offset: int) -> int:
-    return sum(start <= offset for start in tree.row_starts[:-1])
+    return bisect_right(tree.row_starts, offset, hi=len(tree.row_starts) - 1)
 
 
 def _rows_of(node: Any) -> range:
@@ -92,8 +98,7 @@ def _constants(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) 
         placed += [(distance, part) for part in (ast.walk(value) if value else [] if is_prose else [node])]
     if replacement.replace(".", "", 1).isdigit():
         placed.append((1, ast.Constant(float(replacement) if "." in replacement else int(replacement))))
-    if ABOUT_ENCODING.search(tree.text, span.start - 40, span.end):
-        placed.append((0, ast.Constant("é")))
+    placed += [(0, ast.Constant(value)) for sign, value in HINTS if sign.search(tree.text, span.start - 40, span.end)]
     terms = [literal_term(node) for _, node in sorted(placed, key=lambda pair: pair[0])]
     fit = {
         (term["kind"], term["value"]): term
@@ -105,14 +110,19 @@ def _constants(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) 
 
 def callers_of(tree: Tree, names: list[str]) -> list[list[str]]:
     """The functions and methods of the file that lead to these names, nearest first, each as its own list of names."""
-    mentions = {
+    mentions = _mentions_in(tree)
+    found = [names]
+    for known in found:
+        # A constructor or an operator is reached by way of its class.
+        leads = set(known[:2] if known[:2] and known[:2][-1].endswith("__") else known[:2][-1:])
+        found += [list(path) for path, named in mentions.items() if leads & named and list(path) not in found]
+    return found
+
+
+@functools.lru_cache(maxsize=8)
+def _mentions_in(tree: Tree) -> dict[tuple[str, ...], set[str | None]]:
+    return {
         tuple(tree.names[node].split(".")): {_mention(part) for part in ast.walk(node)}
         for node in tree.nodes
         if isinstance(node, Function) and not isinstance(tree.scope[node], Function)
     }
-    found = [names]
-    for known in found:
-        # A constructor or an operator is reached by way of its class.
-        leads = {name for name in known[:2] if name == known[:2][-1] or known[:2][-1].endswith("__")}
-        found += [list(path) for path, named in mentions.items() if leads & named and list(path) not in found]
-    return found

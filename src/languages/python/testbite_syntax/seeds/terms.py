@@ -4,6 +4,7 @@ import ast
 import builtins
 import keyword
 import re
+from itertools import zip_longest
 from typing import Any
 
 from ..nodes import is_interpolated, last_name
@@ -11,7 +12,7 @@ from .forms import Either, Import, Imported, Variable, parts_of, rebuilt
 from .history import Seed
 from .modules import Modules
 from .samples import Samples
-from .signatures import Parameter, callee_of, signature_of
+from .signatures import Parameter, Signature, callee_of, signature_of
 
 Term = dict[str, Any]
 
@@ -119,51 +120,55 @@ class Writer:
         return {"kind": "choice", "chosen": terms[0], "among": terms} if terms[1:] else terms[0]
 
     def _arguments(self, node: ast.Call) -> Term:
+        """Those that the callee needs stay. The rest may go, and others may come."""
         callee = not self._is_spare and callee_of(self._modules, node.func)
-        signature = signature_of(self._modules, *callee) if callee else None
-        parameters = signature.parameters if signature else []
-        placed = [parameter for parameter in parameters if parameter.by_place][: len(node.args)]
-        named = {parameter.name: parameter for parameter in parameters if parameter not in placed}
-        items = [self._argument(arg, placed[at] if at < len(placed) else None) for at, arg in enumerate(node.args)]
-        for given in node.keywords:
-            parameter = named.pop(given.arg or "", None)
-            items.append(_code(f"{given.arg}=" if given.arg else "**", self._argument(given.value, parameter)))
-        is_open = signature and signature.rest and not node.keywords and len(node.args) > len(placed)
+        signature = (signature_of(self._modules, *callee) if callee else None) or Signature([])
+        placed = [parameter for parameter in signature.parameters if parameter.by_place][: len(node.args)]
+        named = {parameter.name: parameter for parameter in signature.parameters if parameter not in placed}
+        given = [
+            (self._argument(arg, parameter), not parameter.default if parameter else not signature.rest)
+            for arg, parameter in zip_longest(node.args, placed)
+        ]
+        for option in node.keywords:
+            parameter = named.pop(option.arg or "", None)
+            term = _code(f"{option.arg}=" if option.arg else "**", self._argument(option.value, parameter))
+            given.append((term, parameter is not None and not parameter.default))
+        count = next((at for at, (_, is_needed) in enumerate(given) if not is_needed), len(given))
+        needed = [part for term, _ in given[:count] for part in (", ", term)][1:]
         optional = [one for one in named.values() if one.default and one.by_name and not one.name.startswith("_")]
-        if not (optional or is_open or node.keywords or any(one.default for one in placed)):
-            return _code("(", *[part for item in items for part in (", ", item)][1:], ")")
+        if count == len(given) and not optional:
+            return _code("(", *needed, ")")
         # Each parameter's first value comes before any one's second.
         offers = [(rank, one.name, value) for one in optional for rank, value in enumerate(self._samples.of(one))]
+        offers = sorted(offers, key=lambda offer: offer[0])[:MOST_SPARE]
+        spare = [_code(f"{name}=", self._spare(value)) for _, name, value in offers]
+        items = [term for term, _ in given[count:]]
+        is_keyed = bool(spare or node.keywords or not signature.rest)
+        rest = {"kind": "list", "open": ", " if needed else "", "close": "", "whenEmpty": "", "isKeyed": is_keyed}
+        return _code("(", *needed, {**rest, "items": items, "spare": spare}, ")")
+
+    def _spare(self, node: ast.expr) -> Term:
+        """What is only on offer gets no offers of its own, which could go on without end."""
         before, self._is_spare = self._is_spare, True
-        chosen = sorted(offers, key=lambda offer: offer[0])[:MOST_SPARE]
-        spare = [_code(f"{name}=", self._term(value)) for _, name, value in chosen]
+        term = self._term(node)
         self._is_spare = before
-        return {
-            "kind": "list",
-            "open": "(",
-            "close": ")",
-            "items": items,
-            "spare": spare,
-            "isKeyed": bool(spare) or not is_open,
-        }
+        return term
 
     def _argument(self, node: ast.expr, parameter: Parameter | None) -> Term:
         """A literal varies only within its type, so what else the parameter's type allows is offered beside it."""
+        own = self._term(node)
         if self._is_spare or isinstance(node, Either | Variable | ast.Starred):
-            return self._term(node)
+            return own
         others = self._samples.members_of_enum(node.value) if isinstance(node, ast.Attribute) else []
         is_guess = not others and not (parameter and parameter.annotation)
         if parameter and not others:
-            is_none = isinstance(node, ast.Constant) and node.value is None
+            values = self._samples.of(parameter)
+            if own["kind"] == "number" and any(type(getattr(value, "value", None)) is float for value in values):
+                own["isWhole"] = False
             typed = self._samples.of_type(parameter.module, parameter.annotation, 0) if parameter.annotation else []
-            others = self._samples.of(parameter) if is_none else typed if len(typed) > 1 else []
-        own = self._term(node)
-        if not others:
-            return own
-        before, self._is_spare = self._is_spare, True
-        among = [own, *map(self._term, others[:MOST_SPARE])]
-        self._is_spare = before
-        return {"kind": "choice", "chosen": own, "among": among, "isLoose": is_guess}
+            others = values if isinstance(node, ast.Constant) and node.value is None else typed if typed[1:] else []
+        among = [own, *map(self._spare, others[:MOST_SPARE])]
+        return {"kind": "choice", "chosen": own, "among": among, "isLoose": is_guess} if others else own
 
     def _filled(self, node: ast.AST, suffix: str = "", is_fixed: bool = False) -> Term:
         """The node's own text, with terms in the places of its parts."""
