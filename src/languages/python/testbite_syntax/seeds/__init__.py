@@ -1,9 +1,8 @@
 """Finds the calls from which the search for witnesses starts, in the text of the tests and of the code."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..nodes import Definition
 from ..tree import Span, Tree
@@ -14,13 +13,13 @@ from .forms import parts_of
 from .history import Seed, inlined
 from .modules import Module, Modules, Symbol
 from .samples import Samples
-from .spots import callers_of, spot_of
+from .spots import Spot, callers_of, spot_of
 from .terms import Writer
 
 #: For a function that holds survivors, and again for each of them. A few such functions share the second number.
 TESTS = (6, 60)
 TESTED_SEEDS = (16, 160)
-MOST_WEIGHT = 5
+MOST_WEIGHT = 6
 MOST_CALLERS = 6
 #: In nodes. No person would write a larger call.
 LARGEST = 300
@@ -28,56 +27,74 @@ LARGEST = 300
 Seeds = dict[str, Candidate[tuple[Seed, str]]]
 
 
+class Home(NamedTuple):
+    """A function, a method or a constant that holds survivors."""
+
+    module: Module
+    #: Its own names come first.
+    callers: list[list[str]]
+    aim: Aim
+    weight: int
+
+
 def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span, str]]]]) -> object:
     """`edited` has the tree and the survivors of each of the request's `sources`."""
     files = {source["file"]: pair for source, pair in zip(request["sources"], edited, strict=True)}
     modules = Modules(request["root"], request["paths"], request["tests"], {file: files[file][0] for file in files})
-    spots = [(file, spot_of(tree, *edit)) for file, (tree, edits) in files.items() for edit in edits]
-    places = Counter((file, tuple(spot.names[:2])) for file, spot in spots)
-    homes = [
-        (module, callers_of(files[file][0], list(names)), min(count, MOST_WEIGHT))
-        for (file, names), count in places.items()
-        if (module := modules.at(file))
-    ]
-    aims = [(_aim_of(modules, module, callers), weight) for module, callers, weight in homes]
+    spots = {file: [spot_of(tree, *edit) for edit in edits] for file, (tree, edits) in files.items()}
+    homes = [home for file in files for home in _homes_in(modules, file, files[file][0], spots[file])]
 
-    def share(counts: tuple[int, int], weight: int) -> int:
-        return max(counts[0] * (1 + weight), counts[1] // len(homes))
+    def share(counts: tuple[int, int], home: Home) -> int:
+        return max(counts[0] * home.weight, counts[1] // len(homes))
 
     read = filter(None, map(modules.at, request["read"]))
     tests = [of_test(modules, test) for module in read for test in tests_in(modules, module)]
     tested: Seeds = {}
-    for test in {one.thing: None for aim, weight in aims for one in best_for(aim, tests, share(TESTS, weight))}:
+    for test in {one.thing: None for home in homes for one in best_for(home.aim, tests, share(TESTS, home))}:
         _gather(seeds_of_test(modules, test), test.module.file, tested)
     samples = Samples(modules)
     samples.learn([one.thing[0] for one in tested.values()])
     declared = Declared(modules, samples, [one.thing[0] for one in tested.values()])
 
     chosen: Seeds = {}
-    for (module, callers, _), (aim, weight) in zip(homes, aims, strict=True):
-        best = best_for(aim, tested.values(), share(TESTED_SEEDS, weight))
+    for home in homes:
+        best = best_for(home.aim, tested.values(), share(TESTED_SEEDS, home))
         chosen.update((one.key, one) for one in best)
-        _gather(_declared(modules, declared, module, callers), best[0].thing[1] if best else request["read"][0], chosen)
+        _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["read"][0], chosen)
     seeds = (one.thing for one in chosen.values())
     return {
         "seeds": [{"beside": beside, **Writer(modules, samples, inlined(seed)).call()} for seed, beside in seeds],
         "spots": [
-            {"lines": lines, "uses": uses, "near": near, "isInBody": is_in_body, "constants": constants}
-            for _, (lines, uses, near, is_in_body, constants, _) in spots
+            {
+                "lines": one.lines,
+                "uses": one.uses,
+                "near": one.near,
+                "isInBody": one.is_in_body,
+                "constants": one.constants,
+            }
+            for file in files
+            for one in spots[file]
         ],
     }
 
 
-def _aim_of(modules: Modules, module: Module, callers: list[list[str]]) -> Aim:
-    names = callers[0]
-    kinds = {
-        name
-        for name, node in module.names.items()
-        if isinstance(node, Definition) and names
-        for owner in modules.lineage(Symbol(module, node))
-        if getattr(owner.node, "name", "") == names[0]
-    }
-    return Aim(set(names[-1:]), kinds, {name for other in callers[1:] for name in other[:2]} - kinds)
+def _homes_in(modules: Modules, file: str, tree: Tree, spots: list[Spot]) -> Iterator[Home]:
+    module = modules.at(file)
+    assert module
+    for names in dict.fromkeys(tuple(spot.names[:2]) for spot in spots):
+        own = [spot for spot in spots if tuple(spot.names[:2]) == names]
+        callers = callers_of(tree, list(names))
+        kinds = {
+            name
+            for name, node in module.names.items()
+            if isinstance(node, Definition)
+            for owner in modules.lineage(Symbol(module, node))
+            if getattr(owner.node, "name", "") in names[:1]
+        }
+        others = {name for other in callers[1:] for name in other[:2]} - kinds
+        # An inner function is reached through the outer one.
+        aim = Aim(set(names[-1:] if kinds else names[:1]), kinds, others, any(spot.is_raise for spot in own))
+        yield Home(module, callers, aim, min(1 + len(own), MOST_WEIGHT))
 
 
 def _gather(seeds: Iterable[Seed], beside: str, into: Seeds) -> None:
@@ -89,12 +106,12 @@ def _gather(seeds: Iterable[Seed], beside: str, into: Seeds) -> None:
                 into.setdefault(candidate.key, candidate)
 
 
-def _declared(modules: Modules, declared: Declared, module: Module, callers: list[list[str]]) -> Iterator[Seed]:
-    for name in list(dict.fromkeys(names[0] for names in callers if names))[:MOST_CALLERS]:
-        symbol = modules.look_up(module, name)
+def _declared(modules: Modules, declared: Declared, home: Home) -> Iterator[Seed]:
+    for name in list(dict.fromkeys(names[0] for names in home.callers if names))[:MOST_CALLERS]:
+        symbol = modules.look_up(home.module, name)
         if not isinstance(symbol, Symbol) or not isinstance(symbol.node, Definition):
             continue
-        methods = [names[1] for names in callers if names[1:] and names[0] == name]
+        methods = [names[1] for names in home.callers if names[1:] and names[0] == name]
         members = modules.members(symbol)
         for holder, node in [symbol, *(members[method] for method in methods if method in members)]:
             yield from seeds_of_doctest(modules, holder, node) if isinstance(node, Definition) else []

@@ -4,7 +4,7 @@ import ast
 import contextlib
 
 from ..nodes import last_name
-from .forms import Imported, UnusableError, Variable, is_from
+from .forms import UnusableError, Variable, is_from
 from .modules import Symbol
 from .resolving import is_partial
 from .stand_ins import StandIns
@@ -49,7 +49,7 @@ class Caller(StandIns):
             stub = self._stub(callee, args, keywords, scope)
             return ast.Call(self.class_of(callee, stub.attributes), [], []) if self.needs_class(callee) else stub
         function = self.written(callee)
-        if isinstance(function, ast.Subscript) and isinstance(function.value, Imported):
+        if isinstance(function, ast.Subscript):
             target = self.modules.meaning(None, function.value)
             # `Cache[int, str](…)` is for the type checker.
             function = function.value if isinstance(target, Symbol) and self.modules.lineage(target) else function

@@ -3,7 +3,6 @@
 import ast
 import functools
 import zlib
-from collections import Counter
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -14,10 +13,12 @@ from .modules import Modules, Symbol
 
 Thing = TypeVar("Thing")
 
+RAISES = "raises"
 # The methods that a piece of syntax, or a function, calls.
 CALLED_BY = {
     **{"Subscript": "__getitem__", "In": "__contains__", "Eq": "__eq__", "NotEq": "__ne__", "Lt": "__lt__"},
     **{"Add": "__add__", "Assign": "__setitem__", "Delete": "__delitem__", "list": "__iter__"},
+    **dict.fromkeys(("assertRaises", "assertRaisesRegex"), RAISES),
     **{name: f"__{name}__" for name in ("len", "repr", "str", "hash", "iter", "setitem", "delitem")},
 }
 
@@ -26,10 +27,9 @@ class Candidate(Generic[Thing]):
     def __init__(self, thing: Thing, words: set[str], last_words: set[str], key: str) -> None:
         self.thing = thing
         #: All that it names, and what it ends with.
-        self.words, self.last_words = words, last_words
+        self.shape = frozenset(words), frozenset(last_words)
         #: The same for two that are the same.
         self.key = key
-        self.shape = frozenset(words), frozenset(last_words)
 
 
 class Aim(NamedTuple):
@@ -38,25 +38,36 @@ class Aim(NamedTuple):
     own: set[str]
     kinds: set[str]
     callers: set[str]
+    #: Whether it has a survivor in a `raise`.
+    raises: bool
 
 
 def best_for(aim: Aim, candidates: Iterable[Candidate[Thing]], count: int) -> list[Candidate[Thing]]:
     """Each counts for less than the one of its shape before it. Among equals, the choice is spread by a hash."""
     salt = " ".join(sorted(aim.own | aim.kinds))
-    seen: Counter[object] = Counter()
-    ranked = []
+    shapes: dict[object, list[Candidate[Thing]]] = {}
     for one in sorted(candidates, key=lambda one: len(one.key)):
-        score = 2 * bool(aim.own & one.words) + 2 * bool(aim.own & one.last_words) + 3 * bool(aim.kinds & one.words)
-        score += bool(aim.callers & one.words) + bool(aim.callers & one.last_words)
-        ranked.append((seen[one.shape] / 2 - score, zlib.crc32(ascii(salt + one.key).encode()), one))
-        seen[one.shape] += 1
+        shapes.setdefault(one.shape, []).append(one)
+    ranked = []
+    for alike in shapes.values():
+        words, last_words = alike[0].shape
+        score = 2 * bool(aim.own & words) + 2 * bool(aim.own & last_words) + 3 * bool(aim.kinds & words)
+        score += bool(aim.callers & words) + bool(aim.callers & last_words) + 2 * (aim.raises and RAISES in last_words)
+        for place in range(len(alike)):
+            # The shortest is the easiest to read, and the longest has built the most state.
+            one = alike[-(place + 1) // 2 if place % 2 else place // 2]
+            ranked.append((place // 2 - score, zlib.crc32(ascii(salt + one.key).encode()), one))
     return [one for *_, one in sorted(ranked, key=lambda entry: entry[:2])[:count]]
 
 
 def of_seed(seed: Seed, beside: str) -> Candidate[tuple[Seed, str]]:
     nodes: list[ast.AST] = [*seed.setup, seed.expression]
     last = nodes[-2:] if isinstance(seed.expression, Variable) else nodes[-1:]
+    # To call a wrapper is to call the function that made it.
+    called = getattr(seed.expression, "func", None)
+    last += [called.value] if isinstance(called, Variable) and called.value else []
     words, last_words = ({word for node in some for word in _words_in(node)} for some in (nodes, last))
+    last_words.update([RAISES] if seed.expects_error else [])
     return Candidate((seed, beside), words, last_words, ";".join(map(_sketch_of, nodes)))
 
 

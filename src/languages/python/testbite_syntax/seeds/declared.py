@@ -62,7 +62,7 @@ class Declared:
         chosen = [name for name in wanted if name in methods] or [name for name in methods if name[0] != "_"]
         for name in chosen[:MOST_METHODS]:
             is_static = is_marked(members[name].node, "classmethod", "staticmethod")
-            for setup, owner, _ in [Seed([], public)] if is_static and public else objects:
+            for setup, owner, *_ in [Seed([], public)] if is_static and public else objects:
                 yield from (Seed(setup, use, True) for use in self._uses(owner, name, members[name]))
 
     def _uses(self, owner: ast.expr, name: str, method: Symbol) -> list[ast.expr]:

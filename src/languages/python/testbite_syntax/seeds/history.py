@@ -14,6 +14,7 @@ class Seed(NamedTuple):
     expression: ast.expr
     #: Its point is what it does to them.
     keeps_variables: bool = False
+    expects_error: bool = False
 
 
 class Step(NamedTuple):
@@ -56,8 +57,8 @@ class History:
 
 def inlined(seed: Seed) -> Seed:
     """A variable that is read once gives way to its value, unless it is the object of a call or that moves a call."""
-    setup, expression, keeps_variables = seed
-    if keeps_variables:
+    setup, expression = seed.setup, seed.expression
+    if seed.keeps_variables:
         return seed
     nodes: list[ast.AST] = [*setup, expression]
     uses = Counter(variable for node in nodes for variable in variables_in(node))

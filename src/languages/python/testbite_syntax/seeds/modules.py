@@ -32,6 +32,11 @@ class Module:
                 self.names.update(self.imports_in(node) if isinstance(node, ast.Import | ast.ImportFrom) else ())
                 self.names.update(bindings_in([node]))
 
+    def exports(self, name: str) -> bool:
+        """Whether its `__all__`, where it has one, lists the name."""
+        listed = getattr(self.names.get("__all__"), "elts", None)
+        return listed is None or any(not isinstance(item, ast.Constant) or item.value == name for item in listed)
+
     def imports_in(self, node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Import]]:
         for alias in node.names:
             local = alias.asname or alias.name.partition(".")[0]
@@ -170,13 +175,15 @@ class Modules:
         return self._members[symbol.node]
 
     def public(self, source: str, name: str) -> Imported | None:
-        """The shortest import of a module's member that names nothing private."""
+        """The shortest import of a module's member that is public, by `__all__` and by its names."""
         steps = source.split(".")
         target = self.follow(Import(source, name, name))
         for end in range(1, len(steps) + 1):
             origin = Import(".".join(steps[:end]), name, name)
-            if source and not any(map(is_private, [*steps[:end], name])) and self.follow(origin) == target:
-                return Imported(*origin)
+            module = self.named(origin.source)
+            if module and module.exports(name) and not any(map(is_private, [*steps[:end], name])):
+                if self.follow(origin) == target:
+                    return Imported(*origin)
         return None
 
 

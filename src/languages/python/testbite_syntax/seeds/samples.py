@@ -40,7 +40,7 @@ MAPPINGS = {"dict", "Dict", "Mapping", "MutableMapping"}
 CLOCKS = ("timer", "clock", "now")
 BY_NAME = [
     (r"f|fn|func\w*|\w+_(?:fn|func)|callback|pred\w*|getsizeof", FUNCTIONS),
-    (r"key", ["1", "'a'", *FUNCTIONS]),
+    (r"key", ["1", "'a'", FUNCTIONS[0]]),
     (r"binop|op", ["lambda a, b: a + b"]),
     (r"d|dict\w*|mapping|\w+_map|options|config", ["{'a': 1}"]),
     (r"s|text|string|name|\w+_name|word|line|message|prefix|suffix|sep|path|url", ["'a'"]),

@@ -26,6 +26,7 @@ class Spot(NamedTuple):
     #: The lines of the function around it.
     near: list[int]
     is_in_body: bool
+    is_raise: bool
     constants: list[Any]
     #: The definitions around it, outermost first, or the name that it is assigned to.
     names: list[str]
@@ -54,6 +55,7 @@ def spot_of(tree: Tree, span: Span, replacement: str) -> Spot:
         sorted({row for node in users for row in _rows_of(node)}),
         [row for node in around for row in _rows_of(node)],
         bool(functions),
+        isinstance(statement, ast.Raise),
         _constants(tree, span, replacement, [*(around or [statement]), *(tree.parent[node] for node in users)]),
         names,
     )
@@ -114,7 +116,8 @@ def callers_of(tree: Tree, names: list[str]) -> list[list[str]]:
     found = [names]
     for known in found:
         # A constructor or an operator is reached by way of its class.
-        leads = set(known[:2] if known[:2] and known[:2][-1].endswith("__") else known[:2][-1:])
+        is_method = tuple(known[:2]) in mentions and not known[:2][-1].endswith("__")
+        leads = set(known[:2][-1:] if is_method else known[:2])
         found += [list(path) for path, named in mentions.items() if leads & named and list(path) not in found]
     return found
 

@@ -197,7 +197,7 @@ class Walker(Caller):
         value = None if is_test else self.maybe(node, scope)
         if isinstance(value, ast.expr):
             self._note(value)
-            if isinstance(value, ast.Call | ast.Subscript) and not self._expects_error:
+            if isinstance(value, ast.Call) and not self._expects_error:
                 self._history.add(ast.Expr(value), is_look=True)
         elif value is None:
             self._look_inside(node, scope)
@@ -233,7 +233,7 @@ class Walker(Caller):
         if self.is_inline or isinstance(expression, Imported | ast.Lambda) or not self._uses_project(expression):
             return
         if seed := self._history.seed(expression, keeps_variables):
-            self.seeds.append(seed)
+            self.seeds.append(seed._replace(expects_error=self._expects_error))
 
     def _uses_project(self, expression: ast.expr) -> bool:
         parts = parts_of(expression)
