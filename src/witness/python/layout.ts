@@ -26,11 +26,7 @@ export interface Layout {
   django?: string;
 }
 
-export async function layoutOf({
-  project,
-  suites,
-  mutants,
-}: Pick<Ground, 'project' | 'mutants'> & { suites: Pick<Ground['suites'], 'dir' | 'python'> }): Promise<Layout> {
+export async function layoutOf({ project, suites, mutants }: Ground): Promise<Layout> {
   const { root } = project;
   const dir = join(root, suites.dir);
   const sources = [...new Set(mutants.map(({ file }) => file))];

@@ -61,7 +61,10 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
         best = best_for(home.aim, tested.values(), share(TESTED_SEEDS, home))
         chosen.update((one.key, one) for one in best)
         _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["read"][0], chosen)
-    seeds = (one.thing for one in chosen.values())
+    seeds = [one.thing for one in chosen.values()]
+    # With no sandbox, one method that has an effect would cost the whole seed.
+    if request["isConfined"]:
+        seeds = [(declared.with_methods(seed), beside) for seed, beside in seeds]
     return {
         "seeds": [{"beside": beside, **Writer(modules, samples, inlined(seed)).call()} for seed, beside in seeds],
         "spots": [

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ..nodes import Function
-from .forms import Imported, Variable, call, either, is_private, member, parsed, rebuilt
+from .forms import Imported, Variable, call, either, member, parsed, rebuilt
 from .history import Seed
 from .modules import Modules, Symbol, is_marked
 from .samples import Samples
@@ -47,6 +47,14 @@ class Declared:
             for made in self._samples.calls(public, signature):
                 yield from _with_arguments_kept(made)
 
+    def with_methods(self, seed: Seed) -> Seed:
+        """Where a seed ends with an object, the search may go on to call any of its methods."""
+        kind = kind_of(self._modules, seed.expression) if isinstance(seed.expression, Variable) else None
+        members = self._modules.members(kind) if kind else {}
+        names = [name for name in _methods_in(members) if name[0] != "_" or name in ("__getitem__", "__call__")]
+        uses = [self._uses(seed.expression, name, members[name])[0] for name in names[:MOST_METHODS]]
+        return seed._replace(expression=either([seed.expression, *uses]), keeps_variables=True) if uses else seed
+
     def _of_class(self, kind: Symbol, public: Imported | None, wanted: list[str]) -> Iterator[Seed]:
         built = sorted(self._built.get(kind.node, []), key=lambda seed: len(seed.setup))
         objects = [built[at] for at in sorted({0, len(built) // 2, len(built) - 1})] if built else []
@@ -57,8 +65,7 @@ class Declared:
             objects.append(Seed([ast.Assign([variable], value)], variable))
             yield Seed([], value)
         members = self._modules.members(kind)
-        methods = [name for name, found in members.items() if isinstance(found.node, Function) and not is_private(name)]
-        methods = [name for name in methods if name[0] != "_" or name in (*OPERATORS, *CHANGES, "__call__")]
+        methods = _methods_in(members)
         chosen = [name for name in wanted if name in methods] or [name for name in methods if name[0] != "_"]
         for name in chosen[:MOST_METHODS]:
             is_static = is_marked(members[name].node, "classmethod", "staticmethod")
@@ -73,6 +80,11 @@ class Declared:
         if name in CHANGES:
             return [call(Imported("operator", CHANGES[name]), owner, *made.args) for made in calls]
         return [_operation(OPERATORS[name], owner, made.args) if name in OPERATORS else made for made in calls]
+
+
+def _methods_in(members: dict[str, Symbol]) -> list[str]:
+    names = [name for name, found in members.items() if isinstance(found.node, Function)]
+    return [name for name in names if name[0] != "_" or name in (*OPERATORS, *CHANGES, "__call__")]
 
 
 def _operation(text: str, owner: ast.expr, args: list[ast.expr]) -> ast.expr:

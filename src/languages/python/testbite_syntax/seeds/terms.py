@@ -116,7 +116,7 @@ class Writer:
         return self._filled(node)
 
     def _choice(self, options: list[ast.expr]) -> Term:
-        terms = list(map(self._term, options))
+        terms = [self._term(options[0]), *map(self._spare, options[1:])]
         return {"kind": "choice", "chosen": terms[0], "among": terms} if terms[1:] else terms[0]
 
     def _arguments(self, node: ast.Call) -> Term:

@@ -15,6 +15,7 @@ from .values import Instance, Scope, Value
 MOST_TURNS = 3
 MOST_STATEMENTS = 400
 EXPECTS_ERROR = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage")
+CHECKS = ("isinstance", "all", "any", *EXPECTS_ERROR)
 CHANGEABLE = (ast.Call, ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp)
 
 
@@ -193,7 +194,7 @@ class Walker(Caller):
         if self.is_inline or isinstance(node, ast.Constant | ast.Starred):
             return
         is_test = isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Lambda | ast.Tuple | ast.List)
-        is_test = is_test or (isinstance(node, ast.Call) and last_name(node.func) in ("isinstance", "all", "any"))
+        is_test = is_test or (isinstance(node, ast.Call) and last_name(node.func) in CHECKS)
         value = None if is_test else self.maybe(node, scope)
         if isinstance(value, ast.expr):
             self._note(value)
