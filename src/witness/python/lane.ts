@@ -27,7 +27,9 @@ export interface Question extends CallText {
 export interface Loaded {
   /** Those that ran as the project was imported, for each file. */
   lines: number[][];
+  /** The modules that it needed from elsewhere, and the names that it set from the clock, chance or environment. */
   outside: string[];
+  tainted: string[];
   /** By the statement that failed. */
   failures: Record<string, string>;
 }
@@ -84,11 +86,11 @@ export class Lane {
 
   /** In forks that import the project from disk, one for each seed of the hashes. */
   async cold(seeds: number[], calls: Question[], mutant?: Mutant): Promise<Answer[][]> {
-    const { outside } = await this.loaded;
+    const { outside, tainted } = await this.loaded;
     this.#lay(mutant);
     const start = async (seed: number): Promise<ProbeProcess> => {
       const cold = this.#launch(seed);
-      await cold.start({ ...this.#settings, seed, preload: outside });
+      await cold.start({ ...this.#settings, seed, tainted, preload: outside });
       return cold;
     };
     const answers: Answer[][] = [];

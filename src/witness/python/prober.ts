@@ -17,6 +17,8 @@ import { extended, joined, withUsedImports } from './wording.ts';
 
 /** Of the facts that a mutant breaks, how many are followed up. */
 const MOST_FACTS = 2;
+/** In characters: two values say more about an edit than a value and an error do. */
+const THROWING_COSTS = 10;
 
 interface Tried {
   call: CallText;
@@ -24,6 +26,7 @@ interface Tried {
   isReached: boolean;
   /** The facts that fail on the mutant. Absent where the call could not be made. */
   broken?: Fact[];
+  mutantThrows?: boolean;
 }
 
 export class PythonProber implements Prober {
@@ -140,12 +143,14 @@ export class PythonProber implements Prober {
     const questions = reaching.map(({ call, original }) => ({ ...call, facts: original.facts }));
     const answers = isAtImport ? (await lane.cold([0], questions, mutant))[0]! : await lane.warm(questions, mutant);
     for (const [at, one] of reaching.entries()) {
-      one.broken = answers[at]!.broken?.slice(0, MOST_FACTS).map(([place]) => one.original.facts![place]!);
+      const { broken } = answers[at]!;
+      one.mutantThrows = broken?.[0]?.[1].kind === 'throws';
+      one.broken = broken?.slice(0, MOST_FACTS).map(([place]) => one.original.facts![place]!);
     }
     return tried;
   }
 
-  #comparisonOf(mutant: Mutant, { call, original, isReached, broken }: Tried): Comparison {
+  #comparisonOf(mutant: Mutant, { call, original, isReached, broken, mutantThrows }: Tried): Comparison {
     const { facts, isAtom = true } = original;
     if (!facts || (isReached && !broken)) return { end: 'unfit' };
     const result = hash('sha1', JSON.stringify(facts));
@@ -153,7 +158,8 @@ export class PythonProber implements Prober {
     const extensions = broken.map((fact) => extended(call, fact, isAtom));
     once(this.#extensions, mutant, () => new Map()).set(keyOf(call), extensions);
     const [path, outcome] = broken[0]!;
-    return { end: 'differs', result, throws: typeof outcome !== 'string', cost: 2 * path.join('').length };
+    const cost = path.join('').replaceAll('{}', '').length + (mutantThrows ? THROWING_COSTS : 0);
+    return { end: 'differs', result, throws: typeof outcome !== 'string', cost };
   }
 }
 

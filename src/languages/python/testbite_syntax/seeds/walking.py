@@ -197,7 +197,8 @@ class Walker(Caller):
         is_test = is_test or (isinstance(node, ast.Call) and last_name(node.func) in CHECKS)
         value = None if is_test else self.maybe(node, scope)
         if isinstance(value, ast.expr):
-            self._note(value)
+            for part in _unwrapped(value):
+                self._note(part)
             if isinstance(value, ast.Call) and not self._expects_error:
                 self._history.add(ast.Expr(value), is_look=True)
         elif value is None:
@@ -241,6 +242,16 @@ class Walker(Caller):
         if any(isinstance(part, Imported) and self.modules.is_own(part.origin) for part in parts):
             return True
         return any(isinstance(part, Variable) and part.value and self._uses_project(part.value) for part in parts)
+
+
+def _unwrapped(node: ast.expr) -> list[ast.expr]:
+    """A test often looks at less than a call gives: `len(f(1))`, `f(1)[0]`, `f(1).startswith("a")`."""
+    match node:
+        case ast.Call(func=ast.Name(), args=[ast.Call() as inner]) | ast.Call(func=ast.Attribute(value=inner)):
+            return [node, *_unwrapped(inner)] if not isinstance(inner, Variable) else [node]
+        case ast.Subscript(value=inner) | ast.Attribute(value=inner) if not isinstance(inner, Variable):
+            return [node, *_unwrapped(inner)]
+    return [node]
 
 
 def items_of(value: Value | None) -> list[Value | None]:

@@ -52,7 +52,7 @@ class Caller:
         self._watch = watch
         self._may_call: bool = settings["mayCall"]
         self._private: list[str] = [*settings["private"], MODULE]
-        self._tainted = set(settings.get("tainted", ()))
+        self._tainted = set(settings["tainted"])
 
     def answer(self, call: Message) -> Message:
         """An empty answer says that the call is unfit."""
@@ -173,9 +173,9 @@ class Caller:
         text = literal_of(value, LONG)
         if text == expected or (isinstance(expected, str) and self._watch.attempt(_equals, value, expected)):
             return None
-        if text is None or ADDRESS.search(text):
+        if text is None:
             return {"kind": "returns", "text": shown(self._watch.attempt(repr, value)), "isLiteral": False}
-        return {"kind": "returns", "text": text, "isLiteral": True}
+        return {"kind": "returns", "text": text, "isLiteral": True} if self._is_portable(text) else None
 
     def _threw(self, error: BaseException, expected: Any) -> Message | None:
         if isinstance(error, EXHAUSTION):

@@ -58,7 +58,7 @@ def _warm_up(settings: Message) -> Message:
     swap.look_around(settings["files"])
     settings["tainted"] = sorted(loading.tainted)
     lines = [sorted(lines) for lines in loading.lines.values()]
-    return {"lines": lines, "outside": loading.outside, "failures": failures}
+    return {"lines": lines, "outside": loading.outside, "tainted": settings["tainted"], "failures": failures}
 
 
 def _answer(request: Message, settings: Message) -> Message:
