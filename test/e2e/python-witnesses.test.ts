@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LineIndex, type Position } from '../../src/core/source.ts';
 import type { ShownWitness } from '../../src/core/witness.ts';
+import { folder } from '../project/folder.ts';
 import { need, packagesOf, type Project, pythonProject, SANDBOXES, useSandbox } from './project.ts';
 
 interface Survivor {
@@ -253,7 +254,7 @@ test.for(['OLDEST', 'NEWEST'])(
 test.for(SANDBOXES)('a call that deletes, stores or starts something has no effect, %s', async (sandbox, context) => {
   const made = pythonProject(context, {});
   useSandbox(context, made, sandbox);
-  const outside = made.home.write({ 'kept.txt': 'kept' }).path;
+  const outside = folder({ 'kept.txt': 'kept' }).path;
   const python = join(packagesOf('python-plain'), 'bin/python');
   const query = (sql: string): string =>
     execFileSync(
@@ -266,12 +267,22 @@ test.for(SANDBOXES)('a call that deletes, stores or starts something has no effe
   query('create table rows (n)');
   const effects = `import functools, os, sqlite3, subprocess
 db = sqlite3.connect("${outside}/db", isolation_level=None)
-store = functools.partial(db.execute, "insert into rows values (1)")
+own = sqlite3.connect("own.db", isolation_level=None)
+own.execute("create table if not exists rows (n)")
+store = functools.partial(own.execute, "insert into rows values (1)")
 
 def deletes(n):
     if n > 11: os.remove("${outside}/kept.txt")
 def stores(n):
-    if n > 12: store()
+    if n > 12: return db.execute("insert into rows values (1)").rowcount
+def stores_in_the_copy(n):
+    try:
+        if n > 15: return store().rowcount
+    except sqlite3.Error:
+        return "swallowed"
+def writes_in_the_copy(n):
+    if n > 16: return open("own.txt", "w").write("a")
+def beside_them(n): return n > 17
 def starts(n):
     try:
         if n > 13: subprocess.run(["touch", "${outside}/started"])
@@ -280,18 +291,22 @@ def starts(n):
 `;
   const pure = 'def pure(n): return n > 14\n';
   made.folder.write({
-    // The folder may be written, so only the probe's own refusal keeps it safe.
     'testbite.config.json': { sandbox: { allow: [outside] } },
     'effects.py': effects,
     'pure.py': pure,
-    'test_effects.py': 'from effects import *\ndef test(): assert [deletes(1), stores(1), starts(1)] == [None] * 3\n',
+    'test_effects.py':
+      'from effects import *\ndef test(): deletes(1), stores(1), starts(1), stores_in_the_copy(1), writes_in_the_copy(1), beside_them(1)\n',
     'test_pure.py': 'from pure import pure\ndef test(): assert not pure(1)\n',
   });
   const [first, second] = [edgesOf('effects.py', effects), edgesOf('pure.py', pure)].map((text) => JSON.parse(text));
   made.folder.write({ 'edges.json': { ...first, files: { ...first.files, ...second.files } } });
   const survivors = await survivorsOf(made, '--mutants', 'edges.json');
 
-  expect(survivors.map(({ witness }) => witness?.call)).toEqual([undefined, undefined, undefined, 'pure(14)']);
+  // The sandbox would let the copy be written, but a witness becomes a test in the user's own tree.
+  // With no sandbox, a module that does such things as it loads is not even imported.
+  const imported = sandbox === 'with bubblewrap' ? ['beside_them(17)'] : [];
+  expect(survivors).toHaveLength(7);
+  expect(survivors.flatMap(({ witness }) => witness?.call ?? [])).toEqual([...imported, 'pure(14)']);
   expect([existsSync(join(outside, 'kept.txt')), existsSync(join(outside, 'started'))]).toEqual([true, false]);
   expect(query('select * from rows')).toBe('[]');
 });

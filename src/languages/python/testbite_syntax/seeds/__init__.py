@@ -18,7 +18,7 @@ from .terms import Writer
 
 #: For a function that holds survivors, and again for each of them. A few such functions share the second number.
 TESTS = (6, 60)
-TESTED_SEEDS = (16, 160)
+TESTED_SEEDS = (16, 300)
 MOST_WEIGHT = 6
 MOST_CALLERS = 6
 #: In nodes. No person would write a larger call.

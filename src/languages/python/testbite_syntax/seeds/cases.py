@@ -15,7 +15,9 @@ from .modules import Module, Modules, Symbol, is_marked
 from .values import Helper, Instance, Lazy, Scope, Value
 from .walking import Walker, items_of
 
-MOST_ROWS = 6
+MOST_ROWS = 32
+#: A long test gives much the same with each further row.
+MOST_SEEDS = 60
 SET_UPS = ("setUpClass", "setup_class", "setUpTestData", "setUp", "asyncSetUp", "setup_method")
 PROMPT = re.compile(r"^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)", re.MULTILINE)
 
@@ -39,11 +41,13 @@ def tests_in(modules: Modules, module: Module) -> Iterator[Test]:
 def seeds_of_test(modules: Modules, test: Test) -> Iterator[Seed]:
     around = [test.module, *_conftests_of(modules, test.module.file)]
     assert isinstance(test.function.node, Function)
+    made = 0
     for row in range(MOST_ROWS):
         run = Run(modules, around, test.kind, row)
         run.walk(test.function.module, test.function.node)
         yield from run.walker.seeds
-        if row + 1 >= run.rows:
+        made += len(run.walker.seeds)
+        if row + 1 >= run.rows or made > MOST_SEEDS:
             return
 
 

@@ -87,8 +87,11 @@ class Samples:
         passed = list(self._passed.get(name, {}).values())
         shapes = {_shape_of(value) for value in typed}
         # Another function's parameter may have the same name and another type.
-        if typed and all(isinstance(value, ast.Constant) for value in typed):
-            passed = [value for value in passed if _shape_of(value) in shapes]
+        if typed:
+            is_plain = all(isinstance(value, ast.Constant) for value in typed)
+            passed = [
+                one for one in passed if _shape_of(one) in shapes or not (is_plain or isinstance(one, ast.Constant))
+            ]
         if len(shapes) == len(typed):
             typed = [value for value in typed if _shape_of(value) not in map(_shape_of, passed)]
         if name in CLOCKS and not shapes & {"int", "float"} and isinstance(default, ast.Attribute | ast.Name):

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ..nodes import is_interpolated, last_name
-from .forms import Either, Import, Imported, Variable, parts_of, rebuilt
+from .forms import Either, Import, Imported, Variable, is_from, parts_of, rebuilt
 from .history import Seed
 from .modules import Modules
 from .samples import Samples
@@ -17,6 +17,7 @@ from .signatures import Parameter, Signature, callee_of, signature_of
 Term = dict[str, Any]
 
 HOLE = re.compile(r"__term(\d+)__")
+NUMBER = re.compile(r"-?\d{1,9}(?:\.\d{1,6})?")
 BUILT_INS = set(dir(builtins))
 # A view of the result, or the test around a witness, may need the last ones.
 RESERVED = {*keyword.kwlist, "asyncio", "islice", "self", "pytest"}
@@ -121,6 +122,12 @@ class Writer:
 
     def _arguments(self, node: ast.Call) -> Term:
         """Those that the callee needs stay. The rest may go, and others may come."""
+        first = getattr(node.args[0], "value", None) if node.args else None
+        if is_from(node.func, "decimal", "Decimal") and isinstance(first, str) and NUMBER.fullmatch(first):
+            return _code("('", {"kind": "number", "value": float(first), "isFloat": "." in first}, "')")
+        if isinstance(first, int) and any(is_from(node.func, "datetime", name) for name in ("date", "datetime")):
+            # No person would shrink the year.
+            node = ast.Call(node.func, [ast.Name(str(first), ast.Load()), *node.args[1:]], node.keywords)
         callee = not self._is_spare and callee_of(self._modules, node.func)
         signature = (signature_of(self._modules, *callee) if callee else None) or Signature([])
         placed = [parameter for parameter in signature.parameters if parameter.by_place][: len(node.args)]

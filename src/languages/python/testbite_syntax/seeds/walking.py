@@ -6,7 +6,7 @@ from typing import cast
 
 from ..nodes import Definition, last_name, name_bound_by
 from .calling import Caller, known_value
-from .forms import Imported, UnusableError, Variable, call, parts_of, root_of
+from .forms import Imported, UnusableError, Variable, call, parsed, parts_of, root_of
 from .history import History, Seed
 from .modules import Modules, Symbol
 from .resolving import is_partial
@@ -171,11 +171,12 @@ class Walker(Caller):
         root = root_of(place)
         if self.is_inline or not isinstance(root, Variable):
             return
-        if isinstance(place, ast.Subscript) and not isinstance(statement, ast.AugAssign):
-            value = [statement.value] if isinstance(statement, ast.Assign) else []
-            if self._expects_error:
-                function = Imported("operator", "setitem" if value else "delitem")
-                self._note(call(function, place.value, place.slice, *value), keeps_variables=True)
+        # Only an expression can be shown to raise.
+        value = [statement.value] if isinstance(statement, ast.Assign) else []
+        if self._expects_error and isinstance(place, ast.Subscript):
+            self._note(call(Imported("operator", "setitem" if value else "delitem"), place.value, place.slice, *value))
+        elif self._expects_error and isinstance(place, ast.Attribute) and value:
+            self._note(call(parsed("setattr"), place.value, ast.Constant(place.attr), *value))
         if not self._expects_error:
             self._history.add(statement)
             self._note(root, keeps_variables=True)

@@ -1,5 +1,6 @@
 """Tells which calls leave the process or vary, from what the profiler and the audit hook see of them."""
 
+import errno
 import os
 import sys
 from types import FrameType, ModuleType
@@ -25,6 +26,7 @@ SYSTEM: dict[str, Contact] = {
     **dict.fromkeys(("posix", "_posixsubprocess", "_signal", "select", "fcntl", "_ctypes"), "effect"),
     **dict.fromkeys(("time", "_uuid", "pwd", "grp", "resource", "_locale"), "varies"),
 }
+CUT_OFF = (errno.EBADF, errno.ENOTSOCK, errno.EROFS)
 INNOCENT = {"fspath", "_path_normpath", "_path_splitroot_ex", "strerror", "strptime"}
 ONLY_READS = {"urandom", "getrandom", "getpid", "getcwd", "cpu_count", "uname", "getuid", "times"}
 # What these touch for their own ends does not show in a result.
@@ -92,10 +94,17 @@ def is_only_local(event: str, args: tuple[object, ...]) -> bool:
     return event in ("socket.__new__", "os.listdir", "os.scandir")
 
 
+def is_from_handle(error: BaseException) -> bool:
+    """Whether it comes of using a handle that is cut off. The profiler misses such a use behind a `partial`."""
+    home = type(error).__module__.partition(".")[0]
+    return home in HANDLES or home in CLIENTS or (isinstance(error, OSError) and error.errno in CUT_OFF)
+
+
 def cut_off(kept: int) -> None:
     """Points every other descriptor at nothing, so that no connection or file opened at import can be written."""
-    nothing = os.open(os.devnull, os.O_RDWR)
+    output, closed = os.open(os.devnull, os.O_RDWR), os.open(os.devnull, os.O_RDONLY)
     for descriptor in map(int, os.listdir("/dev/fd")):
-        if descriptor not in (kept, nothing):
-            os.dup2(nothing, descriptor)
-    os.close(nothing)
+        if descriptor not in (kept, output, closed):
+            os.dup2(closed if descriptor > 2 else output, descriptor)
+    os.close(output)
+    os.close(closed)

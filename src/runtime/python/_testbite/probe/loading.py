@@ -2,13 +2,14 @@
 
 import contextlib
 import dis
+import functools
 import importlib
 import importlib._bootstrap
 import os
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from ..channel import Message
@@ -38,6 +39,14 @@ def preload(modules: list[str], root: str) -> None:
         for name in modules:
             with contextlib.suppress(Exception):
                 importlib.import_module(name)
+
+
+def caches_in(root: str) -> list[Any]:
+    """The project's functions and methods that are under `lru_cache`."""
+    modules = [vars(module) for module in list(sys.modules.values()) if type(module) is ModuleType]
+    held = [value for names in modules if str(names.get("__file__")).startswith(f"{root}/") for value in names.values()]
+    held += [member for value in held if issubclass(type(value), type) for member in vars(value).values()]
+    return [value for value in held if type(value) is functools._lru_cache_wrapper]
 
 
 class Loading:

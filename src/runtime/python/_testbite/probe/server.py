@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from .. import swap
 from ..channel import Channel, Message
 from .calls import Caller, imported
-from .loading import Loading, preload, set_up_django
+from .loading import Loading, caches_in, preload, set_up_django
 from .watch import Watch
 
 #: The last resort, for a fork that hangs while it imports, or where no signal reaches it.
@@ -115,7 +115,11 @@ def _work(calls: list[Message], edited: list[str], settings: Message, pipe: int)
         _ballast.extend(bytes(size) for size in range(0, 480, 16) for _ in range(7 * settings["seed"]))
         watch = Watch(settings["root"], settings["files"], pipe)
         caller = Caller(watch, settings)
+        caches = caches_in(settings["root"]) if calls[1:] else []
         for call in calls:
+            # What an earlier call left there would hide the code from this one.
+            for cache in caches:
+                cache.cache_clear()
             answer = caller.answer(call)
             # What it waited for may still be held.
             if watch.blocked:

@@ -95,7 +95,10 @@ def _views_of_object(value: Any, own_code: tuple[str, ...], may_call: bool, is_t
         and not isinstance(member, classmethod | staticmethod | type)
         and (may_call or not _is_computed(member))
     ]
-    views = [f"{{}}.{name}" for name in fields[:MOST_MEMBERS]]
+    given = vars(value) if kind.__dictoffset__ else {}
+    # What all objects of the class share says the least about this one.
+    shared = [name for name in fields if name not in given and not hasattr(type(public[name]), "__get__")]
+    views = [f"{{}}.{name}" for name in fields if name not in shared][:MOST_MEMBERS]
     if issubclass(kind, Mapping):
         views += ["dict({})", LIST] if has("__iter__") and has("__getitem__") else []
     elif base:
@@ -105,10 +108,10 @@ def _views_of_object(value: Any, own_code: tuple[str, ...], may_call: bool, is_t
     views += ["len({})"] if issubclass(kind, Sized) and has("__len__") and not base else []
     if not callable(value) or members.keys() & {"__repr__", "__str__"}:
         views += [f"{name}({{}})" for name in ("str", "repr") if has(f"__{name}__") and (may_call or not members)]
+    views += [f"{{}}.{name}" for name in shared[:MOST_ITEMS]]
     views += ["{}.__name__"] if kind is FunctionType or "__name__" in members else ["type({}).__name__"]
     if may_call and is_top:
         # An object's own functions were given to it, but those of a wrapper are its methods.
-        given = vars(value) if kind.__dictoffset__ else {}
         usable = [name for name in methods if name not in given or callable(value)]
         ready = [name for name in usable if _takes_nothing(public[name], name not in given)]
         views += [f"{{}}.{name}()" for name in sorted(ready, key=lambda name: bool(CHANGES.match(name)))[:MOST_MEMBERS]]

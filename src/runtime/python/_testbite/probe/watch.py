@@ -129,7 +129,9 @@ class Watch:
             return None
         note = self.lines.get(os.path.realpath(file) if file != CALL else file, set()).add
 
-        def trace(frame: FrameType, _event: str, _argument: object) -> Tracer:
+        def trace(frame: FrameType, event: str, argument: Any) -> Tracer:
+            if event == "exception" and contact.is_from_handle(argument[1]):
+                self._is_spoilt = True
             note(frame.f_lineno)
             self._steps += 1
             if self._steps > MOST_STEPS:
