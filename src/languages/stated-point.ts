@@ -8,6 +8,7 @@ const NOTHING_THROWS = [
   new RegExp(`(?:\\bnot|\\bnever|n'?t|\\bwithout|\\bno|\\bnothing) (?:(?!assert|check|expect)\\w+ ){0,3}(?:${MISHAP})`),
   /\b(?:(?:does|do|should|must|will) ?n[o']?t|without) (?:fail|break|die|leak|loop|block)/,
   /\b(?:would|used to|previously|otherwise) (?:\w+ )?(?:throw|rais|crash|fail|hang)/,
+  /\b(?:can|may) be (?:loaded|imported|instantiated|constructed|initiali[sz]ed)\b/,
   /\b(?:smoke|nothrow|noraise|nocrash|(?:is|are|be) safe|safe to|safely|gracefully|harmless|no ?op)\b/,
 ];
 const IS_REGRESSION = /\bregression\b|\b(?:issues?|bug|gh)[ /]?#?\d/;
@@ -17,7 +18,7 @@ const HOLDS_TYPE_TESTS = /(?:\w-types|\bgenerics|\btypings?|\binference)\.\w+\.t
 /** These hold for a test's own title only: a suite is named for its subject, and a comment may be about anything. */
 const IS_ACCEPTED = [
   /^(?:(?:test|it|should|also|still) )*(?:accept|allow|permit|tolerate|survive)s?\b/,
-  /\b(?:is|are|be) (?:accepted|allowed|permitted|tolerated|imported)\b|\b(?:importable|compiles|terminates)\b/,
+  /\b(?:is|are|be) (?:accepted|allowed|permitted|tolerated)\b|\b(?:importable|compiles|terminates)\b/,
   /^(?:test )?imports?$|\bignores? (?:invalid|unknown|missing|bad|no)\b/,
 ];
 const SUCCEEDS = /\b(?:valid|ok|succe\w+)\b/;

@@ -104,6 +104,7 @@ describe('leaves alone', () => {
     'subprocess.run(["cart"], check=True)',
     'warnings.simplefilter("error")|total([1])',
     '"""Must not raise."""|total([])',
+    '"""Every list can be loaded."""|total([])',
     'total([])  # should not crash',
   ])('%s', async (body) => {
     expect(await flawsIn(inTest(body))).toEqual({ test_sums: undefined });

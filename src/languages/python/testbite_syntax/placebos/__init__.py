@@ -89,7 +89,7 @@ def _read(around: Surroundings, module: Module, test: Function, rows: list[str])
 
 
 def _body_in_doubt(module: Module, test: Function) -> Body | None:
-    """Most tests are settled by their first assertion, with no helper to look up, and for all classes that inherit them."""
+    """Most tests are settled by their first assertion, once for all the classes that inherit them."""
     if test in _plainly_sound:
         return None
     body = Body(test)
