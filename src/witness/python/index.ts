@@ -11,6 +11,5 @@ export async function openPythonProber(ground: Ground): Promise<Prober | Unsure>
   if (mutants.length === 0) return { unsure: '' };
   const own = { ...ground, mutants };
   const layout = await layoutOf(own);
-  if (layout.read.length === 0) return { unsure: 'no file of Python tests was found' };
   return new PythonProber(own, layout, await findSeeds(own, layout));
 }

@@ -22,6 +22,8 @@ export interface Layout {
   tests: string[];
   /** Those of the tests that seeds come from, the likeliest first. */
   read: string[];
+  /** For a call that no test leads to. A project with doctests alone has no such file yet. */
+  beside: string;
   /** The module of Django's settings. */
   django?: string;
 }
@@ -49,6 +51,7 @@ export async function layoutOf({ project, suites, mutants }: Ground): Promise<La
     lastPaths: within([...sources.map(topOf), join(dir, 'src')]),
     tests,
     read,
+    beside: read[0] ?? join(suites.dir, `test_${basename(sources[0]!)}`),
     django: suites.python?.has.includes('django') ? djangoSettings(dir, settings) : undefined,
   };
 }
@@ -59,7 +62,7 @@ function likeliest(root: string, tests: string[], sources: string[]): string[] {
   for (const word of ['__init__', 'src']) words.delete(word);
   const scored = tests.flatMap((file) => {
     const text = textOf(join(root, file));
-    if (!/^\s*(?:async )?def test|^class \w*Test/m.test(text)) return [];
+    if (!/^\s*(?:async )?def test|^class \w*Test|^assert /m.test(text)) return [];
     const scores = [...words].map((word) => 2 * Number(basename(file).includes(word)) + Number(text.includes(word)));
     return { file, size: text.length, score: scores.reduce((a, b) => a + b, 0) };
   });

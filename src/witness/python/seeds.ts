@@ -28,14 +28,14 @@ export interface Seeded {
 
 export async function findSeeds(
   { project, targets, mutants, copies: { isConfined } }: Ground,
-  { paths, lastPaths, tests, read }: Layout,
+  { paths, lastPaths, tests, read, beside }: Layout,
 ): Promise<Seeded> {
   const files = [...new Set(mutants.map(({ file }) => file))];
   const sources = files.map((file) => ({
     ...targets.get(file)!.source,
     edits: mutants.filter((mutant) => mutant.file === file),
   }));
-  const request = { root: project.root, paths: [...paths, ...lastPaths], tests, read, sources, isConfined };
+  const request = { root: project.root, paths: [...paths, ...lastPaths], tests, read, beside, sources, isConfined };
   const { seeds, spots } = (await ask(sources[0]!, 'seeds', request)) as { seeds: Call[]; spots: Spot[] };
   const placed = sources.flatMap(({ edits }) => edits).map((mutant, at) => [mutant, spots[at]!] as const);
   return { files, seeds, spots: new Map(placed) };

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..nodes import Definition
 from ..tree import Span, Tree
-from .cases import seeds_of_doctest, seeds_of_test, tests_in
+from .cases import seeds_of_doctest, seeds_of_script, seeds_of_test, tests_in
 from .choosing import Aim, Candidate, best_for, of_seed, of_test
 from .declared import Declared
 from .forms import parts_of
@@ -47,11 +47,13 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
     def share(counts: tuple[int, int], home: Home) -> int:
         return max(counts[0] * home.weight, counts[1] // len(homes))
 
-    read = filter(None, map(modules.at, request["read"]))
+    read = [*filter(None, map(modules.at, request["read"]))]
     tests = [of_test(modules, test) for module in read for test in tests_in(modules, module)]
     tested: Seeds = {}
     for test in {one.thing: None for home in homes for one in best_for(home.aim, tests, share(TESTS, home))}:
         _gather(seeds_of_test(modules, test), test.module.file, tested)
+    for module in [] if tests else read:
+        _gather(seeds_of_script(modules, module), module.file, tested)
     samples = Samples(modules)
     samples.learn([one.thing[0] for one in tested.values()])
     declared = Declared(modules, samples, [one.thing[0] for one in tested.values()])
@@ -60,7 +62,7 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
     for home in homes:
         best = best_for(home.aim, tested.values(), share(TESTED_SEEDS, home))
         chosen.update((one.key, one) for one in best)
-        _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["read"][0], chosen)
+        _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["beside"], chosen)
     seeds = [one.thing for one in chosen.values()]
     # With no sandbox, one method that has an effect would cost the whole seed.
     if request["isConfined"]:

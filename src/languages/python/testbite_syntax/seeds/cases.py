@@ -51,6 +51,13 @@ def seeds_of_test(modules: Modules, test: Test) -> Iterator[Seed]:
             return
 
 
+def seeds_of_script(modules: Modules, module: Module) -> list[Seed]:
+    """For a file whose checks stand at its top level."""
+    walker = Walker(modules)
+    walker.run(module.tree.body, Scope(module))
+    return walker.seeds
+
+
 def seeds_of_doctest(modules: Modules, module: Module, node: Definition | ast.Module) -> list[Seed]:
     walker, scope = Walker(modules), Scope(module)
     for example in PROMPT.findall(ast.get_docstring(node) or ""):

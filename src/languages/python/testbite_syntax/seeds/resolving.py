@@ -24,7 +24,7 @@ DEEPEST = 60
 
 
 class Resolver:
-    """Its subclasses write stand-ins, make calls and run statements, in that order."""
+    """Its subclasses, in turn, write stand-ins, make calls, note seeds and run statements."""
 
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
