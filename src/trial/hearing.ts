@@ -67,8 +67,10 @@ export class Hearing {
 
   async withstand(rewritten: Overlay): Promise<void> {
     const { evidence } = await this.observe({ sources: rewritten });
-    if (evidence.kind === 'passed')
-      return void (await this.#repeats(evidence, this.#isCalm ? 0 : WARY_RUNS, rewritten));
+    if (evidence.kind === 'passed') {
+      await this.#repeats(evidence, this.#isCalm ? 0 : WARY_RUNS, rewritten);
+      return;
+    }
     const isSteady = (await this.observe({ sources: rewritten })).evidence.kind !== 'passed';
     if (isSteady && (await this.observe({})).evidence.kind === 'passed')
       this.rule('broken', `it fails when only the spacing of the source changes: ${evidence.message}`);
