@@ -4,8 +4,9 @@ import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { CallText, Outcome, Witness } from '../core/witness.ts';
 
-const LONGEST_CALL = 70;
+const LONGEST_CALL = 60;
 const LONGEST_RESULT = 40;
+const CLOSERS: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': ' }' };
 
 export interface Pin extends CallText {
   outcome: Outcome;
@@ -79,7 +80,18 @@ export function firstFree(
   return free;
 }
 
+/** What is too long is cut after an item, and its brackets are closed. */
 function oneLine(text: string, longest = Infinity): string {
   const letters = Array.from(text.replaceAll(/[\s\p{Cc}\p{Cf}\p{Cs}]+/gu, ' ').trim());
-  return letters.length <= longest ? letters.join('') : `${letters.slice(0, longest - 1).join('')}…`;
+  if (letters.length <= longest) return letters.join('');
+  const start = letters
+    .slice(0, longest)
+    .join('')
+    .replace(/(?<=, |[([{])[^,([{]*$/, '');
+  const closers: string[] = [];
+  for (const letter of start) {
+    if (letter === closers.at(-1)?.trim()) closers.pop();
+    else if (CLOSERS[letter]) closers.push(CLOSERS[letter]);
+  }
+  return `${start}…${closers.toReversed().join('')}`;
 }

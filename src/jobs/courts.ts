@@ -1,20 +1,16 @@
 /** Sets up the trial for one suite of a finished `check`: where its proposed tests run alone, and where all run. */
 
-import { join, relative } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Mutant, Status } from '../core/mutant.ts';
-import type { Project, ScriptStep } from '../core/project.ts';
+import type { Project } from '../core/project.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
-import { isUnsure } from '../core/run.ts';
-import type { Copies, Suites } from '../core/runner.ts';
-import { pythonTestsOf } from '../project/python/index.ts';
-import { testScriptIn } from '../project/test-script.ts';
-import { detectSuites, type DetectedSuites } from '../runners/index.ts';
-import { pythonSuites } from '../runners/python/suites.ts';
+import type { Suites } from '../core/runner.ts';
+import type { DetectedSuites } from '../runners/index.ts';
 import { Bench } from '../trial/bench.ts';
 import { inspectionsOf } from '../trial/inspections.ts';
 import { PlainCommand } from '../trial/plain-command.ts';
 import type { Court } from '../trial/trial.ts';
+import { CourtSuites } from './court-suites.ts';
 import type { Findings, Surveyed } from './file-results.ts';
 import { Legs } from './legs.ts';
 import type { Workshop } from './workshop.ts';
@@ -40,9 +36,9 @@ export interface Venue {
 /** `file` is any source file that the suite judges. */
 export async function openVenue(setting: Setting, { suites, survey }: Surveyed, file: string): Promise<Venue> {
   const { project, findings, workshop, choice, signal, onProgress } = setting;
-  const copies: Copies = await workshop.copies;
-  const detected = await detectedAs(workshop, suites, file);
-  const script = suites.python || choice.testCommand ? undefined : testScriptIn(join(project.root, suites.dir));
+  const copies = await workshop.copies;
+  const commands = new CourtSuites(project, choice, suites, await detectedAs(workshop, suites, file));
+  const { runner, script, whole } = commands;
   const common = {
     root: project.root,
     copies,
@@ -50,32 +46,8 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
     setAside: survey.baselines.flatMap(({ setAside }) => setAside),
     suiteMs: survey.baselines.reduce((ms, { durationMs }) => ms + durationMs, 0),
   };
-  const runner = runnerOf(suites);
-  const detect = (step: ScriptStep, tests?: string[]): Suites =>
-    detectSuites(project, { ...script!, tests: [step] }, { runner: choice.runner, tests })[0]!;
-  // Steps that build leave wildcards to the shell as it is, and may have to build the new files too.
-  const step = detected.staging ? undefined : script?.tests.find((one) => isStepOf(detected, () => detect(one)));
-  // Wildcards were expanded when the new files were not there.
-  const whole = step?.globs === undefined ? detected : detect(forShell(step));
   const inspections = script ? inspectionsOf(project.root, suites.dir, script) : [];
-  const plain = new PlainCommand({ ...common, suite: whole.reference, dir: suites.dir, inspections });
-
-  const alone = (files: string[]): { suites: Pick<Suites, 'fast' | 'reference'>; namesFiles: boolean } => {
-    const paths = files.map((one) => join(project.root, one));
-    if (suites.python && runner && suites.command.startsWith('python ') && !choice.testCommand) {
-      const pkg = { dir: join(project.root, suites.dir), root: project.root, interpreter: suites.python };
-      const onlyReference = isUnsure(suites.fast);
-      return {
-        suites: pythonSuites(project, pkg, pythonTestsOf(pkg, runner), { paths, onlyReference }),
-        namesFiles: true,
-      };
-    }
-    const words = files.map((one) => relative(suites.dir, one));
-    const { fast } =
-      step?.globs === undefined ? suites : detect({ ...step, argv: [...new Set([...step.argv!, ...words])] });
-    const { reference } = step && (runner === 'vitest' || runner === 'jest') ? detect(step, paths) : whole;
-    return { suites: { fast, reference }, namesFiles: false };
-  };
+  const plain = new PlainCommand({ ...common, suite: whole, dir: suites.dir, inspections });
 
   const benches: Bench[] = [];
   const having = (...statuses: Status[]): Mutant[] =>
@@ -88,7 +60,7 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
     runner,
     plain,
     court(files, killed) {
-      const bench = new Bench({ ...common, ...alone(files), files });
+      const bench = new Bench({ ...common, ...commands.alone(files), files });
       benches.push(bench);
       const undetected = having('Survived', 'NoCoverage');
       const missed = undetected.filter((mutant) => !killed.has(mutant));
@@ -107,29 +79,4 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
 async function detectedAs({ parts }: Workshop, suites: Suites, file: string): Promise<DetectedSuites> {
   const all = new Legs().of(await parts.of(file)).flatMap((leg) => (leg.suites instanceof UserError ? [] : leg.suites));
   return all.find((one) => one === suites) ?? all.find(({ staging, dir }) => staging && dir === suites.dir) ?? suites;
-}
-
-/** A flag or the config may have put another command in the script's place. */
-function isStepOf({ command }: Suites, detect: () => Suites): boolean {
-  try {
-    return detect().command === command;
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
-}
-
-/** Only in TAP can the failures of node:test be read. */
-function forShell(step: ScriptStep): ScriptStep {
-  const hasReporter = step.command.includes('--test-reporter');
-  const command = hasReporter ? step.command : step.command.replace(/ --test(?= )/, '$& --test-reporter=tap');
-  return { ...step, command, argv: undefined };
-}
-
-function runnerOf({ fast, command }: Suites): string | undefined {
-  if (!isUnsure(fast)) return fast.runner;
-  if (/\bmanage\.py test\b/.test(command)) return 'django';
-  return (
-    /\b(vitest|jest|mocha|pytest|unittest)\b/.exec(command)?.[1] ?? (/ --test\b/.test(command) ? 'node' : undefined)
-  );
 }

@@ -229,3 +229,10 @@ test.for(Object.entries(DIALECTS))(
     }
   },
 );
+
+test('cuts a long title after an item, and closes its brackets', () => {
+  const call = "compare({ type: ['object'], required: ['name', 'age', 'height', 'weight'] }, {})";
+  expect(beside("test('a', () => expect(1).toBe(1));", 'jest', [pin([], call, gives('true'))])).toContain(
+    `test("compare({ type: ['object'], required: ['name', 'age', …] }) gives true", () => {`,
+  );
+});

@@ -17,6 +17,7 @@ export interface Claim {
   expression: string;
   outcome: Outcome;
   others: Outcome[];
+  hasSetup: boolean;
   /** The file's name for `expect` or `assert`. */
   asserter: string;
   /** A name that nothing else in the test has. */
@@ -70,11 +71,11 @@ function briefThrow(claim: Claim, { type, message }: Thrown, { dialect, quote }:
         : `${asserter}.throws(${call}, ${type}, ${text})`,
     ];
   }
-  // A second call could meet what the first has changed, but a promise can be asked twice.
-  if (!isAsync && /\.\w+\(/.test(expression)) return undefined;
-  const name = claim.fresh(isAsync ? 'result' : 'call');
-  const throws = isAsync ? `await ${asserter}(${name}).rejects.toThrow` : `${asserter}(${name}).toThrow`;
-  return [`const ${name} = ${isAsync ? `(${call})()` : call}`, `${throws}(${type})`, `${throws}(${text})`];
+  // The second call could meet what the first has changed.
+  if (claim.hasSetup) return undefined;
+  const name = claim.fresh('call');
+  const throws = isAsync ? `await ${asserter}(${name}()).rejects.toThrow` : `${asserter}(${name}).toThrow`;
+  return [`const ${name} = ${call}`, `${throws}(${type})`, `${throws}(${text})`];
 }
 
 function exactThrow(claim: Claim, { type, message }: Thrown, style: Style): Line[] {

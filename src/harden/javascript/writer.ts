@@ -102,7 +102,10 @@ function bodyOf(pin: NamedPin, style: Style, bindings: Bindings, asserter: strin
   const fresh = (name: string): string => firstFree(name, (number) => `${name}${number}`, isTaken);
   if (own.has(asserter)) renamed.set(asserter, fresh(asserter));
   const { setup, ...call } = fittedCall(pin, style, renamed);
-  return [...setup.map((text) => ({ text })), ...assertionsOf({ ...call, others: pin.others, asserter, fresh }, style)];
+  return [
+    ...setup.map((text) => ({ text })),
+    ...assertionsOf({ ...call, others: pin.others, hasSetup: setup.length > 0, asserter, fresh }, style),
+  ];
 }
 
 type Call = Pick<NamedPin, 'setup' | 'expression' | 'outcome'>;
