@@ -14,6 +14,7 @@ class LongestFirst extends BaseSequencer {
 }
 
 export default defineConfig({
+  oxc: { include: /\.[cm]?ts$/ },
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/fixtures/**', 'test/toolchains/**'],

@@ -56,7 +56,9 @@ test('pnpm: Vitest, Jest, and a package that is imported through a stale dist', 
     'lib.times(w, h) / 2': 'Killed by jest',
     'lib.loose(1, 1);': 'Survived by jest',
   });
-  expect(notes).toContain('Run for each mutant before the tests: `tsc -b` in packages/lib. (packages/app)');
+  expect(notes).toMatch(
+    /^Run for each mutant of packages\/lib\/\S+ before the tests: `tsc -b` in packages\/lib. \(packages\/app\)/m,
+  );
   expect([code, testbite.packages]).toMatchObject([
     1,
     [

@@ -60,8 +60,12 @@ export class Project {
     return this.start(...args).ended;
   }
 
-  /** The mutants of a `check` that has to end well. */
-  async check(...args: string[]): Promise<Found[]> {
+  /** The mutants of a `check` that has to end well. The search for witnesses changes no verdict, and takes time. */
+  check(...args: string[]): Promise<Found[]> {
+    return this.checkAsIs(...args, '--no-witness');
+  }
+
+  async checkAsIs(...args: string[]): Promise<Found[]> {
     const { code, stdout, stderr } = await this.run('check', ...args, '--format', 'json');
     if (code !== 0) throw new Error(`testbite exited with ${code}:\n${stderr}`);
     return mutantsIn(stdout);

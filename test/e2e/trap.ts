@@ -54,7 +54,7 @@ export async function expectVerdicts(
   };
   const before = project.fingerprint();
 
-  const mutants = await project.check(...mutate);
+  const mutants = await (sandbox === 'with bubblewrap' ? project.checkAsIs(...mutate) : project.check(...mutate));
 
   const found = expected.map(({ file, line, original, replacement }) => {
     const edit = { file, line, original, replacement };

@@ -55,7 +55,7 @@ export interface Checked {
 }
 
 export async function checked(made: Project, ...args: string[]): Promise<Checked> {
-  const { code, stdout, stderr } = await made.run('check', ...args, '--format', 'json');
+  const { code, stdout, stderr } = await made.run('check', ...args, '--no-witness', '--format', 'json');
   if (stdout === '') throw new Error(`testbite exited with ${code}:\n${stderr}`);
   const { testbite } = JSON.parse(stdout) as { testbite: { notes: string[] } };
   return { code, verdicts: verdictsIn(mutantsIn(stdout)), notes: testbite.notes.join('\n'), testbite };
