@@ -10,7 +10,7 @@ export function oddnessOf(call: Call): number {
     // `0` and `''` are seldom the point, and hide which way the edit goes.
     if (term.kind === 'string' && term.value === '') oddness += 1.5;
     if (term.kind === 'number')
-      oddness += term.value < 0 ? 3 : term.value === 0 ? 0.5 : Math.log10(term.value + 1) / 10;
+      oddness += term.value === 0 ? 0.5 : (term.value < 0 ? 3 : 0) + Math.log10(Math.abs(term.value) + 1) / 10;
   }
   return oddness;
 }
@@ -44,7 +44,7 @@ function simpler(term: Term): Term[] {
     case 'number': {
       const { value } = term;
       const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
-      const values = new Set([1, 2, 0, 10, Math.abs(value), ...rounded, Math.trunc(value), Math.trunc(value / 2)]);
+      const values = new Set([1, 2, 0, 10, -1, Math.abs(value), ...rounded, Math.trunc(value), Math.trunc(value / 2)]);
       return [...values].map((other) => ({ ...term, value: other + 0 }));
     }
     case 'string': {

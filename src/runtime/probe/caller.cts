@@ -8,7 +8,7 @@ import type { Seen, Task } from './protocol.cts';
 import { classOf, type Sight, viewOf } from './view.cts';
 
 /** In sites that run. It stops a loop at the same point on every machine. */
-const FUEL = 100_000;
+const FUEL = 30_000;
 
 /** It calls `ready` between the set-up and the expression, and boxes the result, which may be a promise. */
 export type Compiled = (ready: () => void) => [unknown] | Promise<[unknown]>;
@@ -64,6 +64,10 @@ export class Caller {
     } finally {
       this.rest();
     }
+  }
+
+  get isMutated(): boolean {
+    return this.#on.length > 0;
   }
 
   rest(): void {

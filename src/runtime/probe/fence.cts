@@ -29,9 +29,12 @@ export class Fence {
   isTouched = false;
   /** While modules load: `skewed` gives them another time and other chance than `plain` does. */
   loading: 'plain' | 'skewed' | undefined;
+  readonly #realm: Realm;
+  #date: DateConstructor | undefined;
   readonly #undo: (() => void)[] = [];
 
   constructor(realm: Realm) {
+    this.#realm = realm;
     this.#watchClockAndChance(realm);
     const refused: [object, RegExp][] = [
       [realm, /^(?:setTimeout|setInterval|fetch)$/],
@@ -65,6 +68,11 @@ export class Fence {
     syncBuiltinESMExports();
   }
 
+  /** A set-up file may have put a fake clock in since. */
+  renew(): void {
+    if (this.#realm.Date !== this.#date) this.#watchClockAndChance(this.#realm);
+  }
+
   remove(): void {
     for (const undo of this.#undo.splice(0).toReversed()) undo();
     syncBuiltinESMExports();
@@ -95,7 +103,7 @@ export class Fence {
     });
     this.#replace(RealDate, 'now', now);
     this.#replace(RealDate.prototype, 'constructor', date);
-    this.#replace(realm, 'Date', date);
+    this.#replace(realm, 'Date', (this.#date = date));
     this.#replace(math, 'random', random);
   }
 

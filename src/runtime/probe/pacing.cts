@@ -1,24 +1,24 @@
 /** Runs jobs one after another, and stops one that does not end. A watchdog is dear, so many jobs share each one. */
 
 import { performance } from 'node:perf_hooks';
-import { setImmediate } from 'node:timers';
+import { scheduler } from 'node:timers/promises';
 import vm from 'node:vm';
 
 /** No job starts after the first of these, so each has at least the second. */
-const [SHIFT_MS, PATIENCE_MS] = [100, 1500];
+const [SHIFT_MS, PATIENCE_MS] = [100, 1000];
 /** Of the event loop. With no timers and no input, a promise that takes longer never settles. */
 const TURNS = 3;
 
 const DONE: IteratorResult<unknown> = { done: true, value: undefined };
 
-const realSetImmediate = setImmediate;
 const now = performance.now.bind(performance);
 
 /** It yields what it would await, and is told nothing of a promise that never settles. */
 export type Job<T> = Generator<unknown, T, PromiseSettledResult<unknown> | undefined>;
 
+/** Fake timers leave this one alone. */
 export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => realSetImmediate(resolve));
+  return scheduler.yield();
 }
 
 /** `onStopped` is called for a job that was cut off, whose `finally` blocks have not run. */

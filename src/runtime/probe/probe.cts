@@ -2,6 +2,7 @@
 
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { Allowance } from './allowance.cts';
 import { Bystanders } from './bystanders.cts';
 import { Caller, compile, type Compiled, type Made } from './caller.cts';
 import { Fence } from './fence.cts';
@@ -64,6 +65,7 @@ class Probe {
 
   async serve(host: string, loaders: Loaders): Promise<void> {
     if (host !== this.#order.host) return;
+    this.#fence.renew();
     const answers = openSync(join(this.#folder, ANSWERS_FILE), 'w');
     const tell = (line: Loaded | Answer): unknown => writeSync(answers, `${JSON.stringify(line)}\n`);
     let fault: string | undefined;
@@ -88,19 +90,15 @@ class Probe {
     this.#fence.remove();
   }
 
-  /** A mutant that has run away once would mostly do so again, and each time costs seconds. */
   #answerAll(scopes: Scope[], tell: (answer: Answer) => void): Promise<void> {
-    const runaways = new Set<number | undefined>();
-    let site: number | undefined;
+    const allowance = new Allowance();
     const jobs = this.#order.tasks.map(function* (this: Probe, task): Job<void> {
-      const scope = scopes[task.imports]!;
-      site = task.site;
-      tell(site === undefined || !runaways.has(site) ? yield* this.#answer(task, scope) : {});
+      tell(allowance.admits(task.site) ? yield* this.#answer(task, scopes[task.imports]!) : {});
     }, this);
     return runJobs(jobs.values(), () => {
-      this.#caller.rest();
+      if (this.#bystanders.isBusy || !this.#caller.isMutated) allowance.pardon();
       if (this.#bystanders.isBusy) this.#bystanders.dismiss();
-      else runaways.add(site);
+      this.#caller.rest();
       tell({});
     });
   }

@@ -31,7 +31,9 @@ export async function markAll(
     if (own.length === 0) continue;
     const tree = treeOf(source);
     const ranges = own.map((mutant) => surroundingsOf(tree, mutant).map((node) => tree.lines.lines(node)));
-    const lines = merged(ranges.flat());
+    // Their sites burn a call's fuel.
+    const loops = nodesOfType(tree, 'WhileStatement', 'DoWhileStatement', 'ForStatement');
+    const lines = merged([...ranges.flat(), ...loops.map((loop) => tree.lines.lines(loop))]);
     const { text, nextSite, loadSite, placements, lineSites } = await language.instrument(source, {
       mutants: own,
       lines,
