@@ -52,7 +52,7 @@ function step(terms: Placed[], strangers: () => Placed[], constants: Literal[], 
     );
     const pool = twins.length > 0 && random.below(3) === 0 ? twins : term.remote;
     const chosen = random.below(2) === 0 ? random.pick(pool) : random.any(pool);
-    return chosen ? [{ path, to: { ...term, chosen } }] : [];
+    return chosen ? [{ path, to: { ...term, chosen, isRemote: true } }] : [];
   }
   const peers = 'value' in term ? strangers().map((other) => other.term) : [];
   const options = variationsOf(term, constants, peers);

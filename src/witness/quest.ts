@@ -56,6 +56,9 @@ export function* quest(start: Start): Quest {
   return [...new Set([shrunk, ...found])].map(({ text }) => text);
 }
 
+/** Many quests start from the same ones. */
+const weighedSeeds = new WeakMap<Call, Tried>();
+
 class Proposals {
   readonly #notation: Notation;
   readonly #seen = new Set<string>();
@@ -67,6 +70,11 @@ class Proposals {
   weigh(call: Call, change?: Change): Tried {
     const text = printCall(call, this.#notation);
     return { call, text, change, cost: keyOf(text).length + oddnessOf(call) };
+  }
+
+  weighSeed(seed: Call): Tried {
+    if (!weighedSeeds.has(seed)) weighedSeeds.set(seed, this.weigh(seed));
+    return weighedSeeds.get(seed)!;
   }
 
   /** The first so many that have not been proposed before. */
@@ -92,7 +100,7 @@ function* seek(start: Start, proposals: Proposals): Generator<CallText[], Tried[
   const weighed = function* (calls: Iterable<Call>): Generator<Tried> {
     for (const call of calls) yield proposals.weigh(call);
   };
-  const ranked = (calls: Call[]): Tried[] => diverse(byCost([...weighed(calls)]), routes);
+  const ranked = (calls: Call[]): Tried[] => diverse(byCost(calls.map((call) => proposals.weighSeed(call))), routes);
   const seeds = [...ranked(reaching), ...(reaching.length < MOST_SEEDS ? ranked(near) : [])];
   const parents = seeds.slice(0, MOST_SEEDS).map(({ call }) => call);
   const results = new Set<string>();

@@ -6,6 +6,7 @@ import { areApart, type Call, type Change, changed, everywhere, type Term, terms
 export function oddnessOf(call: Call): number {
   let oddness = 0;
   for (const { term } of termsOf(call)) {
+    if (term.kind === 'choice' && term.isRemote) oddness += 12;
     if (term.kind === 'string') oddness += 3 * (term.value.match(/[^ -~]/g)?.length ?? 0);
     // `0` and `''` are seldom the point, and hide which way the edit goes.
     if (term.kind === 'string' && term.value === '') oddness += 1.5;
@@ -53,13 +54,17 @@ function simpler(term: Term): Term[] {
       return [...new Set(['a', '', ...parts])].map((value) => ({ ...term, value }));
     }
     case 'choice':
-      return term.among.map((chosen) => ({ ...term, chosen }));
+      return term.among.map((chosen) => ({ ...term, chosen, isRemote: term.isRemote && !isEmpty(chosen) }));
     case 'list':
       return shorter(term.items).map((items) => ({ ...term, items }));
     case 'boolean':
     case 'code':
       return [];
   }
+}
+
+function isEmpty(term: Term): boolean {
+  return term.kind === 'code' && term.parts.length === 0;
 }
 
 function shorter<T>(items: T[]): T[][] {

@@ -20,6 +20,8 @@ export interface Choice {
    * `alternativesOf` leaves them out, so with no sandbox they must be plain data.
    */
   remote?: Term[];
+  /** Whether the chosen one is far-fetched. */
+  isRemote?: boolean;
 }
 
 /** Items that may be dropped, repeated, swapped or added to. Commas join them. */

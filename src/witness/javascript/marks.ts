@@ -8,10 +8,7 @@ import type { Targets } from '../../engine/target.ts';
 import { contains, isFunction } from '../../languages/javascript/syntax/nodes.ts';
 import type { Node } from '../../languages/javascript/syntax/parser.ts';
 import { declaredNames } from '../../languages/javascript/syntax/scopes.ts';
-import { nodesOfType, type Tree, treeOf } from '../../languages/javascript/syntax/tree.ts';
-import type { Literal } from '../terms.ts';
-
-const MOST_CONSTANTS = 24;
+import { nodesOfType, perTree, type Tree, treeOf } from '../../languages/javascript/syntax/tree.ts';
 
 export interface Mark extends Placement {
   /** Those of its function. For code outside any, those of the functions that use what it declares. */
@@ -50,47 +47,14 @@ export async function markAll(
   return { sources, marks };
 }
 
-/** The literals in and around a mutant, nearest first. A constant of the file counts where it is named. */
-export function constantsNear(tree: Tree, mutant: Mutant): Literal[] {
-  const { span } = mutant;
-  const declared = new Map<string, Node>();
-  for (const { id, init } of nodesOfType(tree, 'VariableDeclarator')) {
-    if (id.type === 'Identifier' && init && !isFunction(init) && init.end - init.start < 400)
-      declared.set(id.name, init);
-  }
-  const within = (outer: Node): Node[] => tree.nodes.filter((node) => contains(outer, node));
-  const distance = (node: Node): number => Math.max(0, span.start - node.end, node.start - span.end);
-  const nodes = [...new Set([holderOf(tree, mutant), ...surroundingsOf(tree, mutant)])]
-    .flatMap((node) => (node ? within(node) : []))
-    .toSorted((a, b) => distance(a) - distance(b));
-  const literals = nodes.flatMap((node) => {
-    const value = node.type === 'Identifier' && declared.get(node.name);
-    if (value) declared.delete(node.name);
-    return (value ? within(value) : [node]).flatMap(literalsOf);
-  });
-  return [...new Map(literals.map((literal) => [literal.value, literal])).values()].slice(0, MOST_CONSTANTS);
-}
+const functionsOf = perTree((tree) => tree.nodes.filter(isFunction));
 
-function literalsOf(node: Node): Literal[] {
-  if (node.type === 'TemplateElement' && node.value.cooked) return [{ kind: 'string', value: node.value.cooked }];
-  if (node.type !== 'Literal') return [];
-  if ('regex' in node) {
-    const pieces = node.regex.pattern.replace(/\\[a-z]|\(\?[:=!<]+|[\\^$*+?()[\]{}|]/gi, ' ').match(/\w+|\S/g) ?? [];
-    return pieces.slice(0, 6).map((value) => ({ kind: 'string', value }));
-  }
-  const { value } = node;
-  if (typeof value === 'string') return value.length < 40 ? [{ kind: 'string', value }] : [];
-  if (typeof value !== 'number') return [];
-  const isNegated = node.parent?.type === 'UnaryExpression' && node.parent.operator === '-';
-  return [{ kind: 'number', value: isNegated ? 0 - value : value }];
-}
-
-function holderOf(tree: Tree, { span }: Mutant): Node | undefined {
+export function holderOf(tree: Tree, { span }: Mutant): Node | undefined {
   return tree.program.body.find((statement) => contains(statement, span));
 }
 
-function surroundingsOf(tree: Tree, mutant: Mutant): Node[] {
-  const functions = tree.nodes.filter(isFunction);
+export function surroundingsOf(tree: Tree, mutant: Mutant): Node[] {
+  const functions = functionsOf(tree);
   const enclosing = functions.filter((node) => contains(node, mutant.span));
   // A callback is short, and a call that comes near may not enter it.
   const own = enclosing.findLast(({ parent }) => parent!.type !== 'CallExpression') ?? enclosing.at(-1);
@@ -98,7 +62,7 @@ function surroundingsOf(tree: Tree, mutant: Mutant): Node[] {
   const holder = holderOf(tree, mutant);
   const names = declaredNames(holder ?? null);
   const uses = nodesOfType(tree, 'Identifier').filter(({ name }) => names.includes(name));
-  return functions.filter((node) => [...uses].some((use) => contains(node, use)) || (holder && contains(holder, node)));
+  return functions.filter((node) => uses.some((use) => contains(node, use)) || (holder && contains(holder, node)));
 }
 
 function merged(ranges: LineRange[]): LineRange[] {

@@ -42,7 +42,8 @@ export class Declarations {
 
   moduleOf(file: string): Module | undefined {
     return once(this.#modules, file, () => {
-      const source = { file, text: this.textOf(file) };
+      const text = this.textOf(file);
+      const source = { file, text: file.endsWith('.json') ? `module.exports = ${text}` : text };
       try {
         return { ...source, ...parseSource(source) };
       } catch (error) {

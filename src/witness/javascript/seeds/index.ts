@@ -11,10 +11,12 @@ import { type Call, printCall } from '../../terms.ts';
 import { notation } from '../notation.ts';
 import { Crossing } from './crossing.ts';
 import { Declarations, type Module } from './declarations.ts';
-import { derive, type Derived, exportsOf } from './declared.ts';
+import { derive, type Derived } from './declared.ts';
+import { exportsOf } from './exports.ts';
 import { Signatures } from './signatures.ts';
-import { leadsTo, specifiersIn, standingOf } from './specifiers.ts';
-import { spreadOut, walkTests } from './walk.ts';
+import { helperAt, leadsTo, rebased, specifiersIn, standingOf } from './specifiers.ts';
+import { spreadOut } from './tables.ts';
+import { type TestFile, walkTests } from './walk.ts';
 
 const MOST_FILES = { forMutant: 6, inAll: 60 };
 const MOST_SEEDS = 2000;
@@ -52,11 +54,18 @@ export function seedsIn(
   for (const beside of tests) {
     const module = declarations.moduleOf(beside);
     if (!module) continue;
-    const { slices, imports } = walkTests({
-      ...module,
+    const testFile = (own: Module): TestFile => ({
+      ...own,
       argumentsOf: (callee, given) => signatures.fit(callee, given, module.grammar.lang === 'jsx'),
-      standingOf: (specifier) => standingOf(specifier, beside, declarations.root, used),
+      standingOf: (specifier) => standingOf(specifier, own.file, declarations.root, used),
+      rebased: (specifier) => rebased(specifier, own.file, beside),
+      helperAt(specifier) {
+        const file = helperAt(specifier, own.file, declarations.root);
+        const helper = file === undefined ? file : declarations.moduleOf(file);
+        return helper && testFile(helper);
+      },
     });
+    const { slices, imports } = walkTests(testFile(module));
     for (const file of mutated) {
       const own = declarations.moduleOf(file);
       if (!own || componentKind(file)) continue;

@@ -22,22 +22,26 @@ export interface Binding {
   /** Whether the import is the project's own code. */
   isOwn?: boolean;
   value?: Value;
-  /** Its place among the declarations and statements of the file. */
+  /** Its place among the declarations and statements. */
   order: number;
 }
 
+let time = 0;
+
+/** Puts declarations and statements in order. */
+export function tick(): number {
+  return time++;
+}
+
 export class Scope {
+  /** Of the file that it lies in. */
+  readonly text: string;
   readonly #bindings = new Map<string, Binding>();
   readonly #outer: Scope | undefined;
-  readonly #clock: { time: number };
 
-  constructor(outer?: Scope) {
+  constructor(text: string, outer?: Scope) {
+    this.text = text;
     this.#outer = outer;
-    this.#clock = outer ? outer.#clock : { time: 0 };
-  }
-
-  tick(): number {
-    return this.#clock.time++;
   }
 
   get(name: string): Binding | undefined {
@@ -45,15 +49,15 @@ export class Scope {
   }
 
   set(name: string, meaning: Omit<Binding, 'name' | 'order'> = {}): void {
-    this.#bindings.set(name, { name, order: this.tick(), ...meaning });
+    this.#bindings.set(name, { name, order: tick(), ...meaning });
   }
 
   /** A scope inside this one, such as that of a function with these arguments. */
   within(params: Node[] = [], args?: (Value | undefined)[]): Scope {
-    const inner = new Scope(this);
+    const inner = new Scope(this.text, this);
     for (const [at, param] of params.entries()) {
       const isLeftOut = args !== undefined && at >= args.length && param.type === 'Identifier';
-      inner.bind(param, isLeftOut ? { node: UNDEFINED, scope: new Scope() } : args?.[at]);
+      inner.bind(param, isLeftOut ? { node: UNDEFINED, scope: new Scope('') } : args?.[at]);
     }
     return inner;
   }
@@ -114,7 +118,18 @@ export function rowsOf(table: Value): Value[] | undefined {
   });
 }
 
-function partOf(value: Value, key: string | number): Value | undefined {
+/** An object literal that no text holds. */
+export function objectNode(entries: [string, Node][], parent: Node): Node {
+  const properties = entries.map(([name, value]) => ({
+    type: 'Property',
+    kind: 'init',
+    key: { type: 'Identifier', name },
+    value,
+  }));
+  return { type: 'ObjectExpression', properties, parent } as unknown as Node;
+}
+
+export function partOf(value: Value, key: string | number): Value | undefined {
   const whole = resolved(value);
   if (!whole.access && /^(?:Array|Object)Expression$/.test(whole.node.type)) return writtenPart(whole, String(key));
   return { ...value, access: (value.access ?? '') + (typeof key === 'number' ? `[${key}]` : accessText(key)) };

@@ -44,6 +44,14 @@ export function entryOf(key: string, value: Term): Code {
   return code(key, ': ', value);
 }
 
+/** Adds an entry, or those of an object that is spread. A later value takes the place of an earlier one. */
+export function spreadInto(entries: Term[], added: Term): Term[] {
+  return (added.kind === 'list' ? added.items : [added]).reduce((all, entry) => {
+    const at = all.findIndex((other) => keyOf(other) !== undefined && keyOf(other) === keyOf(entry));
+    return at < 0 ? [...all, entry] : all.with(at, entry);
+  }, entries);
+}
+
 export function joined(terms: Term[]): Term {
   return code(...terms.flatMap((term, at) => (at === 0 ? [term] : [', ', term])));
 }
@@ -73,7 +81,7 @@ export function exampleOf(shape: Shape): Term | undefined {
     case 'exactly':
       return code(shape.text);
     case 'any':
-      return choiceOf(ANYTHING[0]!, ANYTHING);
+      return { kind: 'choice', chosen: ANYTHING[0]!, among: ANYTHING, isRemote: true };
     case 'union': {
       const among = examplesOf(shape.options);
       return among[0] && choiceOf(among[0], among);

@@ -3,9 +3,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../../../core/once.ts';
 import type { Term } from '../../terms.ts';
+import type { Callee } from './callees.ts';
 import type { Declarations } from './declarations.ts';
 import { argumentsFor, type Field, joined } from './shapes.ts';
-import type { Callee } from './translator.ts';
 import { parametersOf } from './types.ts';
 
 export class Signatures {

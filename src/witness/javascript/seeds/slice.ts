@@ -119,7 +119,10 @@ class Namer implements Names {
 
   refer(binding: Binding): Term | Value {
     if (binding.import) {
-      if (!this.imports.includes(binding.import)) this.imports.push(binding.import);
+      // A helper may import the same name as the test does.
+      const known = this.imports.find(({ local }) => local === binding.name);
+      if (!known) this.imports.push(binding.import);
+      else if (known.name !== binding.import.name) throw UNFIT;
       return code(binding.name);
     }
     if (this.#isInline(binding)) return binding.value!;

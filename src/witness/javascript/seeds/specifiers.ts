@@ -24,6 +24,19 @@ export function standingOf(specifier: string, from: string, root: string, used: 
   return role(resolve(specifier, from, root) ?? `${specifier}.js`) === 'test' ? undefined : 'own';
 }
 
+/** The file, if it is one that only tests use. */
+export function helperAt(specifier: string, from: string, root: string): string | undefined {
+  const file = resolve(specifier, from, root);
+  return file !== undefined && role(file) === 'test' ? file : undefined;
+}
+
+/** As another file would write it. */
+export function rebased(specifier: string, from: string, to: string): string {
+  if (!specifier.startsWith('.') || posix.dirname(from) === posix.dirname(to)) return specifier;
+  const path = posix.relative(posix.dirname(to), posix.join(posix.dirname(from), specifier));
+  return /^\.\.(?:\/|$)/.test(path) ? path : `./${path}`;
+}
+
 /** An alias is taken to end as the file's path does. */
 export function leadsTo(specifier: string, from: string, file: string, root: string): boolean {
   if (specifier.startsWith('.')) return resolve(specifier, from, root) === file;

@@ -9,17 +9,17 @@ import {
   unwrapped,
 } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
-import { declaredNames } from '../../../languages/javascript/syntax/scopes.ts';
 import { keyText, quoted } from '../../../runtime/probe/literals.cts';
 import { code, printTerm, type Term } from '../../terms.ts';
 import { notation, TYPE_MARK, typeSyntax } from '../notation.ts';
+import { applied, type Callee, calleeOf } from './callees.ts';
 import type { Invocation } from './crossing.ts';
-import { type Binding, fieldOf, resolved, type Scope, type Value } from './scope.ts';
-import { arrayOf, entryOf, joined, objectOf } from './shapes.ts';
+import { type Binding, fieldOf, type Scope, type Value } from './scope.ts';
+import { arrayOf, entryOf, joined, objectOf, spreadInto } from './shapes.ts';
+import { childrenOf, namesDeclaredBy, onOneLine, typeText } from './syntax.ts';
 
 const GLOBALS =
   /^(?:undefined|NaN|Infinity|Object|Array|String|Number|Boolean|BigInt|Symbol|Math|JSON|Date|RegExp|Promise|(?:Weak)?(?:Map|Set)|\w*Error|\w+\d+Array|ArrayBuffer|Buffer|URL|URLSearchParams|Text(?:En|De)coder|Reflect|Proxy|parseInt|parseFloat|isNaN|isFinite|(?:en|de)codeURI(?:Component)?|structuredClone|arguments)$/;
-const GLOBAL_TYPES = /^(?:const|Record|Partial|Required|Readonly\w*|Array|Promise|Map|Set|Date|RegExp|Error)$/;
 const MOCK = /^(?:vi|jest|sinon|(?:\w+\.)?mock)\.(?:fn|spy|stub)$/;
 const BINDS_TIGHTLY =
   /^(?:Identifier|Literal|TemplateLiteral|(?:Array|Object|Call|New|Member|Parenthesized|Chain|TSNonNull)Expression)$/;
@@ -36,13 +36,7 @@ export interface Names {
   attempt(translate: (translator: Translator) => Term): Term | undefined;
 }
 
-export interface Callee {
-  name: string;
-  kind: 'function' | 'method' | 'class';
-}
-
 export interface Source {
-  text: string;
   /** Makes the text between the brackets of a call, as its callee's types allow it to vary. */
   argumentsOf(callee: Callee, given: Term[]): { args: Term; signature: string };
 }
@@ -75,7 +69,7 @@ export class Translator {
   }
 
   #node(node: Node, place: Place): Term {
-    const { text } = this.#source;
+    const { text } = place.scope;
     if (isFunction(node) || /^Class(?:Declaration|Expression)$/.test(node.type)) return this.#callback(node, place);
     if (
       /^JSX|^(?:Import|Yield|TaggedTemplate)Expression$|^MetaProperty$|^Decorator$|^TS(?:Enum|Parameter)/.test(
@@ -101,7 +95,9 @@ export class Translator {
       case 'ArrayExpression':
         return arrayOf(node.elements.map((item) => (item ? this.#node(item, place) : code('undefined'))));
       case 'ObjectExpression':
-        return objectOf(node.properties.map((part) => this.#entry(part, place)));
+        return objectOf(
+          node.properties.reduce<Term[]>((entries, part) => spreadInto(entries, this.#entry(part, place)), []),
+        );
       case 'MemberExpression':
         return this.#member(node, place);
       case 'CallExpression':
@@ -110,17 +106,17 @@ export class Translator {
       case 'TSAsExpression':
       case 'TSSatisfiesExpression':
       case 'TSTypeAssertion': {
-        const type = this.#type(node.typeAnnotation, place) ?? 'any';
+        const type = typeText(node.typeAnnotation, place.scope) ?? 'any';
         const inner = this.#node(node.expression, place);
         return node.type === 'TSAsExpression' ? code(inner, typeSyntax(` as ${type}`)) : inner;
       }
       case 'TSNonNullExpression':
         return code(this.#node(node.expression, place), typeSyntax('!'));
       case 'TSTypeAnnotation':
-        return code(typeSyntax(`: ${this.#type(node.typeAnnotation, place) ?? 'any'}`));
+        return code(typeSyntax(`: ${typeText(node.typeAnnotation, place.scope) ?? 'any'}`));
       case 'TSTypeParameterInstantiation':
       case 'TSTypeParameterDeclaration':
-        return code(typeSyntax(this.#type(node, place) ?? ''));
+        return code(typeSyntax(typeText(node, place.scope) ?? ''));
       default:
         return this.#spliced(node, place);
     }
@@ -163,7 +159,8 @@ export class Translator {
   }
 
   #member(node: NodeOf<'MemberExpression'>, place: Place): Term {
-    const isLocal = descendants(node).some((one) => one.type === 'Identifier' && place.locals?.has(one.name));
+    const isLocal =
+      place.locals && descendants(node).some((one) => one.type === 'Identifier' && place.locals?.has(one.name));
     const isTarget = node.parent?.type === 'AssignmentExpression' && node.parent.left === node;
     const field = isLocal || isTarget ? undefined : fieldOf({ node, scope: place.scope });
     if (field) return this.#inPlace(field, node);
@@ -175,7 +172,7 @@ export class Translator {
   }
 
   #call(node: NodeOf<'CallExpression' | 'NewExpression'>, place: Place): Term {
-    const { text } = this.#source;
+    const { text } = place.scope;
     const callee = unwrapped(node.callee);
     if (MOCK.test(text.slice(callee.start, callee.end))) {
       return node.arguments[0] ? this.#node(node.arguments[0], place) : code('() => {}');
@@ -206,7 +203,11 @@ export class Translator {
   }
 
   #entry(part: Node, place: Place): Term {
-    if (part.type !== 'Property') return this.#node(part, place);
+    if (part.type !== 'Property') {
+      const spread = this.#node((part as NodeOf<'SpreadElement'>).argument, place);
+      if (printTerm(spread, notation) === 'undefined') return objectOf([]);
+      return spread.kind === 'list' && spread.isKeyed ? spread : code('...', spread);
+    }
     const key = part.computed ? code('[', this.#node(part.key, place), ']') : undefined;
     const name = key
       ? printTerm(key, notation)
@@ -239,22 +240,9 @@ export class Translator {
     );
   }
 
-  /** Nothing where it names a type that the call would have to import. */
-  #type(node: Node, { scope }: Place): string | undefined {
-    const isSelfContained = descendants(node).every((one) => {
-      if (one.type !== 'TSTypeReference')
-        return !/^TS(?:TypeQuery|ImportType|TypeParameter|TypePredicate)$/.test(one.type);
-      return (
-        one.typeName.type === 'Identifier' && GLOBAL_TYPES.test(one.typeName.name) && !scope.get(one.typeName.name)
-      );
-    });
-    const text = this.#source.text.slice(node.start, node.end);
-    return isSelfContained && !/\n|\/[/*]/.test(text) ? text : undefined;
-  }
-
   /** Its own text around its children. */
   #spliced(node: Node, place: Place): Term {
-    const { text } = this.#source;
+    const { text } = place.scope;
     const parts: (string | Term)[] = [];
     let at = node.start;
     for (const child of childrenOf(node)) {
@@ -267,38 +255,6 @@ export class Translator {
   }
 }
 
-/** For a call of a helper that only returns something: that expression, with the arguments for its parameters. */
-function applied(call: NodeOf<'CallExpression' | 'NewExpression'>, scope: Scope): Value | undefined {
-  const helper = resolved({ node: call.callee, scope });
-  const { node } = helper;
-  if (!isFunction(node) || helper.access || !node.body || node.async) return undefined;
-  const inner = helper.scope.within(
-    node.params,
-    call.arguments.map((argument) => ({ node: argument, scope })),
-  );
-  if (node.body.type !== 'BlockStatement') return { node: node.body, scope: inner };
-  for (const statement of node.body.body) {
-    if (statement.type === 'ReturnStatement' && statement.argument) return { node: statement.argument, scope: inner };
-    if (statement.type !== 'VariableDeclaration') return undefined;
-    for (const { id, init } of statement.declarations) inner.bind(id, init ? { node: init, scope: inner } : undefined);
-  }
-  return undefined;
-}
-
-function calleeOf({ type, callee }: NodeOf<'CallExpression' | 'NewExpression'>, scope: Scope): Callee | undefined {
-  const node = unwrapped(callee);
-  const kind = type === 'NewExpression' ? 'class' : 'function';
-  const importOf = (name: Node): Binding['import'] =>
-    name.type === 'Identifier' ? scope.get(name.name)?.import : undefined;
-  if (node.type === 'Identifier') {
-    const imported = importOf(node)?.name;
-    return imported === undefined ? undefined : { name: imported === '*' ? 'default' : imported, kind };
-  }
-  if (node.type !== 'MemberExpression' || node.computed) return undefined;
-  if (node.object.type === 'Identifier' && !scope.get(node.object.name)) return undefined;
-  return { name: keyName(node.property), kind: kind === 'class' || importOf(node.object) ? kind : 'method' };
-}
-
 function literalOf(node: NodeOf<'Literal'>, text: string): Term {
   const { value } = node;
   if (typeof value === 'string') return { kind: 'string', value };
@@ -306,26 +262,4 @@ function literalOf(node: NodeOf<'Literal'>, text: string): Term {
   if (typeof value === 'boolean') return { kind: 'boolean', value };
   if (text.slice(node.start, node.end).includes(TYPE_MARK)) throw UNFIT;
   return code(text.slice(node.start, node.end));
-}
-
-/** In source order, less the names of keys and labels. */
-function childrenOf(node: Node): Node[] {
-  const isName = (key: string): boolean => key === 'label' || (key === 'key' && !('computed' in node && node.computed));
-  return descendants(node, (_child, key, parent) => parent === node && !isName(key))
-    .slice(1)
-    .toSorted((a, b) => a.start - b.start);
-}
-
-function namesDeclaredBy(node: Node): string[] {
-  if (node.type === 'CatchClause') return declaredNames(node.param);
-  if (isFunction(node)) return [...node.params, node.id].flatMap(declaredNames);
-  return node.type === 'ClassExpression'
-    ? declaredNames(node.id)
-    : node.type.endsWith('Declaration')
-      ? declaredNames(node)
-      : [];
-}
-
-function onOneLine(gap: string): string {
-  return gap.replace(/\/\*[^]*?\*\/|\/\/.*/g, '').replace(/\s+/g, ' ');
 }

@@ -1,30 +1,28 @@
 /** Walks a test file as its runner would, and cuts out each call of the project's code that it passes. */
 
 import type { Import } from '../../../core/witness.ts';
-import {
-  dottedName,
-  type FunctionNode,
-  isFunction,
-  isString,
-  keyName,
-  unwrapped,
-} from '../../../languages/javascript/syntax/nodes.ts';
+import { dottedName, type FunctionNode, isFunction, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
-import { type Binding, resolved, rowsOf, Scope, type Value } from './scope.ts';
+import { exportsOf } from './exports.ts';
+import { importsBy, importsIn } from './imports.ts';
+import { type Binding, objectNode, partOf, resolved, rowsOf, Scope, tick, type Value } from './scope.ts';
 import { type Effect, type Slice, sliceOf } from './slice.ts';
+import type { Standing } from './specifiers.ts';
+import { spreadOut, tableOf } from './tables.ts';
 import type { Source } from './translator.ts';
 
-const MOST_ROWS = 16;
 const MOST_SLICES = 1500;
 const DEEPEST_HELPER = 4;
 const HOOK = /(?:^|\.)(?:before(?:Each|All)?|setup|suiteSetup)$/;
 const AFTER = /(?:^|\.)(?:after(?:Each|All)?|teardown|suiteTeardown)$|^(?:vi|jest)\./;
-const OVER_ROWS = /^(?:forEach|map|flatMap|every)$/;
 
 export interface TestFile extends Source {
-  program: Node;
-  /** Whether a module is the project's `own`, a package that calls may use `also`, or neither. */
-  standingOf(specifier: string): 'own' | 'also' | undefined;
+  text: string;
+  program: NodeOf<'Program'>;
+  standingOf(specifier: string): Standing;
+  /** For a helper: the specifier as the test file would write it. */
+  rebased(specifier: string): string;
+  helperAt(specifier: string): TestFile | undefined;
 }
 
 export interface Walked {
@@ -41,10 +39,8 @@ interface Place {
 }
 
 export function walkTests(file: TestFile): Walked {
-  // It gives each node its parent.
-  descendants(file.program);
-  const walker = new Walker(file);
-  walker.block((file.program as NodeOf<'Program'>).body, { scope: new Scope(), trail: [], helpers: 0 });
+  const walker = new Walker(file, 0);
+  walker.walk();
   return walker;
 }
 
@@ -52,10 +48,22 @@ class Walker implements Walked {
   readonly slices: Slice[] = [];
   readonly imports: Import[] = [];
   readonly #file: TestFile;
+  readonly #depth: number;
   #attempts = 0;
 
-  constructor(file: TestFile) {
+  /** `depth` counts the imports that led to a helper. */
+  constructor(file: TestFile, depth: number) {
     this.#file = file;
+    this.#depth = depth;
+  }
+
+  walk(): Scope {
+    const { program, text } = this.#file;
+    const scope = new Scope(text);
+    // It gives each node its parent.
+    descendants(program);
+    this.block(program.body, { scope, trail: [], helpers: 0 });
+    return scope;
   }
 
   block(statements: Node[], place: Place): void {
@@ -71,17 +79,7 @@ class Walker implements Walked {
     const { scope } = place;
     switch (node.type) {
       case 'ImportDeclaration':
-        for (const one of node.specifiers) {
-          const name =
-            one.type === 'ImportSpecifier'
-              ? keyName(one.imported)
-              : one.type === 'ImportDefaultSpecifier'
-                ? 'default'
-                : '*';
-          const isType = node.importKind === 'type' || ('importKind' in one && one.importKind === 'type');
-          if (!isType) this.#import(scope, { from: node.source.value, name, local: one.local.name });
-        }
-        return;
+        return importsIn(node).forEach((imported) => this.#import(scope, imported));
       case 'VariableDeclaration':
         for (const { id, init } of node.declarations) this.#assign(id, init, place);
         return;
@@ -109,9 +107,25 @@ class Walker implements Walked {
 
   #import(scope: Scope, imported: Import): void {
     const standing = this.#file.standingOf(imported.from);
-    const isUsable = standing !== undefined && !imported.name.startsWith('_');
-    scope.set(imported.local, isUsable ? { import: imported, isOwn: standing === 'own' } : {});
-    if (isUsable && standing === 'own') this.imports.push(imported);
+    if (!standing) return scope.set(imported.local, { value: this.#helped(imported) });
+    if (imported.name.startsWith('_')) return scope.set(imported.local);
+    const own = { ...imported, from: this.#file.rebased(imported.from) };
+    scope.set(imported.local, { import: own, isOwn: standing === 'own' });
+    if (standing === 'own') this.imports.push(own);
+  }
+
+  /** What a file of helpers or fixtures exports is written in its place. */
+  #helped({ from, name, isRequired }: Import): Value | undefined {
+    const helper = this.#depth < 2 ? this.#file.helperAt(from) : undefined;
+    if (!helper) return undefined;
+    const scope = new Walker(helper, this.#depth + 1).walk();
+    const exported = exportsOf(helper);
+    const whole = exported.get('default');
+    if (whole && (isRequired || name === 'default')) {
+      return /^(?:\*|default)$/.test(name) ? { node: whole, scope } : partOf({ node: whole, scope }, name);
+    }
+    const all = { node: objectNode([...exported], helper.program), scope };
+    return /^(?:\*|default)$/.test(name) ? all : partOf(all, name);
   }
 
   #assign(pattern: Node, init: Node | null, place: Place): void {
@@ -153,7 +167,7 @@ class Walker implements Walked {
       root.isOwn && call.type === 'CallExpression' ? call.arguments.map((one) => variableOf(one, scope)) : [];
     const changes = new Set([root, ...handed].flatMap((binding) => (binding?.value ? binding : [])));
     if (changes.size === 0) return;
-    trail.push({ node, scope: scope.within(), changes, order: scope.tick() });
+    trail.push({ node, scope: scope.within(), changes, order: tick() });
     for (const { name } of changes) this.#cut({ type: 'Identifier', name, parent: expression.parent } as Node, place);
   }
 
@@ -170,6 +184,7 @@ class Walker implements Walked {
     for (const child of descendants(node, (_child, _key, parent) => parent === node).slice(1)) {
       if (!(isCut && isFunction(child)) && !/^TS(?!.*Expression$)/.test(child.type)) this.#search(child, place);
     }
+    if (isCut) this.#noteUse(node, place);
   }
 
   /** Returns whether it has dealt with the call. */
@@ -184,18 +199,12 @@ class Walker implements Walked {
     if (HOOK.test(name) && callback.body?.type === 'BlockStatement')
       return (this.block(callback.body.body, place), true);
 
-    const { callee } = call;
-    const isEach = callee.type === 'CallExpression' && /\.(?:each|for)$/.test(name);
-    const isLoop = callee.type === 'MemberExpression' && OVER_ROWS.test(keyName(callee.property));
-    const table = isEach ? callee.arguments[0] : isLoop ? callee.object : undefined;
-    const rows =
-      callee.type === 'TaggedTemplateExpression' ? taggedRows(callee, scope) : table && rowsOf({ node: table, scope });
-    for (const row of spreadOut(rows ?? [])) {
-      const args = (name.endsWith('.each') && rowsOf(row)) || [row];
-      const trail = isLoop ? place.trail : [...place.trail];
+    const table = tableOf(call.callee, scope);
+    for (const args of table ?? []) {
+      const trail = call.callee.type === 'MemberExpression' ? place.trail : [...place.trail];
       this.#enter(callback, { ...place, trail, scope: scope.within(callback.params, args) }, true);
     }
-    return rows !== undefined;
+    return table !== undefined;
   }
 
   #helperOf(call: NodeOf<'CallExpression'>, place: Place): { node: FunctionNode; place: Place } | undefined {
@@ -214,13 +223,23 @@ class Walker implements Walked {
   #cut(node: Node, { scope, trail }: Place): boolean {
     const root = rootOf(node, scope);
     if ((root && !root.import && !root.value) || this.#attempts++ > 8 * MOST_SLICES) return false;
-    const slice = this.slices.length < MOST_SLICES ? sliceOf({ node, scope }, trail, this.#file) : undefined;
+    const isWanted = this.#depth === 0 && this.slices.length < MOST_SLICES;
+    const slice = isWanted && sliceOf({ node, scope }, trail, this.#file);
     if (!slice) return false;
     this.slices.push(slice);
     // An earlier statement on the same object is often just another check.
     const bare = slice.setup.length > 0 && trail.length > 0 && sliceOf({ node, scope }, [], this.#file);
     if (bare) this.slices.push(bare);
     return true;
+  }
+
+  /** A method of an object that the test made may change it, even inside an assertion. */
+  #noteUse(node: Node, { scope, trail }: Place): void {
+    if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return;
+    const receiver = variableOf(node.callee.object, scope);
+    const isStatement = /^(?:ExpressionStatement|AwaitExpression)$/.test(node.parent!.type);
+    if (receiver?.value?.node.type !== 'NewExpression' || isStatement) return;
+    trail.push({ node, scope, changes: new Set([receiver]), order: tick() });
   }
 }
 
@@ -240,46 +259,4 @@ function variableOf(node: Node, scope: Scope, depth = 0): Binding | undefined {
 
 function mentions(node: Node, name: string): boolean {
   return descendants(node).some((one) => one.type === 'Identifier' && one.name === name);
-}
-
-/** For `require('…')`, `require('…').name` and `await import('…')`. */
-function importsBy(pattern: Node, init: Node): Import[] | undefined {
-  const whole = unwrapped(init);
-  const member = whole.type === 'MemberExpression' && !whole.computed ? keyName(whole.property) : undefined;
-  const node = member ? unwrapped((whole as NodeOf<'MemberExpression'>).object) : whole;
-  const isRequired =
-    node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'require';
-  const dynamic =
-    node.type === 'AwaitExpression' && node.argument.type === 'ImportExpression' ? node.argument.source : undefined;
-  const source = isRequired ? node.arguments[0] : dynamic;
-  if (!isString(source)) return undefined;
-  const named = (name: string, local: Node): Import[] =>
-    local.type === 'Identifier'
-      ? [{ from: source.value, name, local: local.name, ...(isRequired && { isRequired }) }]
-      : [];
-  if (pattern.type !== 'ObjectPattern') return named(member ?? '*', pattern);
-  return pattern.properties.flatMap((part) =>
-    part.type === 'Property' && !member ? named(keyName(part.key), part.value) : [],
-  );
-}
-
-/** The rows of `test.each` with a template, each as an object. */
-function taggedRows({ quasi }: NodeOf<'TaggedTemplateExpression'>, scope: Scope): Value[] {
-  const names = quasi.quasis[0]!.value.raw.split('|').map((name) => name.trim());
-  return Array.from({ length: Math.floor(quasi.expressions.length / names.length) }, (_, row) => {
-    const properties = names.map((name, at) => {
-      return {
-        type: 'Property',
-        kind: 'init',
-        key: { type: 'Identifier', name },
-        value: quasi.expressions[row * names.length + at],
-      };
-    });
-    return { node: { ...quasi, type: 'ObjectExpression', properties } as unknown as Node, scope };
-  });
-}
-
-export function spreadOut<T>(items: T[], most = MOST_ROWS): T[] {
-  if (items.length <= most) return items;
-  return Array.from({ length: most }, (_, at) => items[Math.floor((at * items.length) / most)]!);
 }
