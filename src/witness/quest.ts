@@ -15,7 +15,7 @@ const ROUNDS = { usual: [0.2, 0.25, 0.25, 0.3, 0], costly: [0.4, 0.6] };
 const SHRINKING_ROUNDS = { usual: 6, costly: 3 };
 const MOST_SIMPLIFICATIONS = 50;
 const MOST_SEEDS = 24;
-const MOST_HINTS = 6;
+const MOST_HINTS = 3;
 /** In characters: a call that returns is preferred to one that throws, unless it is this much longer. */
 const THROWING_COSTS = 60;
 
@@ -113,9 +113,10 @@ function* seek(start: Start, proposals: Proposals): Generator<CallText[], Tried[
     const tips = proposals.take(MOST_HINTS, weighed(start.tips.get(mutant) ?? []));
     const count = tips.length > 0 ? 0 : Math.ceil(budget * share);
     const hints = proposals.take(share > 0 ? MOST_HINTS : 0, weighed(hintsFor(start)));
-    const tried = [...hints, ...tips, ...proposals.take(count >> (round === 0 ? 1 : 3), seeds.values())];
-    tried.push(...proposals.take((count - tried.length) >> Math.min(round, 2), nearby));
-    tried.push(...proposals.take(count - tried.length, weighed(descendants(parents, constants, random, 4 * count))));
+    const own = proposals.take(count >> (round === 0 ? 1 : 3), seeds.values());
+    own.push(...proposals.take((count - own.length) >> Math.max(0, round - 1), nearby));
+    own.push(...proposals.take(count - own.length, weighed(descendants(parents, constants, random, 4 * count))));
+    const tried = [...hints, ...tips, ...own];
     if (tried.length === 0) continue;
     const comparisons = yield tried.map(({ text }) => text);
     passOnTips(tried, comparisons, start.tips);

@@ -10,10 +10,17 @@ export function oddnessOf(call: Call): number {
     if (term.kind === 'string') oddness += 3 * (term.value.match(/[^ -~]/g)?.length ?? 0);
     // `0` and `''` are seldom the point, and hide which way the edit goes.
     if (term.kind === 'string' && term.value === '') oddness += 1.5;
-    if (term.kind === 'number')
-      oddness += term.value === 0 ? 0.5 : (term.value < 0 ? 3 : 0) + Math.log10(Math.abs(term.value) + 1) / 10;
+    if (term.kind === 'number') oddness += oddnessOfNumber(term.value);
   }
   return oddness;
+}
+
+function oddnessOfNumber(value: number): number {
+  if (value === 0) return 0.5;
+  const digits = Math.abs(value)
+    .toExponential()
+    .replace(/\.|e.*/g, '').length;
+  return (value < 0 ? 3 : 0) + 0.6 * (digits - 1) + Math.log10(Math.abs(value) + 1) / 10;
 }
 
 /** Each makes one term simpler. */

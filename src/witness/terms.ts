@@ -49,6 +49,8 @@ export interface Code {
 export interface Call extends Pick<CallText, 'beside' | 'imports'> {
   /** Statements. Any of them may be dropped or repeated. */
   setup: Term[];
+  /** Statements that could be added. */
+  spare?: Term[];
   expression: Term;
 }
 
@@ -137,8 +139,8 @@ function withoutSpare(other: Term, from: Term): Term {
   return from.kind === 'list' && other.kind === 'list' ? { ...other, spare: [] } : other;
 }
 
-function rootOf({ setup, expression }: Call): Code {
-  return code({ kind: 'list', open: '', close: '', items: setup, spare: [], areStatements: true }, expression);
+function rootOf({ setup, spare = [], expression }: Call): Code {
+  return code({ kind: 'list', open: '', close: '', items: setup, spare, areStatements: true }, expression);
 }
 
 function childrenOf(term: Term): (Term | string)[] {

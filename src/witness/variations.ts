@@ -68,6 +68,7 @@ function otherStrings(own: string, known: string[], sizes: number[]): string[] {
     text + own,
     letters.toSpliced(middle, 0, text).join(''),
     letters.toSpliced(middle, 1, text).join(''),
+    letters.toSpliced(-1, 1, text).join(''),
   ];
   const values = [
     ...known.slice(0, 3),
@@ -93,7 +94,7 @@ function withOtherDigits(text: string, sizes: number[]): string[] {
   return [...text.matchAll(/\d+/g)]
     .slice(0, 6)
     .flatMap(({ 0: digits, index }) =>
-      [0, ...sizes.slice(0, 3), Number(digits) + 1].map(
+      [0, ...sizes.slice(0, 3), Number(digits) + 1, Number(digits) * 10].map(
         (value) => text.slice(0, index) + String(value) + text.slice(index + digits.length),
       ),
     );
@@ -117,7 +118,7 @@ function withOtherTokens(text: string, known: string[]): string[] {
 
 function otherItems({ items, spare, isKeyed, areStatements }: List, sizes: number[]): Term[][] {
   const without = items.map((_, at) => items.toSpliced(at, 1));
-  if (areStatements) return otherStatements(items, sizes);
+  if (areStatements) return [...otherStatements(items, sizes), ...spare.map((item) => [...items, item])];
   const keys = new Set(isKeyed ? items.map(keyOf) : []);
   const added = spare.filter((item) => !keys.has(keyOf(item))).map((item) => [...items, item]);
   const stock = [...items, ...spare];

@@ -70,12 +70,12 @@ export function shipping(total: number): number {
 }
 
 export class Cart {
-  #prices: number[] = [];
+  private prices: number[] = [];
   add(price: number): void {
-    if (this.#prices.length < 3) this.#prices.push(price);
+    if (this.prices.length < 3) this.prices.push(price);
   }
   get total(): number {
-    return this.#prices.reduce((sum, price) => sum + price, 0);
+    return this.prices.reduce((sum, price) => sum + price, 0);
   }
 }
 
@@ -105,6 +105,7 @@ export const roll = (n: number) => Math.floor(Math.random()) + n;
 export const home = (n: number) => (process.env.NOT_SET, n * n);
 export const next = (n: number) => count++ + n;
 export const save = (n: number) => (writeFileSync('saved', String(n)), n / n);
+export const hour = (n: number) => new Date(0).getHours() + n;
 export const where = (n: number) => import.meta.url + n;
 `;
 
@@ -127,7 +128,7 @@ test('under Vitest, each witness is a plain call that reproduces with the edit o
       test('labels', () => expect(label(3)).toBe('3'));
       test('runs', () => {
         unsteady.age(1990); unsteady.toss(3); unsteady.stamp(3); unsteady.roll(3);
-        unsteady.home(3); unsteady.next(3); unsteady.save(3); unsteady.where(3);
+        unsteady.home(3); unsteady.next(3); unsteady.save(3); unsteady.where(3); unsteady.hour(3);
       });`,
   });
   useSandbox(context, subject, 'with bubblewrap');
@@ -139,7 +140,7 @@ test('under Vitest, each witness is a plain call that reproduces with the edit o
   expect(told(survivors, 'tier * 7 → tier / 7')).toMatch(/^rate\(Tier\.\w+, 'week'\) is \d+, not 0\.\d+$/);
   expect(told(survivors, 'id + 1 → id - 1')).toBe("[...await lookUp(1)] is [['id', 2]], not [['id', 0]]");
   expect(told(survivors, 'n < below → n <= below')).toMatch(/^\[\.\.\.evens\(\d\)\] is /);
-  expect(told(survivors, 'this.#prices.length < 3 → this.#prices.length <= 3')).toMatch(
+  expect(told(survivors, 'this.prices.length < 3 → this.prices.length <= 3')).toMatch(
     /^const cart = new Cart\(\); (cart\.add\(\d\); ){4}cart\.total is \d, not \d$/,
   );
   const inShop = survivors.filter(({ file }) => file === 'src/shop.ts');

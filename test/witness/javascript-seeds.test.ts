@@ -15,7 +15,12 @@ function seedsOf(files: Record<string, string>, mayCross = false): Call[] {
   const mutants = [...files[source]!.matchAll(/MUTANT/g)].map(({ index }) => ({ start: index, end: index + 1 }));
   const declarations = new Declarations(folder(files).path, [source]);
   const tests = names.filter((file) => file.includes('.test.'));
-  return seedsIn(tests, [{ start: 0, end: Infinity }, ...mutants].map((span) => ({ file: source, span })), declarations, mayCross);
+  return seedsIn(
+    tests,
+    [{ start: 0, end: Infinity }, ...mutants].map((span) => ({ file: source, span })),
+    declarations,
+    mayCross,
+  );
 }
 
 function marked(call: Call): string {
@@ -35,11 +40,19 @@ describe('from tests', () => {
     ['rows', "test.each([[1, 2], [3, 4]])('', (a, b) => expect(f(a)).toBe(b));", ['f(1)', 'f(3)']],
     ['rows of objects', "test.for([{ a: [1] }])('', ({ a }) => f(a));", ['f([1])']],
     ['a template of rows', "test.each`a | b\n${1} | ${2}\n${3} | ${4}`('', ({ b }) => f(b));", ['f(2)', 'f(4)']],
-    ['a loop', 'for (const [k, v] of Object.entries({ a: 1 })) f(k, v); [7].forEach((n) => f(n));', ["f('a', 1)", 'f(7)']],
+    [
+      'a loop',
+      'for (const [k, v] of Object.entries({ a: 1 })) f(k, v); [7].forEach((n) => f(n));',
+      ["f('a', 1)", 'f(7)'],
+    ],
     ['a helper', 'function check(a, b, c) { const r = f(a, c); expect(r).toBe(b); } check(1, 2);', ['f(1)']],
     ['a factory', 'const make = (more = {}) => ({ a: 1, b: 2, ...more }); f(make({ a: 5 }));', ['f({ a: 5, b: 2 })']],
     ['a template', 'const id = 4; f(`item-${id}`);', ["f('item-4')"]],
-    ['a callback', 'const by = 2; f((n) => { // why\n const m = n * by\n return m\n });', ['f((n) => { const m = n * 2; return m; })']],
+    [
+      'a callback',
+      'const by = 2; f((n) => { // why\n const m = n * by\n return m\n });',
+      ['f((n) => { const m = n * 2; return m; })'],
+    ],
     ['a spy, as a callback that does nothing', 'f(vi.fn(), () => expect(1).toBe(1));', ['f(() => {}, () => {})']],
     ['no private member', 'expect(f(1)._def.size).toBe(1);', ['f(1)']],
     ['nothing of the runner or the machine', 'f(expect.any(Number)); f(process.env.HOME); f(<any>vi);', []],
@@ -72,7 +85,8 @@ describe('from tests', () => {
       'src/a.js': '',
       'test/support/make.js': "const { Cart } = require('../../src/a');\nexports.cartOf = (n) => new Cart(n);",
       'test/order.json': '{ "size": 3 }',
-      'test/a.test.js': "const { cartOf } = require('./support/make'); cartOf(require('./order.json')); const order = require('./order.json'); cartOf(order);",
+      'test/a.test.js':
+        "const { cartOf } = require('./support/make'); cartOf(require('./order.json')); const order = require('./order.json'); cartOf(order);",
     });
     expect(seeds.map(shown)).toEqual(['new Cart({ size: 3 })']);
     expect(seeds[0]!.imports).toEqual([{ from: '../src/a', name: 'Cart', local: 'Cart', isRequired: true }]);
@@ -81,7 +95,8 @@ describe('from tests', () => {
 
 describe('declared types', () => {
   test('keep a required field, and offer an optional one and the rest of a union', () => {
-    const source = "type Unit = 'kg' | 'lb'; interface O { unit: Unit; rush?: boolean } export function f(o: O, n?: number) {}";
+    const source =
+      "type Unit = 'kg' | 'lb'; interface O { unit: Unit; rush?: boolean } export function f(o: O, n?: number) {}";
     expect(around(inTest("f({ unit: 'kg' });", source)).toSorted()).toEqual([
       "f({ unit: 'kg' }, 1)",
       "f({ unit: 'kg', rush: true })",
@@ -98,17 +113,20 @@ describe('declared types', () => {
   });
 
   test("make calls of a class's public methods", () => {
-    const source = 'export class Cart { constructor(most: number) {} add(n: number) { MUTANT } private grow() { MUTANT } }';
+    const source =
+      'export class Cart { constructor(most: number) {} add(n: number) { MUTANT } sum() {} private grow() { MUTANT } }';
     expect(inTest('', source).map(shown)).toEqual([
       'new Cart(1)',
       'new Cart(1).add(1)',
-      'const aCart = new Cart(1); aCart.add(1); aCart',
+      'const cart = new Cart(1); cart.add(1); cart',
+      'const cart = new Cart(1); cart.add(1); cart.sum()',
     ]);
   });
 
   test('are read from JSDoc', () => {
     const seeds = seedsOf({
-      'src/a.js': "/**\n * @param {'a' | 'b'} kind\n * @param {Number} [n]\n */\nexports.f = function (kind, n) { MUTANT };",
+      'src/a.js':
+        "/**\n * @param {'a' | 'b'} kind\n * @param {Number} [n]\n */\nexports.f = function (kind, n) { MUTANT };",
       'test/a.test.js': "const a = require('../src/a');",
     });
     expect([...seeds.map(shown), ...around(seeds).toSorted()]).toEqual(["a.f('a')", "a.f('a', 1)", "a.f('b')"]);
@@ -116,7 +134,10 @@ describe('declared types', () => {
 });
 
 test.for([true, false])('a seed borrows code from another only where it may: %s', (mayCross) => {
-  const seeds = seedsOf({ 'src/a.ts': '', 'test/a.test.ts': `${IMPORTS}f([1]).strict(); f({ a: 1 }).parse(true);` }, mayCross);
+  const seeds = seedsOf(
+    { 'src/a.ts': '', 'test/a.test.ts': `${IMPORTS}f([1]).strict(); f({ a: 1 }).parse(true);` },
+    mayCross,
+  );
   const made = [...descendants(seeds.slice(0, 1), [], new Random('seed'), 200)].map(shown);
   expect(made.some((text) => text.includes('.parse('))).toBe(mayCross);
 });

@@ -1,3 +1,4 @@
+import { runInThisContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import type { Mutant } from '../../src/core/mutant.ts';
 import type { CallText } from '../../src/core/witness.ts';
@@ -14,8 +15,15 @@ const string = (value: string): Literal => ({ kind: 'string', value });
 const list = (...items: Term[]): Term => ({ kind: 'list', open: '[', close: ']', items, spare: [] });
 
 async function found(tells: Tells, args: Term[], constants: Literal[] = [], own: Partial<Prober> = {}) {
-  const mutants = Object.keys(tells).map((id, at): Mutant => ({ id, file: 'a.js', operator: '', replacement: '', span: { start: at, end: at } }));
-  const differs = ({ id }: Mutant, { expression }: CallText): boolean => new Function('f', `return ${expression}`)(tells[id]);
+  const mutants = Object.keys(tells).map((id, at): Mutant => ({
+    id,
+    file: 'a.js',
+    operator: '',
+    replacement: '',
+    span: { start: at, end: at },
+  }));
+  const differs = ({ id }: Mutant, { expression }: CallText): boolean =>
+    runInThisContext(`(f) => ${expression}`)(tells[id]);
   const asked: string[] = [];
   const outcome = { kind: 'returns', text: '', isLiteral: true } as const;
   const prober: Prober = {
@@ -39,7 +47,12 @@ async function found(tells: Tells, args: Term[], constants: Literal[] = [], own:
     close: () => Promise.resolve(),
     ...own,
   };
-  const seed: Call = { beside: '', imports: [], setup: [], expression: code('f(', ...args.flatMap((term, at) => (at ? [', ', term] : [term])), ')') };
+  const seed: Call = {
+    beside: '',
+    imports: [],
+    setup: [],
+    expression: code('f(', ...args.flatMap((term, at) => (at ? [', ', term] : [term])), ')'),
+  };
   const witnesses = await search(prober, mutants, [seed]);
   return { calls: Object.fromEntries([...witnesses].map(([{ id }, { expression }]) => [id, expression])), asked };
 }

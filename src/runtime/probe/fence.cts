@@ -17,6 +17,7 @@ import workerThreads from 'node:worker_threads';
 
 /** Into another year, month, day of the week and half of the day. */
 const SKEW_MS = ((411 * 24 + 11) * 60 + 37) * 60_000;
+const OTHER_ZONE = 'Pacific/Marquesas';
 const FUNCTIONS = /^[a-z]/;
 const LOADER = /node:internal\/modules\/|\/jest-runtime\//;
 
@@ -27,13 +28,21 @@ export class Fence {
   /** Whether a call is under way. */
   isUp = false;
   isTouched = false;
-  /** While modules load: `skewed` gives them another time and other chance than `plain` does. */
-  loading: 'plain' | 'skewed' | undefined;
+  /** While modules load, chance keeps to one end of its range, and a skewed clock is ahead. */
+  isLoading = true;
+  readonly #isSkewed: boolean;
   readonly #realm: Realm;
   #date: DateConstructor | undefined;
   readonly #undo: (() => void)[] = [];
 
-  constructor(realm: Realm) {
+  constructor(realm: Realm, isSkewed: boolean) {
+    this.#isSkewed = isSkewed;
+    // A project that names its zone may count on it.
+    if (isSkewed && process.env.TZ === undefined) {
+      const { env } = process;
+      env.TZ = OTHER_ZONE;
+      this.#undo.push(() => delete env.TZ);
+    }
     this.#realm = realm;
     this.#watchClockAndChance(realm);
     const refused: [object, RegExp][] = [
@@ -91,11 +100,14 @@ export class Fence {
     for (const [owner, names] of noticed) this.#intercept(owner, names, (call) => (touch(), call()));
     const { Date: RealDate, Math: math } = realm;
     const [realNow, realRandom] = [RealDate.now, math.random];
-    const now = (): number => (touch(), realNow() + (this.loading === 'skewed' ? SKEW_MS : 0));
-    const random = (): number => (
-      touch(),
-      this.loading ? realRandom() / 100 + (this.loading === 'skewed' ? 0.99 : 0) : realRandom()
-    );
+    const now = (): number => {
+      touch();
+      return realNow() + (this.isLoading && this.#isSkewed ? SKEW_MS : 0);
+    };
+    const random = (): number => {
+      touch();
+      return this.isLoading ? realRandom() / 100 + (this.#isSkewed ? 0.99 : 0) : realRandom();
+    };
     const date: DateConstructor = new Proxy(RealDate, {
       apply: () => new RealDate(now()).toString(),
       construct: (target, args, newTarget): object =>

@@ -57,9 +57,8 @@ class Probe {
     this.#order = order;
     this.#on = order.on === undefined ? [] : [order.on];
     this.#bystanders = new Bystanders(order.bystanders ?? []);
-    this.#fence = new Fence(realm);
-    this.#fence.loading = order.isSkewed ? 'skewed' : 'plain';
-    this.#caller = new Caller(this.#fence, { realm, runsGetters: order.runsGetters }, this.#on);
+    this.#fence = new Fence(realm, order.isSkewed === true);
+    this.#caller = new Caller(this.#fence, { ...order, realm }, this.#on);
     this.handle = this.#caller.handle;
   }
 
@@ -78,7 +77,7 @@ class Probe {
         await load(binding, loaders, scope).catch((error: unknown) => (fault ??= String(error)));
       }
     }
-    this.#fence.loading = undefined;
+    this.#fence.isLoading = false;
     await nextTurn();
     tell({ sites: [...this.#caller.sites], fault });
 

@@ -20,10 +20,12 @@ export interface Order {
   /** A site that is on from the start, and so while the modules load. */
   on?: number;
   isEdited?: boolean;
-  /** Modules load with another clock and other chance, which exposes a result that was fixed by either. */
+  /** Modules load with another time and other chance, and calls run in another time zone, which exposes a result that hangs on any of them. */
   isSkewed?: boolean;
   /** Whether a look at a result may run its getters. */
   runsGetters: boolean;
+  /** The names of members that TypeScript keeps private. */
+  hidden: string[];
   /** The sites of mutants that no call has yet told apart. Each call that is compared is put to them too. */
   bystanders?: number[];
   imports: Binding[][];

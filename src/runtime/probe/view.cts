@@ -2,7 +2,7 @@
 
 import { types } from 'node:util';
 import { accessText, keyText, primitiveText } from './literals.cts';
-import { SPREAD, type View } from './protocol.cts';
+import { type Order, SPREAD, type View } from './protocol.cts';
 
 const MOST_OBJECTS = 120;
 /** As so many objects, since it may have many getters. */
@@ -14,13 +14,12 @@ const PRIVATE = /^[_~$]|^(?:constructor|stack)$/;
 
 type Bag = Record<string | symbol, unknown>;
 
-export interface Sight {
+export interface Sight extends Pick<Order, 'runsGetters' | 'hidden'> {
   /** That of the tests. Strict equality tells its arrays and objects from another's. */
   realm: Pick<typeof globalThis, 'Object' | 'Array'>;
-  runsGetters: boolean;
 }
 
-export function viewOf(result: unknown, { realm, runsGetters }: Sight): View {
+export function viewOf(result: unknown, { realm, runsGetters, hidden }: Sight): View {
   const above: unknown[] = [];
   let left = MOST_OBJECTS;
 
@@ -64,7 +63,7 @@ export function viewOf(result: unknown, { realm, runsGetters }: Sight): View {
     const keys = [...new Set([...own, ...inherited, ...(isPlain ? [] : gettersOf(prototype))])];
     const entries = keys
       .slice(0, MOST_ITEMS)
-      .filter((key) => isData || !PRIVATE.test(key))
+      .filter((key) => isData || !(PRIVATE.test(key) || (!isPlain && hidden.includes(key))))
       .map((key): [string, View] => [key, lookAtField(object, key)]);
     const isLiteral =
       isData &&

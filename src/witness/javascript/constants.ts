@@ -1,7 +1,7 @@
 /** The literals that a search tries first for a mutant. */
 
 import type { Mutant } from '../../core/mutant.ts';
-import { isFunction } from '../../languages/javascript/syntax/nodes.ts';
+import { isFunction, keyName } from '../../languages/javascript/syntax/nodes.ts';
 import type { Node } from '../../languages/javascript/syntax/parser.ts';
 import { compiledNodes, nodesOfType, perTree, type Tree } from '../../languages/javascript/syntax/tree.ts';
 import type { Literal } from '../terms.ts';
@@ -27,7 +27,7 @@ export function constantsNear(tree: Tree, mutant: Mutant): Literal[] {
   const [holder, around] = [holderOf(tree, mutant), surroundingsOf(tree, mutant)];
   const isNear = (node: Node): boolean => distance(node) < FARTHEST;
   const nodes = [...(holder ? compiledNodes(holder).filter(isNear) : []), ...around.flatMap(compiledNodes)]
-    .filter(({ type }) => type === 'Identifier' || type === 'Literal' || type === 'TemplateElement')
+    .filter(({ type }) => /^(?:Identifier|Literal|TemplateElement|Property)$/.test(type))
     .toSorted((a, b) => distance(a) - distance(b));
   const literals = nodes.flatMap((node) => {
     const value = node.type === 'Identifier' && valuesOf(tree).get(node.name);
@@ -38,6 +38,8 @@ export function constantsNear(tree: Tree, mutant: Mutant): Literal[] {
 
 function literalsOf(node: Node): Literal[] {
   if (node.type === 'TemplateElement' && node.value.cooked) return [{ kind: 'string', value: node.value.cooked }];
+  const isTable = node.type === 'Property' && !node.computed && node.parent!.parent?.type === 'VariableDeclarator';
+  if (isTable) return [{ kind: 'string', value: keyName(node.key) }];
   if (node.type !== 'Literal') return [];
   if ('regex' in node) {
     const pieces = node.regex.pattern.replace(/\\[a-z]|\(\?[:=!<]+|[\\^$*+?()[\]{}|]/gi, ' ').match(/\w+|\S/g) ?? [];

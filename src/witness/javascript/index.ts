@@ -1,31 +1,25 @@
 /** The prober for JavaScript and TypeScript. */
 
-import { dirname, posix } from 'node:path';
-import type { Mutant } from '../../core/mutant.ts';
-import { applyMutant } from '../../core/mutant.ts';
+import { dirname } from 'node:path';
+import { applyMutant, type Mutant } from '../../core/mutant.ts';
 import { once } from '../../core/once.ts';
 import { isUnsure, type Unsure } from '../../core/run.ts';
 import type { CallText, Outcome, Witness } from '../../core/witness.ts';
-import { append } from '../../languages/javascript/lists.ts';
 import { treeOf } from '../../languages/javascript/syntax/tree.ts';
-import type { Answer, Order, Seen, Task } from '../../runtime/probe/protocol.cts';
+import type { Answer, Seen } from '../../runtime/probe/protocol.cts';
 import type { Comparison, Ground, Prober, Reach } from '../prober.ts';
 import type { Call, Literal } from '../terms.ts';
+import { Asker, type Question } from './asking.ts';
 import { constantsNear } from './constants.ts';
 import { type Mark, markAll } from './marks.ts';
 import { costOf, extended, narrow, type Narrowed, outcomeOf } from './narrowing.ts';
-import { notation, withoutTypes, withTypes } from './notation.ts';
-import { type Host, wiredToProbe } from './probe-text.ts';
-import { findSeeds, isModule } from './seeds/index.ts';
+import { notation, withTypes } from './notation.ts';
+import { findSeeds } from './seeds/index.ts';
 import { Stage } from './stage.ts';
 import { tidied } from './tidying.ts';
 
 /** Many survivors need fewer calls each, since each call is put to the others too. */
-const CALLS = { inAll: 4000, least: 40, most: 300 };
-
-interface Question extends Pick<Task, 'job' | 'site' | 'awaits'> {
-  call: CallText;
-}
+const CALLS = { inAll: 4000, least: 50, most: 300 };
 
 export function openJavaScriptProber(ground: Ground): Promise<Prober | Unsure> {
   return Promise.resolve(new JavaScriptProber(ground));
@@ -37,12 +31,11 @@ class JavaScriptProber implements Prober {
   readonly notes: string[] = [];
   readonly #ground: Ground;
   readonly #stage: Stage;
-  /** By test file. Those that lie side by side share one. */
-  readonly #hosts = new Map<string, Host>();
+  /** There is one once the seeds are known. */
+  #asker!: Asker;
   #marks = new Map<Mutant, Mark>();
   /** Those that no switch changes between two calls, and that need a run of their own. */
   readonly #loners = new Set<Mutant>();
-  readonly #loadedSites = new Set<number>();
   /** How each call that differed did so. */
   readonly #differences = new Map<string, Narrowed>();
   readonly #solved = new Set<Mutant>();
@@ -59,14 +52,7 @@ class JavaScriptProber implements Prober {
     const { suites, copies } = this.#ground;
     if (copies.isConfined && !isUnsure(suites.fast)) suites.fast.warmUp?.(copies);
     const { seeds, declarations } = findSeeds({ ...this.#ground, dir: suites.dir, mayCross: copies.isConfined });
-    const byFolder = new Map<string, Host>();
-    for (const { beside, imports } of seeds) {
-      const host = once(this.#hosts, beside, () => {
-        const own = { file: beside, isModule: isModule(declarations.moduleOf(beside)!), specifiers: new Map() };
-        return once(byFolder, `${posix.dirname(beside)} ${posix.extname(beside)} ${own.isModule}`, () => own);
-      });
-      for (const { from, isRequired = false } of imports) host.specifiers.set(from, isRequired);
-    }
+    this.#asker = new Asker(this.#stage, seeds, declarations, copies.isConfined);
     return Promise.resolve(seeds);
   }
 
@@ -82,15 +68,14 @@ class JavaScriptProber implements Prober {
     const { targets, mutants } = this.#ground;
     const { sources, marks } = await markAll(targets, mutants);
     this.#marks = marks;
-    const wired = [...sources].map(([file, text]): [string, string] => [file, wiredToProbe(text, this.#stage.folder)]);
-    await this.#stage.open([...new Set(this.#hosts.values())], new Map(wired));
-    const answers = await this.#ask(calls.map((call) => ({ call, job: 'reach' })));
+    await this.#asker.open(sources);
+    const answers = await this.#asker.ask(calls.map((call) => ({ call, job: 'reach' })));
     const ran = answers.map(({ sites }) => sites && new Set(sites));
     if (this.#stage.fault && ran.every((sites) => !sites)) this.notes.push(this.#stage.complaint());
 
     const reaches = answers.map(({ path, throws }): Reach => ({ reached: [], near: [], route: `${path} ${throws}` }));
     for (const [mutant, { site, switchable, around }] of marks) {
-      const isAtLoad = this.#loadedSites.has(site) && !ran.some((sites) => sites?.has(site));
+      const isAtLoad = this.#asker.loadedSites.has(site) && !ran.some((sites) => sites?.has(site));
       if (isAtLoad || !switchable) this.#loners.add(mutant);
       const isUsed = ran.map((sites) => sites !== undefined && around.some((other) => sites.has(other)));
       // What runs as a module loads may bear on any call.
@@ -108,7 +93,7 @@ class JavaScriptProber implements Prober {
       .map(({ mutant }) => mutant)
       .filter((one) => !this.#solved.has(one) && !this.#loners.has(one));
     const bySite = new Map(unsolved.map((mutant) => [this.#marks.get(mutant)!.site, mutant]));
-    const answers = await this.#ask(
+    const answers = await this.#asker.ask(
       trials.flatMap(({ mutant, calls }) => {
         const how = this.#loners.has(mutant)
           ? { job: 'show' as const }
@@ -137,7 +122,8 @@ class JavaScriptProber implements Prober {
       const expected = this.#differences.get(keyOf(found, mutant))!;
       const call = tidied({ ...found, expression: extended(found.expression, expected) });
       const question: Question = { call, job: 'show', awaits: false };
-      const fresh = async (): Promise<Seen | undefined> => (await this.#ask([question], { isSkewed: true }))[0]!.seen;
+      const fresh = async (): Promise<Seen | undefined> =>
+        (await this.#asker.ask([question], { isSkewed: true }))[0]!.seen;
       const original = this.#asExpected(await once(this.#confirmed, keyOf(call), fresh), expected.original);
       const mutated =
         original && this.#asExpected((await this.#askMutated(mutant, [question], true))[0]!.seen, expected.mutated);
@@ -186,45 +172,10 @@ class JavaScriptProber implements Prober {
   #askMutated(mutant: Mutant, questions: Question[], isExact: boolean): Promise<Answer[]> {
     const { site, switchable, recompiles } = this.#marks.get(mutant)!;
     const own = questions.map((question) => ({ ...question, site }));
-    if (switchable && !(isExact && recompiles !== undefined)) return this.#ask(own, { on: site, isSkewed: isExact });
+    if (switchable && !(isExact && recompiles !== undefined))
+      return this.#asker.ask(own, { on: site, isSkewed: isExact });
     const { text } = this.#ground.targets.get(mutant.file)!.source;
-    return this.#ask(own, { isSkewed: isExact }, new Map([[mutant.file, applyMutant(text, mutant)]]));
-  }
-
-  /** It takes one run for each host. */
-  async #ask(
-    questions: Question[],
-    manner: Pick<Order, 'on' | 'isSkewed' | 'bystanders'> = {},
-    edits?: Map<string, string>,
-  ): Promise<Answer[]> {
-    const places = new Map<string, number[]>();
-    for (const [at, { call }] of questions.entries()) append(places, this.#hosts.get(call.beside)!.file, at);
-    const answers: Answer[] = [];
-    for (const [host, own] of places) {
-      const imports = new Map<string, number>();
-      const tasks = own.map((at): Task => {
-        const { call, ...how } = questions[at]!;
-        const place = once(imports, JSON.stringify(call.imports), () => imports.size);
-        return {
-          ...how,
-          imports: place,
-          setup: withoutTypes(call.setup.join('; ')),
-          expression: withoutTypes(call.expression),
-        };
-      });
-      const runsGetters = this.#ground.copies.isConfined;
-      const order = {
-        ...manner,
-        host,
-        runsGetters,
-        tasks,
-        imports: [...imports.keys()].map((text) => JSON.parse(text) as CallText['imports']),
-      };
-      const heard = await this.#stage.ask(order, edits);
-      for (const site of heard.loaded?.sites ?? []) this.#loadedSites.add(site);
-      for (const [place, at] of own.entries()) answers[at] = heard.answers[place]!;
-    }
-    return answers;
+    return this.#asker.ask(own, { isSkewed: isExact, edits: new Map([[mutant.file, applyMutant(text, mutant)]]) });
   }
 }
 

@@ -103,7 +103,7 @@ function differ(a: View, b: View): boolean {
 function pairsOf(a: View, b: View): [string, View, View][] {
   return Object.keys({ ...a.parts, ...b.parts }).flatMap((step): [string, View, View][] => {
     const [own, other] = [a.parts![step], b.parts![step]];
-    const isField = step !== SPREAD && !step.endsWith(')');
+    const isField = a.kind === b.kind && !(SPREAD in a.parts! || SPREAD in b.parts!) && !step.endsWith(')');
     return (own && other) || isField ? [[step, own ?? ABSENT, other ?? ABSENT]] : [];
   });
 }

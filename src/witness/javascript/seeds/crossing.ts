@@ -9,6 +9,8 @@ import { notation } from '../notation.ts';
 import { ANYTHING, NOTHING } from './shapes.ts';
 
 const LARGEST_POOL = 80;
+/** Of those that could be added for one variable. */
+const MOST_STATEMENTS = 8;
 /** In characters. */
 const LONGEST_PART = 160;
 
@@ -28,6 +30,7 @@ export class Crossing {
   /** `tail` is a call of a method, from its dot. */
   offer(maker: string, tail: Term): void {
     this.#add(`after ${maker}`, tail);
+    if (printTerm(tail, notation).endsWith('()')) this.#add(`observing ${maker}`, tail);
   }
 
   /** What it returns gains more to borrow with each later seed. */
@@ -39,14 +42,21 @@ export class Crossing {
       if (name) this.#variables.set(name, this.#makerOf(value!));
       return name ? code(start!, this.#observed(value as Term, '')) : this.#term(statement, '');
     });
-    return { ...seed, setup, expression: this.#observed(seed.expression, '') };
+    const expression = this.#observed(seed.expression, '');
+    const spare = [...this.#variables].flatMap(([name, maker]) =>
+      this.#add(`after ${maker}`)
+        .slice(0, MOST_STATEMENTS)
+        .map((tail) => code(name, tail)),
+    );
+    return { ...seed, setup, spare, expression };
   }
 
   /** With room for one more method at its end. */
   #observed(term: Term, place: string): Term {
     const maker = this.#makerOf(term);
     const crossed = this.#term(term, place);
-    return maker === undefined ? crossed : code(crossed, this.#slot(`after ${maker}`, NOTHING, [NOTHING]));
+    if (maker === undefined) return crossed;
+    return code(crossed, this.#slot(`after ${maker}`, NOTHING, [NOTHING, ...this.#add(`observing ${maker}`)]));
   }
 
   #term(term: Term, place: string): Term {

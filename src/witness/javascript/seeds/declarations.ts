@@ -3,10 +3,14 @@
 import { join } from 'node:path';
 import { once } from '../../../core/once.ts';
 import { UserError } from '../../../core/errors.ts';
+import { isTypeScript } from '../../../languages/javascript/files.ts';
 import { append } from '../../../languages/javascript/lists.ts';
 import { dottedName, isFunction, keyName, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type Parsed, parseSource } from '../../../languages/javascript/syntax/parser.ts';
 import { textOf } from '../../../project/source.ts';
+
+const HIDDEN =
+  /\b(?:private|protected)\s+(?:(?:static|override|readonly|abstract|declare|accessor|async|get)\s+)*([\w$]+)\s*[?!:=;,()<\n]/g;
 
 export interface Module extends Parsed {
   file: string;
@@ -51,6 +55,12 @@ export class Declarations {
         throw error;
       }
     });
+  }
+
+  /** The members that any class of these files calls private or protected. */
+  hiddenNames(): string[] {
+    const texts = this.files.filter(isTypeScript).map((file) => this.textOf(file));
+    return [...new Set(texts.flatMap((text) => [...text.matchAll(HIDDEN)].map(([, name]) => name!)))];
   }
 
   named(kind: Kind, name: string, preferred?: Module): Declared[] {

@@ -3,7 +3,7 @@
 import type { Span } from '../../../core/source.ts';
 import type { Import } from '../../../core/witness.ts';
 import { contains, isFunction, keyName } from '../../../languages/javascript/syntax/nodes.ts';
-import type { Node, NodeOf } from '../../../languages/javascript/syntax/parser.ts';
+import { type Node, type NodeOf, tryParse } from '../../../languages/javascript/syntax/parser.ts';
 import { code, type Term } from '../../terms.ts';
 import type { Invocation } from './crossing.ts';
 import type { Declarations, Module } from './declarations.ts';
@@ -48,7 +48,11 @@ export function derive(module: Module, spans: Span[], imports: Import[], declara
     const args = node.abstract || isHidden(constructor) ? undefined : argumentsOf(constructor?.value);
     const instance = args && call(`new ${way.text}`, args);
     if (instance) add(instance);
-    for (const method of methods.filter((one) => one.kind === 'method' && !isHidden(one)).slice(0, MOST_METHODS)) {
+    const offered = methods.filter((one) => one.kind === 'method' && !isHidden(one)).slice(0, MOST_METHODS);
+    const observers = offered.flatMap((one) =>
+      one.static || one.value.params.length > 0 ? [] : `.${keyName(one.key)}()`,
+    );
+    for (const method of offered) {
       const own = argumentsOf(method.value);
       const tail = own && code(`.${keyName(method.key)}(`, own, ')');
       if (!tail) continue;
@@ -56,16 +60,20 @@ export function derive(module: Module, spans: Span[], imports: Import[], declara
       if (!spans.some((span) => contains(method, span))) continue;
       if (method.static) add(code(way.text, tail));
       else if (instance) {
-        const variable = `a${way.text
-          .split('.')
-          .at(-1)!
-          .replace(/^./, (letter) => letter.toUpperCase())}`.replace(/^a(?=[AEIOU])/, 'an');
+        const variable = variableFor(way.text);
+        const setup = [code(`const ${variable} = `, instance), code(variable, tail)];
         add(code(instance, tail));
-        add(code(variable), code(`const ${variable} = `, instance), code(variable, tail));
+        for (const observer of ['', ...observers]) add(code(variable, observer), ...setup);
       }
     }
   }
   return derived;
+}
+
+function variableFor(className: string): string {
+  const name = className.replace(/^(?:.*\.)?(.)/, (_, letter: string) => letter.toLowerCase());
+  const isFree = !className.startsWith(name) && tryParse(`const ${name} = 1`, { lang: 'ts', sourceType: 'module' });
+  return isFree ? name : 'instance';
 }
 
 function wayTo(name: string, imports: Import[]): { import: Import; text: string } | undefined {

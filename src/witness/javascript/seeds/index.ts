@@ -108,10 +108,6 @@ function crossed(seeds: Call[], tails: Derived['tails']): Call[] {
   });
 }
 
-export function isModule({ program }: Module): boolean {
-  return program.body.some(({ type }) => /^(?:Import|Export\w+)Declaration$/.test(type));
-}
-
 function filesOf({ project, survey, mutants, dir }: Setting): { tests: string[]; loaded: string[] } {
   const baselines = new Set(
     mutants.flatMap((mutant) => {

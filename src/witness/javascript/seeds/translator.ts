@@ -6,6 +6,7 @@ import {
   isUndefined,
   keyName,
   lacksSemicolon,
+  unbracketed,
   unwrapped,
 } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
@@ -22,7 +23,7 @@ const GLOBALS =
   /^(?:undefined|NaN|Infinity|Object|Array|String|Number|Boolean|BigInt|Symbol|Math|JSON|Date|RegExp|Promise|(?:Weak)?(?:Map|Set)|\w*Error|\w+\d+Array|ArrayBuffer|Buffer|URL|URLSearchParams|Text(?:En|De)coder|Reflect|Proxy|parseInt|parseFloat|isNaN|isFinite|(?:en|de)codeURI(?:Component)?|structuredClone|arguments)$/;
 const MOCK = /^(?:vi|jest|sinon|(?:\w+\.)?mock)\.(?:fn|spy|stub)$/;
 const BINDS_TIGHTLY =
-  /^(?:Identifier|Literal|TemplateLiteral|(?:Array|Object|Call|New|Member|Parenthesized|Chain|TSNonNull)Expression)$/;
+  /^(?:Identifier|Literal|TemplateLiteral|(?:Array|Object|Call|New|Member|Chain|TSNonNull)Expression)$/;
 const TAKES_ANYTHING =
   /^(?:Property|ArrayExpression|SpreadElement|TemplateLiteral|ReturnStatement|VariableDeclarator|ParenthesizedExpression)$/;
 const DEEPEST = 60;
@@ -57,7 +58,8 @@ export class Translator {
     this.#names = names;
   }
 
-  term({ node, scope, access }: Value): Term {
+  term({ node: written, scope, access }: Value): Term {
+    const node = unbracketed(written);
     try {
       if (++this.#depth > DEEPEST) throw UNFIT;
       const term = this.#node(node, { scope });
@@ -154,7 +156,8 @@ export class Translator {
     const parent = at.parent!;
     const isArgument = 'arguments' in parent && (parent.arguments as Node[]).includes(at);
     const isReceiver = parent.type === 'MemberExpression' && term.kind === 'number';
-    const isTight = value.access !== undefined || BINDS_TIGHTLY.test(value.node.type);
+    const isTight = value.access !== undefined || BINDS_TIGHTLY.test(unbracketed(value.node).type);
+    if (isFunction(parent) && term.kind === 'list' && term.isKeyed) return code('(', term, ')');
     return (isTight && !isReceiver) || isArgument || TAKES_ANYTHING.test(parent.type) ? term : code('(', term, ')');
   }
 
@@ -190,7 +193,10 @@ export class Translator {
     const isFixed = place.locals !== undefined || node.arguments.some(({ type }) => type === 'SpreadElement');
     const known = isFixed ? undefined : calleeOf(node, place.scope);
     const start = node.type === 'NewExpression' ? code('new ', target) : target;
-    if (!known) return code(start, open, joined(given), ')');
+    // A text with a meaning of its own would mostly lose it, if it varied.
+    const isWritten =
+      /^(?:Date|RegExp|URL|Symbol|BigInt)$/.test(text.slice(callee.start, callee.end)) && given[0]?.kind === 'string';
+    if (!known) return code(start, open, isWritten ? printTerm(joined(given), notation) : joined(given), ')');
     const { args, signature } = this.#source.argumentsOf(known, given);
     const isMethod = known.kind === 'method' && start.kind === 'code' && start.parts[2] === known.name;
     const parts = [...(isMethod ? start.parts : [start]), open, args, ')'];

@@ -22,7 +22,9 @@ const KEYWORDS: Record<string, Shape> = {
   TSObjectKeyword: { kind: 'record', item: { kind: 'any' } },
   TSBigIntKeyword: { kind: 'union', options: ['1n', '0n', '2n', '-1n'].map(exactly) },
 };
-const DATES = ['2020-01-15', '2020-02-29', '2021-12-31'].map((day) => exactly(`new Date('${day}T12:00:00Z')`));
+/** One for each day of the week, with the ends of a month and of a year among them. */
+const DAYS = ['2020-01-15', '2020-02-29', '2020-03-01', '2021-12-31', '2024-01-01', '2020-06-30', '2020-12-24'];
+const DATES = DAYS.map((day) => exactly(`new Date('${day}T12:00:00Z')`));
 
 interface Place {
   module: Module;

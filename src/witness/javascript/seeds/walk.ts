@@ -165,7 +165,9 @@ class Walker implements Walked {
     if (!root || (!root.isOwn && !root.value) || (root.value && isFunction(root.value.node))) return;
     const handed =
       root.isOwn && call.type === 'CallExpression' ? call.arguments.map((one) => variableOf(one, scope)) : [];
-    const changes = new Set([root, ...handed].flatMap((binding) => (binding?.value ? binding : [])));
+    const changes = new Set(
+      [root, ...handed].flatMap((binding) => (binding?.value && mayChange(binding.value) ? binding : [])),
+    );
     if (changes.size === 0) return;
     trail.push({ node, scope: scope.within(), changes, order: tick() });
     for (const { name } of changes) this.#cut({ type: 'Identifier', name, parent: expression.parent } as Node, place);
@@ -240,7 +242,13 @@ class Walker implements Walked {
     const isStatement = /^(?:ExpressionStatement|AwaitExpression)$/.test(node.parent!.type);
     if (receiver?.value?.node.type !== 'NewExpression' || isStatement) return;
     trail.push({ node, scope, changes: new Set([receiver]), order: tick() });
+    this.#cut(node.callee.object, { scope, trail, helpers: 0 });
   }
+}
+
+function mayChange(value: Value): boolean {
+  const { node, access } = resolved(value);
+  return access !== undefined || !/Literal$|^UnaryExpression$|Function/.test(node.type);
 }
 
 function rootOf(expression: Node, scope: Scope): Binding | undefined {
