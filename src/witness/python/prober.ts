@@ -85,7 +85,8 @@ export class PythonProber implements Prober {
       const reached = mutants.filter((mutant) => runs(mutant, 'lines') || runs(mutant, 'uses'));
       const isNear = (mutant: Mutant): boolean =>
         runs(mutant, 'near') || (this.#atImport.has(mutant) && original.facts !== undefined);
-      return { reached, near: mutants.filter((mutant) => !reached.includes(mutant) && isNear(mutant)) };
+      const near = mutants.filter((mutant) => !reached.includes(mutant) && isNear(mutant));
+      return { reached, near, route: hash('sha1', JSON.stringify(original.lines ?? [])) };
     });
   }
 

@@ -58,6 +58,8 @@ class Caller(StandIns):
         if isinstance(function, ast.Name) and function.id == "dict" and len(args) == 1 and not keywords:
             if isinstance(args[0], ast.Dict):
                 return args[0]
+        if is_from(function, "functools", "partial") and args and isinstance(args[0], Helper) and not keywords:
+            return Helper(args[0].node, args[0].scope, [*args[0].bound, *args[1:]])
         if is_from(function, "functools", "partial") and args and is_partial(args[0]):
             inner = self._apply(args[0] or function, args[1:], keywords, scope)
             if isinstance(inner, ast.Call):
@@ -89,7 +91,7 @@ class Caller(StandIns):
             *zip(reversed(positional), reversed(given.defaults), strict=False),
             *zip((arg.arg for arg in given.kwonlyargs), given.kw_defaults, strict=True),
         ]
-        args = [helper.receiver, *args] if helper.receiver else args
+        args = [*helper.bound, *args]
         names: Keywords = dict.fromkeys(positional)
         names.update((name, default and self.maybe(default, helper.scope)) for name, default in optional)
         names.update(zip(positional, args, strict=False))

@@ -135,7 +135,7 @@ class Run:
             with contextlib.suppress(UnusableError):
                 self._fixture(name)
         with contextlib.suppress(UnusableError):
-            return self.walker.invoke(Helper(node, scope, self._case if takes_self else None), [], given)
+            return self.walker.invoke(Helper(node, scope, [self._case] if takes_self else []), [], given)
         return None
 
     def _fixture(self, name: str) -> Value:

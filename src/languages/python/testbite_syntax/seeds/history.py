@@ -34,7 +34,7 @@ class History:
         named = set(variables_in(statement))
         if not named:
             return
-        chains = [part for part in parts_of(statement) if isinstance(part, ast.Call | ast.Subscript)]
+        chains = [part for part in parts_of(statement) if isinstance(part, ast.Call)]
         targets = [*getattr(statement, "targets", []), *filter(None, [getattr(statement, "target", None)])]
         roots = [root_of(part) for part in chains + targets]
         roots += [part for target in targets if isinstance(target, ast.Tuple) for part in target.elts]

@@ -172,7 +172,7 @@ class Resolver:
         if found and found.module.is_test:
             value = self.defined(name, found)
             if isinstance(value, Helper) and value.node is found.node and not is_marked(found.node, "staticmethod"):
-                value = Helper(value.node, value.scope, owner if isinstance(owner, Instance) else Instance(kind))
+                value = Helper(value.node, value.scope, [owner if isinstance(owner, Instance) else Instance(kind)])
                 return self.invoke(value, [], {}) if is_marked(found.node, "property") else value
             return value
         if is_private(name) or isinstance(owner, Instance):

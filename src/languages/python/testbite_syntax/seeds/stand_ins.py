@@ -79,7 +79,7 @@ class StandIns(Resolver):
 
     def _lambda(self, helper: Helper) -> ast.expr:
         given = helper.node.args
-        positional = [*given.posonlyargs, *given.args][helper.receiver is not None :]
+        positional = [*given.posonlyargs, *given.args][len(helper.bound) :]
         named = [*positional, *filter(None, [given.vararg, given.kwarg]), *given.kwonlyargs]
         names: dict[str, Value | None] = {arg.arg: ast.Name(arg.arg, ast.Load()) for arg in named}
         with self.inline():
@@ -98,7 +98,7 @@ class StandIns(Resolver):
             kwonlyargs=[ast.arg(arg.arg) for arg in given.kwonlyargs],
             kw_defaults=keyword_defaults,
             kwarg=given.kwarg and ast.arg(given.kwarg.arg),
-            defaults=defaults,
+            defaults=defaults[max(len(defaults) - len(positional), 0) :],
         )
         return ast.Lambda(args, body)
 

@@ -23,7 +23,8 @@ class Helper:
 
     node: Function | ast.Lambda
     scope: Scope
-    receiver: "Instance | None" = None
+    #: Its first arguments: `self`, and those of a `partial`.
+    bound: "list[Value | None]" = field(default_factory=list)
 
 
 @dataclass(eq=False)
