@@ -30,8 +30,8 @@ export interface Loaded {
   /** The modules that it needed from elsewhere, and the names that it set from the clock, chance or environment. */
   outside: string[];
   tainted: string[];
-  /** By the statement that failed. */
-  failures: Record<string, string>;
+  /** A clause on the first import that failed. */
+  failure: string | null;
 }
 
 export interface Course {

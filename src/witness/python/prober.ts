@@ -74,12 +74,8 @@ export class PythonProber implements Prober {
         this.#runs(loaded, mutant, 'lines') && !originals.some((original) => this.#runs(original, mutant, 'lines'));
       if (!this.#seeded.spots.get(mutant)!.isInBody || isOnlyLoaded()) this.#atImport.add(mutant);
     }
-    const [failure] = Object.entries(loaded.failures);
-    if (failure && originals.every(({ facts }) => !facts)) {
-      this.notes.push(
-        `No witnesses were sought, because \`${failure[0]}\` fails outside the tests, with ${failure[1]}.`,
-      );
-    }
+    const isUntouched = this.#seeded.files.some((_, at) => originals.every(({ lines }) => !lines?.[at]?.length));
+    if (loaded.failure && isUntouched) this.notes.push(`Some witnesses were not sought, because ${loaded.failure}.`);
     return originals.map((original) => {
       const runs = (mutant: Mutant, part: 'lines' | 'uses' | 'near'): boolean => this.#runs(original, mutant, part);
       const reached = mutants.filter((mutant) => runs(mutant, 'lines') || runs(mutant, 'uses'));

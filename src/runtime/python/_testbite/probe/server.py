@@ -47,18 +47,19 @@ def serve() -> None:
 
 def _warm_up(settings: Message) -> Message:
     loading = Loading(settings["root"], settings["files"])
-    failures = {}
+    failure = None
     with loading.watching():
         set_up_django(settings)
         for statement in settings["imports"]:
             try:
                 imported({"imports": [statement]})
             except BaseException as error:
-                failures[statement] = f"{type(error).__name__}: {error}"
+                said = f"{type(error).__name__}: {error}".splitlines()[0].replace(f"{settings['root']}/", "")
+                failure = failure or f"`{statement}` fails with no test runner and few variables ({said})"
     swap.look_around(settings["files"])
     settings["tainted"] = sorted(loading.tainted)
     lines = [sorted(lines) for lines in loading.lines.values()]
-    return {"lines": lines, "outside": loading.outside, "tainted": settings["tainted"], "failures": failures}
+    return {"lines": lines, "outside": loading.outside, "tainted": settings["tainted"], "failure": failure}
 
 
 def _answer(request: Message, settings: Message) -> Message:
