@@ -11,8 +11,8 @@ import { type Call, type Change, changed, type Literal, type Notation, printCall
 
 /** The shares of the budget that the rounds get. The first is small, since most witnesses lie next to a seed.
  * The last only follows up tips. */
-const ROUNDS = { usual: [0.2, 0.25, 0.25, 0.3, 0], costly: [0.4, 0.6] };
-const SHRINKING_ROUNDS = { usual: 6, costly: 3 };
+const ROUNDS = { usual: [0.2, 0.25, 0.25, 0.3, 0], costly: [1] };
+const SHRINKING_ROUNDS = { usual: 6, costly: 2 };
 const MOST_SIMPLIFICATIONS = 50;
 const MOST_SEEDS = 24;
 const MOST_HINTS = 3;

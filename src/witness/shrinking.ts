@@ -61,7 +61,11 @@ function simpler(term: Term): Term[] {
       return [...new Set(['a', '', ...parts])].map((value) => ({ ...term, value }));
     }
     case 'choice':
-      return term.among.map((chosen) => ({ ...term, chosen, isRemote: term.isRemote && !isEmpty(chosen) }));
+      return [...term.among, ...(term.isRemote ? (term.remote ?? []).slice(0, 6) : [])].map((chosen) => ({
+        ...term,
+        chosen,
+        isRemote: term.isRemote && !isEmpty(chosen),
+      }));
     case 'list':
       return shorter(term.items).map((items) => ({ ...term, items }));
     case 'boolean':

@@ -16,7 +16,7 @@ export interface Choice {
   chosen: Term;
   among: Term[];
   /**
-   * Far-fetched ones, such as values of another type. They are tried late, and never to simplify a call.
+   * Far-fetched ones, such as values of another type. They are tried late, and simplify only each other.
    * `alternativesOf` leaves them out, so with no sandbox they must be plain data.
    */
   remote?: Term[];

@@ -1,15 +1,17 @@
 /** The prober for JavaScript and TypeScript. */
 
 import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { applyMutant, type Mutant } from '../../core/mutant.ts';
 import { once } from '../../core/once.ts';
 import { isUnsure, type Unsure } from '../../core/run.ts';
 import type { CallText, Outcome, Witness } from '../../core/witness.ts';
 import { treeOf } from '../../languages/javascript/syntax/tree.ts';
-import type { Answer, Seen } from '../../runtime/probe/protocol.cts';
+import type { Answer } from '../../runtime/probe/protocol.cts';
+import { SITE_FUNCTION } from '../../runtime/sites.ts';
 import type { Comparison, Ground, Prober, Reach } from '../prober.ts';
 import type { Call, Literal } from '../terms.ts';
-import { Asker, type Question } from './asking.ts';
+import { Asker, type Manner, type Question } from './asking.ts';
 import { constantsNear } from './constants.ts';
 import { type Mark, markAll } from './marks.ts';
 import { costOf, extended, narrow, type Narrowed, outcomeOf } from './narrowing.ts';
@@ -20,6 +22,9 @@ import { tidied } from './tidying.ts';
 
 /** Many survivors need fewer calls each, since each call is put to the others too. */
 const CALLS = { inAll: 4000, least: 50, most: 300 };
+
+/** Such a message of the engine reads otherwise under a switch than with the edit on disk. */
+const QUOTES_SOURCE = /is not (?:a function|a constructor|(?:async )?iterable)|^Cannot destructure/;
 
 export function openJavaScriptProber(ground: Ground): Promise<Prober | Unsure> {
   return Promise.resolve(new JavaScriptProber(ground));
@@ -39,7 +44,7 @@ class JavaScriptProber implements Prober {
   /** How each call that differed did so. */
   readonly #differences = new Map<string, Narrowed>();
   readonly #solved = new Set<Mutant>();
-  readonly #confirmed = new Map<string, Promise<Seen | undefined>>();
+  readonly #confirmed = new Map<string, Promise<Answer[]>>();
 
   constructor(ground: Ground) {
     this.#ground = ground;
@@ -118,18 +123,7 @@ class JavaScriptProber implements Prober {
 
   async confirm(pairs: { mutant: Mutant; call: CallText }[]): Promise<(Witness | undefined)[]> {
     const witnesses: (Witness | undefined)[] = [];
-    for (const { mutant, call: found } of pairs) {
-      const expected = this.#differences.get(keyOf(found, mutant))!;
-      const call = tidied({ ...found, expression: extended(found.expression, expected) });
-      const question: Question = { call, job: 'show', awaits: false };
-      const fresh = async (): Promise<Seen | undefined> =>
-        (await this.#asker.ask([question], { isSkewed: true }))[0]!.seen;
-      const original = this.#asExpected(await once(this.#confirmed, keyOf(call), fresh), expected.original);
-      const mutated =
-        original && this.#asExpected((await this.#askMutated(mutant, [question], true))[0]!.seen, expected.mutated);
-      const text = { ...call, setup: call.setup.map(withTypes), expression: withTypes(call.expression) };
-      witnesses.push(original && mutated && { ...text, original, mutated });
-    }
+    for (const { mutant, call } of pairs) witnesses.push(await this.#confirm(mutant, call));
     return witnesses;
   }
 
@@ -137,14 +131,32 @@ class JavaScriptProber implements Prober {
     return this.#stage.close();
   }
 
-  /** A result that another run did not have, or that holds a path of this machine, is worth nothing. */
-  #asExpected(seen: Seen | undefined, expected: Outcome): Outcome | undefined {
-    const outcome = seen && outcomeOf(seen);
-    const text = JSON.stringify(outcome);
-    const isOpaque = (one: Outcome | undefined): boolean => one?.kind === 'returns' && !one.isLiteral;
-    const isSame = text === JSON.stringify(expected) || (isOpaque(outcome) && isOpaque(expected));
-    const traces = [dirname(dirname(this.#stage.folder)), this.#ground.project.root, '__testbite', '(() => false)('];
-    return isSame && !traces.some((trace) => text.includes(trace)) ? outcome : undefined;
+  /** Each version gets a run of its own, and has to give what it gave in the search. */
+  async #confirm(mutant: Mutant, found: CallText): Promise<Witness | undefined> {
+    const expected = this.#differences.get(keyOf(found, mutant))!;
+    const call = tidied({ ...found, expression: extended(found.expression, expected) });
+    const questions: Question[] = [{ call, job: 'show', awaits: false }];
+    const manner = { isSkewed: true };
+    const original = this.#outcomeIn(
+      await once(this.#confirmed, keyOf(call), () => this.#asker.ask(questions, manner)),
+    );
+    if (!original || !isDeepStrictEqual(original, expected.original)) return undefined;
+
+    const quotesSource = expected.mutated.kind === 'throws' && QUOTES_SOURCE.test(expected.mutated.message);
+    const isOnDisk = quotesSource || this.#marks.get(mutant)!.recompiles !== undefined;
+    const mutated = this.#outcomeIn(await this.#askMutated(mutant, questions, manner, isOnDisk));
+    const isAlike = quotesSource
+      ? mutated?.kind === 'throws' && QUOTES_SOURCE.test(mutated.message)
+      : isDeepStrictEqual(mutated, expected.mutated) || (isOpaque(mutated) && isOpaque(expected.mutated));
+    if (!mutated || !isAlike) return undefined;
+    return { ...call, setup: call.setup.map(withTypes), expression: withTypes(call.expression), original, mutated };
+  }
+
+  /** Nothing for one that holds a path of this machine, or a piece of instrumented code. */
+  #outcomeIn([answer]: Answer[]): Outcome | undefined {
+    const outcome = answer?.seen && outcomeOf(answer.seen);
+    const traces = [dirname(dirname(this.#stage.folder)), this.#ground.project.root, SITE_FUNCTION, '(() => false)('];
+    return outcome && !traces.some((trace) => JSON.stringify(outcome).includes(trace)) ? outcome : undefined;
   }
 
   #comparisonOf({ path, throws, isReached, seen, mutated }: Answer, mutant: Mutant, call: CallText): Comparison {
@@ -162,21 +174,24 @@ class JavaScriptProber implements Prober {
     const mutated = await this.#askMutated(
       mutant,
       fit.map(({ call, awaits }) => ({ call, awaits, job: 'show' })),
-      false,
     );
     for (const [place, { at }] of fit.entries())
       Object.assign(answers[at]!, { isReached: true, mutated: mutated[place]!.seen });
   }
 
   /** A switch that is on from the start is the same as the edit, as it is for a verdict. */
-  #askMutated(mutant: Mutant, questions: Question[], isExact: boolean): Promise<Answer[]> {
-    const { site, switchable, recompiles } = this.#marks.get(mutant)!;
+  #askMutated(mutant: Mutant, questions: Question[], manner: Manner = {}, isOnDisk = false): Promise<Answer[]> {
+    const { site, switchable } = this.#marks.get(mutant)!;
     const own = questions.map((question) => ({ ...question, site }));
-    if (switchable && !(isExact && recompiles !== undefined))
-      return this.#asker.ask(own, { on: site, isSkewed: isExact });
+    if (switchable && !isOnDisk) return this.#asker.ask(own, { ...manner, on: site });
     const { text } = this.#ground.targets.get(mutant.file)!.source;
-    return this.#asker.ask(own, { isSkewed: isExact, edits: new Map([[mutant.file, applyMutant(text, mutant)]]) });
+    return this.#asker.ask(own, { ...manner, edits: new Map([[mutant.file, applyMutant(text, mutant)]]) });
   }
+}
+
+/** Its text is cut where it grows long, and so depends on what lies around it. */
+function isOpaque(outcome: Outcome | undefined): boolean {
+  return outcome?.kind === 'returns' && !outcome.isLiteral;
 }
 
 function keyOf(call: CallText, mutant?: Mutant): string {

@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { isUnsure, type Limits, type Overlay, UNLIMITED } from '../../core/run.ts';
 import type { Copies, Copy, Worker } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
+import { isTypeScript } from '../../languages/javascript/files.ts';
 import { textOf } from '../../project/source.ts';
 import { runStep } from '../../runners/reference/step.ts';
+import { findPackage } from '../../runners/warm/suite.ts';
 import { type Answer, ANSWERS_FILE, type Loaded, type Order, ORDER_FILE } from '../../runtime/probe/protocol.cts';
 import type { Ground } from '../prober.ts';
 import { type Host, probeText } from './probe-text.ts';
@@ -16,7 +18,14 @@ const LIMITS: Limits = { ...UNLIMITED, ms: 20_000, patient: false, memoryMb: 150
 const MOST_RESTARTS = 3;
 /** In one run, which has to stay well within its limit. */
 const MOST_TASKS = 2500;
+const COMPILERS: Record<string, string> = {
+  tsx: '--import=tsx',
+  'ts-node': '--require=ts-node/register/transpile-only',
+};
 const DECLARES_TESTS = /\b(?:describe|context|it|specify|suite|test)(?:\.\w+)?\s*\(/;
+
+/** All that leads up to the project's own folder in any copy. */
+const COPY_PATH = /(?:file:\/\/)?\/[^'"]*?\/files\/work\//g;
 
 /** A lasting set of copies keeps one. */
 const ownCopies = new WeakMap<Copies, Copy>();
@@ -92,7 +101,7 @@ export class Stage {
   }
 
   complaint(): string {
-    const cause = this.fault!.split('\n')[0]!.replace(/(?:file:\/\/)?\/[^\s'"]*\/([^\s'"/]+)/g, '$1');
+    const cause = this.fault!.split('\n')[0]!.replace(COPY_PATH, '');
     return `No witnesses were sought, because the code under test did not load on its own: ${cause}`;
   }
 
@@ -114,7 +123,7 @@ export class Stage {
 
   /** Resolves to what went wrong, if it can tell. */
   async #start(host: string, overlay: Overlay): Promise<string | undefined> {
-    const { suites, signal } = this.#ground;
+    const { suites, project, signal } = this.#ground;
     const group = this.#worker?.groups.find(({ files }) => files.includes(host));
     if (group) {
       const run = await this.#worker!.run({ group, overlay, bail: false, limits: LIMITS }, signal);
@@ -122,10 +131,15 @@ export class Stage {
     }
     const copy = this.#copy;
     copy.lay(overlay);
-    const loader = /\btsx\b/.test(suites.command) ? ['--import=tsx'] : [];
-    const argv = [process.execPath, ...loader, join(copy.root, host)];
+    const argv = [process.execPath, ...compilerFor(host, join(project.root, suites.dir)), join(copy.root, host)];
     const { output } = await runStep(copy, { argv, dir: suites.dir }, LIMITS, signal);
     copy.restore('unknown');
     return /^\w*Error\b.*/m.exec(output)?.[0];
   }
+}
+
+/** Whichever is installed. Without one, only a new Node.js reads TypeScript. */
+function compilerFor(host: string, dir: string): string[] {
+  const compiler = isTypeScript(host) && Object.keys(COMPILERS).find((name) => findPackage(name, dir));
+  return compiler ? [COMPILERS[compiler]!] : [];
 }

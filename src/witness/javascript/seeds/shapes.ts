@@ -70,7 +70,7 @@ export function argumentsFor(params: Field[], given: Term[]): Term | undefined {
   return from(0);
 }
 
-export function exampleOf(shape: Shape): Term | undefined {
+function exampleOf(shape: Shape): Term | undefined {
   switch (shape.kind) {
     case 'number':
       return { kind: 'number', value: 1 };
@@ -102,7 +102,7 @@ export function exampleOf(shape: Shape): Term | undefined {
 }
 
 /** The same text, which now varies as its type allows. */
-export function fitted(term: Term, shape: Shape): Term {
+function fitted(term: Term, shape: Shape): Term {
   const text = printTerm(term, notation);
   const isArray = term.kind === 'list' && !term.isKeyed;
   const isObject = term.kind === 'list' && term.isKeyed === true;
