@@ -171,11 +171,14 @@ export class PrivateCopy implements Copy {
   }
 
   launch(command: Command): Child {
-    const { argv, dir, env, channel, python } = command;
+    const { argv, dir, env, channel, python, variableFiles = [] } = command;
     const { project, launcher, strict } = this.#parts;
     const cwd = join(this.root, dir);
     if (!this.#built) mkdirSync(cwd, { recursive: true });
-    if (strict) for (const file of variableFilesIn(argv, project.root, dir)) this.#blank(join(this.root, file));
+    if (strict) {
+      const named = [...variableFilesIn(argv, project.root, dir), ...variableFilesIn(variableFiles, project.root, '')];
+      for (const file of named) this.#blank(join(this.root, file));
+    }
     const standIn = python && this.#standInFor(python);
     const own = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
     const variables = standIn?.environment(own) ?? own;

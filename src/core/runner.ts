@@ -118,6 +118,8 @@ export interface Command {
   /** Relative to the project's root. */
   dir: string;
   env?: Record<string, string>;
+  /** Files of variables that its children fail without, from the project's root. */
+  variableFiles?: string[];
   /** Open Node's message channel to it. With `json`, each message is a line of JSON on the descriptor `NODE_CHANNEL_FD`. */
   channel?: 'advanced' | 'json';
   /** Put the copy's stand-in for this interpreter first on the path, as `python`. */

@@ -65,13 +65,15 @@ export async function harden(project: Project, options: HardenOptions, inspect =
     const stopped =
       before.stopped ??
       (await stopper.guard(async () => {
+        // The search for witnesses may have been cut short.
+        stopper.signal.throwIfAborted();
         for (const share of sharesOf(findings)) await hardenSuite(setting, share, made);
       }));
 
     const delivered = made.rulings.filter(({ outcome }) => outcome === 'delivered');
     const receipts = await Promise.all(delivered.map((ruling) => receiptOf(ruling, findings.targets)));
     const writes = options.write === true && stopped !== 'interrupted' && delivered.length > 0;
-    const waiting = saveProposals(project, made.changes, receipts);
+    const waiting = stopped && made.changes.length === 0 ? [] : saveProposals(project, made.changes, receipts);
     if (writes) write(project, made.changes, receipts);
     return {
       before,

@@ -1,15 +1,23 @@
 /** The last stage of a `check`: a witness for each survivor that has one. It never changes a verdict or an exit code. */
 
+import { digestOfAll } from '../core/digest.ts';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Copies, Suites } from '../core/runner.ts';
+import type { Witness } from '../core/witness.ts';
+import type { Remembering } from '../engine/memory.ts';
 import type { Searched } from '../witness/index.ts';
 import type { Surveyed } from './file-results.ts';
 import { type Job, workersOf } from './part.ts';
-import { type Sought, witnessKey } from './witness-key.ts';
 
 interface Share extends Surveyed {
   mutants: Mutant[];
+}
+
+interface Sought {
+  witness?: Witness;
+  /** Why there may be none. */
+  notes: string[];
 }
 
 export async function findWitnesses(job: Job, { strict }: Copies): Promise<void> {
@@ -37,9 +45,9 @@ function sharesOf({ findings }: Job): Iterable<Share> {
 }
 
 async function settle(job: Job, share: Share, copies: Copies): Promise<void> {
-  const { project, findings, notes } = job;
+  const { findings, notes } = job;
   const cache = share.remembering?.cache;
-  const keyOf = witnessKey(project, share, copies.isConfined);
+  const keyOf = (mutant: Mutant): string => witnessKey(mutant, share.remembering!, copies.isConfined);
   const take = (mutant: Mutant, sought: Sought): void => {
     if (sought.witness) findings.witnesses.set(mutant, sought.witness);
     else notes.push(...sought.notes);
@@ -56,8 +64,14 @@ async function settle(job: Job, share: Share, copies: Copies): Promise<void> {
   for (const mutant of open) {
     const sought = { witness: searched.witnesses.get(mutant), notes: searched.notes };
     take(mutant, sought);
-    cache?.seal(keyOf(mutant), sought);
+    if (sought.witness || !searched.isFaulty) cache?.seal(keyOf(mutant), sought);
   }
+}
+
+/** A call that no test makes may load what no test loads, so any file of the project may bear on it. */
+function witnessKey(mutant: Mutant, { contents, suite, setting }: Remembering, isConfined: boolean): string {
+  const { file, span, replacement, fitted } = mutant;
+  return digestOfAll('witness', suite, setting, isConfined, contents.whole(), file, span, fitted ?? replacement);
 }
 
 async function search(job: Job, { suites, survey, mutants }: Share, copies: Copies): Promise<Searched> {

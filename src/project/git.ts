@@ -89,6 +89,19 @@ export async function visibleFiles(folder: string): Promise<string[]> {
   return [...new Set(await fields(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))];
 }
 
+/** A folder that is wholly ignored is one entry, which ends in a slash. */
+export function ignoredEntries(root: string): Promise<string[]> {
+  return fields(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+}
+
+/** Those that stand in some text file that is not ignored. */
+export async function wordsInVisibleFiles(root: string, words: string[]): Promise<string[]> {
+  if (words.length === 0) return [];
+  const options = ['--untracked', '--fixed-strings', '--only-matching', '--no-color', '-h', '-I'];
+  const { stdout } = await run(root, ['grep', ...options, ...words.flatMap((word) => ['-e', word])]);
+  return words.filter((word) => stdout.includes(word));
+}
+
 /** Those in the index, so staged ones too. */
 export async function trackedFiles(root: string): Promise<string[]> {
   return fields(root, ['ls-files', '-z']);

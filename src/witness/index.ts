@@ -8,6 +8,7 @@ import type { Ground } from './prober.ts';
 import { provablyPure } from './purity/index.ts';
 import { openPythonProber } from './python/index.ts';
 import { search } from './search.ts';
+import { withoutSecrets } from './secrecy.ts';
 import { alternativesOf, type Call, type Notation, printCall } from './terms.ts';
 
 const UNCONFINED =
@@ -16,6 +17,8 @@ const UNCONFINED =
 export interface Searched {
   witnesses: Map<Mutant, Witness>;
   notes: string[];
+  /** Something went wrong that may not do so again. */
+  isFaulty?: boolean;
 }
 
 export async function searchWitnesses(ground: Ground): Promise<Searched> {
@@ -29,9 +32,9 @@ export async function searchWitnesses(ground: Ground): Promise<Searched> {
   try {
     const all = await prober.seeds();
     const seeds = ground.copies.isConfined ? all : await pureOnes(ground, all, prober.notation);
-    const witnesses = await search(prober, ground.mutants, seeds);
+    const witnesses = await withoutSecrets(ground, await search(prober, ground.mutants, seeds));
     const isCut = seeds.length < all.length && witnesses.size < ground.mutants.length;
-    return { witnesses, notes: [...prober.notes, ...(isCut ? [UNCONFINED] : [])] };
+    return { witnesses, notes: [...prober.notes, ...(isCut ? [UNCONFINED] : [])], isFaulty: prober.notes.length > 0 };
   } finally {
     await prober.close();
   }

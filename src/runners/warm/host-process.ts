@@ -18,6 +18,8 @@ export interface HostCommand {
   env: Record<string, string>;
   /** Where it runs, relative to the project's root. */
   dir: string;
+  /** Files that bear on every run, such as those of variables. From the project's root. */
+  unseenInputs?: string[];
 }
 
 export class HostProcess {
@@ -26,9 +28,9 @@ export class HostProcess {
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #ended: Reply | undefined;
 
-  constructor(copy: Copy, { runner, runnerDir, nodeFlags = [], dir, env }: HostCommand) {
+  constructor(copy: Copy, { runner, runnerDir, nodeFlags = [], dir, env, unseenInputs }: HostCommand) {
     const argv = [process.execPath, ...nodeFlags, HOST, runner, runnerDir];
-    this.child = copy.launch({ argv, dir, env, channel: 'advanced' });
+    this.child = copy.launch({ argv, dir, env, variableFiles: unseenInputs, channel: 'advanced' });
     this.child.onMessage((message) => {
       const reply = message as (FromHost & Lane) | null;
       // The config and the global set-up run in the host, and may send messages of their own.

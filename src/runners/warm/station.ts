@@ -29,7 +29,7 @@ const TEARDOWN_MS = 10_000;
 /** The lanes for starting and for closing. Those of workers count from 1. */
 const [STARTING, CLOSING] = [0, -1];
 
-export interface Settings extends HostCommand, Pick<Where, 'preparation' | 'loader' | 'unseenInputs'> {
+export interface Settings extends HostCommand, Pick<Where, 'preparation' | 'loader'> {
   /** Those of the runner's command. */
   args: (copy: Copy) => string[];
   /** The user's own root. */
