@@ -144,6 +144,7 @@ describe.for([
     expect(new Set(survivors.map(({ file, line }) => `${file}:${line}`))).toEqual(new Set(boundariesIn(project)));
     expect(world.effects()).toEqual([]);
     expect(stdout).toMatch(/"call": ?"shipsFree\(100\)"/);
+    expect(stdout).not.toMatch(/"call": ?"(?!shipsFree)/);
     expect(stdout.includes('provably have no effect')).toBe(sandbox === 'without bubblewrap');
 
     // The same input does all the harm when nothing stops it.

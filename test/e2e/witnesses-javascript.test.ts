@@ -223,3 +223,47 @@ test('a call that hangs, exits or dies costs no other its witness', async (conte
     ['100 → 101', 'fee(100) is true, not false'],
   ]);
 });
+
+test('no witness quotes an ignored file, or rests on a withheld variable or the time zone; the rest are cached', async (context) => {
+  const bodies = {
+    plain: "require('../rate.js') * Number(n >= 7)",
+    secret: "n >= 8 && 'Bearer ' + require('../local.js').token",
+    inherited: 'n >= 9 && INHERITED',
+    loaded: 'n >= 10 && LOADED',
+    zoned: 'n >= 11 && new Date(-1).getHours() >= 12',
+  };
+  const tops: Record<string, string> = {
+    inherited: 'const INHERITED = process.env.INHERITED ?? 5;',
+    loaded: 'const LOADED = process.env.LOADED ?? 5;',
+  };
+  const names = Object.keys(bodies);
+  const subject = project({
+    'package.json': { scripts: { test: 'node --env-file=.env --test' } },
+    '.gitignore': 'local.js\n.env\nnode_modules\n',
+    '.env': 'LOADED=1\n',
+    'local.js': "exports.token = 'made-up-token';",
+    'rate.js': 'module.exports = 5;',
+    ...Object.fromEntries(
+      Object.entries(bodies).map(([name, body]) => [
+        `src/${name}.js`,
+        `${tops[name] ?? ''}\nexports.${name} = (n) => ${body};`,
+      ]),
+    ),
+    'a.test.js': `${names.map((name) => `const { ${name} } = require('./src/${name}.js');`).join('\n')}
+      require('node:test')('small', () => { ${names.map((name) => `require('assert')(!${name}(1));`).join(' ')} });`,
+  });
+  execFileSync('git', ['init', '--quiet'], { cwd: subject.path });
+  useSandbox(context, subject, 'with bubblewrap');
+  subject.env.INHERITED = '1';
+  const lines = names.map((name) => `src/${name}.js:2`);
+  const boundaries = async (): Promise<(string | undefined)[]> => {
+    const { survivors } = await survivorsOf(subject, ...lines);
+    return names.map((_, at) => told(survivors, `n >= ${at + 7} → n > ${at + 7}`));
+  };
+  expect(await boundaries()).toEqual(['plain(7) is 5, not 0', undefined, undefined, undefined, undefined]);
+
+  const again = await subject.run('check', ...lines);
+  expect([again.stdout.includes('plain(7) gives 5'), again.stderr.includes('Searching')]).toEqual([true, false]);
+  subject.folder.write({ 'rate.js': 'module.exports = 6;' });
+  expect((await boundaries())[0]).toBe('plain(7) is 6, not 0');
+});

@@ -17,7 +17,8 @@ import workerThreads from 'node:worker_threads';
 
 /** Into another year, month, day of the week and half of the day. */
 const SKEW_MS = ((411 * 24 + 11) * 60 + 37) * 60_000;
-const OTHER_ZONE = 'Pacific/Marquesas';
+/** Around the clock, with odd offsets, and summer time in both halves of the year. */
+const OTHER_ZONES = ['Pacific/Marquesas', 'Pacific/Chatham', 'Asia/Kathmandu', 'America/St_Johns', 'Asia/Tokyo'];
 const FUNCTIONS = /^[a-z]/;
 const LOADER = /node:internal\/modules\/|\/jest-runtime\//;
 
@@ -30,17 +31,22 @@ export class Fence {
   isTouched = false;
   /** While modules load, chance keeps to one end of its range, and a skewed clock is ahead. */
   isLoading = true;
+  /** Whether a module has looked for a variable that the plain tests have, and the strict policy withholds. */
+  missesVariable = false;
+  /** Each moves the process to another time zone. */
+  readonly moves: (() => void)[] = [];
   readonly #isSkewed: boolean;
   readonly #realm: Realm;
   #date: DateConstructor | undefined;
   readonly #undo: (() => void)[] = [];
 
-  constructor(realm: Realm, isSkewed: boolean) {
+  constructor(realm: Realm, isSkewed: boolean, withheld: string[]) {
     this.#isSkewed = isSkewed;
     // A project that names its zone may count on it.
     if (isSkewed && process.env.TZ === undefined) {
       const { env } = process;
-      env.TZ = OTHER_ZONE;
+      env.TZ = OTHER_ZONES[0];
+      this.moves = OTHER_ZONES.toReversed().map((zone) => () => void (env.TZ = zone));
       this.#undo.push(() => delete env.TZ);
     }
     this.#realm = realm;
@@ -55,7 +61,7 @@ export class Fence {
       [childProcess, FUNCTIONS],
       [dns, /^(?:lookup|resolve|reverse)/],
       [dns.promises, /^(?:lookup|resolve|reverse)/],
-      [net.Socket.prototype, /^(?:connect|_write|_writev|end)$/],
+      [net.Socket.prototype, /^(?:connect|write|_write|_writev|end)$/],
       [net.Server.prototype, /^listen$/],
       [dgram.Socket.prototype, /^(?:bind|send)$/],
       [workerThreads, /^Worker$/],
@@ -65,6 +71,7 @@ export class Fence {
     for (const stream of [process.stdout, process.stderr]) this.#replace(stream, 'write', this.#muted(stream.write));
     const notice = <T,>(key: string | symbol, value: T): T => {
       this.isTouched ||= this.isUp && key !== 'NODE_ENV';
+      this.missesVariable ||= this.isLoading && !value && withheld.includes(key as string);
       return value;
     };
     const env = new Proxy(realm.process.env, {
@@ -141,7 +148,8 @@ export class Fence {
   /** `instead` runs only while the fence is up. */
   #intercept(owner: object, names: RegExp, instead: (call: () => unknown) => unknown): void {
     const around = (call: () => unknown): unknown => (this.isUp ? instead(call) : call());
-    for (const name of Object.getOwnPropertyNames(owner)) {
+    // A socket inherits its `write`, and one that the sandbox has cut off never gets further.
+    for (const name of new Set([...Object.getOwnPropertyNames(owner), 'write'])) {
       const original: unknown = names.test(name) && name !== 'promises' && Reflect.get(owner, name);
       if (typeof original !== 'function') continue;
       const proxy = new Proxy(original as Callable, {

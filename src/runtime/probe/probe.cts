@@ -57,7 +57,7 @@ class Probe {
     this.#order = order;
     this.#on = order.on === undefined ? [] : [order.on];
     this.#bystanders = new Bystanders(order.bystanders ?? []);
-    this.#fence = new Fence(realm, order.isSkewed === true);
+    this.#fence = new Fence(realm, order.isSkewed === true, order.withheld);
     this.#caller = new Caller(this.#fence, { ...order, realm }, this.#on);
     this.handle = this.#caller.handle;
   }
@@ -126,7 +126,12 @@ class Probe {
 
   /** Whether it gives the same again. To be confirmed, it also leaves no rejection unhandled, which would fail a test. */
   *#isSteady({ call, seen }: Original, { awaits }: Task): Job<boolean> {
+    if (this.#order.isSkewed && this.#fence.missesVariable) return false;
     const strays = this.#strays;
+    for (const move of this.#fence.moves) {
+      move();
+      if (!isSame((yield* this.#caller.make(call, this.#on, awaits)).seen, seen!)) return false;
+    }
     const again = yield* this.#caller.make(call, this.#on, awaits);
     if (this.#order.isSkewed) yield nextTurn();
     return isSame(again.seen, seen!) && !(this.#order.isSkewed && this.#strays > strays);

@@ -22,6 +22,8 @@ export interface Order {
   isEdited?: boolean;
   /** Modules load with another time and other chance, and calls run in another time zone, which exposes a result that hangs on any of them. */
   isSkewed?: boolean;
+  /** The names of the variables that the plain tests may have. */
+  withheld: string[];
   /** Whether a look at a result may run its getters. */
   runsGetters: boolean;
   /** The names of members that TypeScript keeps private. */

@@ -12,6 +12,7 @@ import { findPackage } from '../../runners/warm/suite.ts';
 import { type Answer, ANSWERS_FILE, type Loaded, type Order, ORDER_FILE } from '../../runtime/probe/protocol.cts';
 import type { Ground } from '../prober.ts';
 import { type Host, probeText } from './probe-text.ts';
+import { plainVariables } from './variables.ts';
 
 const LIMITS: Limits = { ...UNLIMITED, ms: 20_000, patient: false, memoryMb: 1500 };
 /** How often one order goes on after a call has ended its process. */
@@ -44,6 +45,7 @@ export class Stage {
   readonly #ground: Ground;
   /** It is built only if there is no fast runner. */
   readonly #copy: Copy;
+  readonly #withheld: string[];
   #worker: Worker | undefined;
   #base: Overlay = new Map();
 
@@ -51,6 +53,7 @@ export class Stage {
     const { copies } = (this.#ground = ground);
     this.#copy = ownCopies.get(copies) ?? copies.make(1);
     ownCopies.set(copies, this.#copy);
+    this.#withheld = plainVariables(ground);
     this.folder = join(this.#copy.cache, 'probe');
     mkdirSync(this.folder, { recursive: true });
   }
@@ -77,7 +80,8 @@ export class Stage {
   }
 
   /** `edits` go on top of the sources. There is an answer for each task. */
-  async ask(order: Order, edits?: Overlay): Promise<Heard> {
+  async ask(given: Omit<Order, 'withheld'>, edits?: Overlay): Promise<Heard> {
+    const order = { ...given, withheld: this.#withheld };
     const overlay = edits ? new Map([...this.#base, ...edits]) : this.#base;
     const answers: Answer[] = [];
     let loaded: Loaded | undefined;
