@@ -19,6 +19,8 @@ import workerThreads from 'node:worker_threads';
 const SKEW_MS = ((411 * 24 + 11) * 60 + 37) * 60_000;
 /** Around the clock, with odd offsets, and summer time in both halves of the year. */
 const OTHER_ZONES = ['Pacific/Marquesas', 'Pacific/Chatham', 'Asia/Kathmandu', 'America/St_Johns', 'Asia/Tokyo'];
+/** Every test has the first, and Node.js itself looks at the second in each `require`. */
+const USUAL_VARIABLE = /^(?:NODE_ENV|WATCH_REPORT_DEPENDENCIES)$/;
 const FUNCTIONS = /^[a-z]/;
 const LOADER = /node:internal\/modules\/|\/jest-runtime\//;
 
@@ -70,7 +72,7 @@ export class Fence {
     this.#intercept(realm.console, FUNCTIONS, () => undefined);
     for (const stream of [process.stdout, process.stderr]) this.#replace(stream, 'write', this.#muted(stream.write));
     const notice = <T,>(key: string | symbol, value: T): T => {
-      this.isTouched ||= this.isUp && key !== 'NODE_ENV';
+      this.isTouched ||= this.isUp && !USUAL_VARIABLE.test(String(key));
       this.missesVariable ||= this.isLoading && !value && withheld.includes(key as string);
       return value;
     };
@@ -129,7 +131,7 @@ export class Fence {
   /** A module that is required late reads its own file. */
   #refuse(call: () => unknown, mayLoad: boolean): unknown {
     const error = new Error('testbite stopped a call that reaches outside itself');
-    if (mayLoad && LOADER.test(error.stack?.split('\n')[4] ?? '')) {
+    if (mayLoad && LOADER.test(error.stack?.split('\n')[5] ?? '')) {
       this.isUp = false;
       try {
         return call();
