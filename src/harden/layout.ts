@@ -14,6 +14,8 @@ export interface Layout {
 
 const CLOSERS: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 const MASK = '_';
+/** Breaking shorter brackets would not make a line fit. */
+const WORTH_BREAKING = 20;
 
 interface Group extends Span {
   commas: number[];
@@ -35,7 +37,7 @@ export function linesFor(statement: string, depth: number, layout: Layout): stri
 
 function broken(text: string, masked: string, margin: string, layout: Layout): string[] {
   const group = margin.length + text.length > layout.width ? widestGroup(masked, 0, masked.length) : undefined;
-  if (!group || group.end - group.start < 12) return [margin + text];
+  if (!group || group.end - group.start < WORTH_BREAKING) return [margin + text];
   const { start, end, commas } = group;
   const part = (from: number, to: number, indent: string, ending = ''): string[] => {
     const [first, last] = [from + masked.slice(from, to).search(/\S/), from + masked.slice(from, to).trimEnd().length];

@@ -96,7 +96,7 @@ export async function replayPledge(replayer: Replayer, setting: Setting, { recei
   return told;
 }
 
-export function isStale({ state }: Told): boolean {
+function isStale({ state }: Told): boolean {
   return state === 'test-gone' || state === 'code-changed' || state === 'kills-no-more';
 }
 

@@ -65,7 +65,7 @@ export function isOfTest(failure: Failure, name: string): boolean {
 }
 
 /** Whether no single test is to blame. */
-export function isOfFile(failure: Failure): boolean {
+function isOfFile(failure: Failure): boolean {
   const name = testOf(failure)?.name ?? '';
   const isPath = failure.title !== undefined && /^\S+\.[cm]?[jt]sx?$/.test(name);
   return name === '' || isPath || CANNOT_LOAD.test(`${name} ${failure.message}`);

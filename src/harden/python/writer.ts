@@ -13,6 +13,10 @@ const MAIN = /^if __name__ == ['"]__main__['"]/gm;
 /** The runner would collect these, if the module had them. */
 const COLLECTED = /^test/i;
 
+/** Their imports come before the project's own. */
+const TOOLS =
+  /^(?:asyncio|collections|copy|datetime|decimal|django\.test|fractions|functools|io|itertools|json|math|operator|pytest|re|unittest)$/;
+
 interface Style extends Layout, Manner {
   base: Import;
 }
@@ -108,7 +112,7 @@ function partsOf(pins: NamedPin[], style: Style, existing: string): { imports: s
     const { lines, modules } = bodyOf(pin, style);
     const used = pin.imports.filter(({ local }) => mentions(codeOf(pin), local));
     const own = statementsFor([...modules.map(wholeModule), ...used].filter((one) => !share(one)));
-    const body = [...own.map((text) => ({ text, depth: 0 })), ...lines];
+    const body = [...(own.length > 0 ? [...own, ''] : []).map((text) => ({ text, depth: 0 })), ...lines];
     return [
       ...(style.isCase ? (at === 0 ? [] : ['']) : ['', '']),
       `${style.indent.repeat(depth)}def ${pin.name}(${style.isCase ? 'self' : ''}):`,
@@ -133,7 +137,7 @@ function partsOf(pins: NamedPin[], style: Style, existing: string): { imports: s
 }
 
 function isTool({ from }: Import): boolean {
-  return /^(?:asyncio|unittest|pytest|django\.test)$/.test(from);
+  return TOOLS.test(from);
 }
 
 function wholeModule(name: string): Import {
