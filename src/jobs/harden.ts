@@ -1,7 +1,7 @@
 /** `harden`: writes a test for each witness that `check` finds, and delivers those that pass the trial. */
 
 import { rmSync } from 'node:fs';
-import { relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
@@ -9,6 +9,7 @@ import type { CheckResult } from '../core/result.ts';
 import type { Suites } from '../core/runner.ts';
 import type { Witness } from '../core/witness.ts';
 import { proposeWitnessTests } from '../harden/witness-tests.ts';
+import { upwards } from '../project/folders.ts';
 import { ignoresAny } from '../project/git.ts';
 import type { Change } from '../store/changes.ts';
 import { lastReportPath } from '../store/last-report.ts';
@@ -151,8 +152,10 @@ function write(project: Project, changes: Change[], receipts: Receipt[]): void {
     receipts.some(({ file, name }) => file === old.file && name === old.name);
   updateReceipts(project, (known) => [...known.filter((old) => !isReplaced(old)), ...receipts], changes);
   dropProposals(project);
-  // Its verdicts are those of a suite that is no more.
-  rmSync(lastReportPath(project), { force: true });
+  // Their verdicts are those of a suite that is no more. Each package keeps its own.
+  const folders = changes.flatMap(({ file }) => upwards(dirname(join(project.root, file)), project.root));
+  for (const packageDir of new Set([project.packageDir, ...folders]))
+    rmSync(lastReportPath({ ...project, packageDir }), { force: true });
 }
 
 async function ignoreNotes({ git, root }: Project): Promise<string[]> {

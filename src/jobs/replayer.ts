@@ -16,6 +16,9 @@ import type { SavedReport } from './saved-report.ts';
 
 export type Observation = Pick<Replay, 'observed' | 'detail'>;
 
+/** With any test to overlook, the reference runner overrules a config that stops at the first failure. */
+const NO_TEST = { file: '.', name: 'no test' };
+
 export interface Setting {
   copies: Copies;
   signal: AbortSignal;
@@ -95,7 +98,12 @@ export class Replayer {
       });
       if (!reference) continue;
       const { setAside, durationMs } = reference.baseline;
-      const plan = { mutant: { reach: [] }, skip: setAside, bail: false, limits: patientLimits(durationMs) };
+      const plan = {
+        mutant: { reach: [] },
+        skip: [...setAside, NO_TEST],
+        bail: false,
+        limits: patientLimits(durationMs),
+      };
       const run = async (overlay: Overlay): Promise<Run | Unsure> => {
         const runs: (Run | Unsure)[] = [];
         await reference.crew.each(reference.crew.groups, async (worker, group) => {
