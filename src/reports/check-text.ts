@@ -65,7 +65,13 @@ function nextSteps(result: CheckResult, mutants: Located[], anyUncovered: boolea
   const steps: string[] = [];
   if (shard) steps.push('Save each shard with --output FILE.json, then join them all: `testbite report FILE.json...`.');
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
-  if (anySurvived) steps.push('For each survivor, write a test that fails with its edit.');
+  const hasWitness = mutants.some(({ witness }) => witness);
+  if (hasWitness) {
+    steps.push('To turn the calls above into tests, run `testbite harden --write` on the same scope.');
+  }
+  if (mutants.some(({ verdict, witness }) => verdict.status === 'Survived' && !witness)) {
+    steps.push(`For each ${hasWitness ? 'other ' : ''}survivor, write a test that fails with its edit.`);
+  }
   if (result.placebos?.tests.length) {
     steps.push(
       'Have each placebo test assert on what the code returns. If its point is that nothing throws, name it so.',
