@@ -1,6 +1,6 @@
 /** One look at the disk, which several readers can share, and the stamps that tell a changed file without reading it. */
 
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 
 /** Two writes can get the same date when they lie this close. A date in whole seconds shows a coarse file system. */
 const TICK_MS = { fine: 50, coarse: 2050 };
@@ -86,16 +86,21 @@ export class Look {
 
 /** In a fixed order. What the user cannot read, such as a container's data folder, the tests cannot read either. */
 export function entriesOf(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true }).toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(dir, { withFileTypes: true }))?.toSorted((a, b) => (a.name < b.name ? -1 : 1)) ?? [];
 }
 
 export function statsOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+export function realOf(path: string): string | undefined {
+  return attempt(() => realpathSync.native(path));
+}
+
+/** For a look at a file that may be gone, or another user's. */
+export function attempt<T>(look: () => T): T | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return look();
   } catch {
     return undefined;
   }

@@ -1,7 +1,8 @@
 /** What a strict process sees of the machine's files: nothing, but for the system and what it is shown. */
 
-import { lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
 
 export interface View {
@@ -85,17 +86,4 @@ function boundSockets(): string[] {
   if (process.platform !== 'linux') return [];
   const paths = new Set(attempt(() => readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*/g)));
   return [...paths].filter((path) => attempt(() => lstatSync(path).isSocket()));
-}
-
-export function realOf(path: string): string | undefined {
-  return attempt(() => realpathSync.native(path));
-}
-
-/** For a look at a file that may be gone, or another user's. */
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -2,10 +2,10 @@
 
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { entriesOf, statsOf } from '../../core/look.ts';
+import { attempt, entriesOf, realOf, statsOf } from '../../core/look.ts';
 import { isWithin } from '../../core/paths.ts';
 import { type Interpreter, isEnvironment } from '../../core/python.ts';
-import { attempt, realOf, SYSTEM } from '../../process/view.ts';
+import { SYSTEM } from '../../process/view.ts';
 import type { Folder } from '../tree.ts';
 import { isSecret } from './secrets.ts';
 

@@ -2,6 +2,7 @@
 
 import type { Mutant, Verdict } from '../../core/mutant.ts';
 import type { Failure } from '../../core/run.ts';
+import { evenSample } from '../../core/sample.ts';
 import type { Targets } from '../target.ts';
 import type { Suspect } from './suspects.ts';
 
@@ -22,16 +23,10 @@ export function chooseMutants(suspects: Suspect[]): Map<Mutant, Suspect[]> {
     const shared = suspect.reached.filter((mutant) => chosen.has(mutant));
     const others = suspect.reached.filter((mutant) => !chosen.has(mutant));
     // What no earlier suspect runs is what this one is about.
-    const fresh = spread(others, Math.max(MOST_MUTANTS / 4, MOST_MUTANTS - shared.length));
+    const fresh = evenSample(others, Math.max(MOST_MUTANTS / 4, MOST_MUTANTS - shared.length));
     for (const mutant of [...shared, ...fresh]) chosen.set(mutant, [...(chosen.get(mutant) ?? []), suspect]);
   }
   return chosen;
-}
-
-function spread(mutants: Mutant[], size: number): Mutant[] {
-  return mutants.filter(
-    (_, at) => at === 0 || Math.floor((at * size) / mutants.length) > Math.floor(((at - 1) * size) / mutants.length),
-  );
 }
 
 /** Running it would only hang, or fail before any test. */

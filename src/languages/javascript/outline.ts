@@ -2,6 +2,7 @@
 
 import type { Outline } from '../../core/language.ts';
 import type { Source } from '../../core/source.ts';
+import { isRequire } from './syntax/loads.ts';
 import { dottedName, wrapped } from './syntax/nodes.ts';
 import type { Node, NodeOf } from './syntax/parser.ts';
 import { namedFunctions } from './syntax/sections.ts';
@@ -42,8 +43,5 @@ function isImport(statement: Node): boolean {
   if (statement.type !== 'VariableDeclaration') {
     return statement.type === 'ImportDeclaration' || statement.type === 'TSImportEqualsDeclaration';
   }
-  return statement.declarations.every(
-    ({ init }) =>
-      init?.type === 'CallExpression' && init.callee.type === 'Identifier' && init.callee.name === 'require',
-  );
+  return statement.declarations.every(({ init }) => isRequire(init));
 }

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { isRecord } from '../../../project/json.ts';
+import { matchesIn, targetsIn } from '../resolve.ts';
 import type { Layout } from './layout.ts';
 
 export interface EntryPoints {
@@ -24,7 +25,7 @@ export function entryPointsOf(manifest: Record<string, unknown>, layout: Layout)
       for (const { file, star } of targets.flatMap((target) => layout.sourcesOf(target))) {
         const subpath = key.replace('*', () => star);
         // A nearer key may set it to `null`, with or without the ending.
-        const isOwn = (spelling: string): boolean => (matchIn(subpaths, spelling)?.key ?? key) === key;
+        const isOwn = (spelling: string): boolean => (matchesIn(subpaths, spelling)[0]?.key ?? key) === key;
         if (isOwn(subpath) && isOwn(`${subpath}.js`)) add(subpath, file);
       }
       continue;
@@ -40,19 +41,6 @@ export function entryPointsOf(manifest: Record<string, unknown>, layout: Layout)
   return points;
 }
 
-/** The entry of `exports`, `imports` or a tsconfig's `paths` that fits best, and its targets with the `*` filled in. */
-export function matchIn(map: Record<string, unknown>, name: string): { key: string; targets: string[] } | undefined {
-  if (Object.hasOwn(map, name)) return { key: name, targets: targetsIn(map[name]) };
-  const patterns = Object.keys(map).filter((key) => key.includes('*'));
-  for (const key of patterns.toSorted((a, b) => b.indexOf('*') - a.indexOf('*') || b.length - a.length)) {
-    const [before, after] = key.split('*') as [string, string];
-    if (name.length < key.length || !name.startsWith(before) || !name.endsWith(after)) continue;
-    const star = name.slice(before.length, name.length - after.length);
-    return { key, targets: targetsIn(map[key]).map((target) => target.replaceAll('*', () => star)) };
-  }
-  return undefined;
-}
-
 function subpathsOf(
   { exports, main, module, types, typings, files }: Record<string, unknown>,
   layout: Layout,
@@ -61,12 +49,6 @@ function subpathsOf(
   // A package that lists its `files` is published, and Node.js then takes its index.js.
   const fields = [main, module, types, typings].filter(Boolean);
   return { '.': exports ?? (fields.length === 0 && files && layout.sourceOf('index.js') ? 'index.js' : fields) };
-}
-
-/** Under every condition. */
-function targetsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return isRecord(value) || Array.isArray(value) ? Object.values(value).flatMap(targetsIn) : [];
 }
 
 function guessesFor(subpath: string, { source, name }: Record<string, unknown>): string[] {

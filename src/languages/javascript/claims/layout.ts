@@ -3,8 +3,8 @@
 import { posix } from 'node:path';
 import { once } from '../../../core/once.ts';
 import { pathFrom } from '../../../project/folders.ts';
+import type { CompilerOptions } from '../../../project/tsconfig.ts';
 import { isTypeScript, owns } from '../files.ts';
-import type { CompilerPaths } from './tsconfig.ts';
 
 const ENDING = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/;
 const OUTPUT = /^(?:dist|build|out)(?:[-_.]\w+)?\//;
@@ -21,7 +21,7 @@ export class Layout {
   readonly #stems = new Map<string, string[]>();
   readonly #outputs: { folder: string; roots: string[] }[];
 
-  constructor(path: string, files: string[], configs: CompilerPaths[]) {
+  constructor(path: string, files: string[], configs: CompilerOptions[]) {
     this.#outputs = configs
       .flatMap(({ outDir, declarationDir, rootDir }) =>
         [outDir ?? [], declarationDir ?? []].flat().map((folder) => ({

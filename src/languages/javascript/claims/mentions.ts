@@ -3,7 +3,8 @@
 import type { Source } from '../../../core/source.ts';
 import type { Mentions } from '../../claims/shape.ts';
 import { role } from '../files.ts';
-import { dottedName, isFunction, isString, keyName, unwrapped, wrapped } from '../syntax/nodes.ts';
+import { loadedBy } from '../syntax/loads.ts';
+import { dottedName, isFunction, isString, keyName, wrapped } from '../syntax/nodes.ts';
 import { descendants, type Node, parseSource } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 
@@ -22,12 +23,12 @@ export function mentionsIn(source: Source): Mentions {
     else if (node.type === 'MemberExpression') mentions.members.push(keyOf(node.property, node.computed));
     else if (node.type === 'Property' && node.parent!.type === 'ObjectPattern') {
       const declarator = node.parent!.parent!;
-      const from = declarator.type === 'VariableDeclarator' ? moduleIn(declarator.init) : undefined;
+      const from = declarator.type === 'VariableDeclarator' ? loadedBy(declarator.init) : undefined;
       const key = keyOf(node.key, node.computed);
       mentions[from === undefined ? 'members' : 'identifiers'].push(key);
       if (from !== undefined && key === 'default') mentions.defaults.push(from);
     }
-    const from = node.type === 'CallExpression' || node.type === 'AwaitExpression' ? moduleIn(node) : undefined;
+    const from = node.type === 'CallExpression' || node.type === 'AwaitExpression' ? loadedBy(node) : undefined;
     if (from !== undefined && isTakenWhole(node)) mentions.defaults.push(from);
   }
   for (const statement of inSource.length > 0 ? [] : program.body) addImports(statement, mentions);
@@ -61,16 +62,6 @@ function boundBy(node: Node): string[] {
       pattern ? descendants(pattern, (_, key) => !/^(?:right|key|typeAnnotation)$/.test(key)) : [],
     )
     .flatMap((part) => (part.type === 'Identifier' ? [part.name] : []));
-}
-
-/** The specifier of `require('a')` or `await import('a')`. */
-function moduleIn(expression: Node | null): string | undefined {
-  const node = expression && unwrapped(expression);
-  if (node?.type === 'AwaitExpression') return moduleIn(node.argument);
-  const isRequire =
-    node?.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === 'require';
-  const specifier = isRequire ? node.arguments[0] : node?.type === 'ImportExpression' ? node.source : undefined;
-  return isString(specifier) ? specifier.value : undefined;
 }
 
 function isTakenWhole(load: Node): boolean {

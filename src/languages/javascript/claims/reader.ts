@@ -9,14 +9,15 @@ import { filesBelow } from '../../../project/files.ts';
 import { pathFrom, upwards } from '../../../project/folders.ts';
 import { isRecord, readJsonObject } from '../../../project/json.ts';
 import { readSource, textOf } from '../../../project/source.ts';
+import { type CompilerOptions, compilerOptionsIn } from '../../../project/tsconfig.ts';
 import { workspaceAround } from '../../../project/workspace/workspace.ts';
 import type { Entries, Mentions, Reader, Shape } from '../../claims/shape.ts';
 import { owns } from '../files.ts';
-import { type EntryPoints, entryPointsOf, matchIn } from './entries.ts';
+import { isRelative, matchesIn, pathsByCompiler, pathsByCustom } from '../resolve.ts';
+import { type EntryPoints, entryPointsOf } from './entries.ts';
 import { Layout } from './layout.ts';
 import { mentionsIn } from './mentions.ts';
 import { shapeOf } from './shape.ts';
-import { type CompilerPaths, compilerPathsIn } from './tsconfig.ts';
 
 interface Package {
   dir: string;
@@ -31,7 +32,7 @@ export class JavaScriptReader implements Reader {
   readonly #packages = new Map<string, Promise<Package>>();
   /** Both by the absolute path of a folder. */
   readonly #tops = new Map<string, string>();
-  readonly #configs = new Map<string, CompilerPaths[]>();
+  readonly #configs = new Map<string, CompilerOptions[]>();
 
   constructor(project: Project) {
     this.#project = project;
@@ -66,7 +67,7 @@ export class JavaScriptReader implements Reader {
   async resolve(specifier: string, from: string): Promise<string[]> {
     const { root } = this.#project;
     const folder = dirname(join(root, from));
-    if (/^\.\.?(?:\/|$)/.test(specifier)) return this.#fileAt(resolve(folder, specifier));
+    if (isRelative(specifier)) return this.#fileAt(resolve(folder, specifier));
     const own = await this.#packageAt(this.#topOf(folder));
     for (const path of this.#aliased(specifier, folder, own)) {
       const files = await this.#fileAt(path);
@@ -91,18 +92,11 @@ export class JavaScriptReader implements Reader {
   #aliased(specifier: string, folder: string, { dir, manifest }: Package): string[] {
     const top = join(this.#project.root, dir);
     const configs = upwards(folder, this.#project.root).flatMap((above) => this.#configsIn(above));
-    const imports = isRecord(manifest.imports) ? matchIn(manifest.imports, specifier)?.targets : undefined;
+    const imports = isRecord(manifest.imports) ? matchesIn(manifest.imports, specifier)[0]?.targets : undefined;
     return [
       ...(imports ?? []).map((target) => resolve(top, target)),
-      ...configs.flatMap(({ paths, baseUrl }) =>
-        ((paths && matchIn(paths.targets, specifier)?.targets) ?? []).map((target) =>
-          resolve(baseUrl ?? paths!.from, target),
-        ),
-      ),
-      ...configs.flatMap(({ baseUrl }) => (baseUrl === undefined ? [] : [resolve(baseUrl, specifier)])),
-      // The usual aliases of a bundler, whose config is code.
-      ...(/^[@~]\//.test(specifier) ? ['src', ''].map((base) => join(top, base, specifier.slice(2))) : []),
-      ...(/^\$lib(?:\/|$)/.test(specifier) ? [join(top, 'src', specifier.slice(1))] : []),
+      ...pathsByCompiler(specifier, configs),
+      ...pathsByCustom(specifier, top),
     ];
   }
 
@@ -134,8 +128,8 @@ export class JavaScriptReader implements Reader {
     });
   }
 
-  #configsIn(folder: string): CompilerPaths[] {
-    return once(this.#configs, folder, () => compilerPathsIn(folder));
+  #configsIn(folder: string): CompilerOptions[] {
+    return once(this.#configs, folder, () => compilerOptionsIn(folder));
   }
 
   #packageAt(dir: string): Promise<Package> {

@@ -23,7 +23,7 @@ const VALIDATES = /^\.?(?:check|verify|validate|ensure|require|guard)(?![a-z])/;
 const PARSES = /^(?!JSON\.|Date\.).*\.parse(?:Async)?$/;
 
 export function declaredTests(source: Source, { root, runner }: TestSetting): DeclaredTest[] {
-  const module = new Module(source, root);
+  const module = new Module(source, { root, modules: new Map() });
   const index = new LineIndex(source.text);
   return module.nodes.filter(isTest).map((test) => {
     const names = namesOf(module, test);

@@ -1,12 +1,14 @@
 /** A test file or one of its helpers: what its names stand for, and which files its imports lead to. */
 
-import { readFileSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../../core/errors.ts';
 import { once } from '../../../core/once.ts';
 import type { Source } from '../../../core/source.ts';
+import { textOf } from '../../../project/source.ts';
 import { role } from '../files.ts';
-import { dottedName, FUNCTIONS, isFunction, isString, keyName, unwrapped } from '../syntax/nodes.ts';
+import { fileMeantBy } from '../resolve.ts';
+import { loadedBy } from '../syntax/loads.ts';
+import { dottedName, FUNCTIONS, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import { type Node, type NodeOf, type Parsed, parseSource } from '../syntax/parser.ts';
 import { declaredNames } from '../syntax/scopes.ts';
 import { compiledNodes } from '../syntax/tree.ts';
@@ -26,25 +28,31 @@ const SCOPES = new Set<string>([
   'ForInStatement',
   'ForOfStatement',
 ]);
-const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '/index.ts', '/index.js'];
+const ALIAS = /^(?:[~#]|@\/|@?(?:tests?|spec)\b(?!ing))/;
 const USES_TEST_LIBRARY = /\bexpect\(|['"](?:vitest|chai|node:test|@jest\/globals|@testing-library\/\w+)['"]/;
 const NAMES_HELPER = /(?:^|[/@#~_.-])(?:tests?|testing|spec|support|test-?utils?|test-?helpers?)(?:$|[/_.-])/i;
+
+/** The files that one test file leads to, each read once. */
+interface Library {
+  root: string;
+  modules: Map<string, Module | 'unknown'>;
+}
 
 export class Module {
   readonly source: Source;
   readonly parsed: Parsed;
   /** Parents first. */
   readonly nodes: Node[];
-  readonly #root: string;
-  readonly #helpers: Map<string, Module | 'unknown' | undefined>;
+  readonly #library: Library;
+  readonly #files = new Map<string, string | undefined>();
+  readonly #helpers = new Map<string, Module | 'unknown' | undefined>();
   readonly #scopes = new Map<Node, Map<string, Binding>>();
 
-  constructor(source: Source, root: string, helpers = new Map<string, Module | 'unknown' | undefined>()) {
+  constructor(source: Source, library: Library) {
     this.source = source;
     this.parsed = parseSource(source);
     this.nodes = compiledNodes(this.parsed.program);
-    this.#root = root;
-    this.#helpers = helpers;
+    this.#library = library;
   }
 
   textOf({ start, end }: Node): string {
@@ -64,36 +72,36 @@ export class Module {
 
   /** The module behind an import, if it serves the tests. `unknown` for one that seems to, and cannot be read. */
   helperAt(specifier: string): Module | 'unknown' | undefined {
-    if (!specifier.startsWith('.')) {
-      const isAlias = /^(?:[~#]|@\/|@?(?:tests?|spec)\b(?!ing))/.test(specifier);
-      return isAlias && NAMES_HELPER.test(specifier) ? 'unknown' : undefined;
-    }
-    const path = posix.join(posix.dirname(this.source.file), specifier);
-    return once(this.#helpers, path, () => this.#load(path));
+    return once(this.#helpers, specifier, () => {
+      const file = this.#fileAt(specifier);
+      if (file === undefined) return ALIAS.test(specifier) && NAMES_HELPER.test(specifier) ? 'unknown' : undefined;
+      const text = textOf(join(this.#library.root, file));
+      const isHelper = role(file) === 'test' || NAMES_HELPER.test(file) || USES_TEST_LIBRARY.test(text);
+      return isHelper && !text.includes('import.meta.vitest') ? this.#load(file) : undefined;
+    });
   }
 
-  #load(path: string): Module | 'unknown' | undefined {
-    const file = [path, path.replace(/\.[cm]?jsx?$/, '')]
-      .flatMap((stem) => ENDINGS.map((ending) => posix.normalize(stem + ending)))
-      .find((one) => /\.[cm]?[jt]sx?$/.test(one) && isFile(join(this.#root, one)));
-    if (file === undefined) return undefined;
-    const text = readFileSync(join(this.#root, file), 'utf8').replace(/^\uFEFF/, '');
-    const isHelper = role(file) === 'test' || NAMES_HELPER.test(file) || USES_TEST_LIBRARY.test(text);
-    if (!isHelper || text.includes('import.meta.vitest')) return undefined;
-    try {
-      return new Module({ file, text }, this.#root, this.#helpers);
-    } catch (error) {
-      if (error instanceof UserError) return 'unknown';
-      throw error;
-    }
+  /** The module behind an import, if it is the project's and can be read. */
+  moduleAt(specifier: string): Module | undefined {
+    const file = this.#fileAt(specifier);
+    const module = file === undefined ? undefined : this.#load(file);
+    return module === 'unknown' ? undefined : module;
   }
-}
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
+  #fileAt(specifier: string): string | undefined {
+    const file = once(this.#files, specifier, () => fileMeantBy(specifier, this.source.file, this.#library.root));
+    return /\.[cm]?[jt]sx?$/.test(file ?? '') ? file : undefined;
+  }
+
+  #load(file: string): Module | 'unknown' {
+    return once(this.#library.modules, file, () => {
+      try {
+        return new Module({ file, text: textOf(join(this.#library.root, file)) }, this.#library);
+      } catch (error) {
+        if (error instanceof UserError) return 'unknown';
+        throw error;
+      }
+    });
   }
 }
 
@@ -143,11 +151,7 @@ function bindingsBy(statement: Node): [string, Binding][] {
 export function moduleLoadedBy(expression: Node): string | undefined {
   const node = unwrapped(expression);
   if (node.type === 'AwaitExpression') return moduleLoadedBy(node.argument);
-  if (node.type === 'MemberExpression') return moduleLoadedBy(node.object);
-  const isRequire =
-    node.type === 'CallExpression' && node.callee.type === 'Identifier' && dottedName(node) === 'require';
-  const specifier = isRequire ? node.arguments[0] : node.type === 'ImportExpression' ? node.source : undefined;
-  return isString(specifier) ? specifier.value : undefined;
+  return node.type === 'MemberExpression' ? moduleLoadedBy(node.object) : loadedBy(node);
 }
 
 function keyFor(local: string, { id: pattern, init }: NodeOf<'VariableDeclarator'>): string {

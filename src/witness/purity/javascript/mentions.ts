@@ -1,5 +1,6 @@
 /** Lists what a piece of JavaScript names from outside itself, and notices the ways round naming. */
 
+import { requiredBy } from '../../../languages/javascript/syntax/loads.ts';
 import { isFunction, isString, keyName, unwrapped, wrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node } from '../../../languages/javascript/syntax/parser.ts';
 import { shadowsIn } from '../../../languages/javascript/syntax/scopes.ts';
@@ -73,10 +74,8 @@ export class Mentions {
   }
 
   #required(node: Node): string | undefined {
-    if (node.type !== 'CallExpression' || node.callee.type !== 'Identifier') return undefined;
-    const [specifier] = node.arguments;
-    const isRequire = node.callee.name === 'require' && !this.#isLocal(node, 'require');
-    return isRequire && isString(specifier) && specifier.value !== SELF ? specifier.value : undefined;
+    const specifier = requiredBy(node);
+    return specifier === undefined || specifier === SELF || this.#isLocal(node, 'require') ? undefined : specifier;
   }
 }
 
