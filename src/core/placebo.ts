@@ -24,6 +24,8 @@ export interface Suspicion {
   flaw: Flaw;
   /** It may check by calling code that objects to bad input, so an error raised on purpose counts as an assertion. */
   mayRelyOnThrow: boolean;
+  /** Reading has not seen all of it. If it notices no mutant, that is a gap and not a placebo. */
+  isUncertain?: boolean;
 }
 
 /** A test as its source declares it. With parameters, it stands for all its cases. */
@@ -33,6 +35,8 @@ export interface DeclaredTest {
   /** The source of a regular expression for the names that it runs under. Absent when nothing of its own is known. */
   pattern?: string;
   lines: LineRange;
+  /** It is declared through another function, so the runner may give some other line. */
+  isIndirect?: boolean;
   /** Absent for a test that may be sound. */
   suspicion?: Suspicion;
 }
@@ -43,6 +47,8 @@ export interface TestSetting {
   root: string;
   /** The name of the runner, where it is known. */
   runner?: string;
+  /** The names of the file's tests, where a run has told them. */
+  ran?: string[];
 }
 
 export interface Placebo extends TestRef {

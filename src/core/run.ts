@@ -18,6 +18,8 @@ export interface Failure {
   /** Where the runner tells: the class of what was thrown, and the file that threw it, from the project's root. */
   error?: string;
   origin?: string;
+  /** With `record: 'tests'`: the test's line, as in its `TestRun`. */
+  line?: number;
 }
 
 /** A test that fails or varies with no mutant, and so judges none. Its `file` is empty where that is not known. */

@@ -34,12 +34,12 @@ export function inquiryFor({ project, options, findings }: Job, asked: Asked): I
     [...mutants].filter(({ file, ignored }) => own.has(file) && ignored === undefined);
   const setting = { root: project.root, runner: isUnsure(suites.fast) ? undefined : suites.fast.runner };
 
-  async function read(file: string): Promise<DeclaredTest[]> {
+  async function read(file: string, ran?: string[]): Promise<DeclaredTest[] | undefined> {
     try {
-      return (await languageOf(file)?.tests(await sourceOf(project, file, options.python), setting)) ?? [];
+      return (await languageOf(file)?.tests(await sourceOf(project, file, options.python), { ...setting, ran })) ?? [];
     } catch (error) {
       // Its runner has a compiler that knows more syntax.
-      if (error instanceof UserError) return [];
+      if (error instanceof UserError) return undefined;
       throw error;
     }
   }
@@ -53,6 +53,7 @@ export function inquiryFor({ project, options, findings }: Job, asked: Asked): I
     let hasTests = false;
     for (const file of testFiles.toSorted()) {
       const tests = await read(file);
+      if (!tests) return `${cause}, and ${fromCwd(project, file)} cannot be parsed`;
       const suspect = tests.find(({ suspicion }) => suspicion);
       if (suspect) return `${cause}, and ${fromCwd(project, file)}:${suspect.lines.first} looks like one`;
       hasTests ||= tests.length > 0;

@@ -22,6 +22,9 @@ const IS_ACCEPTED = [
   /^(?:test )?imports?$|\bignores? (?:invalid|unknown|missing|bad|no)\b/,
 ];
 const SUCCEEDS = /\b(?:valid|ok|succe\w+)\b/;
+/** "Takes the highest port" may speak of what is accepted, or of what is returned. A trial tells which. */
+const TAKES = /^(?:(?:test|it|should|also|still) )*takes?\b/;
+const IS_ABOUT_WRITES = /\b(?:(?:im)?muta|modif|alone|untouched|unchanged|intact|frozen|read ?only|in place)/;
 const IS_ABOUT_SAMENESS =
   /\b(?:determinis|idempoten|stable|consisten|repeatab|reproducib|pure|cach|memo|singleton|intern|identi|reus|seed|eq\b|equality|hash|same (?:inst|obj|ref))/;
 
@@ -34,10 +37,12 @@ export interface Reading {
   validates: boolean;
   /** It spells out types, for a type checker to judge. */
   isTyped: boolean;
+  /** Where it or its file freezes data, so that a write to it would throw. */
+  frozen: 'own' | 'shared' | null;
 }
 
 export function suspicionFrom(file: string, name: string, reading: Reading): Suspicion | undefined {
-  const { flaws, remarks, validates, isTyped } = reading;
+  const { flaws, remarks, validates, isTyped, frozen } = reading;
   const flaw = (Object.keys(FLAWS) as Flaw[]).find((one) => flaws.includes(one)) ?? 'none';
   const plain = { flaw, mayRelyOnThrow: false };
   // What swallows or misses a failure does not even show that nothing throws.
@@ -48,11 +53,13 @@ export function suspicionFrom(file: string, name: string, reading: Reading): Sus
   if (flaw === 'itself') return /\b(?:reflexiv|eq\b)/.test(title) ? undefined : plain;
   if (flaw === 'repeated') return IS_ABOUT_SAMENESS.test(title) ? undefined : plain;
   if (isTyped && IS_ABOUT_TYPES.test(all)) return undefined;
+  if (frozen && IS_ABOUT_WRITES.test(title)) return undefined;
   if (flaw !== 'none') return plain;
+  if (frozen === 'own') return undefined;
   if (HOLDS_TYPE_TESTS.test(file) || IS_REGRESSION.test(all) || IS_ACCEPTED.some((pattern) => pattern.test(title)))
     return undefined;
   if (validates && (SUCCEEDS.test(title) || /\bpass/.test(title))) return undefined;
-  return { flaw, mayRelyOnThrow: validates || SUCCEEDS.test(title) };
+  return { flaw, mayRelyOnThrow: validates || SUCCEEDS.test(title) || TAKES.test(title) };
 }
 
 /** `doesNotThrow` and `does_not_throw` both read as `does not throw`. */

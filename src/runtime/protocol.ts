@@ -51,7 +51,7 @@ export interface Order {
 
 export interface TestFailure {
   kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit';
-  test?: { file: string; name: string };
+  test?: { file: string; name: string; line?: number };
   message: string;
   /** The class of what was thrown, and the file that threw it. */
   error?: string;

@@ -43,9 +43,25 @@ const CASES = `describe('cart', () => {
   it('elsewhere', () => { other(); });
   it('in passing', () => { total(2, 3); assert.equal(other(), 1); });
   it('does not throw', () => { total(0, 1); });
+  it('twin', () => { assert.equal(total(2, 3), 6); });
+  it('twin', () => { total(2, 3); });
+  it('twin', () => { assert.equal(total(2, 4), 8); });
+  it('unseen', () => { assert.equal(total(2, 3), 6); });
+  const check = it;
+  check('aliased', () => { total(2, 3); });
+  function slow(name, body) { it(name, body); }
+  slow('wrapped', () => { total(2, 3); });
+  slow('wrapped and sound', () => { assert.equal(total(2, 3), 6); });
 });`;
 const HIDDEN = `globalThis.hidden = { is: assert.equal };\n`;
-const FOUND = { 'cart > bare': FLAWS.none, 'cart > case ${n}': FLAWS.constant, 'cart > hushed': FLAWS.swallowed };
+const FOUND = {
+  'cart > twin': FLAWS.none,
+  'cart > aliased': FLAWS.none,
+  'cart > wrapped': FLAWS.none,
+  'cart > bare': FLAWS.none,
+  'cart > case ${n}': FLAWS.constant,
+  'cart > hushed': FLAWS.swallowed,
+};
 const LATE = `it('late', () => { later(2).then((sum) => assert.equal(sum, 4)); });`;
 const TIMER = `it('timer', () => { const sum = total(2, 2); setTimeout(() => assert.equal(sum, 4), 5000); });`;
 
@@ -71,7 +87,7 @@ test('Vitest: names the placebos, gates on them, and recalls them with no run', 
   const again = await subject.run(...CHECK, 'src/cart.js');
   expect(again.stderr).not.toMatch(/worker \d/);
   expect(again.stdout).toContain('test/cart.test.js:8  cart > bare: it has no assertion');
-  expect(again.stdout).toContain('Gate failed: --fail-on-placebo, as 4 tests are placebos.');
+  expect(again.stdout).toContain('Gate failed: --fail-on-placebo, as 7 tests are placebos.');
   const codes = [await subject.run('report'), await subject.run('report', '--fail-on-placebo')].map(({ code }) => code);
   expect(codes).toEqual([0, 1]);
 });
@@ -89,6 +105,23 @@ test('when only a test has changed, the gate holds it to account, and no older o
   const ended = await subject.run(...JSON_CHECK);
   expect(placebosIn(ended)).toEqual({ ...FOUND, 'cart > elsewhere': FLAWS.none });
   expect(ended.code).toBe(1);
+});
+
+test('what cannot be judged leaves the gate undecided', async () => {
+  const subject = project({
+    ...ESM,
+    'vitest.config.js': `export default { plugins: [{ name: 'odd', enforce: 'pre', transform: (code) => code.replace('%%% ', '') }] };`,
+    'test/odd.test.js': `${VITEST}%%% it('bare', () => { total(2, 3); });`,
+    'test/cart.test.js': `${VITEST}${HIDDEN}globalThis.scenario = it;
+      scenario('bare', () => { total(2, 3); });
+      scenario('unseen', () => { hidden.is(total(2, 3), 6); });`,
+  });
+  const { stdout, code } = await subject.run(...JSON_CHECK, 'src/cart.js:4');
+  expect(JSON.parse(stdout).testbite).toMatchObject({
+    placeboTests: [],
+    placeboGaps: [expect.stringContaining('test/cart.test.js > bare '), 'test/odd.test.js cannot be parsed'],
+  });
+  expect(code).toBe(3);
 });
 
 test.for([

@@ -1,10 +1,11 @@
 /** The gate on placebo tests, and the failures that clear a suspect. */
 
 import { expect, test } from 'vitest';
+import type { Mutant } from '../../src/core/mutant.ts';
 import type { CheckResult } from '../../src/core/result.ts';
 import type { Failure } from '../../src/core/run.ts';
 import { clears } from '../../src/engine/placebos/evidence.ts';
-import type { Suspect } from '../../src/engine/placebos/suspects.ts';
+import { type Suspect, suspectsAmong } from '../../src/engine/placebos/suspects.ts';
 import type { Target } from '../../src/engine/target.ts';
 import { assess } from '../../src/jobs/gates.ts';
 import { javascript } from '../../src/languages/javascript/index.ts';
@@ -27,6 +28,9 @@ test.each<[string, Partial<CheckResult>, number]>([
 test.each<[string, Partial<Failure>, Partial<Suspect>, boolean]>([
   ['its own assertion', { kind: 'assertion' }, {}, true],
   ["another test's assertion", { kind: 'assertion', test: { ...TEST, name: 'other' } }, {}, false],
+  ["a namesake's assertion", { kind: 'assertion', line: 2 }, { ownLines: [1] }, false],
+  ['an assertion that may be either', { kind: 'assertion' }, { ownLines: [1] }, false],
+  ['its own assertion, beside a namesake', { kind: 'assertion', line: 1 }, { ownLines: [1] }, true],
   ['an assertion in the code under test', { kind: 'assertion', origin: 'a.js' }, {}, false],
   ["a fixture's assertion", { kind: 'hook', message: 'AssertionError: open' }, {}, true],
   [
@@ -53,4 +57,21 @@ test.each<[string, Partial<Failure>, Partial<Suspect>, boolean]>([
   };
   const targets = new Map([['a.js', { language: javascript } as Target]]);
   expect(clears(failure, suspect, targets, true)).toBe(isCleared);
+});
+
+test.each([
+  ['their lines', [1, 2], [{ ownLines: [2], isUncertain: false }]],
+  [
+    'nothing',
+    [0, 0],
+    [
+      { ownLines: [], isUncertain: true },
+      { ownLines: [], isUncertain: true },
+    ],
+  ],
+])('a suspect and a sound test of one title, told apart by %s', async (_name, lines, expected) => {
+  const text = `it('sums', () => expect(Cart.sum()).toBe(1));\nit('sums', () => Cart.sum());`;
+  const declared = await javascript.tests({ file: TEST.file, text }, { root: import.meta.dirname });
+  const ran = lines.map((line) => ({ ...TEST, name: 'sums', line, sites: [1] }));
+  expect(suspectsAmong(ran, declared, () => [{} as Mutant])).toMatchObject(expected);
 });

@@ -10,7 +10,18 @@ const HELPERS = {
     function sure(ok) { if (!ok) throw new Error('no'); }
     export const items = () => [1, 2];
     export function leakCheck() { afterEach(() => expect(open).toBe(0)); }`,
+  'test/fixtures.js': `import { test as base } from 'vitest';
+    export const cartTest = base.extend({ cart: 1 });
+    export function dbTest(name, body) { base(name, async () => { await body(); }); }`,
+  'test/examples.js': `import { total } from '../src/cart.js'; export const bare = () => it('sums', () => { total([1]); });`,
+  'tsconfig.json': '{ "compilerOptions": { "paths": { "aids/*": ["./test/*"] } } }',
   'src/cart.js': `export function total() { throw new Error('bad'); }`,
+  'src/index.js': `export * from './values.js';`,
+  'src/values.js': `export const pool = () => (shared ??= new Map());
+    export const sum = (items) => items.reduce((all, n) => all + n, 0);
+    export function net(n) { if (n < 0) return n; let left = sum([n]); left -= 1; return left; }
+    export function find(key) { if (!key) return false; return known.get(key); }
+    export class Shop { get till() { return (this.own ??= {}); } label() { return this.name.trim(); } }`,
 };
 
 async function declared(text: string, runner = 'jest') {
@@ -81,6 +92,9 @@ describe('suspects', () => {
     `describe('allowList', () => it('handles a name', () => { total([1]); }));`,
     `const it = test.extend({ cart: ({}, use) => use(new Cart()) }); it('adds', ({ cart }) => { cart.add(1); });`,
     `test('validates', () => { validate(1); });`,
+    `import { items } from 'aids/helpers'; test('sums', () => { total(items()); });`,
+    `test('sums', run); function run() { total([1]); }`,
+    `const FIXED = Object.freeze([1]); test('sums', () => { total(FIXED); });`,
   ])('no assertion: %s', async (text) => {
     expect(await flawIn(text)).toBe('none');
   });
@@ -151,6 +165,12 @@ describe('leaves alone', () => {
     `test('sums', (t) => { t.plan(1); total([1], () => t.assert.ok(true)); });`,
     `test('sums', async (t) => { total([1]); await t.test('inner', other); });`,
     `test.each([is])('sums', (is) => { is(total([1])); });`,
+    `import { priced } from 'aids/helpers'; test('sums', () => { priced(total([1])); });`,
+    `test('sums', run); function run() { assert.equal(total([1]), 1); }`,
+    `test('sorts', () => { total(Object.freeze([2, 1])); });`,
+    `const FIXED = Object.freeze([1]); test('leaves its input alone', () => { total(FIXED); });`,
+    `import { afterEach as last } from 'vitest'; last(() => assert(Cart.ok)); test('sums', () => { total([1]); });`,
+    `const broken = test.fails; broken('sums', () => { total(null); });`,
     `test.fails('sums', () => { total(null); });`,
     `test('does not throw for no items', () => { total([]); expect(true).toBe(true); });`,
     `test('renders without crashing', () => { total([]); });`,
@@ -165,6 +185,45 @@ describe('leaves alone', () => {
     expect(await flawIn(inTest('expect(load()).resolves.toBe(1);'), 'vitest')).toBeUndefined();
     expect(await flawIn(inTest('load().then((x) => assert.ok(x));'), 'node')).toBeUndefined();
   });
+});
+
+test.each([
+  ['assert.strictEqual(pool(), pool());', undefined],
+  ['const first = pool(); expect(pool()).toBe(first);', undefined],
+  ['assert(pool() === pool());', undefined],
+  ['expect(find(1)).to.equal(find(1));', undefined],
+  ['expect(await load()).toBe(await load());', undefined],
+  ['expect(shop.till).toBe(shop.till);', undefined],
+  ['expect(pool()).to.deep.equal(pool());', 'repeated'],
+  ['expect(sum([1])).toBe(sum([1]));', 'repeated'],
+  ['const wanted = net(1); assert.strictEqual(net(1), wanted);', 'repeated'],
+  ['expect(shop.label()).toBe(shop.label());', 'repeated'],
+  ['expect(shop.name).toBe(shop.name);', 'repeated'],
+])('two calls may be compared for the identity of an object: %s', async (body, flaw) => {
+  const head = `import { pool, sum, net, find, Shop } from '../src/index.js'; const shop = new Shop();`;
+  expect(await flawIn(head + inTest(body))).toBe(flaw);
+});
+
+test.each([
+  [`import { test as check } from 'node:test';`, 'check', false],
+  [`const { it: check } = require('mocha');`, 'check', false],
+  [`import * as runner from 'vitest';`, 'runner.it', false],
+  [`const mine = test.extend({});`, 'mine.concurrent', false],
+  [`const maybe = process.env.CI ? it.skip : it;`, 'maybe', false],
+  [`import { cartTest } from './fixtures.js';`, 'cartTest', false],
+  [`import { dbTest } from './fixtures.js';`, 'dbTest', false],
+  [`function slow(name, body) { it(name, body, 9000); }`, 'slow', false],
+  [`import { scenario } from 'some-library';`, 'scenario', true],
+])('follows a test declared by another name: %s', async (head, name, isUncertain) => {
+  const tests = await declared(`${head} import { describe as group } from 'vitest';
+    group('cart', () => { ${name}('bare', () => { total([1]); }); ${name}('sound', () => assert(total([1]))); });`);
+  const suspects = tests.filter((one) => one.suspicion && one.name.startsWith('cart'));
+  expect(suspects.map((one) => [one.name, !!one.suspicion!.isUncertain])).toEqual([['cart > bare', isUncertain]]);
+});
+
+test('reads the shared examples of a helper, and places them where they are called', async () => {
+  const own = await declared(`import { bare } from './examples.js';\nbare();`);
+  expect(own).toMatchObject([{ name: 'sums', lines: { first: 3 }, suspicion: { flaw: 'none' } }]);
 });
 
 test('names a test with cases once, with a pattern for them all', async () => {

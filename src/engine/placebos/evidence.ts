@@ -38,6 +38,7 @@ export function showsNothing(verdict: Verdict | undefined): boolean {
 export function clears(failure: Failure, suspect: Suspect, targets: Targets, isAlone: boolean): boolean {
   const { kind, test, message, error = '', origin = '' } = failure;
   const isOwn = test?.file === suspect.file && suspect.cases.includes(test.name);
+  if (isOwn && suspect.ownLines?.includes(failure.line ?? -1) === false) return false;
   // Some runners fail the command for an assertion that comes after its test, and cannot say whose it was.
   if (!isOwn && suspect.flaw === 'unawaited' && isAlone) return kind !== 'load' && kind !== 'hook';
   const isOfItsHook =
@@ -47,5 +48,6 @@ export function clears(failure: Failure, suspect: Suspect, targets: Targets, isA
   // An `assert` in the code under test is that code's own way to crash.
   if (isAssertion && !targets.has(origin)) return true;
   if (BY_ACCIDENT.test(error) || BY_ACCIDENT.test(message)) return false;
-  return suspect.mayRelyOnThrow || targets.values().next().value?.language.role(origin) === 'test';
+  if (suspect.mayRelyOnThrow || (suspect.isUncertain && !targets.has(origin))) return true;
+  return targets.values().next().value?.language.role(origin) === 'test';
 }

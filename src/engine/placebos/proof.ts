@@ -1,7 +1,7 @@
 /** Runs suspects against the mutants that they reach, to see whether any of them notices one. */
 
 import type { Mutant, Verdict } from '../../core/mutant.ts';
-import { FLAWS, type Placebo } from '../../core/placebo.ts';
+import { FLAWS, type Placebos } from '../../core/placebo.ts';
 import {
   isUnsure,
   type Overlay,
@@ -48,8 +48,8 @@ export class Proof {
     return passed?.run.coverage?.byTest;
   }
 
-  /** For suspects of one file. Those that are neither placebos nor `unproved` have been cleared. */
-  async prove(suspects: Suspect[]): Promise<{ placebos: Placebo[]; unproved: Suspect[] }> {
+  /** For suspects of one file. Those that are neither placebos nor in a gap have been cleared. */
+  async prove(suspects: Suspect[]): Promise<Placebos> {
     const { targets, verdicts } = this.#court;
     const isKiller = (suspect: Suspect): boolean =>
       suspect.reached.some((mutant) => {
@@ -61,6 +61,7 @@ export class Proof {
     const own = suspects.flatMap(({ file, cases }) => cases.map((name) => ({ file, name })));
     // A test may need those before it.
     const choices = [own, wholeOf([suspects[0]!.file]), wholeOf(this.#baseline.group.files)];
+    const record = suspects.some(({ ownLines }) => ownLines) ? 'tests' : undefined;
     let control: Promise<{ only: TestRef[] } | undefined> | undefined;
 
     for (const [mutant, reaching] of chooseMutants(suspects)) {
@@ -68,7 +69,7 @@ export class Proof {
       if (!reaching.some((suspect) => open.has(suspect)) || showsNothing(verdict)) continue;
       if (verdict?.status !== 'Survived') {
         const { only } = (await (control ??= this.#firstThatPasses(choices))) ?? {};
-        const run = only && (await this.#mutated(mutant, only));
+        const run = only && (await this.#mutated(mutant, { only, record }));
         if (!run || isUnsure(run) || (run.end !== 'passed' && run.end !== 'failed')) continue;
         const isCleared = (suspect: Suspect): boolean =>
           run.failures.some((failure) => clears(failure, suspect, targets, only === own));
@@ -78,12 +79,15 @@ export class Proof {
     }
     // What a mutant has left outside the copy is for the unmutated tests to put right.
     if (control && this.#baseline.stateful) await this.#firstThatPasses(choices.slice(-1));
-    return {
-      placebos: [...open]
-        .filter((suspect) => tried.has(suspect))
-        .map(({ file, name, line, flaw }) => ({ file, name, line, reason: FLAWS[flaw] })),
-      unproved: [...open].filter((suspect) => !tried.has(suspect)),
-    };
+    const found: Placebos = { tests: [], gaps: [] };
+    for (const suspect of open) {
+      const { file, name, line, flaw, isUncertain } = suspect;
+      if (!tried.has(suspect)) found.gaps.push(`no mutant could be put to ${file} > ${name}`);
+      else if (isUncertain)
+        found.gaps.push(`${file} > ${name} was not seen to notice a mutant, and its checks cannot be read`);
+      else found.tests.push({ file, name, line, reason: FLAWS[flaw] });
+    }
+    return found;
   }
 
   async #firstThatPasses(
@@ -98,14 +102,14 @@ export class Proof {
     return undefined;
   }
 
-  #mutated(mutant: Mutant, only: TestRef[]): Promise<Run | Unsure> {
+  #mutated(mutant: Mutant, plan: Pick<Plan, 'only' | 'record'>): Promise<Run | Unsure> {
     const { survey, targets, overlay, startsClean } = this.#court;
     const site = survey.siteOf(mutant);
     const limits = quickLimits(this.#baseline.durationMs, false);
     const step = survey.steps(mutant).find(({ baseline }) => baseline === this.#baseline);
-    if (step?.by === 'switch') return this.#run({ only, limits, mutant: { site, reach: [site] } });
+    if (step?.by === 'switch') return this.#run({ ...plan, limits, mutant: { site, reach: [site] } });
     const edited = new Map([...(startsClean ? PLAIN : overlay), ...editTogether(targets, [mutant])]);
-    return this.#run({ only, limits, mutant: { reach: [site] }, overlay: edited });
+    return this.#run({ ...plan, limits, mutant: { reach: [site] }, overlay: edited });
   }
 
   #run(plan: Partial<Plan> & Pick<Plan, 'limits'>): Promise<Run | Unsure> {

@@ -22,8 +22,8 @@ export interface Inquiry {
   viaTests: Mutant[];
   changedTests: string[];
   verdicts: ReadonlyMap<Mutant, Verdict>;
-  /** Empty for a file that cannot be read. */
-  read(file: string): Promise<DeclaredTest[]>;
+  /** `undefined` for a file that cannot be parsed. `ran` are the names of its tests, where they are known. */
+  read(file: string, ran?: string[]): Promise<DeclaredTest[] | undefined>;
   /** Where no runner tells of single tests: why some test may be a placebo, if one may. */
   doubtUnseen(): Promise<string | undefined>;
 }
@@ -72,8 +72,10 @@ export async function searchPlacebos(grounds: Grounds, inquiry: Inquiry): Promis
     }
     const declared = new Map<string, DeclaredTest[]>();
     for (const file of filesThatReach(baseline, reached)) {
-      const tests = await inquiry.read(file);
-      if (tests.some(({ suspicion }) => suspicion)) declared.set(file, tests);
+      const ran = baseline.coverage?.byTest?.filter((test) => test.file === file).map(({ name }) => name);
+      const tests = await inquiry.read(file, ran);
+      if (!tests) own.gaps.push(`${file} cannot be parsed`);
+      else if (tests.some(({ suspicion }) => suspicion)) declared.set(file, tests);
     }
     if (declared.size > 0) doubted.push({ id: baseline.group.id, declared, found: own });
   }
@@ -130,9 +132,9 @@ async function tryAll(
     }
   });
   await crew?.each(batches, async (worker, [one, suspects]) => {
-    const { placebos, unproved } = await inTurn(worker, one, (proof) => proof.prove(suspects));
-    one.found.tests.push(...placebos);
-    for (const { file, name } of unproved) one.found.gaps.push(`no mutant could be put to ${file} > ${name}`);
+    const { tests, gaps } = await inTurn(worker, one, (proof) => proof.prove(suspects));
+    one.found.tests.push(...tests);
+    one.found.gaps.push(...gaps);
   });
 }
 

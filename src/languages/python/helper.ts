@@ -40,7 +40,7 @@ interface Requests {
   /** The text on disk for each edit of another tool. */
   fit: [{ text: string; edits: Edit[] }, { fitted: string; seat: Seat }[]];
   pieces: [{ text: string }, Piece[]];
-  tests: [{ text: string; file: string; root: string }, ReadTest[]];
+  tests: [{ text: string; file: string; root: string; ran: string[] }, ReadTest[]];
   instrument: [
     { text: string; edits: Omit<Edit, 'operator'>[]; lines: Lines; firstSite: Site; global: string; journal: string },
     { text: string; nextSite: Site; sites: Site[]; lineSites: [number, Site[]][] },

@@ -10,14 +10,19 @@ export interface ReadTest {
   lines: LineRange;
   /** `null` for a test that may be sound. */
   reading: Reading | null;
+  /** It ran, but no function in the text is seen to be it. */
+  isUncertain: boolean;
 }
 
-export async function declaredTests(source: Source, { root }: TestSetting): Promise<DeclaredTest[]> {
-  const tests = await ask(source, 'tests', { text: source.text, file: source.file, root });
-  return tests.map(({ name, lines, reading }) => ({
-    name,
-    lines,
-    pattern: String.raw`^${name}(?:\[.*)?$`,
-    suspicion: reading ? suspicionFrom(source.file, name, reading) : undefined,
-  }));
+export async function declaredTests(source: Source, { root, ran = [] }: TestSetting): Promise<DeclaredTest[]> {
+  const tests = await ask(source, 'tests', { text: source.text, file: source.file, root, ran });
+  return tests.map(({ name, lines, reading, isUncertain }) => {
+    const suspicion = reading ? suspicionFrom(source.file, name, reading) : undefined;
+    return {
+      name,
+      lines,
+      pattern: String.raw`^${name}(?:\[.*)?$`,
+      suspicion: suspicion && { ...suspicion, isUncertain },
+    };
+  });
 }

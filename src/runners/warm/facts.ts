@@ -33,7 +33,8 @@ export function factsOf(
     kind,
     error,
     origin: origin && within(root, [origin])[0],
-    test: test && { ...test, file: relative(root, test.file) },
+    test: test && { file: relative(root, test.file), name: test.name },
+    ...(report.byTest && { line: test?.line }),
     message: withoutCopyPaths(message, copy),
   }));
   const opened = seen === 'unknown' ? [] : seen;

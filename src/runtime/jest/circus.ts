@@ -12,7 +12,9 @@ export class Progress {
   testCount = 0;
   readonly #file: string;
   readonly #order: Pick<Order, 'bail' | 'skip' | 'only'>;
-  readonly #lines = new Map<string, number>();
+  /** Both by name, and in the order of the run, since tests may share a name. */
+  readonly #started = new Map<string, CircusTest[]>();
+  readonly #lines = new Map<string, number[]>();
   #hasFailed = false;
 
   constructor(file: string, order: Pick<Order, 'bail' | 'skip' | 'only'>) {
@@ -32,19 +34,21 @@ export class Progress {
 
   locate(test: CircusTest): Located {
     const name = titlesOf(test).join(' > ');
-    return { file: this.#file, name, line: this.#lines.get(name) ?? 0 };
+    return { file: this.#file, name, line: this.#lines.get(name)?.[this.#started.get(name)?.indexOf(test) ?? 0] ?? 0 };
   }
 
   read({ testExecError, testResults, snapshot }: FileResult, { updateSnapshot }: GlobalConfig): void {
     for (const { ancestorTitles, title, status, location, failureDetails, failureMessages } of testResults) {
       const name = [...ancestorTitles, title].join(' > ');
-      if (location) this.#lines.set(name, location.line);
+      if (location) this.#lines.set(name, [...(this.#lines.get(name) ?? []), location.line]);
       if (status === 'passed' || status === 'failed') this.testCount++;
       if (status !== 'failed') continue;
       const { matcherResult } = Object(failureDetails[0]) as { matcherResult?: unknown };
       const stack = stripVTControlCharacters(failureMessages[0] ?? '');
       const message = stack.split(/\n\s+at /)[0]!.replace(/^Error: /, '');
-      this.failures.push(failureOf('throw', { matcherResult, message, stack }, { file: this.#file, name }));
+      this.failures.push(
+        failureOf('throw', { matcherResult, message, stack }, { file: this.#file, name, line: location?.line }),
+      );
     }
     if (testExecError) this.fail(testExecError, 'hook');
     else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');
@@ -57,9 +61,16 @@ export class Progress {
     this.failures.push({ ...failure, message: stripVTControlCharacters(failure.message) });
   }
 
+  #noteStart(test: CircusTest): void {
+    const name = titlesOf(test).join(' > ');
+    const earlier = this.#started.get(name) ?? [];
+    if (!earlier.includes(test)) this.#started.set(name, [...earlier, test]);
+  }
+
   #hear({ name, test }: CircusEvent, isFinal: boolean): void {
     if (name === 'test_start') {
       this.current = test;
+      this.#noteStart(test!);
       const order = this.#order;
       if ((this.#hasFailed && order.bail) || (skipsAny(order) && isSkipped(order, this.#file, titlesOf(test!))))
         test!.mode = 'skip';

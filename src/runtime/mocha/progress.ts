@@ -38,7 +38,7 @@ export class Progress {
     runner.on('pass', () => this.testCount++);
     runner.on('fail', (runnable, error) => {
       const file = runnable.file ?? runnable.parent?.file;
-      const test = file ? { file, name: runnable.titlePath().join(' > ') } : undefined;
+      const test = file ? { ...this.locate(runnable), file } : undefined;
       this.testCount++;
       this.failures.push(failureOf(runnable.type === 'hook' ? 'hook' : 'throw', error, test));
     });

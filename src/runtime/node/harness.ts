@@ -24,6 +24,8 @@ export interface Test {
 interface TestEvent {
   name: string;
   nesting: number;
+  file?: string;
+  line?: number;
   todo?: unknown;
   skip?: unknown;
   details?: { type?: string; error?: { failureType?: string; cause?: unknown } };
@@ -48,9 +50,7 @@ export class Progress {
   }
 
   locate(test: Test): Located {
-    const { loc } = test;
-    const declaredIn = loc?.file?.startsWith('file:') ? fileURLToPath(loc.file) : loc?.file;
-    return { file: this.#file, name: titlesOf(test).join(' > '), line: declaredIn === this.#file ? loc!.line : 0 };
+    return { file: this.#file, name: titlesOf(test).join(' > '), line: this.#lineOf(test.loc) };
   }
 
   start(test: Test): void {
@@ -60,16 +60,26 @@ export class Progress {
     test.skip();
   }
 
-  hear(type: unknown, { name, nesting, todo, skip, details }: TestEvent): void {
+  hear(type: unknown, event: TestEvent): void {
+    const { name, nesting, todo, skip, details } = event;
     if (type === 'test:start') this.#titles.splice(nesting, Infinity, name);
     if (this.life.isOver || (type !== 'test:pass' && type !== 'test:fail')) return;
     this.testCount = (this.testCount ?? 0) + Number(skip === undefined && details?.type !== 'suite');
     if (type === 'test:pass' || todo !== undefined || skip !== undefined) return;
     const { failureType, cause } = details?.error ?? {};
     if (failureType === 'subtestsFailed') return;
-    const test = { file: this.#file, name: [...this.#titles.slice(0, nesting), name].join(' > ') };
+    const test = {
+      file: this.#file,
+      name: [...this.#titles.slice(0, nesting), name].join(' > '),
+      line: this.#lineOf(event),
+    };
     this.failures.push(failureOf(failureType === 'hookFailed' ? 'hook' : 'throw', cause ?? details?.error, test));
     this.#onFailure();
+  }
+
+  /** 0 for a test that another file declares. */
+  #lineOf({ file, line = 0 }: { file?: string; line?: number } = {}): number {
+    return (file?.startsWith('file:') ? fileURLToPath(file) : file) === this.#file ? line : 0;
   }
 }
 

@@ -29,7 +29,7 @@ export function readResults(files: TestTask[]): Pick<Report, 'failures' | 'testC
     for (const child of task.tasks ?? []) visit(child, [...titles, child.name]);
     if (task.type === 'test' && (state === 'pass' || state === 'fail')) testCount++;
     if (state === 'fail' && (errors.length > 0 || failures.length === failuresBefore)) {
-      const test = { file: task.file.filepath, name: titles.join(' > ') };
+      const test = { file: task.file.filepath, name: titles.join(' > '), line: task.location?.line };
       failures.push(failureOf(task.type === 'test' ? 'throw' : task.tasks?.length ? 'hook' : 'load', errors[0], test));
     }
   };

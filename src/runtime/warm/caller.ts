@@ -7,6 +7,9 @@ const PASSES_ON = /^node:fs$|\/node_modules\/graceful-fs\//;
 const FRAMES = 40;
 const RealError = Error;
 
+/** Stands for the caller while a stack is being formatted, as by a reader of source maps: V8 then gives no frames. */
+export const STACK_FORMATTER = 'node:internal/errors';
+
 type Callee = (...args: never[]) => unknown;
 
 /** The file of the nearest caller outside this runtime, and outside what only passes calls on to the file system. */
@@ -40,12 +43,12 @@ function isOwn(file: string): boolean {
 function filesAbove(callee: Callee, depth: number): string[] {
   // oxlint-disable-next-line typescript/unbound-method
   const { prepareStackTrace, stackTraceLimit } = RealError;
-  const holder: { stack?: string[] } = {};
+  const holder: { stack?: string[] | string } = {};
   try {
     RealError.prepareStackTrace = filesOf;
     RealError.stackTraceLimit = depth;
     RealError.captureStackTrace(holder, callee);
-    return holder.stack ?? [];
+    return typeof holder.stack === 'string' ? [STACK_FORMATTER] : (holder.stack ?? []);
   } finally {
     RealError.prepareStackTrace = prepareStackTrace;
     RealError.stackTraceLimit = stackTraceLimit;

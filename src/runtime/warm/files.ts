@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { pathOf, watcher } from '../guard/guard.cts';
-import { callerFile } from './caller.ts';
+import { callerFile, STACK_FORMATTER } from './caller.ts';
 import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';
 import { observeCalls, ownPath, watchReads } from './reads.ts';
@@ -31,7 +31,7 @@ export function watchFiles(): void {
 
 /** What it returns fills up as the run goes. Only with `record` does it tell who read a file. */
 export function startFileUse(record: boolean, isRunner: (file: string) => boolean): FileUse {
-  isLoader = (caller) => caller.startsWith('node:internal/modules/') || isRunner(caller);
+  isLoader = (caller) => caller.startsWith('node:internal/modules/') || caller === STACK_FORMATTER || isRunner(caller);
   use = unused();
   watcher.onWrite = (path) => use.written.add(path);
   watcher.onOpen = (given) => {

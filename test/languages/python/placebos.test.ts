@@ -13,10 +13,12 @@ const HELPERS = {
     'import pytest\n@pytest.fixture\ndef audited():\n    yield\n    assert ok()\n@pytest.fixture\ndef shop(audited):\n    return 1\n@pytest.fixture\ndef plain():\n    return 1\n',
 };
 
-async function flawsIn(text: string): Promise<Record<string, string | undefined>> {
+async function flawsIn(text: string, ran?: string[]): Promise<Record<string, string | undefined>> {
   const source = { file: 'tests/test_a.py', text: `${HEAD}${text}\n` };
-  const tests = await python.tests(source, { root: folder(HELPERS).path });
-  return Object.fromEntries(tests.map(({ name, suspicion }) => [name, suspicion?.flaw]));
+  const tests = await python.tests(source, { root: folder(HELPERS).path, ran });
+  return Object.fromEntries(
+    tests.map(({ name, suspicion }) => [name, suspicion?.isUncertain ? 'uncertain' : suspicion?.flaw]),
+  );
 }
 
 /** `|` stands for a line's end. */
@@ -73,6 +75,21 @@ describe('suspects', () => {
   });
 });
 
+test.each([
+  ['def _bare():|    total([1])|test_a = _bare', 'test_a', 'none'],
+  ['def check_a():|    total([1])', 'check_a[1]', 'none'],
+  ['if cart.FAST:|    def test_a():|        total([1])', 'test_a', 'none'],
+  ['from helpers import Mixin as TestA', 'TestA > test_shared', 'none'],
+  ['from helpers import *', 'Mixin > test_shared', 'none'],
+  ['from helpers import priced as test_a', 'test_a', undefined],
+  ['for n in "ab":|    globals()["test_" + n] = lambda: total([1])', 'test_a', 'uncertain'],
+  ['def make(n):|    def run():|        assert total([n])|    return run|test_a = make(1)', 'test_a', undefined],
+  ['from library import Suite|class TestA(Suite): pass', 'TestA > test_a', undefined],
+  ['def helper():|    """>>> total([1])"""', 'test_a.helper', undefined],
+])('finds what stands behind a test that ran: %s', async (text, ran, flaw) => {
+  expect((await flawsIn(text.replaceAll('|', '\n'), [ran]))[ran.split('[')[0]!]).toBe(flaw);
+});
+
 describe('leaves alone', () => {
   test.each([
     'assert total([1]) == 1, "wrong"',
@@ -100,6 +117,8 @@ describe('leaves alone', () => {
     'count = 0|for _ in total([1]):|    count += 1|assert count == 1',
     'before = total([1])|Cart().add(1)|assert total([1]) == before',
     'assert Cart(1) == Cart(1)',
+    'assert id(Cart.shared()) == id(Cart.shared())',
+    'total(types.MappingProxyType({}))',
     'async def go():|    assert await total([1]) == 1|asyncio.run(go())',
     'subprocess.run(["cart"], check=True)',
     'warnings.simplefilter("error")|total([1])',

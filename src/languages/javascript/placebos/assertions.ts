@@ -47,6 +47,11 @@ export function assertionAt(module: Module, call: NodeOf<'CallExpression'>): Ass
   return { whole: call, operands, claim: claimOf(last) ?? (isKnown ? 'other' : 'custom'), words: names };
 }
 
+/** For one that claims sameness: whether two objects that are only alike would fail it. */
+export function asksIdentity({ words }: Assertion): boolean {
+  return !words.includes('deep') && words.some((word) => /^(?:toBe|eq|equals?|strictEqual)$/.test(word));
+}
+
 function isPlainName(callee: Node): boolean {
   const node = unwrapped(callee);
   return node.type === 'MemberExpression' ? !node.computed && isPlainName(node.object) : node.type === 'Identifier';

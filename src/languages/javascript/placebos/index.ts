@@ -8,7 +8,8 @@ import type { Node, NodeOf } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 import { assertionAt } from './assertions.ts';
 import { holdsCheck, isCheck, lastNameOf } from './checks.ts';
-import { callbackOf, isTest, namesOf } from './declared.ts';
+import { callbackOf, isJudgeable, isTest, namesOf } from './declared.ts';
+import { callsWrapper, helperBehind, looksLikeTest, setUpCalls } from './indirect.ts';
 import { Module } from './module.ts';
 import { isCheckedByHook, usesParameter } from './surroundings.ts';
 import { swallows, whyUnheard } from './unheard.ts';
@@ -19,21 +20,44 @@ type Call = NodeOf<'CallExpression'>;
 const TYPE_LEVEL = /@ts-expect-error|\b(?:expectTypeOf|satisfies)\b|^\s*(?:type \w+(?:<.*>)? =|interface \w+)/m;
 const TYPE_KEYS = ['typeAnnotation', 'typeArguments', 'typeParameters', 'returnType'];
 const VALIDATES = /^\.?(?:check|verify|validate|ensure|require|guard)(?![a-z])/;
+const FREEZES = /^(?:Object\.(?:freeze|seal|preventExtensions)|deepFreeze|freezeDeep)$/;
 /** A schema's or a command line's way to accept its input. */
 const PARSES = /^(?!JSON\.|Date\.).*\.parse(?:Async)?$/;
 
 export function declaredTests(source: Source, { root, runner }: TestSetting): DeclaredTest[] {
   const module = new Module(source, { root, modules: new Map() });
   const index = new LineIndex(source.text);
-  return module.nodes.filter(isTest).map((test) => {
-    const names = namesOf(module, test);
-    return { ...names, lines: index.lines(test), suspicion: suspicionOf(module, test, names.name, runner) };
-  });
+  const read = (owner: Module, test: Call, place: Node): DeclaredTest => {
+    const names = namesOf(owner, test);
+    const suspicion = suspicionOf(owner, test, names.name, runner);
+    return {
+      ...names,
+      lines: index.lines(place),
+      suspicion: suspicion && !isCheckedByHook(module, place) ? suspicion : undefined,
+    };
+  };
+  const testsOf = (owner: Module): Call[] => owner.nodes.filter((node) => isTest(owner, node));
+  const indirect: DeclaredTest[] = [];
+  const helpers = new Set([module]);
+  for (const call of setUpCalls(module)) {
+    if (looksLikeTest(module, call)) {
+      const { suspicion, ...test } = read(module, call, call);
+      indirect.push({ ...test, suspicion: suspicion && { ...suspicion, isUncertain: !callsWrapper(module, call) } });
+    }
+    const helper = helperBehind(module, call);
+    if (!helper || helpers.has(helper)) continue;
+    helpers.add(helper);
+    indirect.push(...testsOf(helper).map((test) => read(helper, test, call)));
+  }
+  return [
+    ...testsOf(module).map((test) => read(module, test, test)),
+    ...indirect.map((test) => ({ ...test, isIndirect: true })),
+  ];
 }
 
 function suspicionOf(module: Module, test: Call, name: string, runner?: string): Suspicion | undefined {
-  const callback = callbackOf(test);
-  if (!callback || /\.(?:fails|failing|prop|todo)\b/.test(dottedName(test.callee)!)) return undefined;
+  const callback = callbackOf(test) ?? (test.arguments[1] && module.functionNamedBy(test.arguments[1]));
+  if (!callback || !isJudgeable(module, test)) return undefined;
   const nodes = compiledNodes(callback);
   const flaws = flawsOf(module, test, callback, nodes, runner);
   if (!flaws || holdsCheck(module, test.callee) || isCheckedByHook(module, test)) return undefined;
@@ -44,7 +68,8 @@ function suspicionOf(module: Module, test: Call, name: string, runner?: string):
   if (flaws.length === 0 && (nodes.some(isParsing) || validators.some((call) => isKnownToThrow(module, call))))
     return undefined;
   const isTyped = nodes.some((node) => TYPE_KEYS.some((key) => Reflect.get(node, key)));
-  return suspicionFrom(module.source.file, name, { flaws, remarks, validates: validators.length > 0, isTyped });
+  const frozen = nodes.some(isFreezing) ? 'own' : module.nodes.some(isFreezing) ? 'shared' : null;
+  return suspicionFrom(module.source.file, name, { flaws, remarks, validates: validators.length > 0, isTyped, frozen });
 }
 
 /** `undefined` as soon as one check may be sound. */
@@ -73,7 +98,7 @@ function flawsOf(
     if (!flaw) return undefined;
     flaws.add(flaw);
   }
-  if (nodes.some(isTest)) return undefined;
+  if (nodes.some((node) => isTest(module, node))) return undefined;
   if (swallowsAll(callback)) flaws.add('swallowed');
   return [...flaws];
 }
@@ -111,6 +136,10 @@ function remarksOn(module: Module, test: Node): string {
 
 function isValidator({ callee }: Call): boolean {
   return VALIDATES.test(lastNameOf(callee)) && dottedName(callee) !== 'require';
+}
+
+function isFreezing(node: Node): boolean {
+  return node.type === 'CallExpression' && FREEZES.test(dottedName(node.callee) ?? '');
 }
 
 function isParsing(node: Node): boolean {

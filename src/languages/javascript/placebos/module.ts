@@ -8,7 +8,7 @@ import { textOf } from '../../../project/source.ts';
 import { role } from '../files.ts';
 import { fileMeantBy } from '../resolve.ts';
 import { loadedBy } from '../syntax/loads.ts';
-import { dottedName, FUNCTIONS, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
+import { dottedName, type FunctionNode, FUNCTIONS, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import { type Node, type NodeOf, type Parsed, parseSource } from '../syntax/parser.ts';
 import { declaredNames } from '../syntax/scopes.ts';
 import { compiledNodes } from '../syntax/tree.ts';
@@ -68,6 +68,14 @@ export class Module {
       if (binding) return binding;
     }
     return undefined;
+  }
+
+  /** The function of this file that an identifier stands for. */
+  functionNamedBy(name: Node): FunctionNode | undefined {
+    const binding = name.type === 'Identifier' ? this.bindingOf(name.name, name) : undefined;
+    const node = binding?.kind === 'local' ? binding.node : undefined;
+    const code = node?.type === 'VariableDeclarator' ? node.init : node;
+    return isFunction(code) ? code : undefined;
   }
 
   /** The module behind an import, if it serves the tests. `unknown` for one that seems to, and cannot be read. */

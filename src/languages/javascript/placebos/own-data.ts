@@ -59,7 +59,7 @@ export function ownOrigin(module: Module, test: Node, values: Node[]): 'constant
     const mentions = compiledNodes(declaration.parent!).filter(
       (one) => one.type === 'Identifier' && one.name === node.name && module.bindingOf(one.name, one) === binding,
     );
-    for (const mention of mentions) pending.add(stepAround(mention));
+    for (const mention of mentions) pending.add(stepAround(module, mention));
     return true;
   };
 
@@ -94,9 +94,9 @@ function isFixedPrimitive(node: Node): boolean {
 }
 
 /** The whole statement, so that a condition or a callback around the mention counts too. */
-function stepAround(mention: Node): Node {
+function stepAround(module: Module, mention: Node): Node {
   let step = mention;
-  while (!isStage(step.parent!) && !isStage(step)) step = step.parent!;
+  while (!isStage(module, step.parent!) && !isStage(module, step)) step = step.parent!;
   return step;
 }
 

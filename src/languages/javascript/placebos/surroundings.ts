@@ -23,7 +23,7 @@ export function usesParameter(module: Module, node: Node, test: Call, callback: 
   if (call && assertionAt(module, call)) return false;
   if (binding.owner !== callback) return binding.owner.start < callback.start && call?.callee === node;
   // What a fixture checks is read where the fixture is defined.
-  if (hasCases(test) || callback.params[0]!.type === 'ObjectPattern') return call?.callee === node;
+  if (hasCases(module, test) || callback.params[0]!.type === 'ObjectPattern') return call?.callee === node;
   const isPlainDone = call?.callee === node && call.arguments.length === 0 && call.parent!.parent === callback.body;
   return !isPlainDone && !IDLE_CONTEXT.test(dottedName(use) ?? '');
 }
@@ -35,7 +35,7 @@ export function isCheckedByHook(module: Module, test: Node): boolean {
       const value = statement.type === 'VariableDeclaration' ? statement.declarations[0]!.init : undefined;
       const expression = statement.type === 'ExpressionStatement' ? statement.expression : value;
       const call = expression ? callIn(expression) : undefined;
-      if (call && (isHook(call) || addsHook(module, call)) && holdsCheck(module, call)) return true;
+      if (call && (isHook(module, call) || addsHook(module, call)) && holdsCheck(module, call)) return true;
     }
   }
   return false;
@@ -43,7 +43,7 @@ export function isCheckedByHook(module: Module, test: Node): boolean {
 
 function addsHook(module: Module, { callee }: Call): boolean {
   const binding = callee.type === 'Identifier' ? module.bindingOf(callee.name, callee) : undefined;
-  if (binding?.kind === 'local') return compiledNodes(binding.node).some(isHook);
+  if (binding?.kind === 'local') return compiledNodes(binding.node).some((node) => isHook(module, node));
   const helper = binding?.kind === 'import' ? module.helperAt(binding.from) : undefined;
-  return helper === 'unknown' || !!helper?.nodes.some(isHook);
+  return helper === 'unknown' || !!helper?.nodes.some((node) => isHook(helper, node));
 }

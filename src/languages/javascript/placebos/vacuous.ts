@@ -4,9 +4,10 @@ import type { Flaw } from '../../../core/placebo.ts';
 import { contains, dottedName, type FunctionNode, isFunction, unwrapped } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
-import { type Assertion, assertionAt } from './assertions.ts';
+import { asksIdentity, type Assertion, assertionAt } from './assertions.ts';
 import type { Module } from './module.ts';
 import { ownOrigin } from './own-data.ts';
+import { mayGiveNewObject } from './primitives.ts';
 
 export function whyVacuous(module: Module, assertion: Assertion, test: FunctionNode): Flaw | undefined {
   const { whole, operands, claim } = assertion;
@@ -21,6 +22,9 @@ export function whyVacuous(module: Module, assertion: Assertion, test: FunctionN
   const sides = pair ? [pair.left, pair.right] : claim === 'same' && second ? [first, second] : undefined;
   const sameness = sides && samenessOf(module, sides[0]!, sides[1]!, test);
   const origin = ownOrigin(module, test, operands);
+  // That two calls give the very same object is worth checking.
+  const isOfIdentity = sameness === 'repeated' && (pair ? pair.operator.startsWith('==') : asksIdentity(assertion));
+  if (isOfIdentity && mayGiveNewObject(module, valueOf(module, sides![0]!, test))) return origin;
   if (sameness) return origin ?? sameness;
   if (isMetByTest(module, assertion, test)) return 'mock';
   // On a path that is not always taken, an assertion that is always false is a check.

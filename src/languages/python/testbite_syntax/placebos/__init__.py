@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from weakref import WeakSet
 
@@ -11,12 +11,12 @@ from ..problem import Problem
 from .assertions import assertion_at
 from .body import CATCHES_ASSERTIONS, Body, swallows
 from .checks import Surroundings
+from .declared import generated_in, tests_in
 from .modules import Library, Module
 from .vacuous import why_vacuous
 
 VALIDATES = re.compile(r"_?(check|verify|validate|ensure|require|guard|full_clean)(?![a-z])")
-
-Classes = list[tuple[Module, ast.ClassDef]]
+FREEZES = re.compile(r"MappingProxyType|frozendict|deep_?freeze|setflags")
 
 _plainly_sound: WeakSet[ast.AST] = WeakSet()
 
@@ -28,28 +28,25 @@ def declared_tests(request: dict[str, Any]) -> object:
     except SyntaxError as error:
         raise Problem("syntax", error.lineno or 1, error.msg) from None
     rows = re.split(r"\r\n?|\n", text)
+    ran = {name.partition("[")[0] for name in request["ran"]}
+    tests = list(tests_in(module, ran))
+    read = [
+        (name, place, _read(Surroundings(module, classes), owner, test, rows if owner is module else []), False)
+        for name, place, owner, test, classes in tests
+    ]
+    unread = {"flaws": [], "remarks": "", "validates": False, "isTyped": False, "frozen": None}
+    for name, makers in generated_in(module, tests, ran):
+        may_check = any(map(Surroundings(module, []).holds_check, makers))
+        read.append((name, module.root.body[0], None if may_check else unread, True))
     return [
         {
             "name": name,
             "lines": {"first": place.lineno, "last": place.end_lineno},
-            "reading": _read(Surroundings(module, classes), owner, test, rows if owner is module else []),
+            "reading": reading,
+            "isUncertain": is_uncertain,
         }
-        for name, owner, test, classes in _tests_in(module, module.root.body, [], "")
-        for place in [test if owner is module else classes[0][1]]
+        for name, place, reading, is_uncertain in read
     ]
-
-
-def _tests_in(
-    module: Module, block: list[ast.stmt], classes: Classes, prefix: str
-) -> Iterator[tuple[str, Module, Function, Classes]]:
-    members = [(owner, node) for owner, of in reversed(classes) for node in of.body] or [(module, n) for n in block]
-    # Of two definitions under one name, only the later is a test.
-    by_name = {node.name: (owner, node) for owner, node in members if isinstance(node, Function | ast.ClassDef)}
-    for name, (owner, node) in by_name.items():
-        if isinstance(node, ast.ClassDef) and owner is module and prefix.count(">") < 5:
-            yield from _tests_in(module, [], list(module.lineage(node)), f"{prefix}{name} > ")
-        elif isinstance(node, Function) and name.startswith("test"):
-            yield prefix + name, owner, node, classes
 
 
 def _read(around: Surroundings, module: Module, test: Function, rows: list[str]) -> object:
@@ -85,7 +82,13 @@ def _read(around: Surroundings, module: Module, test: Function, rows: list[str])
         "remarks": _remarks_on(test, rows),
         "validates": bool(validators),
         "isTyped": any(isinstance(node, ast.AnnAssign) for node in body.nodes),
+        "frozen": "own" if _freezes(test) else "shared" if _freezes(module.root) else None,
     }
+
+
+@lru_cache(maxsize=4)
+def _freezes(code: ast.AST) -> bool:
+    return any(isinstance(node, ast.Call) and FREEZES.fullmatch(last_name(node)) for node in ast.walk(code))
 
 
 def _body_in_doubt(module: Module, test: Function) -> Body | None:

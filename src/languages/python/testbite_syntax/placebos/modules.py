@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..discovery import conftests_above, folders_above, module_file, top_level
 from ..nodes import Definition, dotted_name, name_bound_by
 
 HELPER_PATH = re.compile(r"(^|/)(\w*test\w*/|(test\w*|\w*_tests?|conftest)\.py$)")
@@ -25,7 +26,7 @@ class Module:
         self.imported: dict[str, str] = {}
         """By local name, the whole dotted name. It starts with dots where the import does."""
         self._stars: list[str] = []
-        for node in _top_level(root.body):
+        for node in top_level(root.body):
             if isinstance(node, Definition):
                 self.defined[node.name] = node
             elif isinstance(node, ast.Assign | ast.AnnAssign):
@@ -78,9 +79,7 @@ class Library:
 
     def conftests(self, file: str) -> list[Module]:
         """The nearest comes first."""
-        return [
-            found for folder in _folders_above(file) if (found := self._helper(os.path.join(folder, "conftest.py")))
-        ]
+        return [*filter(None, map(self._helper, conftests_above(file)))]
 
     def helper_for(self, name: str, importer: str) -> tuple[Module | None, str]:
         """The helper that a dotted name leads into, and what is left of the name."""
@@ -95,14 +94,11 @@ class Library:
     def _locate(self, name: str, importer: str) -> tuple[str | None, str]:
         parts = name.lstrip(".").split(".")
         level = len(name) - len(name.lstrip("."))
-        above = _folders_above(importer)
+        above = folders_above(importer)
         folders = above[level - 1 : level] if level else [*above, *(os.path.join(one, "src") for one in above)]
         for length in range(len(parts), -1 if level else 0, -1):
-            for folder in folders:
-                stem = os.path.join(folder, *parts[:length])
-                for file in (f"{stem}.py", os.path.join(stem, "__init__.py")):
-                    if os.path.isfile(os.path.join(self._root, file)):
-                        return file, ".".join(parts[length:])
+            if file := module_file(self._root, folders, parts[:length]):
+                return file, ".".join(parts[length:])
         return None, ""
 
     def _helper(self, file: str) -> Module | None:
@@ -122,15 +118,3 @@ class Library:
 def _parse(content: bytes) -> ast.Module:
     """Many test files share a helper."""
     return ast.parse(content)
-
-
-def _folders_above(file: str) -> list[str]:
-    folder = os.path.dirname(file)
-    return [folder, *(_folders_above(folder) if folder not in ("", "/") else ())]
-
-
-def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    for node in body:
-        yield node
-        if isinstance(node, ast.If | ast.Try):
-            yield from _top_level([*node.orelse, *node.body])

@@ -70,8 +70,8 @@ def _sameness_of(body: Body, one: ast.expr, other: ast.expr) -> str | None:
     if ast.dump(one) == ast.dump(other) and not any(isinstance(node, ast.Call | ast.Await) for node in ast.walk(one)):
         # A property may give something new each time.
         return "itself" if isinstance(one, ast.Name) else "repeated"
-    # Two objects that are made alike are there to try their `__eq__`.
-    if not isinstance(left, ast.Call) or last_name(left)[:1].isupper():
+    # Two objects that are made alike are there to try their `__eq__`, and `id` asks for the very same one.
+    if not isinstance(left, ast.Call) or last_name(left)[:1].isupper() or last_name(left) == "id":
         return None
     # Anything else that the test does could come between the two, and make them differ.
     inside = {*ast.walk(left), *ast.walk(right)}
