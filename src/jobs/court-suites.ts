@@ -6,12 +6,10 @@ import type { Project, ScriptStep, TestScript } from '../core/project.ts';
 import type { TestChoice } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Suite, Suites } from '../core/runner.ts';
-import { isTypeScript } from '../languages/javascript/files.ts';
 import { pythonTestsOf } from '../project/python/index.ts';
 import { testScriptIn } from '../project/test-script.ts';
 import { detectSuites, type DetectedSuites } from '../runners/index.ts';
 import { pythonSuites } from '../runners/python/suites.ts';
-import { findPackage } from '../runners/warm/suite.ts';
 import type { Premises } from '../trial/bench.ts';
 
 type Alone = Pick<Premises, 'suites' | 'namesFiles'>;
@@ -59,13 +57,7 @@ export class CourtSuites {
 
   #fastFor(files: string[]): Suites['fast'] {
     const { dir, fast } = this.#suites;
-    // With its cache on, a warm ts-jest gives a file that has changed the old text of the files that it imports.
-    const mayBeStale =
-      this.runner === 'jest' && files.some(isTypeScript) && findPackage('ts-jest', join(this.#project.root, dir));
-    const words = [
-      ...(this.#hasWildcards ? files.map((file) => relative(dir, file)) : []),
-      ...(mayBeStale ? ['--no-cache'] : []),
-    ];
+    const words = this.#hasWildcards ? files.map((file) => relative(dir, file)) : [];
     if (words.length === 0 || isUnsure(fast)) return fast;
     if (!this.#step?.argv) return { unsure: 'its command cannot be given more words' };
     const { argv } = this.#step;

@@ -1,5 +1,6 @@
 /** What every job that runs tests needs: the choice of tests, and a signal for when to stop. */
 
+import { setMaxListeners } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
@@ -46,6 +47,8 @@ export function stopperFor({ signal, maxTime }: JobOptions): Stopper {
     maxTime === undefined ? undefined : setTimeout(() => outOfTime.abort(), Math.min(maxTime * 1000, 2 ** 31 - 1));
   timer?.unref();
   const either = AbortSignal.any([outOfTime.signal, ...(signal ? [signal] : [])]);
+  // Each process that is running listens to it.
+  setMaxListeners(1000, either);
   return {
     signal: either,
     async guard(work) {

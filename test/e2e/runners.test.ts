@@ -22,6 +22,25 @@ describe('Jest', () => {
   const BODY = "test('sums', () => { unchecked(2, 2); expect(sum(2, 3)).toBe(5); });";
   const TSCONFIG = { compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', types: [] } };
 
+  test('with ts-jest, an edit counts when a file that imports it has just changed too', async () => {
+    const subject = project(
+      {
+        ...manifest('jest', { jest: { preset: 'ts-jest' } }),
+        'tsconfig.json': TSCONFIG,
+        'src/a.ts': "export { B } from './b';\nexport enum A { One = 3 + 4 }",
+        'src/b.ts': 'export enum B { Two = 5 * 6 }',
+        'a.test.ts': `import { expect, test } from '@jest/globals';\nimport * as all from './src/a';
+          test('values', () => expect(JSON.stringify(all)).toMatch(/(?=.*"One":7)(?=.*"Two":30)/));`,
+      },
+      'jest-30',
+    );
+    const mutants = await subject.check('src', '--workers', '1');
+    expect(mutants.filter(({ file }) => file === 'src/b.ts').length).toBeGreaterThan(0);
+    expect(new Set(mutants.map(({ status, judgedBy }) => `${status} by ${judgedBy}`))).toEqual(
+      new Set(['Killed by jest']),
+    );
+  });
+
   test("with ts-jest, a mutant's type error kills nothing, in either runner", async () => {
     const subject = project(
       {

@@ -11,7 +11,7 @@ import { guardChildren } from './children.cts';
 import { watchConnections } from './connections.cts';
 import { opensForReading, opensForWriting, type Target, WRITING_CALLS } from './file-calls.cts';
 import { locate, noteCreated, type Policy, rule } from './policy.cts';
-import { silenceTsJest } from './ts-jest.cts';
+import { adaptTsJest } from './ts-jest.cts';
 import { wrap } from './wrap.cts';
 
 /** A warm worker listens here, to learn what a run wrote and read. */
@@ -64,7 +64,7 @@ export function install(policy: Policy): void {
   }
   if (!policy.confined) guardChildren(policy, (path) => check(policy, path, { intent: 'change', follow: false }));
   watchConnections(policy.copy, () => record(policy, 'connected', ''));
-  if (process.argv[1]?.includes('jest')) silenceTsJest();
+  if (process.argv[1]?.includes('jest')) adaptTsJest();
   syncBuiltinESMExports();
 }
 
