@@ -32,6 +32,16 @@ const shown = (call: Call): string => withTypes(marked(call));
 const inTest = (body: string, source = ''): Call[] => seedsOf({ 'src/a.ts': source, 'test/a.test.ts': IMPORTS + body });
 const around = (seeds: Call[]): string[] => [...neighbours(seeds, [])].map(shown);
 
+test('follows the aliases of a tsconfig to a helper, and to a file that has another name', () => {
+  const seeds = seedsOf({
+    'src/a.ts': 'export default function twice(n: number) { return n * 2; }',
+    'tsconfig.json': '{ "compilerOptions": { "paths": { "aids": ["./test/aids.ts"], "maths": ["./src/a.ts"] } } }',
+    'test/aids.ts': 'export const SIZE = 41;',
+    'test/a.test.ts': "import twice from 'maths'; import { SIZE } from 'aids'; expect(twice(SIZE)).toBe(82);",
+  });
+  expect(seeds.map(shown)).toContain('twice(41)');
+});
+
 describe('from tests', () => {
   test.for<[string, string, string[]]>([
     ['a constant', "const n = 2; test('', () => { const r = f(n, 'x'); expect(r).toBe(1); });", ["f(2, 'x')"]],

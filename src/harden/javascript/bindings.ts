@@ -2,42 +2,18 @@
 
 import { once } from '../../core/once.ts';
 import type { Import } from '../../core/witness.ts';
-import { keyName, isString } from '../../languages/javascript/syntax/nodes.ts';
+import { importsBy, importsIn } from '../../languages/javascript/syntax/loads.ts';
 import type { Node } from '../../languages/javascript/syntax/parser.ts';
 import { firstFree } from '../pins.ts';
 import { quoted, type Quote } from './snippets.ts';
 
 /** What a top-level statement imports or requires. */
-export function importsBy(statement: Node): Import[] {
-  if (statement.type === 'ImportDeclaration' && statement.importKind !== 'type') {
-    return statement.specifiers.flatMap((one) => {
-      const common = { from: statement.source.value, local: one.local.name };
-      if (one.type !== 'ImportSpecifier')
-        return { ...common, name: one.type === 'ImportDefaultSpecifier' ? 'default' : '*' };
-      return one.importKind === 'type' ? [] : { ...common, name: keyName(one.imported) };
-    });
-  }
+export function importsOf(statement: Node): Import[] {
+  if (statement.type === 'ImportDeclaration') return importsIn(statement);
   if (statement.type !== 'VariableDeclaration') return [];
-  return statement.declarations.flatMap(({ id, init }): Import[] => {
-    const isMember = init?.type === 'MemberExpression' && !init.computed;
-    const from = requiredBy(isMember ? init.object : init);
-    if (from === undefined) return [];
-    const common = { from, isRequired: true };
-    if (id.type === 'Identifier') return [{ ...common, name: isMember ? keyName(init.property) : '*', local: id.name }];
-    if (id.type !== 'ObjectPattern' || isMember) return [];
-    return id.properties.flatMap((part) =>
-      part.type === 'Property' && !part.computed && part.value.type === 'Identifier'
-        ? { ...common, name: keyName(part.key), local: part.value.name }
-        : [],
-    );
-  });
-}
-
-function requiredBy(node: Node | null): string | undefined {
-  if (node?.type !== 'CallExpression' || node.callee.type !== 'Identifier' || node.callee.name !== 'require')
-    return undefined;
-  const [from] = node.arguments;
-  return isString(from) ? from.value : undefined;
+  return statement.declarations
+    .flatMap(({ id, init }) => (init && importsBy(id, init)) ?? [])
+    .filter(({ isRequired }) => isRequired);
 }
 
 export class Bindings {

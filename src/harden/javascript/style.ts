@@ -7,7 +7,7 @@ import { dottedName, isDirective, isString } from '../../languages/javascript/sy
 import { descendants, type Node, parseSource } from '../../languages/javascript/syntax/parser.ts';
 import { declaredNames } from '../../languages/javascript/syntax/scopes.ts';
 import { type Layout, layoutOf } from '../layout.ts';
-import { importsBy } from './bindings.ts';
+import { importsOf } from './bindings.ts';
 import { literalsIn, type Quote } from './snippets.ts';
 
 /** An import, or the name of a global. */
@@ -33,7 +33,7 @@ export function styleOf(sample: Source, runner: string | undefined): Style {
   const { file, text } = sample;
   const { program, comments } = parseSource(sample);
   const nodes = descendants(program);
-  const imports = program.body.flatMap(importsBy);
+  const imports = program.body.flatMap(importsOf);
   const declared = new Set(program.body.flatMap(declaredNames));
   const called = nodes.flatMap((node) => (node.type === 'CallExpression' ? (dottedName(node.callee) ?? []) : []));
   const isModule = program.body.some(({ type }) => type === 'ImportDeclaration') || /\.m[jt]s$/.test(file);

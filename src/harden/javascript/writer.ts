@@ -8,7 +8,7 @@ import { hasTest } from '../../trial/receipts.ts';
 import { inserted, linesFor, nextLine } from '../layout.ts';
 import { firstFree, type NamedPin, NOTICE, titleOf, type Writer } from '../pins.ts';
 import { assertionsOf, type Line } from './assertions.ts';
-import { Bindings, importsBy } from './bindings.ts';
+import { Bindings, importsOf } from './bindings.ts';
 import { awaits, fitted, namesIn, quoted } from './snippets.ts';
 import { type Style, styleOf, type Tool } from './style.ts';
 
@@ -44,7 +44,7 @@ function appended(existing: Source, pins: NamedPin[], style: Style): string {
   const withTests = inserted(text, text.length, ['', ...notice, ...tests], style);
   const { body } = parseSource(existing).program;
   const isHead = (node: (typeof body)[number]): boolean =>
-    node.type === 'ImportDeclaration' || isDirective(node) || importsBy(node).length > 0;
+    node.type === 'ImportDeclaration' || isDirective(node) || importsOf(node).length > 0;
   // The line after an import may belong to a statement that starts beside it.
   const last = body.findLast(
     (node, at) => isHead(node) && (body[at + 1]?.start ?? Infinity) >= nextLine(text, node.end),
@@ -64,7 +64,7 @@ function partsOf(pins: NamedPin[], style: Style, existing: Source | undefined): 
     ...[test, describe, asserter].filter((tool) => typeof tool === 'string'),
     ...pins.flatMap((pin) => ownNames(pin).filter((name) => name in globalThis)),
   ];
-  const bindings = new Bindings(body.flatMap(importsBy), [...body.flatMap(declaredNames), ...globals]);
+  const bindings = new Bindings(body.flatMap(importsOf), [...body.flatMap(declaredNames), ...globals]);
   const nameOf = (tool: Tool): string => (typeof tool === 'string' ? tool : bindings.bind(tool));
   const names = { test: nameOf(test), asserter: nameOf(asserter), describe: describe && nameOf(describe) };
 

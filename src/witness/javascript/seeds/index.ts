@@ -3,6 +3,8 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Mutant } from '../../../core/mutant.ts';
+import { once } from '../../../core/once.ts';
+import { evenSample } from '../../../core/sample.ts';
 import type { Import } from '../../../core/witness.ts';
 import { componentKind, owns, role } from '../../../languages/javascript/files.ts';
 import { filesBelow } from '../../../project/workspace/test-files.ts';
@@ -15,7 +17,6 @@ import { derive, type Derived } from './declared.ts';
 import { exportsOf } from './exports.ts';
 import { Signatures } from './signatures.ts';
 import { helperAt, leadsTo, rebased, specifiersIn, standingOf } from './specifiers.ts';
-import { spreadOut } from './tables.ts';
 import { type TestFile, walkTests } from './walk.ts';
 
 const MOST_FILES = { forMutant: 6, inAll: 60 };
@@ -66,10 +67,13 @@ export function seedsIn(
       },
     });
     const { slices, imports } = walkTests(testFile(module));
+    const leads = new Map<string, (file: string) => boolean>();
     for (const file of mutated) {
       const own = declarations.moduleOf(file);
       if (!own || componentKind(file)) continue;
-      const direct = imports.filter(({ from }) => leadsTo(from, beside, file, declarations.root));
+      const direct = imports.filter(({ from }) =>
+        once(leads, from, () => leadsTo(from, beside, declarations.root))(file),
+      );
       const names = exportsOf(own);
       const ways = direct.length > 0 ? direct : imports.filter(({ name }) => name !== 'default' && names.has(name));
       const spans = mutants.flatMap((mutant) => (mutant.file === file ? mutant.span : []));
@@ -84,7 +88,7 @@ export function seedsIn(
       if (text.length <= LONGEST_SEED && !seeds.has(key)) seeds.set(key, { ...slice, beside });
     }
   }
-  const all = spreadOut([...seeds.values()], MOST_SEEDS);
+  const all = evenSample([...seeds.values()], MOST_SEEDS);
   return mayCross ? crossed(all, tails) : all;
 }
 

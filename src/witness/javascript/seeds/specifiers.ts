@@ -4,12 +4,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { role } from '../../../languages/javascript/files.ts';
+import { fileMeantBy, isRelative } from '../../../languages/javascript/resolve.ts';
 import { upwards } from '../../../project/folders.ts';
 import { textOf } from '../../../project/source.ts';
 
 const RUNNER = /^(?:@(?:jest|vitest|testing-library)\/.*|vitest|jest|mocha|chai|expect|sinon|ava|tape?|uvu|bun:.*)$/;
 const SPECIFIER = /(?:from|import|require)[ (]*['"]([^'"]+)['"]/g;
-const ENDINGS = ['ts', 'js', 'tsx', 'jsx', 'mts', 'mjs', 'cts', 'cjs'];
 
 /** A module is the project's `own`, or a package that calls may use `also` since the code under test does. */
 export type Standing = 'own' | 'also' | undefined;
@@ -21,12 +21,12 @@ export function specifiersIn(text: string): string[] {
 export function standingOf(specifier: string, from: string, root: string, used: Set<string>): Standing {
   if (isBuiltin(specifier)) return undefined;
   if (isInstalled(specifier, from, root)) return used.has(specifier) ? 'also' : undefined;
-  return role(resolve(specifier, from, root) ?? `${specifier}.js`) === 'test' ? undefined : 'own';
+  return role(fileMeantBy(specifier, from, root) ?? `${specifier}.js`) === 'test' ? undefined : 'own';
 }
 
 /** The file, if it is one that only tests use. */
 export function helperAt(specifier: string, from: string, root: string): string | undefined {
-  const file = resolve(specifier, from, root);
+  const file = fileMeantBy(specifier, from, root);
   return file !== undefined && role(file) === 'test' ? file : undefined;
 }
 
@@ -37,11 +37,12 @@ export function rebased(specifier: string, from: string, to: string): string {
   return /^\.\.(?:\/|$)/.test(path) ? path : `./${path}`;
 }
 
-/** An alias is taken to end as the file's path does. */
-export function leadsTo(specifier: string, from: string, file: string, root: string): boolean {
-  if (specifier.startsWith('.')) return resolve(specifier, from, root) === file;
+/** Tells whether a file is the one that is meant. An alias that no config explains is taken to end as its path does. */
+export function leadsTo(specifier: string, from: string, root: string): (file: string) => boolean {
+  const meant = fileMeantBy(specifier, from, root);
+  if (meant !== undefined || isRelative(specifier)) return (file) => file === meant;
   const stemOf = (path: string): string => path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, '');
-  return `/${stemOf(file)}`.endsWith(`/${stemOf(specifier).replace(/^[^/]*\/|^[@~#$]/, '')}`);
+  return (file) => `/${stemOf(file)}`.endsWith(`/${stemOf(specifier).replace(/^[^/]*\/|^[@~#$]/, '')}`);
 }
 
 /** A package that nothing declares may be an alias, whatever is installed. One of the same workspace is a link. */
@@ -52,13 +53,4 @@ function isInstalled(specifier: string, from: string, root: string): boolean {
   const isDeclared = folders.some((folder) => textOf(join(folder, 'package.json')).includes(`"${name}":`));
   const found = folders.map((folder) => join(folder, 'node_modules', name)).find((path) => existsSync(path));
   return isDeclared && found !== undefined && realpathSync(found).includes('/node_modules/');
-}
-
-/** For a relative specifier. */
-function resolve(specifier: string, from: string, root: string): string | undefined {
-  if (!specifier.startsWith('.')) return undefined;
-  const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, '');
-  const stems = [path.replace(/\.[cm]?jsx?$/, ''), posix.join(path, 'index')];
-  const files = stems.flatMap((stem) => ENDINGS.map((ending) => `${stem}.${ending}`));
-  return [path, ...files].find((file) => /\.\w+$/.test(file) && existsSync(join(root, file)));
 }

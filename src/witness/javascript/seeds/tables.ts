@@ -1,10 +1,11 @@
 /** Finds the rows over which a test repeats, as with `test.each` and `forEach`. */
 
+import { evenSample } from '../../../core/sample.ts';
 import { dottedName, keyName } from '../../../languages/javascript/syntax/nodes.ts';
 import type { Node, NodeOf } from '../../../languages/javascript/syntax/parser.ts';
 import { objectNode, rowsOf, type Scope, type Value } from './scope.ts';
 
-const MOST_ROWS = 16;
+export const MOST_ROWS = 16;
 const OVER_ROWS = /^(?:forEach|map|flatMap|every)$/;
 
 /** For each row, the arguments of the callback. Nothing for any other call. */
@@ -15,7 +16,7 @@ export function tableOf(callee: Node, scope: Scope): Value[][] | undefined {
   const table = isEach ? callee.arguments[0] : isLoop ? callee.object : undefined;
   const rows =
     callee.type === 'TaggedTemplateExpression' ? taggedRows(callee, scope) : table && rowsOf({ node: table, scope });
-  return rows && spreadOut(rows).map((row) => (name.endsWith('.each') && rowsOf(row)) || [row]);
+  return rows && evenSample(rows, MOST_ROWS).map((row) => (name.endsWith('.each') && rowsOf(row)) || [row]);
 }
 
 /** The rows of `test.each` with a template, each as an object. */
@@ -25,9 +26,4 @@ function taggedRows({ quasi }: NodeOf<'TaggedTemplateExpression'>, scope: Scope)
     const entries = names.map((name, at): [string, Node] => [name, quasi.expressions[row * names.length + at]!]);
     return { node: objectNode(entries, quasi), scope };
   });
-}
-
-export function spreadOut<T>(items: T[], most = MOST_ROWS): T[] {
-  if (items.length <= most) return items;
-  return Array.from({ length: most }, (_, at) => items[Math.floor((at * items.length) / most)]!);
 }

@@ -1,14 +1,15 @@
 /** Walks a test file as its runner would, and cuts out each call of the project's code that it passes. */
 
+import { evenSample } from '../../../core/sample.ts';
 import type { Import } from '../../../core/witness.ts';
+import { importsBy, importsIn } from '../../../languages/javascript/syntax/loads.ts';
 import { dottedName, type FunctionNode, isFunction, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
 import { exportsOf } from './exports.ts';
-import { importsBy, importsIn } from './imports.ts';
 import { type Binding, objectNode, partOf, resolved, rowsOf, Scope, tick, type Value } from './scope.ts';
 import { type Effect, type Slice, sliceOf } from './slice.ts';
 import type { Standing } from './specifiers.ts';
-import { spreadOut, tableOf } from './tables.ts';
+import { MOST_ROWS, tableOf } from './tables.ts';
 import type { Source } from './translator.ts';
 
 const MOST_SLICES = 1500;
@@ -89,7 +90,7 @@ class Walker implements Walked {
         return this.block(node.body, place);
       case 'ForOfStatement':
         this.#search(node.right, place);
-        for (const row of spreadOut(rowsOf({ node: node.right, scope }) ?? [undefined])) {
+        for (const row of evenSample(rowsOf({ node: node.right, scope }) ?? [undefined], MOST_ROWS)) {
           const pattern = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]!.id : node.left;
           this.#statement(node.body, { ...place, scope: scope.within([pattern], [row]) });
         }

@@ -3,11 +3,11 @@
 import ast
 import contextlib
 import functools
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..discovery import conftests_above, is_test
 from ..nodes import Definition, Function, last_name
 from .forms import UnusableError
 from .history import Seed
@@ -34,12 +34,12 @@ def tests_in(modules: Modules, module: Module) -> Iterator[Test]:
         symbol = Symbol(module, node)
         kind = symbol if isinstance(node, ast.ClassDef) else None
         for name, found in (modules.members(symbol) if kind else {getattr(node, "name", ""): symbol}).items():
-            if name.startswith("test") and isinstance(found.node, Function) and not is_marked(found.node, "fixture"):
+            if is_test(name, found.node):
                 yield Test(module, kind, found)
 
 
 def seeds_of_test(modules: Modules, test: Test) -> Iterator[Seed]:
-    around = [test.module, *_conftests_of(modules, test.module.file)]
+    around = [test.module, *filter(None, map(modules.at, conftests_above(test.module.file)))]
     assert isinstance(test.function.node, Function)
     made = 0
     for row in range(MOST_ROWS):
@@ -64,12 +64,6 @@ def seeds_of_doctest(modules: Modules, module: Module, node: Definition | ast.Mo
         with contextlib.suppress(SyntaxError, ValueError):
             walker.run(ast.parse(re.sub(r"\n[ \t]*\.\.\. ", "\n", example)).body, scope)
     return walker.seeds
-
-
-def _conftests_of(modules: Modules, file: str) -> Iterator[Module]:
-    while file:
-        file = os.path.dirname(file)
-        yield from filter(None, [modules.at(os.path.join(file, "conftest.py"))])
 
 
 class Run:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..discovery import module_file, top_level
 from ..nodes import Definition, Function, last_name
 from ..tree import Tree
 from .forms import Import, Imported, is_private
@@ -22,15 +23,9 @@ class Module:
         self.stars: list[str] = []
         #: Those of its `import a.b`.
         self.dotted: set[str] = set()
-        self._bind(tree.body)
-
-    def _bind(self, body: list[ast.stmt]) -> None:
-        for node in body:
-            if isinstance(node, ast.If | ast.Try):
-                self._bind(node.orelse + node.body)
-            else:
-                self.names.update(self.imports_in(node) if isinstance(node, ast.Import | ast.ImportFrom) else ())
-                self.names.update(bindings_in([node]))
+        for node in top_level(tree.body):
+            self.names.update(self.imports_in(node) if isinstance(node, ast.Import | ast.ImportFrom) else ())
+            self.names.update(bindings_in([node]))
 
     def exports(self, name: str) -> bool:
         """Whether its `__all__`, where it has one, lists the name."""
@@ -109,9 +104,8 @@ class Modules:
 
     def named(self, name: str) -> Module | None:
         if name not in self._by_name:
-            stems = [os.path.join(path, *name.split(".")) for path in self._paths]
-            files = (file for stem in stems for file in (f"{stem}/__init__.py", f"{stem}.py") if self._exists(file))
-            self._by_name[name] = next(map(self.at, files), None)
+            file = module_file(self._root, self._paths, name.split("."))
+            self._by_name[name] = self.at(file) if file else None
         return self._by_name[name]
 
     def is_own(self, origin: Import) -> bool:
