@@ -2,6 +2,7 @@
 
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
+import { codeOnOneLine, textOnOneLine } from '../core/one-line.ts';
 import type { CallText, Outcome, Witness } from '../core/witness.ts';
 
 const LONGEST_CALL = 60;
@@ -57,7 +58,7 @@ export function sentenceOf({ setup, expression, outcome }: Pin): string {
   const call = `\`${oneLine(expression)}\``;
   const after = setup.length > 0 ? `After \`${oneLine(setup.join('; '))}\`, ` : '';
   if (outcome.kind === 'returns') return `${after}${call} gives \`${oneLine(outcome.text, 200)}\`.`;
-  return `${after}${call} throws ${outcome.type}${outcome.message && ` "${oneLine(outcome.message, 200)}"`}.`;
+  return `${after}${call} throws ${outcome.type}${outcome.message && ` "${shortened(textOnOneLine(outcome.message), 200)}"`}.`;
 }
 
 /** The sentence, as short as a test's title should be. */
@@ -80,9 +81,13 @@ export function firstFree(
   return free;
 }
 
+function oneLine(code: string, longest = Infinity): string {
+  return shortened(codeOnOneLine(code), longest);
+}
+
 /** What is too long is cut after an item, and its brackets are closed. */
-function oneLine(text: string, longest = Infinity): string {
-  const letters = Array.from(text.replaceAll(/[\s\p{Cc}\p{Cf}\p{Cs}]+/gu, ' ').trim());
+function shortened(text: string, longest: number): string {
+  const letters = Array.from(text);
   if (letters.length <= longest) return letters.join('');
   const start = letters
     .slice(0, longest)

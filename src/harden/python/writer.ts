@@ -62,7 +62,8 @@ function styleOf(text: string, runner: string | undefined): Style {
 function nameOf({ expression, outcome }: Pin): string {
   const slug = (text: string, longest: number): string =>
     text
-      .replaceAll(/-(?=\d)/g, ' minus ')
+      // After a letter or a digit it is a hyphen, as in a date, unless it signs an exponent.
+      .replaceAll(/(?:(?<![\p{L}\d])|(?<=\b\d+e))-(?=\d)/gu, ' minus ')
       .replaceAll(/\[\]|\(\)$|\{\}|''|""/g, (empty, at: number) => (at > 0 && empty === '()' ? ' ' : ' empty '))
       .normalize('NFKD')
       .toLowerCase()
