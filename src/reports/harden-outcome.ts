@@ -5,6 +5,8 @@ import { type Ratio, summarise } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
 import { locate, type Located } from './located.ts';
 
+export const NO_WITNESS = 'no witness was found';
+
 export interface Hardened {
   placeOf: (mutant: Mutant) => Located;
   /** The mutants that no test notices even now. */
@@ -22,7 +24,7 @@ export function hardened({ before, rulings, stopped }: HardenResult): Hardened {
       return 'the test of its witness does not kill it';
     if (ruling) return `the test of its witness was not delivered (${ruling.outcome})`;
     if (verdict.status === 'NoCoverage') return 'no test runs its code';
-    return stopped ? 'the run was stopped first' : 'no witness was found';
+    return stopped ? 'the run was stopped first' : NO_WITNESS;
   };
   const { score } = summarise(before);
   const gained = mutants.filter(({ mutant, viaTests }) => !viaTests && killed.has(mutant)).length;

@@ -4,7 +4,7 @@ import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
 import { funnelOf, OUTCOMES, type Ruling } from '../trial/proposal.ts';
 import { editLine } from './diff.ts';
-import { editOf, type Hardened, hardened } from './harden-outcome.ts';
+import { editOf, type Hardened, hardened, NO_WITNESS } from './harden-outcome.ts';
 import { notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { groupBy, locate, type Located } from './located.ts';
 import { messageLines, visible } from './plain.ts';
@@ -112,6 +112,10 @@ function nextSteps({ files, receipts }: HardenResult, { left }: Hardened): strin
       `Read the new tests, and commit them with ${visible(receipts)}. \`testbite verify\` replays those receipts.`,
     );
   else if (files.length > 0) steps.push('To add these tests to the project, run the same command with --write.');
+  if (left.some(({ why }) => why === NO_WITNESS))
+    steps.push(
+      'Code that needs the clock, mocks or files gets no witness: see docs/witnesses.md#what-gets-no-witness.',
+    );
   if (left.length > 0)
     steps.push('For what is still unnoticed, write a test by hand, or accept it with `testbite waive`.');
   return steps;

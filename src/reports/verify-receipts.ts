@@ -18,6 +18,8 @@ const WORDS: Record<State, string> = {
   'fails-now': 'the test fails with no edit',
   unknown: 'the replay gave no answer',
 };
+const PRUNE =
+  'To drop what is stale or no longer killed, run `testbite verify --prune`. `testbite harden` writes new tests.';
 
 export function receiptsText(
   { receipts }: Verification,
@@ -29,6 +31,7 @@ export function receiptsText(
   const [held, wrong] = [having('holds'), having('kills-no-more', 'fails-now')];
   const [stale, unknown] = [having('test-gone', 'code-changed'), having('unknown')];
   const droppable = stale.length + having('kills-no-more').length;
+  const outdated = groupBy(having('fails-now', 'code-changed'), titleOf);
   const counts = [`${held.length} agreed`, `${wrong.length} disagreed`, `${stale.length} stale`];
   if (unknown.length > 0) counts.push(`${unknown.length} unknown`);
   if (notReached > 0) counts.push(`${notReached} not reached`);
@@ -45,17 +48,25 @@ export function receiptsText(
       paint(tint, `Receipts name ${plural(total, 'mutant')}: ${counts.join(', ')}.`, options),
       ...(isPruned ? [`Dropped ${droppable} of them from the receipts.`] : []),
     ],
-    advice:
-      droppable > 0 && !isPruned
-        ? [
-            'To drop what is stale or no longer killed, run `testbite verify --prune`. `testbite harden` writes new tests.',
-          ]
-        : [],
+    advice: [
+      ...(outdated.size > 0 ? [outdatedAdvice(outdated.size)] : []),
+      ...(droppable > 0 && !isPruned ? [PRUNE] : []),
+    ],
   };
 }
 
+function outdatedAdvice(tests: number): string {
+  return tests === 1
+    ? '`harden` wrote this test, and the code has changed since. If the change is intended, delete the test.'
+    : '`harden` wrote these tests, and the code has changed since. If the change is intended, delete them.';
+}
+
+function titleOf({ test }: ReceiptReplay): string {
+  return visible(`${test.file} > ${test.name}`);
+}
+
 function list(replays: ReceiptReplay[], options: TextOptions): string[] {
-  const byTest = groupBy(replays, ({ test }) => visible(`${test.file} > ${test.name}`));
+  const byTest = groupBy(replays, titleOf);
   return spaced([...byTest].map(([title, own]) => [title, ...indent(own.flatMap((one) => entry(one, options)))]));
 }
 

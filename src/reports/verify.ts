@@ -40,6 +40,7 @@ export function verifyText(result: Verification, options: TextOptions): string {
   if (unknown.length > 0) counts.push(`${unknown.length} unknown`);
   if (replays.length < chosen) counts.push(`${chosen - replays.length} not reached`);
   const tint = disagreed.length > 0 ? 'red' : agreed.length < chosen ? 'yellow' : 'green';
+  const label = result.receipts ? 'Verdicts of the last report: ' : '';
   const advice = [
     'If the tests and their set-up are as they were, either a test is flaky or the report is wrong.',
     'To see which, make the edit by hand and run the command above a few times.',
@@ -51,7 +52,7 @@ export function verifyText(result: Verification, options: TextOptions): string {
     section('Unknown', list(unknown), options),
     section('Agreed', options.verbose ? list(agreed) : [], options),
     ...receipts.sections,
-    [...partial, paint(tint, `${counts.join(', ')}.`, options), ...receipts.tally],
+    [...partial, paint(tint, `${label}${counts.join(', ')}.`, options), ...receipts.tally],
     section('Next', [...(disagreed.length > 0 ? advice : []), ...receipts.advice], options),
   ]);
 }

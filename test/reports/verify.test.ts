@@ -1,6 +1,7 @@
 /** The reports of `verify`. */
 
 import { expect, test } from 'vitest';
+import type { ReceiptReplay } from '../../src/jobs/verify-receipts.ts';
 import { verifyJson, verifyText } from '../../src/reports/verify.ts';
 import { replaysOf } from './results.ts';
 
@@ -48,6 +49,30 @@ test('lists agreements only under --verbose', () => {
   expect(verifyText(result, { ...PLAIN, verbose: true })).toContain(
     'src/a.ts:1:3  reported as Survived, and the tests passed',
   );
+});
+
+function withReceipt(state: ReceiptReplay['state']): string {
+  const replay = {
+    test: { file: 'a.witness.test.ts', name: 'f(1) gives 2', sentence: '' },
+    mutant: { id: 'a', file: 'src/a.ts', original: '<', replacement: '<=' },
+    state,
+  };
+  const receipts = { replays: [replay], total: 1, notReached: 0, isPruned: false };
+  return verifyText({ ...replaysOf([{}]), receipts }, PLAIN);
+}
+
+test('labels the count of verdicts beside that of receipts', () => {
+  expect(withReceipt('test-gone')).toContain(
+    'Verdicts of the last report: 1 agreed, 0 disagreed.\nReceipts name 1 mutant:',
+  );
+});
+
+test('advises deleting a test only when the code has moved on from it', () => {
+  const states = ['holds', 'test-gone', 'code-changed', 'kills-no-more', 'fails-now', 'unknown'] as const;
+  expect(states.filter((state) => withReceipt(state).includes('delete the test.'))).toEqual([
+    'code-changed',
+    'fails-now',
+  ]);
 });
 
 test('says when there is nothing to replay', () => {
