@@ -20,7 +20,7 @@ import { Recollection } from './remembering.ts';
 import { Relay } from './relay.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
-import { findWitnesses } from './witnesses.ts';
+import { findWitnesses, prepareSearch } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
 
 /** A workshop that is `given` is left open. */
@@ -134,13 +134,14 @@ async function run(job: Job, scope: Scope, parts: Parts, copies: Copies): Promis
         'The changed tests may run code that they do not import, as in another process. To judge that code, name its paths.',
       );
     }
-    await judge(job, relay);
+    await judge(job, relay, copies);
   } finally {
     await relay.close();
   }
 }
 
-async function judge({ options, findings }: Job, relay: Relay): Promise<void> {
+async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
+  const { options, findings } = job;
   const { maxMutants = Infinity, onProgress } = options;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
@@ -158,6 +159,7 @@ async function judge({ options, findings }: Job, relay: Relay): Promise<void> {
     else verdicts.delete(mutant);
     if (verdict?.status === 'Survived') survivors.add(mutant);
     else survivors.delete(mutant);
+    if (survivors.size === 1 && survivors.has(mutant)) prepareSearch(job, mutant, copies);
     onProgress?.({ kind: 'count', done: verdicts.size - skipped, total: chosen.size, flagged: survivors.size });
   });
 }

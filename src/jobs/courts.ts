@@ -46,7 +46,8 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
     setAside: survey.baselines.flatMap(({ setAside }) => setAside),
     suiteMs: survey.baselines.reduce((ms, { durationMs }) => ms + durationMs, 0),
   };
-  const inspections = script ? inspectionsOf(project.root, suites.dir, script) : [];
+  const tests = survey.baselines.flatMap(({ group }) => group.files);
+  const inspections = script ? inspectionsOf(project.root, suites.dir, script, tests) : [];
   const plain = new PlainCommand({ ...common, suite: whole, dir: suites.dir, inspections });
 
   const benches: Bench[] = [];

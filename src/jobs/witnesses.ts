@@ -3,11 +3,12 @@
 import { digestOfAll } from '../core/digest.ts';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
+import { isUnsure } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
 import type { Witness } from '../core/witness.ts';
 import type { Remembering } from '../engine/memory.ts';
 import type { Searched } from '../witness/index.ts';
-import type { Surveyed } from './file-results.ts';
+import type { Findings, Surveyed } from './file-results.ts';
 import { type Job, workersOf } from './part.ts';
 
 interface Share extends Surveyed {
@@ -33,12 +34,25 @@ export async function findWitnesses(job: Job, { strict }: Copies): Promise<void>
   }
 }
 
+/** Starts the strict runner for a survivor, while the other mutants are judged. */
+export function prepareSearch({ options, findings }: Job, mutant: Mutant, { strict }: Copies): void {
+  const surveyed = surveyedFor(findings, mutant);
+  if (options.witness === false || !strict.isConfined || !surveyed) return;
+  const { suites, remembering } = surveyed;
+  if (!isUnsure(suites.fast) && !remembering?.cache.open(witnessKey(mutant, remembering, true)))
+    suites.fast.warmUp?.(strict);
+}
+
+function surveyedFor({ surveys }: Findings, mutant: Mutant): Surveyed | undefined {
+  return surveys.get(mutant.file)!.made.find(({ survey }) => survey.runs(mutant));
+}
+
 /** Each survivor goes to the first suite that runs it. */
 function sharesOf({ findings }: Job): Iterable<Share> {
   const shares = new Map<Suites, Share>();
   for (const mutant of [...findings.inScope, ...findings.viaTests]) {
     if (findings.verdicts.get(mutant)?.status !== 'Survived') continue;
-    const surveyed = findings.surveys.get(mutant.file)!.made.find(({ survey }) => survey.runs(mutant));
+    const surveyed = surveyedFor(findings, mutant);
     if (surveyed) once(shares, surveyed.suites, () => ({ ...surveyed, mutants: [] })).mutants.push(mutant);
   }
   return shares.values();

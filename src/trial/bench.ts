@@ -26,6 +26,7 @@ export interface Order extends Pick<Plan, 'mutant' | 'record'> {
   text: string;
   /** The file holds the tests that it had before, too. */
   isWhole?: boolean;
+  bail?: boolean;
   /** Stands in for source files. */
   sources?: Overlay;
   /** About how long it takes, for a run that may be given up early. */
@@ -75,7 +76,7 @@ export class Bench {
 
   async #runOn(suite: Suite, order: Order): Promise<Run | Unsure> {
     const { suites, namesFiles, setAside, suiteMs, signal } = this.#premises;
-    const { file, text, isWhole, sources = PLAIN, mutant, record, usualMs } = order;
+    const { file, text, isWhole, sources = PLAIN, mutant, record, usualMs, bail = false } = order;
     const worker = await this.#workerOf(suite);
     if (isUnsure(worker)) return worker;
     const isListed = suite !== suites.reference && !namesFiles;
@@ -87,7 +88,7 @@ export class Bench {
     const blanks = isListed || namesFiles ? this.#blanks : PLAIN;
     const overlay = new Map([...blanks, ...(isWhole ? [] : this.#snapshotsOf(file)), ...sources, [file, text]]);
     const limits = usualMs === undefined ? patientLimits(isListed ? 0 : suiteMs) : quickLimits(usualMs + 500, false);
-    return worker.run({ group, overlay, mutant, record, skip, limits, bail: false, fresh: suite.startsClean }, signal);
+    return worker.run({ group, overlay, mutant, record, skip, limits, bail, fresh: suite.startsClean }, signal);
   }
 
   /** A snapshot that no test asks for can fail a run, so a test that stands in for a whole file hides that file's. */

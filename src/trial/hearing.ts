@@ -93,7 +93,10 @@ export class Hearing {
     const sources = new Map([[mutant.file, applyMutant(this.#targets.get(mutant.file)!.source.text, mutant)]]);
     const isLikely = company !== undefined || this.proposal.aims.includes(mutant) || this.suspects.get(mutant);
     const order = { sources, mutant: { reach: [] }, usualMs: isLikely ? undefined : this.#usualMs };
-    return (await this.observe(order, company)).evidence.kind === 'failed';
+    const fails = async (bail: boolean): Promise<boolean> =>
+      (await this.observe({ ...order, bail }, company)).evidence.kind === 'failed';
+    // In company it is mostly the first to fail, and each further failure takes time.
+    return (company !== undefined && (await fails(true))) || fails(false);
   }
 
   async observe(

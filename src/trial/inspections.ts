@@ -14,6 +14,8 @@ export interface Inspection {
   title: string;
   /** For a shell, and the files that it needs beside the proposed ones. Nothing when it does not apply to them. */
   commandFor(files: string[]): { command: string; needs?: Overlay } | undefined;
+  /** Tests that pass the plain command. If it finds fault with one, it is stricter than that command, and counts for nothing. */
+  controls?: string[];
   /** Mends the files that are named after it, where the tool can. */
   fixer?: string;
 }
@@ -41,8 +43,8 @@ const RUNNER_CONFIG = /^(?:package\.json|jest\.config\.\w+|\.mocharc\.\w+)$/;
 const CHECKING_LOADER = /\bts-jest\b(?!":)|\bts-node\/(?:register|esm)(?!\/transpile-only)/;
 const OWN_CONFIG = 'tsconfig.testbite.json';
 
-/** `dir` is where the script runs, from the project's `root`. */
-export function inspectionsOf(root: string, dir: string, { leftOut = [] }: TestScript): Inspection[] {
+/** `dir` is where the script runs, and `tests` are the files that it runs now. Both are from the project's `root`. */
+export function inspectionsOf(root: string, dir: string, { leftOut = [] }: TestScript, tests: string[]): Inspection[] {
   const steps = leftOut.flatMap((command): Inspection[] => {
     const [start, program = ''] = PROGRAM.exec(command) ?? [];
     const mends = CHECKERS.get(program);
@@ -53,7 +55,9 @@ export function inspectionsOf(root: string, dir: string, { leftOut = [] }: TestS
     };
     return CHECKERS.has(program) ? [inspection] : [];
   });
-  return hasCheckingLoader(join(root, dir)) ? [...steps, typeCheck(dir)] : steps;
+  return hasCheckingLoader(join(root, dir))
+    ? [...steps, typeCheck(dir, tests.filter(isTypeScript).slice(0, 3))]
+    : steps;
 }
 
 function hasCheckingLoader(folder: string): boolean {
@@ -63,12 +67,13 @@ function hasCheckingLoader(folder: string): boolean {
 }
 
 /** A loader checks a test file even when the tsconfig leaves it out. */
-function typeCheck(dir: string): Inspection {
+function typeCheck(dir: string, controls: string[]): Inspection {
   return {
     title: 'the type check',
+    controls,
     commandFor(all) {
-      const files = all.filter(isTypeScript).map((file) => posix.relative(dir || '.', file));
-      if (files.length === 0) return undefined;
+      if (!all.some(isTypeScript)) return undefined;
+      const files = [...all.filter(isTypeScript), ...controls].map((file) => posix.relative(dir || '.', file));
       const compilerOptions = { noEmit: true, emitDeclarationOnly: false, composite: false, rootDir: '/' };
       const config = { extends: './tsconfig.json', compilerOptions, files, include: ['**/*.d.ts'] };
       const needs = new Map([[posix.join(dir, OWN_CONFIG), JSON.stringify(config)]]);

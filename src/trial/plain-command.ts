@@ -87,12 +87,15 @@ export class PlainCommand {
   }
 
   /** What it says of the project's other files is not held against the proposed ones. */
-  async #inspect({ title, ...inspection }: Inspection, files: Overlay): Promise<Objection | undefined> {
+  async #inspect({ title, controls = [], ...inspection }: Inspection, files: Overlay): Promise<Objection | undefined> {
     const { command, needs = PLAIN } = inspection.commandFor([...files.keys()]) ?? {};
     if (command === undefined) return undefined;
-    const places = await this.#inCopy(command, new Map([...files, ...needs]), ({ end, output }, copy) =>
-      end === 'passed' ? [] : this.#placesIn(withoutCopyPaths(output, copy), files, title),
+    const output = await this.#inCopy(command, new Map([...files, ...needs]), (result, copy) =>
+      result.end === 'passed' ? '' : withoutCopyPaths(result.output, copy),
     );
+    const untouched = controls.filter((file) => !files.has(file));
+    if (placesIn(output, untouched, this.#premises.dir).length > 0) return undefined;
+    const places = this.#placesIn(output, files, title);
     return places[0] && { message: places[0].message, places };
   }
 

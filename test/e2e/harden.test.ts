@@ -48,6 +48,17 @@ const JAVASCRIPT: [script: string, Toolchain, files: Record<string, string>, wri
     'tést s/fee.witness.test.ts',
   ],
   [
+    // With no types for Node.js, only a type check that this command does not make would reject the test.
+    `jest --transform '{"ts$":["ts-jest",{"diagnostics":false}]}'`,
+    'jest-30',
+    {
+      'tsconfig.json': '{"compilerOptions":{"module":"commonjs","esModuleInterop":true,"types":[]}}',
+      'src/fee.ts': `export const fee = ${FEE}`,
+      'fee.test.ts': `import assert from 'node:assert';\nimport { fee } from './src/fee';\n${ASSERTS}`,
+    },
+    'fee.witness.test.ts',
+  ],
+  [
     'jest',
     'jest-30',
     { 'src/fee.js': `exports.fee = ${FEE}`, '__tests__/fee.js': `const { fee } = require('../src/fee');\n${EXPECTS}` },

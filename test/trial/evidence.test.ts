@@ -54,7 +54,7 @@ test/b.ts
 test('inspects with the checkers of the script, and with tsc only where a loader checks types', () => {
   const script = { dir: '', before: [], tests: [], leftOut: ['npm ci', 'tsc --noEmit', 'npx prettier --check .'] };
   const inspected = (manifest: object): unknown[] =>
-    inspectionsOf(folder({ 'package.json': manifest, 'tsconfig.json': {} }).path, '', script).map(
+    inspectionsOf(folder({ 'package.json': manifest, 'tsconfig.json': {} }).path, '', script, []).map(
       ({ title, fixer }) => fixer ?? title,
     );
   expect(inspected({ devDependencies: { 'ts-jest': '29' } })).toEqual(['`tsc --noEmit`', 'npx prettier --write']);
