@@ -14,6 +14,8 @@ const HELPERS = {
     export const cartTest = base.extend({ cart: 1 });
     export function dbTest(name, body) { base(name, async () => { await body(); }); }`,
   'test/examples.js': `import { total } from '../src/cart.js'; export const bare = () => it('sums', () => { total([1]); });`,
+  'test/chai.js': `const { expect } = require('chai'); module.exports = { expect };`,
+  'test/own-chai.js': `const { expect } = require('chai'); module.exports = { expect: (f) => expect(f()) };`,
   'tsconfig.json': '{ "compilerOptions": { "paths": { "aids/*": ["./test/*"] } } }',
   'src/cart.js': `export function total() { throw new Error('bad'); }`,
   'src/index.js': `export * from './values.js';`,
@@ -21,6 +23,8 @@ const HELPERS = {
     export const sum = (items) => items.reduce((all, n) => all + n, 0);
     export function net(n) { if (n < 0) return n; let left = sum([n]); left -= 1; return left; }
     export function find(key) { if (!key) return false; return known.get(key); }
+    export async function save(n) { return n; }
+    export const later = debounce(async function later() {});
     export class Shop { get till() { return (this.own ??= {}); } label() { return this.name.trim(); } }`,
 };
 
@@ -219,6 +223,105 @@ test.each([
     group('cart', () => { ${name}('bare', () => { total([1]); }); ${name}('sound', () => assert(total([1]))); });`);
   const suspects = tests.filter((one) => one.suspicion && one.name.startsWith('cart'));
   expect(suspects.map((one) => [one.name, !!one.suspicion!.isUncertain])).toEqual([['cart > bare', isUncertain]]);
+});
+
+test.each([
+  [`const chai = require('chai'); const expect = chai.expect;`, 'expect(A).to.equal(B)'],
+  [`const chai = require('chai'); const { expect } = chai;`, 'expect(A).to.equal(B)'],
+  [`var chai = require('chai'), want = chai.use(plugin).expect;`, 'want(A).to.equal(B)'],
+  [`const expect = require('chai').expect;`, 'expect(A).to.equal(B)'],
+  [`const { equal } = require('chai').assert;`, 'equal(A, B)'],
+  [`import * as lib from 'chai'; const { assert: { equal } } = lib;`, 'equal(A, B)'],
+  [`import chai from 'chai'; const sure = chai.assert;`, 'sure.equal(A, B)'],
+  [`import { expect as want } from 'vitest';`, 'want(A).toBe(B)'],
+  [`const chai = require('chai'); chai.should();`, '(A).should.equal(B)'],
+  [`let expect; before(async () => { ({ expect } = await import('chai')); });`, 'expect(A).to.equal(B)'],
+  [`const { expect } = require('./chai.js');`, 'expect(A).to.equal(B)'],
+  [`const sure = require('assert').strict;`, 'sure.equal(A, B)'],
+  [`const eq = assert.equal;`, 'eq(A, B)'],
+])('reads an assertion by another name: %s', async (head, form) => {
+  const bodies = [
+    ['sum', 'sum'],
+    ['2', '2'],
+    ['sum', '1'],
+    ['1', 'sum'],
+  ].map(([a, b]) => inTest(`const sum = total([1]); ${form.replace('A', a!).replace('B)', `${b})`)};`));
+  const tests = await declared(head + bodies.join('') + inTest('total([1]);'));
+  expect(tests.map(({ suspicion }) => suspicion?.flaw)).toEqual(['itself', 'constant', undefined, undefined, 'none']);
+});
+
+test.each([
+  [`let eq = assert.equal; eq = mine;`, 'eq(1, 1);'],
+  [`const { expect } = require('./own-chai.js');`, 'expect(() => total([1])).to.be.ok;'],
+  [`const sure = require('chai').assert;`, 'sure.isAbove(2, total([1]));'],
+  [`const { fail } = assert;`, 'if (total([1])) fail();'],
+])('a name that only resembles an idle assertion: %s', async (head, body) => {
+  expect(await flawIn(head + inTest(body))).toBeUndefined();
+});
+
+describe('an assertion that is true before it is made', () => {
+  const head = `import { save, later, sum, Shop } from '../src/index.js'; import * as shop from '../src/index.js';`;
+  const tried = 'try { expect(sum([1])).toBe(1); }';
+
+  test.each([
+    [
+      'swallowed',
+      `${tried} catch (e) { expect(e).toBeDefined(); }`,
+      `${tried} catch (e) { expect(e).toBeUndefined(); }`,
+    ],
+    [
+      'swallowed',
+      `${tried} catch (e) { assert(e instanceof Error); }`,
+      `${tried} catch (e) { assert(e instanceof Shop); }`,
+    ],
+    ['swallowed', `${tried} catch (e) { expect(e).not.toBeNull(); }`, `${tried} catch ({ code }) { assert(code); }`],
+    [
+      'swallowed',
+      `${tried} catch (e) { expect(e).toBeInstanceOf(Error); }`,
+      'try { sum(); } catch (e) { expect(e).toBeInstanceOf(Error); }',
+    ],
+    [
+      'swallowed',
+      'try { sum(); } catch (e) { assert.ok(e); }',
+      'try { sum(); } catch (e) { assert.ok(e); return; } assert.fail();',
+    ],
+    [
+      'swallowed',
+      'await save().then((x) => assert(x)).catch((e) => assert(e));',
+      'await save().then(() => assert.fail(), (e) => assert(e));',
+    ],
+    [
+      'constant',
+      'await save().catch((e) => expect(e).toBeDefined());',
+      'expect.assertions(1); await save().catch((e) => expect(e).toBeDefined());',
+    ],
+    ['constant', 'sum([1]); expect(sum).toBeDefined();', 'expect(sum).toBeDefined();'],
+    [
+      'constant',
+      `shop.sum([1]); expect(typeof shop.sum).toBe('function');`,
+      'shop.sum([1]); expect(shop.last).toBeDefined();',
+    ],
+    [
+      'constant',
+      'new Shop(); expect(Shop).toBeInstanceOf(Function);',
+      'const add = sum(); add(); expect(add).toBeDefined();',
+    ],
+    ['constant', 'expect(typeof sum([1])).toBeDefined();', `expect(typeof sum([1])).toBe('number');`],
+    ['constant', 'expect(sum([1]) === 1).toBeDefined();', 'expect(sum([1]) === 1).toBeTruthy();'],
+    ['constant', 'expect(save(1)).toBeDefined();', 'expect(await save(1)).toBeDefined();'],
+    ['constant', 'const p = save(1); assert.ok(p);', 'await expect(save(1)).resolves.toBeDefined();'],
+    ['constant', 'expect(shop.save(1)).not.toBeNull();', 'expect(later()).toBeDefined();'],
+    ['constant', 'const r = sum(); if (r === 1) expect(r).toBe(1);', 'const r = sum(); if (r == 1) expect(r).toBe(1);'],
+    ['constant', 'const r = sum(); if (r) { assert(r); }', 'const r = sum(); if (r.a) { r.next(); assert(r.a); }'],
+    [
+      'constant',
+      'const r = sum(); if (1 === r) assert.equal(r, 1);',
+      'const r = sum(); if (1 === r) assert.equal(r, 1); else assert.equal(r, 2);',
+    ],
+  ])('%s: %s', async (flaw, placebo, twin) => {
+    const tests = await declared(head + inTest(placebo) + inTest(twin));
+    expect(tests.map(({ suspicion }) => suspicion?.flaw)).toEqual([flaw, undefined]);
+  });
 });
 
 test('reads the shared examples of a helper, and places them where they are called', async () => {

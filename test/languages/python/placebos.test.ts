@@ -6,7 +6,8 @@ import { folder } from '../../project/folder.ts';
 
 const HEAD = 'import asyncio, contextlib, pytest, unittest\nimport cart\nfrom cart import total, Cart, validate\n';
 const HELPERS = {
-  'cart.py': 'def total(items):\n    assert items\n',
+  'cart.py':
+    'def total(items):\n    assert items\nasync def save(n):\n    return n\n@sync\nasync def saved(n):\n    return n\n',
   'tests/helpers.py':
     'def priced(x):\n    _sure(x)\ndef _sure(x):\n    assert x\ndef items():\n    return [1]\nclass Mixin:\n    def test_shared(self):\n        self.make()\n    def is_one(self, x):\n        self.assertEqual(x, 1)\n',
   'conftest.py':
@@ -88,6 +89,30 @@ test.each([
   ['def helper():|    """>>> total([1])"""', 'test_a.helper', undefined],
 ])('finds what stands behind a test that ran: %s', async (text, ran, flaw) => {
   expect((await flawsIn(text.replaceAll('|', '\n'), [ran]))[ran.split('[')[0]!]).toBe(flaw);
+});
+
+const TRIED = 'try:|    assert total([1]) == 1|except Exception as e:|    ';
+
+test.each([
+  ['swallowed', `${TRIED}assert e is not None`, `${TRIED}assert e is None`],
+  ['swallowed', `${TRIED}self.assertIsNotNone(e)`, `${TRIED}assert e.code`],
+  ['swallowed', `${TRIED}assert isinstance(e, Exception)`, `${TRIED}assert isinstance(e, ValueError)`],
+  [
+    'constant',
+    'try:|    total(None)|except ValueError as e:|    assert e',
+    'try:|    total(None)|    assert False|except ValueError as e:|    assert e',
+  ],
+  ['constant', 'total([1])|assert total is not None', 'assert total is not None'],
+  ['constant', 'cart.total([1])|assert callable(cart.total)', 'cart.total([1])|assert cart.last is not None'],
+  ['constant', 'total([1])|assert total', 'cart.registry(1)|assert cart.registry'],
+  ['constant', 'assert type(total([1])) is not None', 'assert type(total([1])) is int'],
+  ['constant', 'assert cart.save(1) is not None', 'assert asyncio.run(cart.save(1)) is not None'],
+  ['constant', 'self.assertTrue(cart.save(1))', 'assert cart.saved(1)'],
+  ['constant', 'r = total([1])|if r == 1:|    assert r == 1', 'r = total([1])|if r == 1:|    assert r is 1'],
+  ['constant', 'r = total([1])|if r:|    self.assertTrue(r)', 'r = total([1])|if r:|    r.pop()|    assert r'],
+])('an assertion that is true before it is made, %s: %s', async (flaw, placebo, twin) => {
+  const text = `${inTest(placebo)}\n${inTest(twin).replace('test_sums', 'test_twin')}`;
+  expect(await flawsIn(text)).toEqual({ test_sums: flaw, test_twin: undefined });
 });
 
 describe('leaves alone', () => {

@@ -1,7 +1,8 @@
-/** Reads the assertions of the libraries whose meaning is known: `expect` in both its styles, and `assert`. */
+/** Reads the assertions of the libraries whose meaning is known: `expect` in both its styles, `should` and `assert`. */
 
 import { dottedName, keyName, unwrapped, wrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
+import { libraryName } from './library-names.ts';
 import type { Module } from './module.ts';
 
 export interface Assertion {
@@ -15,8 +16,6 @@ export interface Assertion {
   words: string[];
 }
 
-const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
-const KNOWN_LIBRARY = /^(?:vitest|chai|expect|@jest\/globals|(?:node:)?assert(?:\/strict)?)$/;
 const TRUTHY = /^(?:toBeTruthy|toBeDefined|ok|exist|isOk|assert|strict)$/;
 const SAME =
   /^(?:toBe|toEqual|toStrictEqual|toBeCloseTo|toMatchObject|eq|eqls?|equals?|(?:deep|strict|deepStrict)Equal)$/;
@@ -27,24 +26,52 @@ const CHAI_CALL =
   /^(?:an?|includes?|contains?|match|above|below|most|within|lengthOf|property|members|keys|throws?|closeTo|instanceOf)$/;
 const CHAI_PROPERTY = /^(?:true|false|null|undefined|NaN|empty|called|calledOnce)$/;
 const FILLER = /^(?:to|be|been|is|that|which|and|has|have|with|at|of|not|deep|resolves|rejects)$/;
-const ASSERT_OF_ONE = /^(?:ok|assert|strict|is[A-Z]\w*)$/;
+const ASSERT_OF_ONE = /^(?:ok|assert|strict|is(?!Above|Below|AtLeast|AtMost)[A-Z]\w*)$/;
+const PRESENT =
+  /^(?:expect|should)(?:\.to)?\.not(?:\.to)?(?:\.be)?\.(?:toBeUndefined|toBeNull|toBeFalsy|undefined|null)$|^assert\.(?:isDefined|isNotNull|exists)$/;
+const INSTANCE = /^(?:expect|should|assert)(?:\.(?:to|be|an?))*\.(?:toBe)?instanceOf$/i;
+const LOADS_SHOULD = /(?:from|import|require\()\s*['"](?:chai|should)(?:\/[\w.-]+)?['"]/;
 
-/** For the call that starts an assertion. */
-export function assertionAt(module: Module, call: NodeOf<'CallExpression'>): Assertion | undefined {
+/** For the call that starts an assertion, or for its `.should`. */
+export function assertionAt(module: Module, node: Node): Assertion | undefined {
+  if (node.type === 'CallExpression') return assertionByCall(module, node);
+  const isShould = node.type === 'MemberExpression' && !node.computed && keyName(node.property) === 'should';
+  return isShould && LOADS_SHOULD.test(module.source.text) ? expectation(node, [node.object], ['should']) : undefined;
+}
+
+function assertionByCall(module: Module, call: NodeOf<'CallExpression'>): Assertion | undefined {
   if (!isPlainName(call.callee)) return undefined;
-  const [root, ...rest] = dottedName(call.callee)!.split('.') as [string, ...string[]];
-  const binding = module.bindingOf(root, call);
-  if (binding?.kind === 'import' && !KNOWN_LIBRARY.test(binding.from)) return undefined;
-  if (binding?.kind === 'local' && /function|=>/.test(module.textOf(binding.node))) return undefined;
-  const isAssert = binding?.kind === 'import' && ASSERT_MODULE.test(binding.from);
-  const names = isAssert ? ['assert', ...(binding.name === '*' ? [] : [binding.name]), ...rest] : [root, ...rest];
-  const name = names.join('.').replace(/^(?:chai|t|ctx|context)\./, '');
-  if (name === 'expect' || name === 'expect.soft') return expectation(call, names);
+  const names = libraryName(module, call.callee) ?? nameAsWritten(module, call.callee);
+  if (!names) return undefined;
+  const name = names.join('.');
+  if (name === 'expect' || name === 'expect.soft') return expectation(call, call.arguments.slice(0, 1), names);
   if (!/^assert(?:\.strict)?(?:\.\w+)?$/.test(name)) return undefined;
   const last = names.at(-1)!;
   const isKnown = ASSERT_OF_ONE.test(last) || /^(?:not)?(?:deep)?(?:strict)?equal$|^match$/i.test(last);
-  const operands = call.arguments.slice(0, ASSERT_OF_ONE.test(last) && !AT_LEAST.test(last) ? 1 : 2);
+  const operands = call.arguments.slice(0, ASSERT_OF_ONE.test(last) ? 1 : 2);
   return { whole: call, operands, claim: claimOf(last) ?? (isKnown ? 'other' : 'custom'), words: names };
+}
+
+/** For a name that is handed to the test, or set in a hook. */
+function nameAsWritten(module: Module, callee: Node): string[] | undefined {
+  const name = dottedName(callee) ?? '';
+  const binding = module.bindingOf(name.split('.')[0]!, callee);
+  if (binding?.kind === 'import') return undefined;
+  if (binding?.kind === 'local' && /function|=>/.test(module.textOf(binding.node))) return undefined;
+  return name.replace(/^(?:chai|t|ctx|context)\./, '').split('.');
+}
+
+/** Whether any truthy value would satisfy it. */
+export function asksPresence({ claim, words }: Assertion): boolean {
+  return claim === 'truthy' || PRESENT.test(words.join('.'));
+}
+
+/** For one that asks only whether its subject is an instance of a class. */
+export function classAskedBy({ claim, words, operands }: Assertion): { subject: Node; name: string } | undefined {
+  const [first, second] = operands.map(unwrapped);
+  const isOperator = claim === 'truthy' && first?.type === 'BinaryExpression' && first.operator === 'instanceof';
+  const [subject, of] = isOperator ? [first.left, first.right] : INSTANCE.test(words.join('.')) ? [first, second] : [];
+  return subject && of?.type === 'Identifier' ? { subject, name: of.name } : undefined;
 }
 
 /** For one that claims sameness: whether two objects that are only alike would fail it. */
@@ -57,10 +84,9 @@ function isPlainName(callee: Node): boolean {
   return node.type === 'MemberExpression' ? !node.computed && isPlainName(node.object) : node.type === 'Identifier';
 }
 
-function expectation(call: NodeOf<'CallExpression'>, names: string[]): Assertion {
-  const operands: Node[] = call.arguments.slice(0, 1);
+function expectation(start: Node, operands: Node[], names: string[]): Assertion {
   const links: { word: string; isCalled: boolean }[] = [];
-  let whole = wrapped(call);
+  let whole = wrapped(start);
   for (let next = whole.parent!; ; next = (whole = wrapped(next)).parent!) {
     if (next.type === 'MemberExpression' && next.object === whole && !/^(?:then|catch)$/.test(keyName(next.property))) {
       links.push({ word: next.computed ? '[]' : keyName(next.property), isCalled: false });

@@ -4,6 +4,7 @@ import { contains, dottedName, isFunction, keyName, unwrapped } from '../syntax/
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 import { assertionAt } from './assertions.ts';
+import { libraryName } from './library-names.ts';
 import { type Binding, type Module, moduleLoadedBy } from './module.ts';
 
 /** Such a name checks something, whoever defines it. */
@@ -72,13 +73,20 @@ function isCheckingCall(module: Module, call: NodeOf<'CallExpression'>): boolean
   if (name === 'console.assert' || isMatcher(module, call)) return false;
   if (ASSERTS.test(name) || QUERIES.test(name)) return true;
   const loaded = moduleLoadedBy(call);
-  if (loaded !== undefined) return CHECKING_LIBRARY.test(loaded);
+  if (loaded !== undefined) return CHECKING_LIBRARY.test(loaded) && !isKeptForLater(module, call);
   if (VERIFIES.test(name)) return !isOfProject(module, call);
   // A set-up file may have put a helper there, or a hook on Mocha's context.
   if (/^(?:this|global|globalThis)\.(?!timeout|slow|retries|skip)\w+$/.test(name)) return true;
   const binding = module.bindingOf(name, call);
   if (binding?.kind === 'import') return name === 'once' && binding.from.endsWith('events');
   return /^\w+$/.test(name) && !binding && !(name in globalThis) && !RUNNER_GLOBALS.test(name);
+}
+
+/** As in a hook's `({ expect } = await import('chai'))`. Such names are known for checks where they are called. */
+function isKeptForLater(module: Module, load: Node): boolean {
+  let holder = load.parent!;
+  while (/^(?:Await|Member|Parenthesized)Expression$/.test(holder.type)) holder = holder.parent!;
+  return holder.type === 'AssignmentExpression' && /^(?:[\s{},]|expect|assert)+$/.test(module.textOf(holder.left));
 }
 
 /** Whether it is a later link in the chain of an assertion, whose first call speaks for it. */
@@ -108,6 +116,8 @@ function isOfProject(module: Module, chain: Node, steps = 0): boolean {
 
 function leadsToCheck(module: Module, mention: Node & { name: string }, own: Node): boolean {
   const binding = module.bindingOf(mention.name, mention);
+  // Where it starts an assertion, the call speaks for it.
+  if (binding && startsAssertion(module, mention)) return false;
   if (binding?.kind === 'local') {
     const { node } = binding;
     return (
@@ -115,8 +125,7 @@ function leadsToCheck(module: Module, mention: Node & { name: string }, own: Nod
     );
   }
   if (binding?.kind !== 'import') return false;
-  // Where it starts a call, the call speaks for it.
-  if (CHECKING_LIBRARY.test(binding.from) && !binding.from.startsWith('.')) return !startsAssertion(module, mention);
+  if (CHECKING_LIBRARY.test(binding.from) && !binding.from.startsWith('.')) return true;
   return importsCheck(module, binding, mention);
 }
 
@@ -124,7 +133,8 @@ function startsAssertion(module: Module, mention: Node): boolean {
   let callee = mention;
   while (callee.parent!.type === 'MemberExpression') callee = callee.parent!;
   const call = callee.parent!;
-  return call.type === 'CallExpression' && call.callee === callee && assertionAt(module, call) !== undefined;
+  const isCalled = call.type === 'CallExpression' && call.callee === callee;
+  return isCalled && libraryName(module, callee) !== undefined && assertionAt(module, call) !== undefined;
 }
 
 function importsCheck(module: Module, { from, name }: Binding & { kind: 'import' }, mention: Node): boolean {

@@ -86,7 +86,7 @@ function flawsOf(
       flaws.add('discarded');
     if (usesParameter(module, node, test, callback)) return undefined;
     if (!isCheck(module, node, callback)) continue;
-    const assertion = node.type === 'CallExpression' ? assertionAt(module, node) : undefined;
+    const assertion = assertionAt(module, node);
     const unheard = whyUnheard(module, assertion?.whole ?? node, callback);
     // A soft assertion throws nothing. Under node:test, a file fails for an error however late it comes.
     const isHeard =
@@ -99,7 +99,7 @@ function flawsOf(
     flaws.add(flaw);
   }
   if (nodes.some((node) => isTest(module, node))) return undefined;
-  if (swallowsAll(callback)) flaws.add('swallowed');
+  if (swallowsAll(module, callback)) flaws.add('swallowed');
   return [...flaws];
 }
 
@@ -116,9 +116,9 @@ function isBareComparison(node: Node): boolean {
 }
 
 /** Whether not even a crash of the code could fail it. */
-function swallowsAll({ body }: FunctionNode): boolean {
+function swallowsAll(module: Module, { body }: FunctionNode): boolean {
   const steps = body?.type === 'BlockStatement' ? body.body.filter(({ type }) => type !== 'VariableDeclaration') : [];
-  return steps.length > 0 && steps.every((step) => step.type === 'TryStatement' && swallows(step));
+  return steps.length > 0 && steps.every((step) => step.type === 'TryStatement' && swallows(module, step));
 }
 
 /** The comments in it, and those that lead up to it. */

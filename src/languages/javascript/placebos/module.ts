@@ -13,9 +13,9 @@ import { type Node, type NodeOf, type Parsed, parseSource } from '../syntax/pars
 import { declaredNames } from '../syntax/scopes.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 
-/** An import's `name` is `*` for the whole module. A local's `node` is its declarator, function or class. */
+/** An import's `name` is `*` for the whole module. `node` is the specifier, declarator, function or class. */
 export type Binding =
-  | { kind: 'import'; from: string; name: string }
+  | { kind: 'import'; from: string; name: string; node: Node }
   | { kind: 'parameter'; owner: Node }
   | { kind: 'local'; node: Node };
 
@@ -44,6 +44,7 @@ export class Module {
   /** Parents first. */
   readonly nodes: Node[];
   readonly #library: Library;
+  #assignedNames?: Set<string>;
   readonly #files = new Map<string, string | undefined>();
   readonly #helpers = new Map<string, Module | 'unknown' | undefined>();
   readonly #scopes = new Map<Node, Map<string, Binding>>();
@@ -53,6 +54,13 @@ export class Module {
     this.parsed = parseSource(source);
     this.nodes = compiledNodes(this.parsed.program);
     this.#library = library;
+  }
+
+  /** Those on the left of any assignment, in whatever scope. */
+  get assignedNames(): Set<string> {
+    return (this.#assignedNames ??= new Set(
+      this.nodes.flatMap((node) => (node.type === 'AssignmentExpression' ? declaredNames(node.left) : [])),
+    ));
   }
 
   textOf({ start, end }: Node): string {
@@ -138,7 +146,7 @@ function bindingsBy(statement: Node): [string, Binding][] {
     case 'ImportDeclaration':
       return statement.specifiers.map((one) => {
         const name = one.type === 'ImportSpecifier' ? keyName(one.imported) : '*';
-        return [one.local.name, { kind: 'import', from: statement.source.value, name }];
+        return [one.local.name, { kind: 'import', from: statement.source.value, name, node: one }];
       });
     case 'ExportNamedDeclaration':
       return statement.declaration ? bindingsBy(statement.declaration) : [];
@@ -147,7 +155,7 @@ function bindingsBy(statement: Node): [string, Binding][] {
         const from = node.init && moduleLoadedBy(node.init);
         return declaredNames(node.id).map((local): [string, Binding] => [
           local,
-          from ? { kind: 'import', from, name: keyFor(local, node) } : { kind: 'local', node },
+          from ? { kind: 'import', from, name: keyFor(local, node), node } : { kind: 'local', node },
         ]);
       });
     default:

@@ -34,8 +34,8 @@ export function ownOrigin(module: Module, test: Node, values: Node[]): 'constant
   // Another assertion on a variable only reads it.
   const isReading = (node: Node): boolean => {
     const statement = node.type === 'ExpressionStatement' ? compiledNodes(node) : [];
-    return statement.some((call) => {
-      const assertion = call.type === 'CallExpression' ? assertionAt(module, call) : undefined;
+    return statement.some((start) => {
+      const assertion = assertionAt(module, start);
       if (assertion?.whole.parent !== node || assertion.claim === 'custom') return false;
       for (const operand of assertion.operands) pending.add(operand);
       return true;

@@ -1,4 +1,4 @@
-/** Tells, where the text shows it, that a function returns a primitive: then `toBe` on two calls checks no identity. */
+/** Tells, where the text shows it, that a function returns a promise, or a primitive, which has no identity to check. */
 
 import { dottedName, type FunctionNode, isFunction, keyName, unwrapped } from '../syntax/nodes.ts';
 import { descendants, type Node } from '../syntax/parser.ts';
@@ -24,6 +24,15 @@ export function mayGiveNewObject(module: Module, value: Node): boolean {
   if (node.type !== 'MemberExpression') return kindOf(module, node, 0) !== 'primitive';
   const getters = definitionsOf(module, node).filter(({ code }) => Reflect.get(code.parent!, 'kind') === 'get');
   return getters.some((getter) => resultOf(getter, 0) !== 'primitive');
+}
+
+export function callsAsyncFunction(module: Module, value: Node): boolean {
+  const node = unwrapped(value);
+  const definitions = node.type === 'CallExpression' ? definitionsOf(module, node.callee) : [];
+  // What a wrapper or a decorator makes of it may return anything.
+  const isBare = ({ parent }: FunctionNode): boolean =>
+    parent!.type !== 'CallExpression' && !(parent!.type === 'MethodDefinition' && parent.decorators.length > 0);
+  return definitions.length > 0 && definitions.every(({ code }) => code.async && isBare(code));
 }
 
 function kindOf(module: Module, value: Node, steps: number): Kind {

@@ -1,8 +1,10 @@
 /** Finds what stands between a check and the test runner, so that its failure would go unheard. */
 
-import { dottedName, type FunctionNode, isFunction, unwrapped, wrapped } from '../syntax/nodes.ts';
+import { contains, dottedName, type FunctionNode, isFunction, unwrapped, wrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
+import { holdsForAnyError } from './any-error.ts';
+import { assertionAt } from './assertions.ts';
 import { lastNameOf } from './checks.ts';
 import type { Module } from './module.ts';
 
@@ -18,27 +20,32 @@ export function whyUnheard(module: Module, check: Node, test: FunctionNode): Unh
   for (let node = check; node !== test; node = node.parent!) {
     const parent = node.parent!;
     if (isDead(node, parent)) return 'unreached';
-    if (isInStep && parent.type === 'TryStatement' && parent.block === node && swallows(parent)) return 'swallowed';
-    if (isInStep && isCaught(node)) return 'swallowed';
+    if (isInStep && parent.type === 'TryStatement' && parent.block === node && swallows(module, parent))
+      return 'swallowed';
+    if (isInStep && isCaught(module, node)) return 'swallowed';
     if (!isFunction(node)) continue;
     const holder = wrapped(node).parent!;
     const name = holder.type === 'VariableDeclarator' ? holder.id : node.type === 'FunctionDeclaration' && node.id;
     if (name) return whyUncalled(node, name, test);
     const method = holder.type === 'CallExpression' ? lastNameOf(holder.callee) : '';
     if (holder.type === 'CallExpression' && runsLater(module, node, holder, test) && floats(holder))
-      return isCaught(holder) ? 'swallowed' : 'unawaited';
+      return isCaught(module, holder) ? 'swallowed' : 'unawaited';
     isInStep &&= CHAINS.test(method) || CALLS_AT_ONCE.test(method);
   }
   return undefined;
 }
 
-export function swallows({ handler }: NodeOf<'TryStatement'>): boolean {
-  return handler !== null && isSilent(handler.body);
+export function swallows(module: Module, { handler }: NodeOf<'TryStatement'>): boolean {
+  return handler !== null && isSilent(module, handler.body);
 }
 
-/** Whether it only logs. */
-function isSilent(code: Node): boolean {
-  return compiledNodes(code).every((node) => {
+/** Whether it only logs, and asserts what any error satisfies. */
+function isSilent(module: Module, code: Node): boolean {
+  const nodes = compiledNodes(code);
+  const assertions = nodes.flatMap((node) => assertionAt(module, node) ?? []);
+  if (!assertions.every((assertion) => holdsForAnyError(module, assertion))) return false;
+  return nodes.every((node) => {
+    if (assertions.some(({ whole }) => contains(whole, node))) return true;
     if (node.type === 'CallExpression') return /^(?:console|log|logger)\.|^String$/.test(dottedName(node) ?? '');
     return !/^(?:Throw|Assignment|Update|New)/.test(node.type) && !(node.type === 'ReturnStatement' && node.argument);
   });
@@ -67,14 +74,16 @@ function chainAfter(promise: Node): NodeOf<'CallExpression'>[] {
   return goesOn && CHAINS.test(lastNameOf(member)) ? [call, ...chainAfter(call)] : [];
 }
 
-function isCaught(promise: Node): boolean {
+function isCaught(module: Module, promise: Node): boolean {
   if (promise.type !== 'CallExpression') return false;
   const handlers = chainAfter(promise).flatMap(({ callee, arguments: given }) => {
     const method = lastNameOf(callee);
     return (method === '.finally' ? undefined : given[method === '.catch' ? 0 : 1]) ?? [];
   });
   const [first] = handlers;
-  return !!first && (isFunction(first) ? isSilent(first) : /^(?:console\.\w+|noop)$/.test(dottedName(first) ?? ''));
+  return (
+    !!first && (isFunction(first) ? isSilent(module, first) : /^(?:console\.\w+|noop)$/.test(dottedName(first) ?? ''))
+  );
 }
 
 function floats(call: Node): boolean {

@@ -5,17 +5,18 @@ import { contains, dottedName, type FunctionNode, isFunction, unwrapped } from '
 import type { Node } from '../syntax/parser.ts';
 import { compiledNodes } from '../syntax/tree.ts';
 import { asksIdentity, type Assertion, assertionAt } from './assertions.ts';
+import { isEffect, isForegone } from './foregone.ts';
 import type { Module } from './module.ts';
 import { ownOrigin } from './own-data.ts';
 import { mayGiveNewObject } from './primitives.ts';
 
 export function whyVacuous(module: Module, assertion: Assertion, test: FunctionNode): Flaw | undefined {
   const { whole, operands, claim } = assertion;
-  if (claim === 'custom') return undefined;
   if (claim === 'unfinished') return claim;
+  if (isForegone(module, assertion, test)) return 'constant';
+  if (claim === 'custom') return undefined;
   const [first, second] = operands.map(unwrapped);
   if (!first) return undefined;
-  if (claim === 'truthy' && isTruthy(first)) return 'constant';
   if (claim === 'at-least' && isLength(first) && second && module.textOf(second) === '0') return 'constant';
   const isTrue = claim === 'truthy' || (claim === 'same' && second !== undefined && module.textOf(second) === 'true');
   const pair = isTrue && first.type === 'BinaryExpression' && /^[=<>]==?$/.test(first.operator) && first;
@@ -29,13 +30,6 @@ export function whyVacuous(module: Module, assertion: Assertion, test: FunctionN
   if (isMetByTest(module, assertion, test)) return 'mock';
   // On a path that is not always taken, an assertion that is always false is a check.
   return isAlwaysMade(whole, test) ? origin : undefined;
-}
-
-function isTruthy(value: Node): boolean {
-  const node = unwrapped(value);
-  if (node.type === 'LogicalExpression') return node.operator === '||' && [node.left, node.right].some(isTruthy);
-  if (node.type === 'Literal') return !!node.value;
-  return isFunction(node) || node.type === 'ArrayExpression' || node.type === 'ObjectExpression';
 }
 
 function isLength(value: Node): boolean {
@@ -61,17 +55,16 @@ function samenessOf(module: Module, one: Node, other: Node, test: Node): 'itself
   if (left === right) return 'itself';
   if (spelled(left) !== spelled(right) || !isEffect(left) || left.type === 'NewExpression') return undefined;
   // Anything else that the test does could come between the two, and make them differ.
-  const assertions = compiledNodes(test).flatMap((node) =>
-    node.type === 'CallExpression' ? (assertionAt(module, node) ?? []) : [],
-  );
+  const assertions = compiledNodes(test).flatMap((node) => assertionAt(module, node) ?? []);
   const isAccountedFor = (node: Node): boolean =>
-    contains(left, node) || contains(right, node) || assertions.some(({ whole }) => whole.start === node.start);
+    contains(left, node) || contains(right, node) || assertions.some((assertion) => isLinkOf(assertion, node));
   const effects = compiledNodes(test).filter((node) => isEffect(node) || node.type === 'AssignmentExpression');
   return effects.every(isAccountedFor) ? 'repeated' : undefined;
 }
 
-function isEffect({ type }: Node): boolean {
-  return /^(?:Call|New|Await|Update|TaggedTemplate)Expression$/.test(type);
+/** A subject of `.should` starts where its assertion does. */
+function isLinkOf({ whole, operands }: Assertion, node: Node): boolean {
+  return whole.start === node.start && !operands.some((operand) => contains(operand, node));
 }
 
 /** Looks through the test's own constants. */

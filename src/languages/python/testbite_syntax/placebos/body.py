@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..nodes import Function, dotted_name, last_name
+from .assertions import holds_for_any_error
 
 CATCHES_ASSERTIONS = {"Exception", "BaseException", "AssertionError"}
 LOGS = re.compile(r"print|str|repr|(logging|_?log(ger)?|LOG(GER)?)\.\w+|traceback\.print_exc")
@@ -88,7 +89,9 @@ def swallows(statement: ast.AST, caught: set[str]) -> bool:
         return False
     for handler in statement.handlers:
         names = {last_name(node) for node in ast.walk(handler.type)} if handler.type else {"BaseException"}
-        if not all(_is_silent(node) for step in handler.body for node in ast.walk(step)):
+        steps = (step.value if isinstance(step, ast.Expr) else step for step in handler.body)
+        telling = (step for step in steps if not holds_for_any_error(step, handler))
+        if not all(_is_silent(node) for step in telling for node in ast.walk(step)):
             return False
         if names & caught:
             return True

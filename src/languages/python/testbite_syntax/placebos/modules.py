@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..discovery import conftests_above, folders_above, module_file, top_level
-from ..nodes import Definition, dotted_name, name_bound_by
+from ..nodes import Definition, Function, dotted_name, name_bound_by
 
 HELPER_PATH = re.compile(r"(^|/)(\w*test\w*/|(test\w*|\w*_tests?|conftest)\.py$)")
 USES_TEST_LIBRARY = re.compile(rb"^(import|from) (pytest|unittest|django\.test)\b", re.MULTILINE)
@@ -85,6 +85,21 @@ class Library:
         """The helper that a dotted name leads into, and what is left of the name."""
         file, rest = self.file_for(name, importer)
         return self._helper(file) if file else None, rest
+
+    def function_for(self, name: str, importer: str, depth: int = 0) -> Function | None:
+        """The undecorated function that a dotted name stands for, in any file of the project."""
+        file, rest = self.file_for(name, importer)
+        if not file or depth > 5:
+            return None
+        try:
+            with open(os.path.join(self._root, file), "rb") as stream:
+                module = Module(file, _parse(stream.read()), self)
+        except (OSError, SyntaxError, ValueError):
+            return None
+        node = module.defined.get(rest)
+        if not node and rest in module.imported:
+            return self.function_for(module.imported[rest], file, depth + 1)
+        return node if isinstance(node, Function) and not node.decorator_list else None
 
     def file_for(self, name: str, importer: str) -> tuple[str | None, str]:
         if (name, importer) not in self._located:

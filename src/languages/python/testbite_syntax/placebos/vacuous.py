@@ -6,6 +6,7 @@ import re
 from ..nodes import last_name, name_bound_by
 from .assertions import assertion_at
 from .body import Body
+from .foregone import is_foregone
 from .modules import Module
 from .own_data import own_origin
 
@@ -18,7 +19,7 @@ def why_vacuous(module: Module, body: Body, check: ast.AST) -> str | None:
     if not assertion:
         return None
     claim, operands = assertion
-    if claim == "truthy" and _is_truthy(operands[0]):
+    if (claim == "truthy" and _is_truthy(operands[0])) or is_foregone(module, body, check, assertion):
         return "constant"
     origin = own_origin(module, body, operands)
     sameness = _sameness_of(body, *operands) if claim in ("equal", "identical") else None
