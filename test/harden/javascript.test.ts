@@ -7,7 +7,7 @@ import { chai, expect, test } from 'vitest';
 import type { Import, Outcome } from '../../src/core/witness.ts';
 import { quoted } from '../../src/harden/javascript/snippets.ts';
 import { javaScriptWriter } from '../../src/harden/javascript/writer.ts';
-import type { Pin } from '../../src/harden/pins.ts';
+import { NOTICE, type Pin } from '../../src/harden/pins.ts';
 import { hasTest } from '../../src/trial/receipts.ts';
 import { gives, named, pin, throws, written } from './pins.ts';
 
@@ -123,6 +123,18 @@ test('fee(1) gives 2 (2)', () => {
   expect(fee2(1)).toBe(2);
 });
 `);
+});
+
+test.for([
+  ["import { tax } from '../src/fee.js';", "import { tax, fee } from '../src/fee.js';"],
+  ["import {\n  tax,\n} from '../src/fee.js';", "import {\n  tax,\n  fee,\n} from '../src/fee.js';"],
+])('a later run widens its own %j, and no import of the user', ([before, after]) => {
+  const rest = "\n\ntest('a', () => expect(tax()).toBe(3));\n";
+  const pins = [pin(FEE, 'fee(1)', gives('2'))];
+  const own = onto(`// ${NOTICE.join('\n// ')}\n\n${before}${rest}`, pins);
+  expect(own).toContain(after + rest);
+  expect(own.match(/fee\.js/g)).toHaveLength(1);
+  expect(onto(before + rest, pins)).toContain(`${before}\nimport { fee } from '../src/fee.js';${rest}`);
 });
 
 test('breaks a long value at its commas, and never inside a string', () => {

@@ -19,7 +19,7 @@ export function importsOf(statement: Node): Import[] {
 export class Bindings {
   readonly #known: Import[];
   readonly #taken: Set<string>;
-  readonly #added: Import[] = [];
+  #added: Import[] = [];
 
   /** `taken` are the names that mean something else in the file, globals included. */
   constructor(known: Import[], taken: Iterable<string>) {
@@ -43,6 +43,15 @@ export class Bindings {
     return local;
   }
 
+  /** Gives up the named imports that were added from this module, for a statement that the file has already. */
+  takeNamed(from: string, quote: Quote): string[] {
+    const isNamed = (one: Import): boolean =>
+      one.from === from && !one.isRequired && one.name !== '*' && one.name !== 'default';
+    const taken = this.#added.filter(isNamed);
+    this.#added = this.#added.filter((one) => !isNamed(one));
+    return specifiersFor(taken, quote);
+  }
+
   /** With no semicolons. Packages come first. */
   statements(quote: Quote): string[] {
     const groups = new Map<string, Import[]>();
@@ -56,16 +65,19 @@ export class Bindings {
   }
 }
 
-function statementFor(group: Import[], quote: Quote): string {
-  const { from, name, local, isRequired } = group[0]!;
-  const source = quoted(from, quote);
-  const names = group
+function specifiersFor(group: Import[], quote: Quote): string[] {
+  return group
     .toSorted((a, b) => a.name.localeCompare(b.name, 'en'))
     .map((one) => {
       const key = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(one.name) ? one.name : quoted(one.name, quote);
-      return one.name === one.local ? key : `${key}${isRequired ? ':' : ' as'} ${one.local}`;
+      return one.name === one.local ? key : `${key}${one.isRequired ? ':' : ' as'} ${one.local}`;
     });
-  const list = `{ ${names.join(', ')} }`;
+}
+
+function statementFor(group: Import[], quote: Quote): string {
+  const { from, name, local, isRequired } = group[0]!;
+  const source = quoted(from, quote);
+  const list = `{ ${specifiersFor(group, quote).join(', ')} }`;
   if (isRequired) return `const ${name === '*' ? local : list} = require(${source})`;
   return `import ${name === '*' ? `* as ${local}` : name === 'default' ? local : list} from ${source}`;
 }

@@ -18,8 +18,8 @@ const SUITE = 'present behaviour';
 export function javaScriptWriter(sample: Source, existing: Source | undefined, runner: string | undefined): Writer {
   const style = styleOf(sample, runner);
   const alone = (pins: NamedPin[]): string => {
-    const { imports, tests } = partsOf(pins, style, undefined);
-    const blocks = [style.opening, NOTICE.map((line) => `// ${line}`), imports, tests];
+    const { bindings, tests } = partsOf(pins, style, undefined);
+    const blocks = [style.opening, NOTICE.map((line) => `// ${line}`), importLines(bindings, style), tests];
     return inserted('', 0, spaced(blocks), style);
   };
   return {
@@ -38,11 +38,11 @@ export function javaScriptWriter(sample: Source, existing: Source | undefined, r
 }
 
 function appended(existing: Source, pins: NamedPin[], style: Style): string {
-  const { text } = existing;
-  const { imports, tests } = partsOf(pins, style, existing);
+  const { bindings, tests } = partsOf(pins, style, existing);
+  const text = withWiderImports(existing, bindings, style);
   const notice = text.includes(NOTICE[0]!) ? [] : NOTICE.map((line) => `// ${line}`);
   const withTests = inserted(text, text.length, ['', ...notice, ...tests], style);
-  const { body } = parseSource(existing).program;
+  const { body } = parseSource({ ...existing, text }).program;
   const isHead = (node: (typeof body)[number]): boolean =>
     node.type === 'ImportDeclaration' || isDirective(node) || importsOf(node).length > 0;
   // The line after an import may belong to a statement that starts beside it.
@@ -52,12 +52,36 @@ function appended(existing: Source, pins: NamedPin[], style: Style): string {
   return inserted(
     withTests,
     last ? nextLine(withTests, last.end) : nextLine(withTests, text.length - 1),
-    imports,
+    importLines(bindings, style),
     style,
   );
 }
 
-function partsOf(pins: NamedPin[], style: Style, existing: Source | undefined): { imports: string[]; tests: string[] } {
+/** A linter may forbid two imports of one module. Only those below the notice change, since `harden` wrote them. */
+function withWiderImports(existing: Source, bindings: Bindings, style: Style): string {
+  const noticeAt = existing.text.indexOf(NOTICE[0]!);
+  if (noticeAt === -1) return existing.text;
+  return parseSource(existing).program.body.reduceRight((text, node) => {
+    if (node.type !== 'ImportDeclaration' || node.importKind === 'type' || node.start < noticeAt) return text;
+    const last = node.specifiers.at(-1);
+    const names = last?.type === 'ImportSpecifier' ? bindings.takeNamed(node.source.value, style.quote) : [];
+    if (!last || names.length === 0) return text;
+    const [head, tail] = [text.slice(node.start, last.end), text.slice(last.end, node.end)];
+    const gap = head.includes('\n') ? style.lineEnd + style.indent : ' ';
+    const lines = linesFor([head, ...names].join(`,${gap}`) + tail, 0, style);
+    return text.slice(0, node.start) + lines.join(style.lineEnd) + text.slice(node.end);
+  }, existing.text);
+}
+
+function importLines(bindings: Bindings, style: Style): string[] {
+  return bindings.statements(style.quote).flatMap((statement) => linesFor(statement + style.semicolon, 0, style));
+}
+
+function partsOf(
+  pins: NamedPin[],
+  style: Style,
+  existing: Source | undefined,
+): { bindings: Bindings; tests: string[] } {
   const body = existing ? parseSource(existing).program.body : [];
   const { test, describe, asserter, quote, semicolon, indent } = style;
   const globals = [
@@ -86,7 +110,7 @@ function partsOf(pins: NamedPin[], style: Style, existing: Source | undefined): 
     quote,
   );
   return {
-    imports: bindings.statements(quote).flatMap((statement) => linesFor(statement + semicolon, 0, style)),
+    bindings,
     tests: names.describe ? [`${names.describe}(${suite}, () => {`, ...tests, `})${semicolon}`] : tests,
   };
 }
