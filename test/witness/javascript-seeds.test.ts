@@ -42,6 +42,13 @@ test('follows the aliases of a tsconfig to a helper, and to a file that has anot
   expect(seeds.map(shown)).toContain('twice(41)');
 });
 
+test.for([false, true])('a date of the code is offered in place of a date of a test (crossing: %s)', (mayCross) => {
+  const source = "const START = new Date('2023-06-01');\nexport const f = (d, n) => d >= START && d < new Date(n);";
+  const seeds = seedsOf({ 'src/a.ts': source, 'test/a.test.ts': `${IMPORTS}f(new Date('2024-01-01'), 7);` }, mayCross);
+  expect(around(seeds)).toContain("f(new Date('2023-06-01'), 7)");
+  expect(around(seeds).join()).not.toContain('new Date(n)');
+});
+
 describe('from tests', () => {
   test.for<[string, string, string[]]>([
     ['a constant', "const n = 2; test('', () => { const r = f(n, 'x'); expect(r).toBe(1); });", ["f(2, 'x')"]],

@@ -46,6 +46,30 @@ async function fromTest(text: string, others: Record<string, string> = {}): Prom
   return calls.map(shown);
 }
 
+test('an object that the code builds from literals is offered whole, in place of one of its class', async () => {
+  const { seeds } = await seeded({
+    'shop.py': lines(
+      'import datetime',
+      'from decimal import Decimal',
+      "LIMIT = Decimal('250.50')",
+      'class Version(tuple):',
+      '    def __new__(cls, *parts): return tuple.__new__(cls, parts)',
+      'def tier(amount: Decimal): return amount >= LIMIT',
+      'def is_new(day): return day >= datetime.date(2023, 6, 1)',
+      'def is_old(version): return version < Version(3, 14)',
+    ),
+    'test_shop.py': lines(
+      'from datetime import date as Day',
+      'from shop import Version, is_new, is_old',
+      'def test_it(): assert is_new(Day(2024, 1, 1)) and is_old(Version(1, 0))',
+    ),
+  });
+  const calls = seeds.flatMap(alternativesOf).map((call) => shown(printCall(call, notation)));
+  const wanted = ["tier(Decimal('250.5'))", 'is_new(Day(2023, 6, 1))', 'is_old(Version(3, 14))'];
+  expect(calls).toEqual(expect.arrayContaining(wanted));
+  expect(calls.join()).not.toContain('is_new(Decimal');
+});
+
 describe('a seed from a test', () => {
   test.for([
     ['local variables', 'def test():\n    two = 2\n    xs = [1, two]\n    assert scale(xs, 3)', 'scale([1, 2], 3)'],

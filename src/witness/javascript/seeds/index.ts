@@ -12,6 +12,7 @@ import type { Ground } from '../../prober.ts';
 import { type Call, printCall } from '../../terms.ts';
 import { notation } from '../notation.ts';
 import { Crossing } from './crossing.ts';
+import { datesNear, withDates } from './dates.ts';
 import { Declarations, type Module } from './declarations.ts';
 import { derive, type Derived } from './declared.ts';
 import { exportsOf } from './exports.ts';
@@ -89,7 +90,8 @@ export function seedsIn(
     }
   }
   const all = evenSample([...seeds.values()], MOST_SEEDS);
-  return mayCross ? crossed(all, tails) : all;
+  const dates = datesNear(mutants, declarations);
+  return (mayCross ? crossed(all, tails) : all).map((seed) => withDates(seed, dates));
 }
 
 /** Seeds borrow within a folder, where they can share their imports. */

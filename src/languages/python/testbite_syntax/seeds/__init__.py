@@ -1,11 +1,15 @@
 """Finds the calls from which the search for witnesses starts, in the text of the tests and of the code."""
 
+import ast
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ..nodes import Definition
 from ..tree import Span, Tree
+from .bounds import Bounds
 from .cases import seeds_of_doctest, seeds_of_script, seeds_of_test, tests_in
 from .choosing import Aim, Candidate, best_for, of_seed, of_test
 from .declared import Declared
@@ -35,6 +39,8 @@ class Home(NamedTuple):
     callers: list[list[str]]
     aim: Aim
     weight: int
+    #: The calls of literals around its survivors. Each one's nearest comes before any one's second.
+    calls: list[ast.Call]
 
 
 def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span, str]]]]) -> object:
@@ -59,16 +65,24 @@ def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span
     declared = Declared(modules, samples, [one.thing[0] for one in tested.values()])
 
     chosen: Seeds = {}
+    bounds: dict[str, Bounds] = defaultdict(lambda: Bounds(modules))
     for home in homes:
         best = best_for(home.aim, tested.values(), share(TESTED_SEEDS, home))
-        chosen.update((one.key, one) for one in best)
-        _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["beside"], chosen)
+        own = {one.key: one for one in best}
+        chosen.update(own)
+        _gather(_declared(modules, declared, home), best[0].thing[1] if best else request["beside"], own)
+        for key, candidate in own.items():
+            chosen.setdefault(key, candidate)
+            bounds[key].add(home.module, home.calls)
     seeds = [one.thing for one in chosen.values()]
     # With no sandbox, one method that has an effect would cost the whole seed.
     if request["isConfined"]:
         seeds = [(declared.with_methods(seed), beside) for seed, beside in seeds]
     return {
-        "seeds": [{"beside": beside, **Writer(modules, samples, inlined(seed)).call()} for seed, beside in seeds],
+        "seeds": [
+            {"beside": beside, **Writer(modules, samples, inlined(seed), bounds[key]).call()}
+            for key, (seed, beside) in zip(chosen, seeds, strict=True)
+        ],
         "spots": [
             {
                 "lines": one.lines,
@@ -99,7 +113,8 @@ def _homes_in(modules: Modules, file: str, tree: Tree, spots: list[Spot]) -> Ite
         others = {name for other in callers[1:] for name in other[:2]} - kinds
         # An inner function is reached through the outer one.
         aim = Aim(set(names[-1:] if kinds else names[:1]), kinds, others, any(spot.is_raise for spot in own))
-        yield Home(module, callers, aim, min(1 + len(own), MOST_WEIGHT))
+        calls = {node: None for rank in zip_longest(*(spot.calls for spot in own)) for node in rank if node}
+        yield Home(module, callers, aim, min(1 + len(own), MOST_WEIGHT), list(calls))
 
 
 def _gather(seeds: Iterable[Seed], beside: str, into: Seeds) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..nodes import Definition, Function, after_docstring, name_bound_by
 from ..tree import Span, Tree
+from .bounds import is_of_literals
 from .terms import literal_term
 
 MOST_CONSTANTS = 12
@@ -28,6 +29,8 @@ class Spot(NamedTuple):
     is_in_body: bool
     is_raise: bool
     constants: list[Any]
+    #: The calls of literals around it, nearest first.
+    calls: list[ast.Call]
     #: The definitions around it, outermost first, or the name that it is assigned to.
     names: list[str]
 
@@ -50,13 +53,15 @@ def spot_of(tree: Tree, span: Span, replacement: str) -> Spot:
         names += assigned[:1]
         users = _users_of(tree, set(assigned))
     around = functions[:1] or [node for node in holders if isinstance(node, Definition)][-1:]
+    nearby = _nearby(tree, span, replacement, [*(around or [statement]), *(tree.parent[node] for node in users)])
     return Spot(
         list(own),
         sorted({row for node in users for row in _rows_of(node)}),
         [row for node in around for row in _rows_of(node)],
         bool(functions),
         isinstance(statement, ast.Raise),
-        _constants(tree, span, replacement, [*(around or [statement]), *(tree.parent[node] for node in users)]),
+        _constants(nearby),
+        [node for node in nearby if isinstance(node, ast.Call) and is_of_literals(node)],
         names,
     )
 
@@ -83,8 +88,8 @@ def _users_of(tree: Tree, names: set[str]) -> list[ast.AST]:
     return [node for node in tree.nodes if _mention(node) in names and tree.has_position(node)]
 
 
-def _constants(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) -> list[Any]:
-    """A name stands for the literals that the module or a class assigns to it."""
+def _nearby(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) -> list[ast.AST]:
+    """Nearest first. A name stands for what the module or a class assigns to it."""
     assigned = {
         name_bound_by(target): node.value
         for node in tree.nodes
@@ -101,7 +106,11 @@ def _constants(tree: Tree, span: Span, replacement: str, around: list[ast.AST]) 
     if replacement.replace(".", "", 1).isdigit():
         placed.append((1, ast.Constant(float(replacement) if "." in replacement else int(replacement))))
     placed += [(0, ast.Constant(value)) for sign, value in HINTS if sign.search(tree.text, span.start - 40, span.end)]
-    terms = [literal_term(node) for _, node in sorted(placed, key=lambda pair: pair[0])]
+    return [node for _, node in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _constants(nearby: list[ast.AST]) -> list[Any]:
+    terms = map(literal_term, nearby)
     fit = {
         (term["kind"], term["value"]): term
         for term in terms

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ..nodes import is_interpolated, last_name
+from .bounds import Bounds
 from .forms import Either, Import, Imported, Variable, is_from, parts_of, rebuilt
 from .history import Seed
 from .modules import Modules
@@ -56,8 +57,8 @@ def _code(*parts: str | Term) -> Term:
 class Writer:
     """One for each seed."""
 
-    def __init__(self, modules: Modules, samples: Samples, seed: Seed) -> None:
-        self._modules, self._samples, self._seed = modules, samples, seed
+    def __init__(self, modules: Modules, samples: Samples, seed: Seed, bounds: Bounds) -> None:
+        self._modules, self._samples, self._seed, self._bounds = modules, samples, seed, bounds
         self._names: dict[Variable | tuple[str, str], str] = {}
         self._imports: list[Import] = []
         parts = [part for node in [*seed.setup, seed.expression] for part in parts_of(node)]
@@ -113,7 +114,9 @@ class Writer:
         if isinstance(node, ast.Call) and last_name(node.func) == "type" and len(node.args) == 3:
             return self._filled(node, is_fixed=True)
         if isinstance(node, ast.Call):
-            return _code(self._filled(ast.Attribute(node.func, "_", ast.Load()), "._"), self._arguments(node))
+            own = _code(self._filled(ast.Attribute(node.func, "_", ast.Load()), "._"), self._arguments(node))
+            others = [] if self._is_spare else [*map(self._spare, self._bounds.beside(node))]
+            return {"kind": "choice", "chosen": own, "among": [own, *others]} if others else own
         return self._filled(node)
 
     def _choice(self, options: list[ast.expr]) -> Term:
