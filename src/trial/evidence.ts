@@ -89,7 +89,8 @@ function stemOf(path: string): string {
 /** Runners report no stack, so a throw is the test's own only when it blames a name that the code does not have. */
 function isSlip(message: string, { text = '' }: Subject, mentions: (word: string) => boolean): boolean {
   const blamed = SLIPS.map((slip) => slip.exec(message)?.[1]).find(Boolean);
-  return MISSING_MODULE.test(message) || (blamed !== undefined && text.includes(blamed) && !mentions(blamed));
+  const words = text.replaceAll(/^\s*(?:\/\/|#).*/gm, '').split(/[^\w$]+/);
+  return MISSING_MODULE.test(message) || (blamed !== undefined && words.includes(blamed) && !mentions(blamed));
 }
 
 function firstLines({ message, title }: Failure): string {

@@ -21,7 +21,7 @@ import { Stage } from './stage.ts';
 import { tidied } from './tidying.ts';
 
 /** Many survivors need fewer calls each, since each call is put to the others too. */
-const CALLS = { inAll: 4000, least: 50, most: 300 };
+const CALLS = { inAll: 2400, least: 30, most: 300 };
 
 /** Such a message of the engine reads otherwise under a switch than with the edit on disk. */
 const QUOTES_SOURCE = /is not (?:a function|a constructor|(?:async )?iterable)|^Cannot destructure/;
