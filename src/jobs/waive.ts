@@ -3,6 +3,7 @@
 import { posix, relative, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Edit } from '../core/mutant.ts';
+import { abridged } from '../core/one-line.ts';
 import type { Project } from '../core/project.ts';
 import type { StaleWaiver } from '../core/result.ts';
 import { languageOf } from '../languages/index.ts';
@@ -41,7 +42,6 @@ interface Plan {
 }
 
 const STARTING_LINE = 'waived as the starting line';
-const MAX_CODE_LENGTH = 100;
 
 export async function waive(project: Project, action: WaiveAction, python?: string): Promise<WaiveResult> {
   // A damaged file is told of before any slow search.
@@ -174,9 +174,4 @@ function describe(text: string, { span, replacement }: Edit): Pick<Waiver, 'at' 
     original: abridged(text.slice(span.start, span.end)),
     replacement: abridged(replacement),
   };
-}
-
-function abridged(code: string): string {
-  const line = code.replace(/\s+/g, ' ').trim();
-  return line.length <= MAX_CODE_LENGTH ? line : `${line.slice(0, MAX_CODE_LENGTH).replace(/\p{Surrogate}/u, '')}…`;
 }

@@ -1,5 +1,6 @@
 /** An edit as a diff of a few lines, however long the code that it touches. */
 
+import { codeOnOneLine } from '../core/one-line.ts';
 import type { Span } from '../core/source.ts';
 import { visible } from './plain.ts';
 import { paint, type TextOptions } from './style.ts';
@@ -32,7 +33,7 @@ export function diff(before: string, after: string, options: TextOptions): strin
 
 /** Code as one short line. */
 export function excerpt(code: string): string {
-  return clip(visible(code.replace(/\s+/g, ' ')), 0, 60);
+  return clip(codeOnOneLine(code), 0, 60);
 }
 
 /** An edit as one short line. */

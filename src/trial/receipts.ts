@@ -1,11 +1,10 @@
 /** Makes the receipt of a delivered test, and finds that test again. */
 
+import { abridged } from '../core/one-line.ts';
 import type { Source } from '../core/source.ts';
 import type { Targets } from '../engine/target.ts';
 import type { Kill, Receipt } from '../store/receipt-format.ts';
 import type { Ruling } from './proposal.ts';
-
-const LONGEST_CODE = 100;
 
 export async function receiptOf({ proposal, kills }: Ruling, targets: Targets): Promise<Receipt> {
   const killed = kills.map(async (mutant): Promise<Kill> => {
@@ -28,9 +27,4 @@ export function hasTest({ file, text }: Source, name: string): boolean {
       .some((rest) => rest.split(/\s*\(/, 1)[0] === name);
   const [code, title] = [text.replaceAll('\\', ''), name.replaceAll('\\', '')];
   return ["'", '"', '`'].some((quote) => code.includes(quote + title + quote));
-}
-
-function abridged(code: string): string {
-  const letters = Array.from(code.replaceAll(/\s+/g, ' ').trim());
-  return letters.slice(0, LONGEST_CODE).join('') + (letters.length > LONGEST_CODE ? '…' : '');
 }

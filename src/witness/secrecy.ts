@@ -11,7 +11,9 @@ import type { Ground } from './prober.ts';
 /** Long enough to be a password, and broken at the marks of code, config and addresses. */
 const WORD = /[^\s'"`\\=:,;@?&(){}[\]<>]{6,}/g;
 const MOST_BYTES = 256 * 1024;
-const NO_SETTINGS = /\.(?:log|map|tsbuildinfo|pyc)$/;
+const NO_SETTINGS = /\.(?:log|map|tsbuildinfo|pyc)$|(?:^|\/)\.testbite\//;
+/** One that was saved quotes the earlier witnesses. */
+const OWN_REPORT = /^Scope: |"testbite": \{/;
 
 export async function withoutSecrets(
   { project, survey }: Pick<Ground, 'project' | 'survey'>,
@@ -27,7 +29,8 @@ export async function withoutSecrets(
     const stats = statsOf(join(root, file));
     return stats?.isFile() === true && stats.size <= MOST_BYTES && !NO_SETTINGS.test(file);
   };
-  const words = [...files].filter(mayHoldSettings).flatMap((file) => textOf(join(root, file)).match(WORD) ?? []);
+  const texts = [...files].filter(mayHoldSettings).map((file) => textOf(join(root, file)));
+  const words = texts.flatMap((text) => (OWN_REPORT.test(text) ? [] : (text.match(WORD) ?? [])));
 
   const shown = new Map([...witnesses].map(([mutant, one]) => [mutant, Object.values(showWitness(one)).join('\n')]));
   const all = [...shown.values()].join('\n');

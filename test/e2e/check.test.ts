@@ -100,7 +100,7 @@ test('the README shows what the demo prints', () => {
     encoding: 'utf8',
     stdio: 'pipe',
   });
-  const [checked, hardened, delivered, after] = printed.split(/^shipping\$ .*\n\n/m).slice(1) as string[];
+  const [checked, hardened, delivered, after] = printed.split(/^shipping\$ .*\n\n/m).slice(1);
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
   expect(checked).toContain('and with this edit');
   expect(readme).toContain(checked!.slice(checked!.indexOf('\n'), checked!.indexOf('\nNext')).trim());

@@ -1,7 +1,13 @@
 import { describe, test } from 'vitest';
-import { SANDBOXES } from './project.ts';
 import { expectVerdicts, trapsOf } from './trap.ts';
 
-describe.for(SANDBOXES)('Vitest 4, %s', (sandbox) => {
-  test.for(trapsOf('vitest'))('%s', (trap, context) => expectVerdicts(context, trap, 4, sandbox));
+describe('Vitest 4, with bubblewrap', () => {
+  test.for(trapsOf('vitest'))('%s', (trap, context) => expectVerdicts(context, trap, 4, 'with bubblewrap'));
+});
+
+// The other majors run every further trap without it.
+describe('Vitest 4, without bubblewrap', () => {
+  test.for(['vitest-destructive', 'vitest-shared-port'])('%s', (trap, context) =>
+    expectVerdicts(context, trap, 4, 'without bubblewrap'),
+  );
 });

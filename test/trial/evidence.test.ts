@@ -7,7 +7,7 @@ import { inspectionsOf, placesIn } from '../../src/trial/inspections.ts';
 import { rewriteHarmlessly } from '../../src/trial/rewrite.ts';
 import { folder } from '../project/folder.ts';
 
-const SUBJECT = { name: 'adds #1', file: 'a.test.ts', text: 'sum(price.typo)' };
+const SUBJECT = { name: 'adds #1', file: 'a.test.ts', text: '// a remark\nsum(price.typo)' };
 const OWN = { file: 'a.test.ts', name: 'suite > adds #1' };
 const failing = (kind: Failure['kind'], message: string, more: Partial<Failure> = { test: OWN }): Partial<Run> => ({
   failures: [{ kind, message, ...more }],
@@ -17,6 +17,7 @@ test.for<[string, Partial<Run>]>([
   ['failed', failing('assertion', 'expected 1')],
   ['failed', failing('throw', 'out of range')],
   ['failed', failing('throw', 'price is not a function')],
+  ['failed', failing('throw', "Cannot read properties of undefined (reading 'remark')")],
   ['failed', failing('throw', 'no', { title: 'adds \\#1' })],
   ['failed', failing('throw', 'no', { test: { file: 'dist/a.test.js', name: 'adds #1' } })],
   ['faulty', failing('throw', 'price.typo is not a function')],
