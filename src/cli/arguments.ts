@@ -4,8 +4,7 @@ import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
-import type { CheckOptions } from '../jobs/options.ts';
-import type { VerifyOrders } from '../jobs/verify.ts';
+import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
@@ -25,7 +24,7 @@ export interface CheckRequest {
 
 export interface VerifyRequest {
   command: 'verify';
-  options: VerifyOrders;
+  options: VerifyOptions;
   presentation: Presentation;
 }
 
@@ -120,7 +119,7 @@ function checkRequest(
   return { command: 'check', options, shard, watch, gates: gatesOf(flags), presentation: presentationOf(flags) };
 }
 
-function verifyRequest(report: string | undefined, flags: VerifyOrders & OutputFlags): VerifyRequest {
+function verifyRequest(report: string | undefined, flags: VerifyOptions & OutputFlags): VerifyRequest {
   const { sample, prune, tests, runner, testCommand, python, maxTime, output = [] } = flags;
   if (report !== undefined) refuseOverwriting([report], output);
   return {

@@ -34,12 +34,18 @@ export async function deliver(
   { gates, presentation }: CheckRequest,
 ): Promise<number> {
   const assessment = assess(result, gatesFor(result, project.config, gates));
-  const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
-  if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
+  const json = keepAsLastReport(result, project);
   await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
   if (result.shard && presentation.format !== 'text') {
     // Or the exit code alone would read as gates that passed.
     process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))));
   }
   return assessment.exitCode;
+}
+
+/** Returns its JSON. One with no mutants does not replace the last. */
+export function keepAsLastReport(result: CheckResult, project: Project): string {
+  const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
+  if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
+  return json;
 }

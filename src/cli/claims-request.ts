@@ -3,7 +3,7 @@
 import type { Command } from 'commander';
 import type { ClaimsOptions } from '../jobs/claims.ts';
 import type { ClaimsGates } from '../jobs/claims/gate.ts';
-import { addJudgingFlags, addOutputFlags, addScopeFlags } from './flags.ts';
+import { addJudgingFlags, addOutputFlags, addScopeFlags, allowFailingFlag } from './flags.ts';
 import type { Presentation } from './output.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
 
@@ -36,7 +36,7 @@ export function defineClaims(program: Command): Command {
     .option('--static', 'run no test, and only tell which symbols the tests name')
     .optionsGroup('Gates:')
     .option('--fail-on-claims', 'fail if any symbol is below proven; with --static, if no test names it')
-    .option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
+    .addOption(allowFailingFlag());
   return addOutputFlags(claims, 'shorten no list');
 }
 

@@ -25,7 +25,7 @@ export function addGateFlags(command: Command): Command {
     .addOption(valued('--min-coverage <n>', 'fail if line coverage of the scope is below this', parsePercent))
     .option('--fail-on-survivors', 'fail if any mutant survives or is not covered')
     .option('--fail-on-placebo', 'fail if a test would pass whatever the code returned')
-    .option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
+    .addOption(allowFailingFlag());
 }
 
 export function addRunFlags(command: Command): Command {
@@ -45,6 +45,14 @@ export function addOutputFlags(command: Command, verbose: string): Command {
     .addOption(repeatable('--output <file>', 'also write a .json or .txt file', parseOutput))
     .option('--verbose', verbose)
     .option('--no-color', 'print no colours');
+}
+
+export function allowFailingFlag(): Option {
+  return new Option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
+}
+
+export function maxMutantsFlag(): Option {
+  return valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount);
 }
 
 type Parser = (value: string, flag: string) => unknown;

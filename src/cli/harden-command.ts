@@ -3,10 +3,9 @@
 import type { Command } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { HardenOptions } from '../jobs/harden.ts';
-import { addJudgingFlags, addOutputFlags, addScopeFlags, valued } from './flags.ts';
+import { addJudgingFlags, addOutputFlags, addScopeFlags, allowFailingFlag, maxMutantsFlag, valued } from './flags.ts';
 import type { Presentation } from './output.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
-import { parseCount } from './values.ts';
 
 export interface HardenRequest {
   command: 'harden';
@@ -32,10 +31,8 @@ export function defineHarden(program: Command): Command {
     .addHelpText('after', EXAMPLES)
     .option('--write', 'add the delivered tests and their receipts to the project')
     .addOption(valued('--mode <modes>', 'where the tests come from: witness (the default)', parseModes));
-  addScopeFlags(harden).addOption(
-    valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount),
-  );
-  addJudgingFlags(harden).option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
+  addScopeFlags(harden).addOption(maxMutantsFlag());
+  addJudgingFlags(harden).addOption(allowFailingFlag());
   return addOutputFlags(harden, 'shorten no list');
 }
 

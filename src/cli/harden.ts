@@ -1,14 +1,12 @@
 /** `testbite harden`: runs the job and presents what it delivers. */
 
-import { relative, sep } from 'node:path';
 import { ExitCode } from '../core/errors.ts';
-import { assess } from '../jobs/gates.ts';
+import { hasRedTests } from '../jobs/gates.ts';
 import { harden } from '../jobs/harden.ts';
 import { openProject } from '../project/project.ts';
-import { checkJson } from '../reports/check-json.ts';
 import { hardenJson } from '../reports/harden-json.ts';
 import { hardenText } from '../reports/harden-text.ts';
-import { saveLastReport } from '../store/last-report.ts';
+import { keepAsLastReport } from './check.ts';
 import type { HardenRequest } from './harden-command.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
@@ -21,9 +19,8 @@ export async function runHarden({ options, allowFailing, presentation }: HardenR
     async finish(result) {
       const { before, receipts } = result;
       // So that `waive` knows the ids in this report.
-      if (receipts === undefined && before.files.some(({ mutants }) => mutants.length > 0))
-        saveLastReport(project, checkJson(before, relative(project.root, project.cwd).replaceAll(sep, '/') || '.'));
-      const { isRed } = assess(before, { allowFailing });
+      if (receipts === undefined) keepAsLastReport(before, project);
+      const isRed = hasRedTests(before, { allowFailing });
       await present(presentation, {
         json: () => hardenJson(result),
         text: (style) => hardenText(result, isRed, style),

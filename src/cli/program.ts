@@ -3,7 +3,15 @@
 import { Option, type Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { defineClaims } from './claims-request.ts';
-import { addGateFlags, addJudgingFlags, addOutputFlags, addRunFlags, addScopeFlags, valued } from './flags.ts';
+import {
+  addGateFlags,
+  addJudgingFlags,
+  addOutputFlags,
+  addRunFlags,
+  addScopeFlags,
+  maxMutantsFlag,
+  valued,
+} from './flags.ts';
 import { defineHarden } from './harden-command.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
 
@@ -84,7 +92,7 @@ function defineCheck(program: Command): Command {
     .addHelpText('after', CHECK_EXAMPLES);
   addScopeFlags(check)
     .addOption(valued('--mutants <report>', 'run exactly the mutants of a saved JSON report', parseText))
-    .addOption(valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount))
+    .addOption(maxMutantsFlag())
     .addOption(valued('--shard <k/n>', 'judge part k of n, from 1; `testbite report` joins the parts', parseShard));
   addJudgingFlags(check)
     .addOption(new Option('--watch', 'judge again whenever a file is saved').conflicts(['shard', 'mutants']))

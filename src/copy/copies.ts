@@ -58,7 +58,7 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
     },
     async read(needed) {
       const blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
-      if (!isStrict || !parts.blueprint) parts.blueprint = blueprint;
+      parts.blueprint = blueprint;
       policy.follow(blueprint);
       trace('the project has been looked at');
     },

@@ -54,6 +54,12 @@ export function pinsOf(witnesses: [Mutant, Witness][]): Pin[] {
   return [...pins.values()];
 }
 
+/** It says that 1 is 2, in any language. */
+export function failingPin(name: string): NamedPin {
+  const outcome = { kind: 'returns', text: '2', isLiteral: true } as const;
+  return { name, beside: '', imports: [], setup: [], expression: '1', outcome, others: [], aims: [] };
+}
+
 export function sentenceOf({ setup, expression, outcome }: Pin): string {
   const call = `\`${oneLine(expression)}\``;
   const after = setup.length > 0 ? `After \`${oneLine(setup.join('; '))}\`, ` : '';

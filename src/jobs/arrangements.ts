@@ -91,10 +91,11 @@ function notesOn(own: Schedule, built: Schedule, isSplit: boolean): string[] {
   const say = (opening: string, steps: string[]): string[] =>
     steps.length > 0 ? [`${opening}: ${steps.join(', ')}.`] : [];
   const [perMutant, idle] = [each.map(name), unused.map(name)];
+  const saidElsewhere = [...perMutant, ...built.each.map(name), ...idle];
   return [
     ...say(
       'Run once before the tests',
-      once.map(name).filter((step) => ![...perMutant, ...built.each.map(name), ...idle].includes(step)),
+      once.map(name).filter((step) => !saidElsewhere.includes(step)),
     ),
     ...say(`Run for each mutant${isSplit ? ` of ${some(own.files)}` : ''} before the tests`, perMutant),
     ...say('Left out, since it writes among the installed packages', installs.map(name)),

@@ -98,7 +98,7 @@ export function assess(result: CheckResult, asked: Gates): Assessment {
     gates.push(decide({ gate: 'fail-on-survivors', undetected: counts.Survived + counts.NoCoverage }, gaps));
   }
   if (asked.failOnPlacebo) gates.push(placeboGate(result, gaps));
-  const isRed = !asked.allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
+  const isRed = hasRedTests(result, asked);
   // A part's score says nothing sure of the whole's, and a shard that failed would have CI skip the join.
   if (result.shard) {
     return {
@@ -167,8 +167,16 @@ function lineCoverageOf(files: FileResult[]): Ratio | undefined {
   return ratio;
 }
 
-function gapsIn({ stopped, skipped }: CheckResult, { counts }: Summary): Gap[] {
-  const unjudged = counts.Pending + counts.RuntimeError;
+/** Whether some tests always fail, and that is not allowed. */
+export function hasRedTests({ setAside }: Pick<CheckResult, 'setAside'>, { allowFailing }: Gates): boolean {
+  return !allowFailing && setAside.some(({ kind }) => kind === 'failing');
+}
+
+function gapsIn(result: CheckResult, { counts }: Summary): Gap[] {
+  return gapsOf(result, counts.Pending + counts.RuntimeError);
+}
+
+export function gapsOf({ stopped, skipped }: Pick<CheckResult, 'stopped' | 'skipped'>, unjudged: number): Gap[] {
   const gaps: Gap[] = [];
   if (stopped) gaps.push({ kind: 'stopped' });
   if (unjudged > 0) gaps.push({ kind: 'unjudged', count: unjudged });

@@ -41,4 +41,6 @@ export interface VerifyOptions extends JobOptions {
   report?: string;
   /** Replay at most this many of the undetected mutants, and as many of the detected ones. Default: all. */
   sample?: number;
+  /** Drop what has gone stale from the receipts. The last report is then left alone. */
+  prune?: boolean;
 }

@@ -37,11 +37,6 @@ interface Claim {
   status: Status;
 }
 
-export interface VerifyOrders extends VerifyOptions {
-  /** Drop what has gone stale from the receipts. The last report is then left alone. */
-  prune?: boolean;
-}
-
 /** The verdicts of a report, and the tests that gave them. */
 interface Verdicts {
   project: Project;
@@ -51,7 +46,7 @@ interface Verdicts {
   replayer: Replayer;
 }
 
-export async function verify(here: Project, options: VerifyOrders): Promise<Verification> {
+export async function verify(here: Project, options: VerifyOptions): Promise<Verification> {
   const started = performance.now();
   const stopper = stopperFor(options);
   const pledges = await pledgesOf(here, options);
@@ -136,7 +131,7 @@ async function withCopies(
 }
 
 /** A text says why there are none. A last report that is of no use must not keep receipts from being replayed. */
-async function verdictsFor(project: Project, options: VerifyOrders, hasReceipts: boolean): Promise<Verdicts | string> {
+async function verdictsFor(project: Project, options: VerifyOptions, hasReceipts: boolean): Promise<Verdicts | string> {
   if (options.report !== undefined) return verdictsIn(resolve(project.cwd, options.report), project, options);
   if (options.prune) return hasReceipts ? '' : 'There are no receipts to prune.';
   if (!existsSync(lastReportPath(project))) {

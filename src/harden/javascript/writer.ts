@@ -6,7 +6,7 @@ import { parseSource } from '../../languages/javascript/syntax/parser.ts';
 import { declaredNames } from '../../languages/javascript/syntax/scopes.ts';
 import { hasTest } from '../../trial/receipts.ts';
 import { inserted, linesFor, nextLine } from '../layout.ts';
-import { firstFree, type NamedPin, NOTICE, titleOf, type Writer } from '../pins.ts';
+import { failingPin, firstFree, type NamedPin, NOTICE, titleOf, type Writer } from '../pins.ts';
 import { assertionsOf, type Line } from './assertions.ts';
 import { Bindings, importsOf } from './bindings.ts';
 import { awaits, fitted, namesIn, quoted } from './snippets.ts';
@@ -30,10 +30,7 @@ export function javaScriptWriter(sample: Source, existing: Source | undefined, r
     },
     alone,
     added: (pins) => (existing ? appended(existing, pins, style) : alone(pins)),
-    canary(name) {
-      const outcome = { kind: 'returns', text: '2', isLiteral: true } as const;
-      return alone([{ name, beside: '', imports: [], setup: [], expression: '1', outcome, others: [], aims: [] }]);
-    },
+    canary: (name) => alone([failingPin(name)]),
   };
 }
 

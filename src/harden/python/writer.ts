@@ -4,7 +4,7 @@ import type { Source } from '../../core/source.ts';
 import type { Import } from '../../core/witness.ts';
 import { hasTest } from '../../trial/receipts.ts';
 import { inserted, type Layout, layoutOf, linesFor, nextLine } from '../layout.ts';
-import { firstFree, type NamedPin, NOTICE, type Pin, type Writer } from '../pins.ts';
+import { failingPin, firstFree, type NamedPin, NOTICE, type Pin, type Writer } from '../pins.ts';
 import { bareCode, bodyOf, literalsIn, type Manner } from './assertions.ts';
 
 const LONGEST_NAME = 50;
@@ -36,10 +36,7 @@ export function pythonWriter(sample: Source, existing: Source | undefined, runne
     },
     alone,
     added: (pins) => (existing ? appended(existing.text, pins, style) : alone(pins)),
-    canary(name) {
-      const outcome = { kind: 'returns', text: '2', isLiteral: true } as const;
-      return alone([{ name, beside: '', imports: [], setup: [], expression: '1', outcome, others: [], aims: [] }]);
-    },
+    canary: (name) => alone([failingPin(name)]),
   };
 }
 

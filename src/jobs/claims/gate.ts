@@ -2,7 +2,7 @@
 
 import type { ClaimsResult } from '../../core/claims.ts';
 import { ExitCode } from '../../core/errors.ts';
-import type { Gap } from '../gates.ts';
+import { type Gap, gapsOf, hasRedTests } from '../gates.ts';
 
 export interface ClaimsGates {
   /** Fail on any symbol below `proven`, or in a static result on any that no test names. */
@@ -20,7 +20,7 @@ export interface ClaimsAssessment {
 }
 
 export function assessClaims(result: ClaimsResult, { failOnClaims, allowFailing }: ClaimsGates): ClaimsAssessment {
-  const isRed = !allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
+  const isRed = hasRedTests(result, { allowFailing });
   const gate = failOnClaims ? gateOn(result) : undefined;
   if (isRed || gate?.gaps.length) return { gate, isRed, exitCode: ExitCode.CannotJudge };
   return { gate, isRed, exitCode: gate?.short ? ExitCode.GateFailed : ExitCode.Ok };
@@ -28,9 +28,6 @@ export function assessClaims(result: ClaimsResult, { failOnClaims, allowFailing 
 
 function gateOn({ claims, isStatic, stopped, skipped }: ClaimsResult): ClaimsAssessment['gate'] {
   const unjudged = isStatic ? 0 : claims.filter(({ level }) => level === undefined).length;
-  const gaps: Gap[] = [];
-  if (stopped) gaps.push({ kind: 'stopped' });
-  if (unjudged > 0) gaps.push({ kind: 'unjudged', count: unjudged });
-  if (skipped.length > 0) gaps.push({ kind: 'skipped', count: skipped.length });
+  const gaps = gapsOf({ stopped, skipped }, unjudged);
   return { short: claims.filter(({ level, named }) => (isStatic ? !named : level !== 'proven')).length, gaps };
 }
