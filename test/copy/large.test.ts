@@ -108,7 +108,7 @@ test('a kept copy has nothing of what was done to it, in a run or since', async 
     `${MISCHIEF}; mkdir bulk/__pycache__; chmod 777 bulk/1; rm -r bulk/2; ln -s ${dir.path}/bulk/2 bulk/2`,
   );
   await first.close();
-  execSync('cd */top/*; echo late > bulk/3/3.txt; touch bulk/3/late', { cwd: shelfIn(tmp) });
+  execSync('cd ./*/top/*; echo late > bulk/3/3.txt; touch bulk/3/late', { cwd: shelfIn(tmp) });
 
   const second = await open(dir);
   expect(contentsOf(second.copy.root)).toEqual(original);
