@@ -5,6 +5,7 @@ export const ExitCode = {
   GateFailed: 1,
   Usage: 2,
   CannotJudge: 3,
+  Waiting: 4,
   Bug: 70,
   Interrupted: 130,
 } as const;

@@ -1,7 +1,5 @@
 /** `harden`: writes a test for each witness that `check` finds, and delivers those that pass the trial. */
 
-import { rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
@@ -9,18 +7,12 @@ import type { CheckResult } from '../core/result.ts';
 import type { Suites } from '../core/runner.ts';
 import type { Witness } from '../core/witness.ts';
 import { proposeWitnessTests } from '../harden/witness-tests.ts';
-import { upwards } from '../project/folders.ts';
-import { ignoresAny } from '../project/git.ts';
-import type { Change } from '../store/changes.ts';
-import { lastReportPath } from '../store/last-report.ts';
-import { dropProposals, saveProposals } from '../store/proposals.ts';
-import type { Receipt } from '../store/receipt-format.ts';
-import { readReceipts, RECEIPT_FILE, updateReceipts } from '../store/receipts.ts';
+import { readReceipts } from '../store/receipts.ts';
 import type { Ruling } from '../trial/proposal.ts';
-import { receiptOf } from '../trial/receipts.ts';
 import { Trial } from '../trial/trial.ts';
 import { examine } from './check.ts';
 import { openVenue, type Setting } from './courts.ts';
+import { deliver, type Delivery, type Yield } from './delivery.ts';
 import { type Findings, fromCwd, type Surveyed } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
 import { chooseTests, stopperFor } from './testing.ts';
@@ -32,23 +24,12 @@ export interface HardenOptions extends CheckOptions {
 }
 
 /** Its paths are relative to the folder where the command ran, but for those of mutants. */
-export interface HardenResult {
+export interface HardenResult extends Delivery {
   /** What the suite noticed without the new tests. */
   before: CheckResult;
   rulings: Ruling[];
-  /** The files with delivered tests. `waitsAt` holds the text of one that has not been written. */
-  files: { file: string; isNew: boolean; waitsAt?: string }[];
-  /** Set once tests have been written: the file with their receipts. */
-  receipts?: string;
-  notes: string[];
   stopped: CheckResult['stopped'];
   durationMs: number;
-}
-
-/** Fills up as the job goes, so that one that is stopped still accounts for each proposal. */
-interface Yield {
-  rulings: Ruling[];
-  changes: Change[];
 }
 
 /** `inspect` stands in for the `check` that finds the witnesses. */
@@ -71,24 +52,15 @@ export async function harden(project: Project, options: HardenOptions, inspect =
         for (const share of sharesOf(findings)) await hardenSuite(setting, share, made);
       }));
 
-    const delivered = made.rulings.filter(({ outcome }) => outcome === 'delivered');
-    const receipts = await Promise.all(delivered.map((ruling) => receiptOf(ruling, findings.targets)));
-    const writes = options.write === true && stopped !== 'interrupted' && delivered.length > 0;
-    const waiting = stopped && made.changes.length === 0 ? [] : saveProposals(project, made.changes, receipts);
-    if (writes) write(project, made.changes, receipts);
+    const write = options.write === true && stopped !== 'interrupted';
+    const terms = { targets: findings.targets, choice, write, isPartial: stopped !== undefined };
     return {
       before,
       rulings: made.rulings.map((one) => ({
         ...one,
         proposal: { ...one.proposal, file: fromCwd(project, one.proposal.file) },
       })),
-      files: made.changes.map(({ file, before: text }, at) => ({
-        file: fromCwd(project, file),
-        isNew: text === undefined,
-        waitsAt: writes || waiting[at] === undefined ? undefined : relative(project.cwd, waiting[at]),
-      })),
-      receipts: writes ? fromCwd(project, RECEIPT_FILE) : undefined,
-      notes: writes ? await ignoreNotes(project) : [],
+      ...(await deliver(project, made, terms)),
       stopped,
       durationMs: performance.now() - started,
     };
@@ -145,20 +117,4 @@ async function hardenSuite(setting: Setting, { surveyed, witnesses }: Share, mad
     made.rulings.push(...(trial?.rulings ?? []));
     await venue.close();
   }
-}
-
-function write(project: Project, changes: Change[], receipts: Receipt[]): void {
-  const isReplaced = (old: Receipt): boolean =>
-    receipts.some(({ file, name }) => file === old.file && name === old.name);
-  updateReceipts(project, (known) => [...known.filter((old) => !isReplaced(old)), ...receipts], changes);
-  dropProposals(project);
-  // Their verdicts are those of a suite that is no more. Each package keeps its own.
-  const folders = changes.flatMap(({ file }) => upwards(dirname(join(project.root, file)), project.root));
-  for (const packageDir of new Set([project.packageDir, ...folders]))
-    rmSync(lastReportPath({ ...project, packageDir }), { force: true });
-}
-
-async function ignoreNotes({ git, root }: Project): Promise<string[]> {
-  if (!git || !(await ignoresAny(root, [RECEIPT_FILE]))) return [];
-  return [`git ignores ${RECEIPT_FILE}. If .gitignore lists .testbite/, change that to .testbite/local/.`];
 }

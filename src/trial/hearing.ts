@@ -43,7 +43,7 @@ export class Hearing {
     if (first.kind === 'void') return this.rule('broken', first.message);
     if (!(await this.#repeats(first, first.kind === 'failed' ? WARY_RUNS : 1))) return;
     if (first.kind === 'failed') this.rule('finding', `it fails on the present code: ${first.message}`);
-    if (first.kind === 'faulty') await this.#repair(first.message);
+    if (first.kind === 'faulty') this.#repair(first.message);
   }
 
   /** Learns which code it runs. Call it for every test in turn, so that the instrumented code is compiled once. */
@@ -128,11 +128,8 @@ export class Hearing {
     return true;
   }
 
-  async #repair(fault: string): Promise<void> {
-    const text = await this.proposal.repair?.(this.proposal.text, fault);
-    if (text === undefined || text === this.proposal.text) return this.rule('broken', fault);
-    this.proposal = { ...this.proposal, text };
-    await this.admit();
+  #repair(fault: string): void {
+    this.ruling = { proposal: this.proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true };
   }
 
   #placementOf({ file, id }: Mutant): { site: number; switchable: boolean } {

@@ -12,8 +12,6 @@ export interface Proposal {
   file: string;
   text: string;
   aims: Mutant[];
-  /** Asked only about a test that is faulty in itself, until it gives no other text. */
-  repair?(text: string, fault: string): Promise<string | undefined>;
 }
 
 /** In the order of the funnel. */
@@ -21,12 +19,13 @@ export const OUTCOMES = ['broken', 'flaky', 'finding', 'trivial', 'redundant', '
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Ruling {
-  /** With its text as last repaired. */
   proposal: Proposal;
   outcome: Outcome;
   reason: string;
   /** For a delivered test: the mutants that it kills, and that neither the suite nor an earlier delivered test does. */
   kills: Mutant[];
+  /** Set for a `broken` test that is faulty in itself, so that its writer may be asked to mend it. */
+  isRepairable?: boolean;
 }
 
 export type Funnel = Record<'proposed' | Outcome, number>;
