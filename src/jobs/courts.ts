@@ -4,6 +4,7 @@ import { UserError } from '../core/errors.ts';
 import type { Mutant, Status } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
+import type { Overlay } from '../core/run.ts';
 import type { Suites } from '../core/runner.ts';
 import type { DetectedSuites } from '../runners/index.ts';
 import { Bench } from '../trial/bench.ts';
@@ -27,9 +28,16 @@ export interface Setting {
 export interface Venue {
   /** Its runner's name, where that is known. */
   runner: string | undefined;
+  /** Under the standard policy, so never for a model's code. */
   plain: PlainCommand;
-  /** For proposals that stand in these files. It leaves out the mutants that are `killed` by now. */
-  court(files: string[], killed: ReadonlySet<Mutant>): Court;
+  /** Whether the operating system holds processes to the strict policy. */
+  isConfined: boolean;
+  /**
+   * For proposals that stand in these files. It leaves out the mutants that are `killed` by now, and `earlier` has the
+   * files that the job has delivered so far. Set `isStrict` when a model wrote any of either: then the plain command
+   * too runs under the strict policy.
+   */
+  court(files: string[], killed: ReadonlySet<Mutant>, earlier: Overlay, terms?: { isStrict?: boolean }): Court;
   close(): Promise<void>;
 }
 
@@ -48,7 +56,9 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
   };
   const tests = survey.baselines.flatMap(({ group }) => group.files);
   const inspections = script ? inspectionsOf(project.root, suites.dir, script, tests) : [];
-  const plain = new PlainCommand({ ...common, suite: whole, dir: suites.dir, inspections });
+  const command = { ...common, suite: whole, dir: suites.dir, inspections };
+  const plain = new PlainCommand(command);
+  const strictPlain = new PlainCommand({ ...command, copies: copies.strict });
 
   const benches: Bench[] = [];
   const having = (...statuses: Status[]): Mutant[] =>
@@ -60,7 +70,8 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
   return {
     runner,
     plain,
-    court(files, killed) {
+    isConfined: copies.strict.isConfined,
+    court(files, killed, earlier, { isStrict = false } = {}) {
       const bench = new Bench({ ...common, ...commands.alone(files), files });
       benches.push(bench);
       const undetected = having('Survived', 'NoCoverage');
@@ -68,10 +79,11 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
       const caught = [...undetected.filter((mutant) => killed.has(mutant)), ...having('Killed')];
       const own = new Set([...missed, ...caught].map((mutant) => mutant.file));
       const targets = new Map([...findings.targets].filter(([name]) => own.has(name)));
-      return { bench, plain, targets, missed, caught, onProgress };
+      const close = (): Promise<void> => bench.close();
+      return { bench, plain: isStrict ? strictPlain : plain, earlier, targets, missed, caught, onProgress, close };
     },
     async close() {
-      await Promise.all([plain, ...benches].map((one) => one.close()));
+      await Promise.all([plain, strictPlain, ...benches].map((one) => one.close()));
     },
   };
 }

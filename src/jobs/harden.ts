@@ -105,6 +105,7 @@ async function hardenSuite(setting: Setting, { surveyed, witnesses }: Share, mad
     const court = venue.court(
       homes.map(({ file }) => file),
       killed,
+      new Map(made.changes.map(({ file, text }) => [file, text])),
     );
     trial = new Trial(court, proposals, assemble);
     await trial.hold();

@@ -64,6 +64,7 @@ export class Bench {
 
   async close(): Promise<void> {
     const workers = await Promise.all([...this.#workers.values()].map((worker) => worker.catch(() => undefined)));
+    this.#workers.clear();
     await Promise.all(workers.map(async (worker) => worker && !isUnsure(worker) && worker.close()));
   }
 

@@ -18,12 +18,14 @@ export type Kept = Map<Hearing, Mutant[]>;
 export class Company {
   readonly #bench: Bench;
   readonly #plain: PlainCommand;
+  readonly #earlier: Overlay;
   readonly #assemble: Assemble;
   readonly #confirmed = new Map<Mutant, Hearing>();
 
-  constructor(bench: Bench, plain: PlainCommand, assemble: Assemble) {
+  constructor(bench: Bench, plain: PlainCommand, earlier: Overlay, assemble: Assemble) {
     this.#bench = bench;
     this.#plain = plain;
+    this.#earlier = earlier;
     this.#assemble = assemble;
   }
 
@@ -54,13 +56,13 @@ export class Company {
 
   /** Whether the plain command passes with them. Otherwise those to blame are ruled out. */
   async holdsBeside(hearings: Hearing[], files: Overlay): Promise<boolean> {
-    const objection = await this.#plain.objectionTo(files);
+    const objection = await this.#plain.objectionTo(files, this.#earlier);
     if (!objection) return true;
     const named = namedBy(objection, hearings, files);
     for (const [hearing, message] of named) hearing.rule('broken', message);
     if (named.size > 0) return false;
 
-    const control = await this.#plain.objectionTo(PLAIN);
+    const control = await this.#plain.objectionTo(PLAIN, this.#earlier);
     if (control) {
       throw cannotJudge(
         `The tests now fail with no new test among them, so none can be proved beside them.\n  ${control.message}`,
@@ -69,7 +71,7 @@ export class Company {
     }
     let { message } = objection;
     const spoils = async (some: Hearing[]): Promise<boolean> => {
-      const found = await this.#plain.objectionTo(await this.filesOf(some));
+      const found = await this.#plain.objectionTo(await this.filesOf(some), this.#earlier);
       message = found?.message ?? message;
       return found !== undefined;
     };

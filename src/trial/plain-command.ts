@@ -1,4 +1,4 @@
-/** The project's whole test script, under the standard policy, with proposed files in place. */
+/** The project's whole test script, with proposed files in place. */
 
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -52,13 +52,13 @@ export class PlainCommand {
     return worker.run({ group: worker.groups[0]!, overlay: files, skip: setAside, bail: false, limits }, signal);
   }
 
-  /** Why the plain command would be red with these files. */
-  async objectionTo(files: Overlay): Promise<Objection | undefined> {
+  /** Why the plain command would be red with these files, beside those that were delivered `earlier`. */
+  async objectionTo(files: Overlay, earlier: Overlay): Promise<Objection | undefined> {
     for (const inspection of this.#premises.inspections) {
-      const objection = await this.#inspect(inspection, files);
+      const objection = await this.#inspect(inspection, files, earlier);
       if (objection) return objection;
     }
-    const run = await this.run(files);
+    const run = await this.run(new Map([...earlier, ...files]));
     if (isUnsure(run)) return { message: run.unsure };
     if (run.end === 'passed') return undefined;
     const [failure] = run.failures;
@@ -87,10 +87,14 @@ export class PlainCommand {
   }
 
   /** What it says of the project's other files is not held against the proposed ones. */
-  async #inspect({ title, controls = [], ...inspection }: Inspection, files: Overlay): Promise<Objection | undefined> {
+  async #inspect(
+    { title, controls = [], ...inspection }: Inspection,
+    files: Overlay,
+    earlier: Overlay,
+  ): Promise<Objection | undefined> {
     const { command, needs = PLAIN } = inspection.commandFor([...files.keys()]) ?? {};
     if (command === undefined) return undefined;
-    const output = await this.#inCopy(command, new Map([...files, ...needs]), (result, copy) =>
+    const output = await this.#inCopy(command, new Map([...earlier, ...files, ...needs]), (result, copy) =>
       result.end === 'passed' ? '' : withoutCopyPaths(result.output, copy),
     );
     const untouched = controls.filter((file) => !files.has(file));

@@ -17,11 +17,15 @@ const MOST_SECOND_HAND = 12;
 export interface Court {
   bench: Bench;
   plain: PlainCommand;
+  /** The files that earlier trials of the job delivered. */
+  earlier: Overlay;
   targets: Targets;
   /** The mutants that the suite does not notice, and those that it kills. */
   missed: Mutant[];
   caught: Mutant[];
   onProgress?: (progress: Progress) => void;
+  /** Ends its workers, once its trials are over. */
+  close(): Promise<void>;
 }
 
 export class Trial {
@@ -34,7 +38,7 @@ export class Trial {
   /** Of two tests that kill the same, the earlier is delivered. */
   constructor(court: Court, proposals: Proposal[], assemble: Assemble) {
     this.#court = court;
-    this.#company = new Company(court.bench, court.plain, assemble);
+    this.#company = new Company(court.bench, court.plain, court.earlier, assemble);
     this.#hearings = proposals.map((proposal) => new Hearing(proposal, court.bench, court.targets));
   }
 

@@ -53,8 +53,8 @@ const PROPOSALS: Record<string, [body: string, Ruling['outcome'], reason: string
   'meets an exception': ['lib.check("boom")', 'finding', 'boom'],
   'asserts nothing': ['assert.ok(true)', 'trivial', 'kills no mutant'],
   'repeats the suite': ['assert.equal(lib.fee(2), 5)', 'redundant', 'the suite kills'],
-  'is repaired': ['assert.equal(lib.fee(hundred), 0)', 'delivered', 'kills 2 mutants'],
-  'comes second': ['assert.equal(lib.fee(100), 0)', 'redundant', '"is repaired" kills'],
+  'comes first': ['assert.equal(lib.fee(100), 0)', 'delivered', 'kills 2 mutants'],
+  'comes second': ['assert.equal(lib.fee(100), 0)', 'redundant', '"comes first" kills'],
   'spoils the suite': [
     'assert.equal(lib.half(8), 4); lib.state.isSpoiled = true',
     'broken',
@@ -77,25 +77,13 @@ test('accounts for each proposal', async () => {
   const { findings } = await examine(project, { all: true, witness: false, placebos: false, workers: 1 }, workshop);
   const setting = { project, findings, workshop, choice: {}, signal: new AbortController().signal };
   const venue = await openVenue(setting, findings.surveys.get('lib.js')!.made[0]!, 'lib.js');
-  const court = venue.court(['test/a.js'], new Set());
+  const court = venue.court(['test/a.js'], new Set(), new Map());
   const run = court.bench.run.bind(court.bench);
   let turn = 0;
   court.bench.run = (order) => run({ ...order, text: order.text.replace('TURN', () => String(turn++)) });
 
-  const repaired: string[] = [];
   const proposals = Object.entries(PROPOSALS).map(([name, [body]]): Proposal => {
-    const repair = (text: string): Promise<string> => {
-      repaired.push(name);
-      return Promise.resolve(text.replace('hundred', '100'));
-    };
-    return {
-      name,
-      sentence: name,
-      file: 'test/a.js',
-      text: `${HEAD}it('${name}', () => { ${body} });\n`,
-      aims: [],
-      repair,
-    };
+    return { name, sentence: name, file: 'test/a.js', text: `${HEAD}it('${name}', () => { ${body} });\n`, aims: [] };
   });
   const assemble = (kept: Proposal[]): Map<string, string> =>
     new Map(kept.length > 0 ? [['test/a.js', kept.map(({ text }) => text).join('')]] : []);
@@ -106,10 +94,11 @@ test('accounts for each proposal', async () => {
   expect(told).toEqual(
     Object.entries(PROPOSALS).map(([name, [, outcome, reason]]) => [name, outcome, expect.stringContaining(reason)]),
   );
-  expect(new Set(repaired)).toEqual(new Set(['cannot load', 'slips', 'uses testbite', 'is repaired']));
+  const repairable = trial.rulings.filter(({ isRepairable }) => isRepairable).map(({ proposal }) => proposal.name);
+  expect(repairable).toEqual(['cannot load', 'slips', 'uses testbite']);
   const kills = trial.rulings.flatMap((ruling) => ruling.kills.map(({ replacement }: Mutant) => replacement));
   expect(kills.toSorted()).toEqual(['101', '3', 'n * 2', 'total > 100']);
-  expect(trial.files.get('test/a.js')!.match(/(?<=it\(')[^']+/g)).toEqual(['is repaired', 'steps in']);
+  expect(trial.files.get('test/a.js')!.match(/(?<=it\(')[^']+/g)).toEqual(['comes first', 'steps in']);
 
   const idle = new Trial({ ...court, missed: [], caught: [] }, [proposals.at(-1)!], assemble);
   await idle.hold();
