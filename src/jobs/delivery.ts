@@ -6,11 +6,11 @@ import type { Project } from '../core/project.ts';
 import type { Targets } from '../engine/target.ts';
 import { upwards } from '../project/folders.ts';
 import { ignoresAny } from '../project/git.ts';
-import type { Change } from '../store/changes.ts';
+import { type Change, writeChanges } from '../store/changes.ts';
 import { lastReportPath } from '../store/last-report.ts';
 import { dropProposals, saveProposals } from '../store/proposals.ts';
 import type { Receipt } from '../store/receipt-format.ts';
-import { RECEIPT_FILE, updateReceipts } from '../store/receipts.ts';
+import { RECEIPT_FILE, receiptChanges } from '../store/receipts.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import { receiptOf } from '../trial/receipts.ts';
 import { fromCwd } from './file-results.ts';
@@ -44,7 +44,7 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
   const receipts = await Promise.all(delivered.map((ruling) => receiptOf(ruling, terms.targets)));
   const writes = terms.write && delivered.length > 0;
   const waiting = terms.isPartial && made.changes.length === 0 ? [] : saveProposals(project, made.changes, receipts);
-  if (writes) write(project, made.changes, receipts);
+  if (writes) await write(project, made.changes, receipts);
   return {
     files: made.changes.map(({ file, before: text }, at) => ({
       file: fromCwd(project, file),
@@ -56,10 +56,8 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
   };
 }
 
-function write(project: Project, changes: Change[], receipts: Receipt[]): void {
-  const isReplaced = (old: Receipt): boolean =>
-    receipts.some(({ file, name }) => file === old.file && name === old.name);
-  updateReceipts(project, (known) => [...known.filter((old) => !isReplaced(old)), ...receipts], changes);
+async function write(project: Project, changes: Change[], receipts: Receipt[]): Promise<void> {
+  await writeChanges(project, () => [...changes, ...receiptChanges(project, receipts)]);
   dropProposals(project);
   // Their verdicts are those of a suite that is no more. Each package keeps its own.
   const folders = changes.flatMap(({ file }) => upwards(dirname(join(project.root, file)), project.root));

@@ -101,14 +101,14 @@ function isStale({ state }: Told): boolean {
 }
 
 /** Takes the stale kills off their receipts, and drops those that are left with none. */
-export function prune(project: Project, pledges: Pledge[]): void {
+export async function prune(project: Project, pledges: Pledge[]): Promise<void> {
   const keyOf = ({ file, name }: Receipt, kill: Kill): string =>
     JSON.stringify([file, name, kill.file, kill.fingerprint]);
   const stale = new Set(
     pledges.flatMap(({ receipt, kill, told }) => (told && isStale(told) ? keyOf(receipt, kill) : [])),
   );
   if (stale.size === 0) return;
-  updateReceipts(project, (receipts) =>
+  await updateReceipts(project, (receipts) =>
     receipts
       .map((receipt) => ({ ...receipt, kills: receipt.kills.filter((kill) => !stale.has(keyOf(receipt, kill))) }))
       .filter(({ kills }) => kills.length > 0),

@@ -98,7 +98,7 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
     });
   });
   const isPruned = options.prune === true && stopped !== 'interrupted';
-  if (isPruned) prune(here, pledges);
+  if (isPruned) await prune(here, pledges);
   const notReached = sampled.filter(({ told }) => !told).length;
   return {
     command: [...new Set([verdicts?.replayer.command, ofReceipts.command])].filter(Boolean).join('; '),

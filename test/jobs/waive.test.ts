@@ -246,7 +246,7 @@ describe('the file', () => {
   });
 
   test('waits for a lock, and names one that was left behind', async () => {
-    const lock = `${WAIVER_FILE}.lock`;
+    const lock = '.testbite/write.lock';
     const made = folder({ 'a.ts': CODE, [lock]: '' });
     setTimeout(() => made.remove(lock), 300);
     await add(made, ['11']);

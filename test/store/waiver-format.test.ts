@@ -1,7 +1,8 @@
 /** The waiver file as editors, merges and other versions of testbite leave it. */
 
 import { expect, test } from 'vitest';
-import { parseWaivers, printWaivers, type Waiver } from '../../src/store/waiver-format.ts';
+import { parseLines, printLines } from '../../src/store/line-file.ts';
+import { type Waiver, WAIVERS } from '../../src/store/waiver-format.ts';
 import { refusal } from '../project/folder.ts';
 
 const HEADER = '{"testbite":"waivers","formatVersion":1}';
@@ -15,7 +16,7 @@ const [A, B] = [JSON.stringify(waiver('a.ts')), JSON.stringify(waiver('b.ts'))];
 const CLEAN = `${HEADER}\n${A}\n${B}\n`;
 
 function rewritten(text: string): string {
-  return printWaivers(parseWaivers(text, 'w'));
+  return printLines(WAIVERS, parseLines(WAIVERS, text, 'w'));
 }
 
 test.for([
@@ -33,15 +34,15 @@ test('keeps CRLF', () => {
 
 test('keeps kinds and fields that it does not know', () => {
   const text = `${HEADER}\n{"kind":"finding", "n":1.0}\n${JSON.stringify(waiver('a.ts', { ticket: 7 }))}\n`;
-  expect(parseWaivers(text, 'w').waivers).toHaveLength(1);
+  expect(parseLines(WAIVERS, text, 'w').entries).toHaveLength(1);
   expect(rewritten(text)).toBe(text);
 });
 
 test('a reason stays text, on one plain line', () => {
   const waivers = [waiver('a.ts', { reason: 'é 😀 "q" \\ \r\n<<<<<<< x\n\u001B[2J\u009B\u2028\u202E' })];
-  const text = printWaivers({ waivers, others: [], lineEnd: '\n' });
+  const text = printLines(WAIVERS, { entries: waivers, others: [], lineEnd: '\n' });
   expect(text).toMatch(/^(?:[ -~é😀]+\n){2}$/u);
-  expect(parseWaivers(text, 'w').waivers).toEqual(waivers);
+  expect(parseLines(WAIVERS, text, 'w').entries).toEqual(waivers);
 });
 
 test.for([
@@ -56,7 +57,7 @@ test.for([
   [A.replace('a.ts', '/a.ts'), 'not a plain path', 'Restore'],
   [`new syntax\n${HEADER.replace('1', '2')}`, 'w has format version 2, and this testbite reads up to 1', 'Upgrade'],
 ])('refuses %j', async ([lines, cause, remedy]) => {
-  expect(await refusal(() => parseWaivers(`${HEADER}\n${lines}\n`, 'w'))).toEqual({
+  expect(await refusal(() => parseLines(WAIVERS, `${HEADER}\n${lines}\n`, 'w'))).toEqual({
     cause: expect.stringContaining(cause!),
     remedy: expect.stringContaining(remedy!),
   });
