@@ -32,6 +32,10 @@ export interface Config {
   /** As percentages. */
   failUnder?: number;
   minCoverage?: number;
+  /** `VENDOR/NAME` or `agent`. */
+  model?: string;
+  /** In dollars. */
+  maxCost?: number;
   /** `allow`: absolute paths outside the private copy that tests may write. */
   sandbox: { allow: string[] };
   /** In the order of the file. Of those that match a package, later ones win. */

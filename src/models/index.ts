@@ -1,18 +1,60 @@
 /** Chooses who answers a job's requests. */
 
+import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
+import { agentModel } from './agent.ts';
+import { patienceFrom } from './caller.ts';
+import { answersFolder, prepareFolder, promptsFolder } from './folders.ts';
+import { LiveModel } from './live.ts';
 import type { Model, ModelOptions } from './model.ts';
+import type { Provider } from './provider.ts';
+import { commandProvider } from './providers/command.ts';
+import { functionProvider } from './providers/function.ts';
+import { replayModel } from './replay.ts';
+import { Store } from './store.ts';
+
+const DEFAULT_MAX_COST = 2;
+
+type Choice = ModelOptions & { dryRun?: boolean };
 
 /** Whether the options or the config name a model, or recorded answers. */
-export function hasModel(_project: Project, options: ModelOptions): boolean {
-  return (options.model ?? options.modelUrl ?? options.modelCommand ?? options.answers) !== undefined;
+export function hasModel(project: Project, options: ModelOptions): boolean {
+  return isNamed(options) || (options.answers ?? project.config.model) !== undefined;
 }
 
 /** Refuses a wrong choice or a missing key at once, and sends nothing. */
-export function openModel(
-  _project: Project,
-  _options: ModelOptions & { dryRun?: boolean },
-  _signal: AbortSignal,
-): Promise<Model> {
-  throw new Error('not built');
+export async function openModel(project: Project, options: Choice, signal: AbortSignal): Promise<Model> {
+  const { answers, dryRun, maxCost = project.config.maxCost ?? DEFAULT_MAX_COST } = options;
+  if (!(maxCost >= 0)) throw usageError(`maxCost is ${maxCost}, which is no sum of dollars.`, 'Give 0 or more.');
+  if (answers !== undefined && !isNamed(options)) return replayModel(project.cwd, answers);
+
+  const provider = await providerOf(project, isNamed(options) ? options : { model: project.config.model, dryRun });
+  const store = new Store(answersFolder(project, answers, provider?.name ?? 'agent'));
+  if (!dryRun)
+    for (const dir of [store.dir, ...(provider ? [] : [promptsFolder(project)])]) prepareFolder(project, dir);
+  if (!provider) return agentModel(project, store);
+  return new LiveModel(provider, store, { maxCost, patience: patienceFrom(process.env), signal });
+}
+
+function isNamed({ model, modelUrl, modelCommand }: ModelOptions): boolean {
+  return (model ?? modelUrl ?? modelCommand) !== undefined;
+}
+
+/** The agent is none, since it cannot be called. */
+async function providerOf(project: Project, choice: Choice): Promise<Provider | undefined> {
+  const { model, modelUrl, modelCommand } = choice;
+  if (modelCommand !== undefined) {
+    if ((model ?? modelUrl) === undefined) return commandProvider(modelCommand, project.cwd);
+    throw twoModels('--model-command', model === undefined ? '--model-url' : '--model');
+  }
+  if (typeof model === 'function' || model === 'agent') {
+    if (modelUrl !== undefined) throw twoModels(model === 'agent' ? '--model agent' : 'a function', '--model-url');
+    return model === 'agent' ? undefined : functionProvider(model);
+  }
+  if ((model ?? modelUrl) === undefined) return undefined;
+  throw usageError('This version cannot call a server.', 'Use --model agent or --model-command.');
+}
+
+function twoModels(first: string, second: string): Error {
+  return usageError(`Both ${first} and ${second} say who answers.`, 'Give only one of them.');
 }

@@ -80,6 +80,8 @@ export interface Quote {
 export interface Account {
   model: string;
   cost: Cost;
+  /** How many requests the model answered in this run. */
+  asked: number;
   /** How many answers came from the store. */
   recalled: number;
   waiting: OpenRequest[];

@@ -101,6 +101,16 @@ export const configSchema = z
     isolated,
     failUnder,
     minCoverage,
+    model: z
+      .string({ error: '"agent", or a name after anthropic/, openai/, google/ or ollama/' })
+      .regex(/^(?:agent|(?:anthropic|openai|google|ollama)\/\S+)$/)
+      .optional()
+      .meta({ description: 'The model that writes tests, as for --model.', examples: ['anthropic/claude-sonnet-4-5'] }),
+    maxCost: z
+      .number({ error: 'a number of dollars, 0 or more' })
+      .min(0)
+      .optional()
+      .meta({ description: 'The most that one run may spend on a model, in dollars. By default, 2.', examples: [0.5] }),
     packages: z
       .record(z.string(), packageSettings, { error: 'an object' })
       .optional()

@@ -62,6 +62,8 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
     runner: file.runner,
     testCommand: file.testCommand,
     workers: file.workers,
+    model: file.model,
+    maxCost: file.maxCost,
     isolated: file.isolated ?? false,
     sandbox: { allow: (file.sandbox?.allow ?? []).map(absolute) },
     packages: await Promise.all(packages),

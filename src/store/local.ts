@@ -21,7 +21,7 @@ export function writeLocal(project: Project, name: string, content: string | Uin
 }
 
 /** A reader, or a second run, finds the old text or the new one and never a part. */
-function writeWhole(path: string, content: string | Uint8Array): void {
+export function writeWhole(path: string, content: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
