@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { type Failure, isUnsure, type Run, testOf, type Unsure } from '../core/run.ts';
+import { isTitled } from './drafts/titles.ts';
 
 export type Evidence =
   | { kind: 'passed' }
@@ -58,10 +59,9 @@ export function evidenceOf(
   return { kind: 'failed', message };
 }
 
-/** Whether it is the failure of the test with this title, or of one of its cases. Runners escape titles differently. */
+/** Whether it is the failure of the test with this title, or of one of its cases. */
 export function isOfTest(failure: Failure, name: string): boolean {
-  const [path, own] = [bare(` > ${testOf(failure)?.name ?? ''}`), bare(` > ${name}`)];
-  return path.endsWith(own) || path.includes(`${own}[`);
+  return isTitled(testOf(failure)?.name ?? '', name);
 }
 
 /** Whether no single test is to blame. */
@@ -69,10 +69,6 @@ function isOfFile(failure: Failure): boolean {
   const name = testOf(failure)?.name ?? '';
   const isPath = failure.title !== undefined && /^\S+\.[cm]?[jt]sx?$/.test(name);
   return name === '' || isPath || CANNOT_LOAD.test(`${name} ${failure.message}`);
-}
-
-function bare(title: string): string {
-  return title.replaceAll(/[\\\s]/g, '').replaceAll('›', '>');
 }
 
 function isOthers(failure: Failure, { name, file }: Subject, isAlone: boolean): boolean {

@@ -4,6 +4,7 @@ import { abridged } from '../core/one-line.ts';
 import type { Source } from '../core/source.ts';
 import type { Targets } from '../engine/target.ts';
 import type { Kill, Receipt } from '../store/receipt-format.ts';
+import { spellsComputed } from './drafts/titles.ts';
 import type { Ruling } from './proposal.ts';
 
 export async function receiptOf({ proposal, kills }: Ruling, targets: Targets): Promise<Receipt> {
@@ -26,5 +27,5 @@ export function hasTest({ file, text }: Source, name: string): boolean {
       .slice(1)
       .some((rest) => rest.split(/\s*\(/, 1)[0] === name);
   const [code, title] = [text.replaceAll('\\', ''), name.replaceAll('\\', '')];
-  return ["'", '"', '`'].some((quote) => code.includes(quote + title + quote));
+  return ["'", '"', '`'].some((quote) => code.includes(quote + title + quote)) || spellsComputed(code, title);
 }

@@ -50,6 +50,8 @@ interface Requests {
   mentions: [{ text: string }, Mentions];
   /** As src/witness/python/seeds.ts has them. */
   seeds: [object, unknown];
+  /** As src/trial/drafts/python.ts has them. */
+  draft: [object, unknown];
   /** For the proof of purity, which knows the shapes of the answers. */
   capabilities: [{ text: string; mutated: Span[] }, unknown];
   callCapabilities: [{ texts: string[] }, unknown];

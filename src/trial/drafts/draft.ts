@@ -23,12 +23,16 @@ export interface Placing {
   /** Where the file stands, from the project's root. */
   file: string;
   interpreter?: string;
+  /** Without it, nothing is objected to for mocking the code under test. */
+  subject?: { file: string; name: string };
 }
 
 export interface AnswerPlacing extends Placing {
   isCutOff: boolean;
-  /** The project's test file whose line endings it takes. */
+  /** The text of the project's test file whose line endings it takes. */
   sample: string;
+  /** Names that its tests may not have: those of a file that it is to be joined to. */
+  taken?: string[];
   /** What it is to test, named as in an outline, and the file of that. */
   subject: { file: string; name: string };
 }

@@ -19,7 +19,7 @@ export function isTest(module: Module, node: Node): node is Call {
   return TEST.test(declaredBy(module, node) ?? '');
 }
 
-function isSuite(module: Module, node: Node): node is Call {
+export function isSuite(module: Module, node: Node): node is Call {
   return SUITE.test(declaredBy(module, node) ?? '');
 }
 

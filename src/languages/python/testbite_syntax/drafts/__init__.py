@@ -1,0 +1,46 @@
+"""Reads a test file for src/trial/drafts/, whose reading.ts gives the shape of the answer."""
+
+import io
+import tokenize
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..tree import Span
+from .file import Change, TestFile
+from .objections import objections_in
+from .parts import Splitter
+from .seeding import seeds_for
+
+Writer = Callable[[Span], dict[str, int]]
+
+
+def draft(request: dict[str, Any], write: Writer) -> object:
+    file = TestFile(request["text"])
+    splitter = Splitter(file)
+    objections = {splitter.index_at(node): why for node, why in objections_in(file, request.get("subject"))}
+
+    def written(changes: list[Change]) -> list[object]:
+        return [{**write(span), "text": text} for span, text in changes]
+
+    parts = []
+    for at, part in enumerate(splitter.parts):
+        fields = {
+            "role": part.role,
+            "shape": part.shape,
+            "parent": part.parent,
+            "needs": sorted(part.needs),
+            "filler": part.filler,
+            "objection": objections.get(at),
+            "test": part.test and {**part.test, "numbering": written(part.numbering)},
+        }
+        parts.append({**write(part.span), **{key: value for key, value in fields.items() if value is not None}})
+    return {"parts": parts, "comments": list(map(write, _comments_in(file))), "mends": written(seeds_for(file))}
+
+
+def _comments_in(file: TestFile) -> Iterator[Span]:
+    for token in tokenize.generate_tokens(io.StringIO(file.text, newline=None).readline):
+        if token.type == tokenize.COMMENT:
+            row = token.start[0]
+            start = file.row_starts[row - 1]
+            end = start + len(file.text[start : file.row_starts[row]].rstrip("\r\n"))
+            yield Span(end - len(token.string), end)

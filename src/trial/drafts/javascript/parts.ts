@@ -1,0 +1,206 @@
+/** Splits a JavaScript or TypeScript test file into parts, and finds which of them need which. */
+
+import { once } from '../../../core/once.ts';
+import type { Span } from '../../../core/source.ts';
+import { isSuite } from '../../../languages/javascript/placebos/declared.ts';
+import { moduleLoadedBy } from '../../../languages/javascript/placebos/module.ts';
+import { callIn, contains, dottedName, isFunction } from '../../../languages/javascript/syntax/nodes.ts';
+import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
+import { declaredNames } from '../../../languages/javascript/syntax/scopes.ts';
+import { type Part, startsLine } from '../reading.ts';
+import { declaredAt, testCallsIn } from './declaring.ts';
+import type { Call, Mention, TestFile } from './file.ts';
+
+/** Calls that change what other code does, whether or not their result is used. */
+const HAS_EFFECT =
+  /(?:^|\.)(?:spyOn|stub\w*|replace(?:Property|Getter|Setter)|useFakeTimers|mock(?:Implementation|Re(?:turn|solved|jected))\w*|should|use|install)(?:\.|$)|^(?:nock\b|sinon\.(?:spy|mock|replace)|mock\.(?:method|getter|setter|module|property))/;
+const JSX_FACTORY = /^(?:React|h|Fragment|jsx)$/;
+
+export class Splitter {
+  readonly parts: Part[] = [];
+  readonly #file: TestFile;
+  readonly #tests: Call[];
+  readonly #owners = new Map<Node, number>();
+  /** By name, the parts that declare it and the block in which each holds. */
+  readonly #declarers = new Map<string, { at: number; scope: Node }[]>();
+  /** Functions that declare tests when they are called. */
+  readonly #factories = new Set<number>();
+
+  constructor(file: TestFile) {
+    this.#file = file;
+    this.#tests = testCallsIn(file);
+    this.#addAll(file.parsed.program.body, undefined);
+    for (const mention of file.mentions) this.#link(mention);
+    const factories = [...this.#declarers].flatMap(([name, all]) => (JSX_FACTORY.test(name) ? all : []));
+    for (const node of file.all)
+      if (/^JSX(?:Element|Fragment)$/.test(node.type)) this.partAt(node)?.needs.push(...factories.map(({ at }) => at));
+  }
+
+  /** The innermost part that holds a node. */
+  partAt(node: Node): Part | undefined {
+    return this.parts[this.#indexAt(node)];
+  }
+
+  #indexAt(inner: Node): number {
+    let node: Node | null | undefined = inner;
+    while (node && !this.#owners.has(node)) node = node.parent;
+    return node ? this.#owners.get(node)! : -1;
+  }
+
+  #add(node: Node | Span, part: Pick<Part, 'role' | 'shape' | 'parent'>, names: string[] = [], scope?: Node): number {
+    const at = this.parts.push({ start: node.start, end: node.end, needs: [], ...part }) - 1;
+    if ('type' in node) this.#owners.set(node, at);
+    for (const name of names) once(this.#declarers, name, () => []).push({ at, scope: scope! });
+    return at;
+  }
+
+  #addAll(statements: Node[], parent: number | undefined): void {
+    const { text } = this.#file.source;
+    let guard: number | undefined;
+    for (const statement of statements) {
+      const part = this.parts[this.#addStatement(statement, parent)]!;
+      // Without semicolons, the one that guards a line such as `;[1, 2].forEach(…)` ends the statement before.
+      part.start = guard ?? part.start;
+      guard = text[part.end - 1] === ';' && startsLine(text, part.end - 1) ? part.end - 1 : undefined;
+      if (guard === undefined || guard === statement.start) continue;
+      const comments = this.#file.parsed.comments.filter((one) => contains(statement, one));
+      part.end = text.slice(0, guard).trimEnd().length;
+      for (const { start, end } of comments.toReversed())
+        if (end === part.end) part.end = text.slice(0, start).trimEnd().length;
+    }
+  }
+
+  #addStatement(statement: Node, parent: number | undefined): number {
+    const scope = statement.parent!;
+    const add = (role: Part['role'], names: string[] = []): number =>
+      this.#add(statement, { role, shape: 'statement', parent }, names, scope);
+    const tests = this.#tests.filter((test) => contains(statement, test));
+    const call = statement.type === 'ExpressionStatement' ? callIn(statement.expression) : undefined;
+    const names = namesDeclaredBy(statement);
+    if (tests.length > 0 || (call && isSuite(this.#file, call))) {
+      const isLone =
+        tests.length === 1 && (!call || call === tests[0] || /\.(?:forEach|map)$/.test(dottedName(call) ?? ''));
+      const blocks = isLone ? [] : blocksIn(statement, tests);
+      const isTest =
+        tests.length > 0 &&
+        (blocks.length === 0 || !tests.every((one) => blocks.some((block) => contains(block, one))));
+      const at = add(isTest ? 'test' : 'spare', names);
+      if (names.length > 0 && tests.every((test) => isInFunction(test, statement))) this.#factories.add(at);
+      if (isTest) this.parts[at]!.test = declaredAt(this.#file, tests[0]!);
+      else for (const block of blocks) this.#addAll(block.body, at);
+      return at;
+    }
+    if (statement.type === 'ImportDeclaration') {
+      if (statement.specifiers.length === 0) return add('fixed');
+      return this.#addSpecifiers(statement, add('spare'));
+    }
+    if (statement.type === 'VariableDeclaration' && !statement.declare) {
+      const effect = statement.declarations.some(({ init }) => init && hasEffect(init));
+      return this.#addVariables(statement, add(effect ? 'fixed' : 'spare'), effect);
+    }
+    const isDeclaration =
+      names.length > 0 && !statement.type.startsWith('Export') && !Reflect.get(statement, 'declare');
+    return add(isDeclaration ? 'spare' : 'fixed', names);
+  }
+
+  #addSpecifiers({ specifiers, parent: scope, source }: NodeOf<'ImportDeclaration'>, at: number): number {
+    const { text } = this.#file.source;
+    let parent = at;
+    for (const [nth, one] of specifiers.entries()) {
+      if (one.type === 'ImportSpecifier' && parent === at && nth > 0) {
+        const braces = { start: text.lastIndexOf('{', one.start), end: text.lastIndexOf('}', source.start) + 1 };
+        parent = this.#add(braces, { role: 'spare', shape: 'item', parent });
+      }
+      this.#add(one, { role: 'spare', shape: 'item', parent }, [one.local.name], scope);
+    }
+    return at;
+  }
+
+  #addVariables(statement: NodeOf<'VariableDeclaration'>, at: number, isEffect: boolean): number {
+    const scope = statement.parent!;
+    for (const declarator of statement.declarations) {
+      const { id, init } = declarator;
+      if (isEffect) {
+        // The mock stays, and only its name goes.
+        const isPlain =
+          statement.declarations.length === 1 &&
+          init &&
+          callIn(init) &&
+          startsLine(this.#file.source.text, statement.start);
+        if (!isPlain || /^[([`]/.test(this.#file.textOf(init))) continue;
+        const name = { start: statement.start, end: init.start };
+        this.#owners.set(id, this.#add(name, { role: 'spare', shape: 'prefix', parent: at }, declaredNames(id), scope));
+        continue;
+      }
+      const role = init && !moduleLoadedBy(init) && callsIn(init).length > 0 ? 'used' : 'spare';
+      const isList = id.type === 'ObjectPattern' && id.properties.every(({ type }) => type === 'Property');
+      const own = this.#add(declarator, { role, shape: 'item', parent: at }, isList ? [] : declaredNames(id), scope);
+      if (role === 'used') this.parts[at]!.role = role;
+      for (const one of isList ? id.properties : [])
+        this.#add(one, { role: 'spare', shape: 'item', parent: own }, declaredNames(one.value ?? null), scope);
+    }
+    return at;
+  }
+
+  #link(mention: Mention): void {
+    const from = this.#indexAt(mention);
+    const binding = this.#file.bindingOf(mention.name, mention);
+    const holder = binding && (binding.kind === 'parameter' ? binding.owner : blockAround(binding.node));
+    for (const { at, scope } of this.#declarers.get(mention.name) ?? []) {
+      if (at === from || !contains(scope, mention) || (holder && !contains(holder, scope))) continue;
+      const user = this.parts[from]!;
+      user.needs.push(at);
+      if (!this.#factories.has(at) || user.test || contains(this.parts[at]!, user)) continue;
+      // The calls of a function that declares tests stay and go with those tests.
+      user.role = 'spare';
+      this.parts[at]!.needs.push(from);
+    }
+  }
+}
+
+export function namesDeclaredBy(statement: Node): string[] {
+  if (statement.type === 'ExportNamedDeclaration' && statement.declaration)
+    return namesDeclaredBy(statement.declaration);
+  const isTyping = /^TS(?:TypeAliasDeclaration|InterfaceDeclaration|DeclareFunction|ImportEqualsDeclaration)$/.test(
+    statement.type,
+  );
+  return declaredNames(isTyping && 'id' in statement ? (statement.id ?? null) : statement);
+}
+
+export function hasEffect(expression: Node): boolean {
+  const isOwnFake = (name: string): boolean => /^(?:vi|jest|mock)\.fn\b/.test(name);
+  return callsIn(expression).some((call) => {
+    const name = dottedName(call) ?? '';
+    return HAS_EFFECT.test(name) && !isOwnFake(name);
+  });
+}
+
+/** Those that are made when the expression is evaluated. */
+function callsIn(expression: Node): Node[] {
+  return descendants(expression, (_, __, parent) => !isFunction(parent)).filter(
+    ({ type }) => type === 'CallExpression',
+  );
+}
+
+/** The outermost blocks that hold these tests, or else the body of an empty suite. */
+function blocksIn(statement: Node, tests: Call[]): NodeOf<'BlockStatement'>[] {
+  if (statement.type === 'BlockStatement') return [statement];
+  const enters = (_: Node, key: string, parent: Node): boolean =>
+    parent.type !== 'BlockStatement' &&
+    !tests.some((test) => test === parent) &&
+    (tests.length > 0 || key !== 'callee');
+  return descendants(statement, enters)
+    .filter((node) => node.type === 'BlockStatement')
+    .filter((block) => tests.length === 0 || tests.some((test) => contains(block, test)));
+}
+
+function isInFunction(inner: Node, outer: Node): boolean {
+  for (let node = inner; node !== outer.parent; node = node.parent!) if (isFunction(node)) return true;
+  return false;
+}
+
+function blockAround(declaration: Node): Node {
+  let node = declaration.parent!;
+  while (node.type !== 'BlockStatement' && node.type !== 'Program') node = node.parent!;
+  return node;
+}
