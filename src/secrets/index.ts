@@ -1,11 +1,16 @@
 /** The one door to the secret scanner. */
 
-/** The same text with each secret masked. Every line and column keeps its place. `file` tells what kind of text it is. */
-export async function redact(text: string, _file?: string): Promise<string> {
-  return text;
-}
+import { Secrets } from './secrets.ts';
 
-/** Whether a text holds a mask that `redact` made, or a part of one. */
-export function hasMask(_text: string): boolean {
-  return false;
+export { hasMask, mayStandFor } from './mask.ts';
+export { Secrets };
+
+/**
+ * The same text with each secret masked. Every line and column keeps its place. `file` tells what kind of text it is.
+ *
+ * It knows only this text and the environment. Where there is a project, use `(await secretsOf(project)).redact(text)`
+ * from src/project/secrets.ts, which also masks a password that a failure or a mutant quotes without its name.
+ */
+export function redact(text: string, file?: string): Promise<string> {
+  return Promise.resolve(new Secrets().redact(text, file));
 }
