@@ -21,7 +21,7 @@ export function addressSecrets(text: string): Span[] {
     ...find(LONE_TOKEN, isUnlikeWords),
     ...find(CURL_USER, () => true),
     ...find(SCHEME, (value, start) => {
-      if (isInHeader(start) || /earer $/.test(text.slice(start - 6, start))) return isUnlikeWords(value) || value.length >= 16;
+      if (isInHeader(start) || text.endsWith('earer ', start)) return isUnlikeWords(value) || value.length >= 16;
       return value.length >= 12 && isRandom(value);
     }),
   ];

@@ -68,7 +68,10 @@ export class KnownValues {
     if (isOrderly(run)) return false;
     if (/^(?:…|\.{3})/.test(after) || /(?:…|['"\w]\.{3})$/.test(text.slice(Math.max(0, start - 4), start))) return true;
     if (run.length >= TELLING_FRAGMENT) return true;
-    return run.length >= SHORTEST_FRAGMENT && run.split(/[-_.\s]/).some((piece) => piece.length >= WINDOW && isUnlikeWords(piece));
+    return (
+      run.length >= SHORTEST_FRAGMENT &&
+      run.split(/[-_.\s]/).some((piece) => piece.length >= WINDOW && isUnlikeWords(piece))
+    );
   }
 
   #endsIn(text: string): Span[] {

@@ -15,7 +15,9 @@ const STOCK_WORDS = new Set(
    none not null number oauth object of old omit optional origin other pass passphrase passwd password passwords
    placeholder postgres private public pwd qux real redacted redis refresh replace required reset root salt same sample
    secret secrets session set sha short some str string test testing text the this todo token tokens true type uint
-   different incorrect mismatch strong weak undefined unknown unset user username utf valid value with wrong x your`.split(/\s+/),
+   different incorrect mismatch strong weak undefined unknown unset user username utf valid value with wrong x your`.split(
+    /\s+/,
+  ),
 );
 const TECHNICAL_NUMBER = /(?<=int|float|base|sha|utf|oauth|md|[hre]s)(?:1|2|5|8|16|32|64|256|384|512)(?!\d)/gi;
 const REFERENCE = /\$\{|\{\{|\$\(|#\{|\{[\w.[\]!:]*\}|%\(\w+\)|%[sd]\b|^\$[A-Z_a-z]+$|^%\w+%$|^<.*>$|^\[.*\]$/;

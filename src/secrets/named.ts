@@ -66,7 +66,7 @@ function doubted(name: Name): Name {
 /** The literal that `opening` ends at, and those that are joined to it. */
 function literalSecrets(text: string, name: Name, opening: RegExpExecArray): Span[] {
   const pieces: Span[] = [];
-  for (let open: RegExpExecArray | null = opening; open && pieces.length < 8; ) {
+  for (let open: RegExpExecArray | null = opening; open && pieces.length < 8;) {
     const [start, quote] = [open.index + open[0].length, open[1]!];
     const end = closeOf(text, start, quote);
     if (end === undefined) break;

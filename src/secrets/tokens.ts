@@ -46,7 +46,10 @@ function vendorSecrets(text: string, runs: Span[]): Span[] {
   if (pieces.length === 0) return [];
   const joined = pieces.map((piece) => piece.text).join(' ');
   const own = [...joined.matchAll(VENDOR)].filter(([token]) => isUnlikeWords(token) && /[A-Za-z\d]{8}/.test(token));
-  const found = [...presetSecrets(joined), ...own.map(({ 0: one, index }) => ({ start: index, end: index + one.length }))];
+  const found = [
+    ...presetSecrets(joined),
+    ...own.map(({ 0: one, index }) => ({ start: index, end: index + one.length })),
+  ];
   let [at, offset] = [0, 0];
   return found
     .toSorted((a, b) => a.start - b.start)

@@ -34,7 +34,8 @@ export function planted(seed: string): Planted[] {
     void all.push({ kind, name, text: before + core + after, core });
   const token = (kind: string, prefix: string[], length: number, alphabet?: string): void =>
     add(kind, prefix.join(''), chance(seed + kind, length, alphabet));
-  const word = (kind: string): string => `hunt${chance(seed + kind, 3, '23456789')}${chance(kind + seed, 4, 'aeiklmnor')}`;
+  const word = (kind: string): string =>
+    `hunt${chance(seed + kind, 3, '23456789')}${chance(kind + seed, 4, 'aeiklmnor')}`;
 
   token('AWS key id', ['AK', 'IA'], 16, `${UPPER}234567`);
   token('GitHub token', ['gh', 'p_'], 36);

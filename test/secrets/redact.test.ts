@@ -87,8 +87,11 @@ describe('a text by itself', () => {
 
 describe('a value that was learned', () => {
   const long = ['Tr0ub4dor', 'And3Horses', 'Password'].join('');
-  const secrets = new Secrets({ DEPLOY_TOKEN: 'q7velvet42', PWD: '/home/me/app2', DB: `mysql://a:${'p%40ss77word'}@h` })
-    .learn(`password = '${WORD}'; secret = "${long}"; passphrase = 'it\\'s 4 me'; const apiKey = 'sunshine';`);
+  const secrets = new Secrets({
+    DEPLOY_TOKEN: 'q7velvet42',
+    PWD: '/home/me/app2',
+    DB: ['mysql://a', 'p%40ss77word@h'].join(':'),
+  }).learn(`password = '${WORD}'; secret = "${long}"; passphrase = 'it\\'s 4 me'; const apiKey = 'sunshine';`);
 
   test.each([
     [`expected '«${WORD}»' to be ''`],
