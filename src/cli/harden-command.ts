@@ -1,11 +1,13 @@
 /** The command line of `testbite harden`. */
 
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { usageError } from '../core/errors.ts';
-import type { HardenOptions } from '../jobs/harden.ts';
-import { addJudgingFlags, addOutputFlags, addScopeFlags, allowFailingFlag, maxMutantsFlag, valued } from './flags.ts';
+import { DEFAULT_LIMITS, HARDEN_MODES, type HardenMode, type HardenOptions } from '../jobs/harden-options.ts';
+import { addJudgingFlags, addOutputFlags, addScopeFlags, allowFailingFlag, valued } from './flags.ts';
+import { addModelFlags, modelOptionsOf } from './model-flags.ts';
 import type { Presentation } from './output.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
+import { parseCount } from './values.ts';
 
 export interface HardenRequest {
   command: 'harden';
@@ -16,42 +18,77 @@ export interface HardenRequest {
 }
 
 const EXAMPLES = `
-The tests pin present behaviour: what the code does now, which is not always what it should do.
+A delivered test passes now and fails on a mutant. That does not show that the behaviour is intended: read each one.
 
 Examples:
-  testbite harden                   show the tests for what changed
-  testbite harden src/cart.ts --write`;
+  testbite harden                              pin witnesses for what changed, with no model
+  testbite harden src/cart.ts --write
+  testbite harden --model agent                let your coding agent write the rest
+  testbite harden --model ollama/qwen3 --mode example,property`;
 
 export function defineHarden(program: Command): Command {
+  const limit = (flags: string, help: string, usual: number, parse = parseCount): Option =>
+    valued(flags, `${help} (default: ${usual})`, parse);
+  const { maxMutants, maxFunctions, maxTestsPerFunction, rounds, repairs } = DEFAULT_LIMITS;
   const harden = program
     .command('harden')
     .summary('write tests that kill the survivors')
-    .description('Write a test for each survivor that has a witness, and deliver those that are proved to kill it.')
+    .description('Have tests written for the mutants that go unnoticed, and deliver those that are proved to kill one.')
     .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
     .addHelpText('after', EXAMPLES)
     .option('--write', 'add the delivered tests and their receipts to the project')
-    .addOption(valued('--mode <modes>', 'where the tests come from: witness (the default)', parseModes));
-  addScopeFlags(harden).addOption(maxMutantsFlag());
+    .addOption(
+      valued(
+        '--mode <modes>',
+        'any of witness,example,property (default: witness, and example with a model)',
+        parseModes,
+      ),
+    );
+  addScopeFlags(harden).addOption(
+    valued('--max-mutants <n>', `judge an even, repeatable sample (default: ${maxMutants} with a model)`, parseCount),
+  );
+  addModelFlags(harden)
+    .option('--dry-run', 'show what would be sent and its worst-case price, and send nothing')
+    .addOption(limit('--max-functions <n>', 'ask about this many functions', maxFunctions))
+    .addOption(limit('--max-tests-per-function <n>', 'keep this many tests for each', maxTestsPerFunction))
+    .addOption(limit('--rounds <n>', 'ask this often while mutants are left', rounds))
+    .addOption(limit('--repairs <n>', "send an answer's faulty tests back this often", repairs, parseRepairs))
+    .option('--no-sandbox', "run a model's tests even where there is no sandbox");
   addJudgingFlags(harden).addOption(allowFailingFlag());
   return addOutputFlags(harden, 'shorten no list');
 }
 
 export function hardenRequest(
   paths: string[],
-  flags: HardenOptions & OutputFlags & { allowFailing?: boolean },
+  flags: HardenOptions & OutputFlags & { mode?: HardenMode[]; allowFailing?: boolean },
 ): HardenRequest {
-  const options = { ...checkOptionsOf(paths, flags), write: flags.write };
+  const { mode: modes, write, dryRun, sandbox, maxFunctions, maxTestsPerFunction, rounds, repairs } = flags;
+  if (dryRun && write) throw usageError('--dry-run writes nothing, and --write does.', 'Give only one of them.');
+  const limits = { maxFunctions, maxTestsPerFunction, rounds, repairs };
+  const options = {
+    ...checkOptionsOf(paths, flags),
+    ...modelOptionsOf(flags),
+    ...limits,
+    modes,
+    write,
+    dryRun,
+    sandbox,
+  };
   return { command: 'harden', options, allowFailing: flags.allowFailing, presentation: presentationOf(flags) };
 }
 
-function parseModes(value: string, flag: string): string {
-  const other = value.split(',').find((mode) => mode.trim() !== 'witness');
-  if (other === undefined) return value;
-  const needsModel = /^(?:example|property)$/.test(other.trim());
-  throw usageError(
-    needsModel
-      ? `${flag} ${other.trim()} needs a model, which this version of testbite cannot use.`
-      : `There is no mode "${other}".`,
-    `Use ${flag} witness, or leave the flag out.`,
-  );
+function parseRepairs(value: string, flag: string): number {
+  if (/^\d{1,9}$/.test(value)) return Number(value);
+  throw usageError(`${flag} got "${value}", which is not a whole number of 0 or more.`, `For none: ${flag} 0`);
+}
+
+function parseModes(value: string, flag: string): HardenMode[] {
+  return value.split(',').map((word) => {
+    const mode = HARDEN_MODES.find((known) => known === word.trim());
+    if (mode) return mode;
+    throw usageError(
+      `There is no mode "${word}".`,
+      `Give ${flag} any of witness, example and property, with commas between.`,
+    );
+  });
 }

@@ -17,7 +17,7 @@ export async function runHarden({ options, allowFailing, presentation }: HardenR
     flagged: 'survived',
     job: (hooks) => harden(project, { ...options, ...hooks }),
     async finish(result) {
-      const { before, receipts } = result;
+      const { before, receipts, model } = result;
       // So that `waive` knows the ids in this report.
       if (receipts === undefined) keepAsLastReport(before, project);
       const isRed = hasRedTests(before, { allowFailing });
@@ -25,7 +25,8 @@ export async function runHarden({ options, allowFailing, presentation }: HardenR
         json: () => hardenJson(result),
         text: (style) => hardenText(result, isRed, style),
       });
-      return isRed ? ExitCode.CannotJudge : ExitCode.Ok;
+      if (model?.account.waiting.length) return ExitCode.Waiting;
+      return isRed || model?.account.failure ? ExitCode.CannotJudge : ExitCode.Ok;
     },
   });
 }

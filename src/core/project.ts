@@ -36,6 +36,8 @@ export interface Config {
   model?: string;
   /** In dollars. */
   maxCost?: number;
+  /** Absolute paths of modules with generators for property tests. */
+  generators: string[];
   /** `allow`: absolute paths outside the private copy that tests may write. */
   sandbox: { allow: string[] };
   /** In the order of the file. Of those that match a package, later ones win. */

@@ -2,7 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { isUnsure, type Overlay, testOf } from '../core/run.ts';
 import type { Source } from '../core/source.ts';
@@ -30,34 +30,25 @@ export interface Grounds {
   pending: Overlay;
 }
 
-/** Keeps the start and the end of the name, by which runners know a test file. */
-export function witnessFileBeside(file: string): string {
-  const { dir, name, ext } = posix.parse(file);
-  if (/[._-]witness\b|_witness_|Witness/.test(name)) return file;
-  const [, stem, ending] = /^(.+?)((?:[._-](?:[Tt]ests?|[Ss]pec))+|Test|Spec)$/.exec(name) ?? [];
-  if (stem === undefined || ending === undefined) {
-    const plain = ext === '.py' ? `${name}_witness` : name === 'test' ? 'test-witness' : `${name}.witness`;
-    return posix.join(dir, plain + ext);
-  }
-  // As in `cart.unit.test.ts`, all that follows the first dot may matter.
-  const [, first = stem, kinds = ''] = /^([^.]+)(\..*)$/.exec(stem) ?? [];
-  const word = kinds ? '.witness' : /^[._-]/.test(ending) ? `${ending[0]}witness` : 'Witness';
-  return posix.join(dir, first + word + kinds + ending + ext);
+/** A new file, and the test file whose style it follows. */
+export interface Wish {
+  file: string;
+  beside: string;
 }
 
-/** By the test file that they stand beside. A text says why there is no home. */
-export async function homesFor(besides: string[], grounds: Grounds): Promise<Map<string, Home | string>> {
-  const firsts = new Map<string, Home | string>();
-  for (const beside of besides) firsts.set(beside, await homeAt(witnessFileBeside(beside), beside, grounds));
+/** One for each wish: its file if the command runs that, or else the one beside it. A text says why there is no home. */
+export async function homesFor(wishes: Wish[], grounds: Grounds): Promise<(Home | string)[]> {
+  const firsts = await Promise.all(wishes.map(({ file, beside }) => homeAt(file, beside, grounds)));
   const run = await thoseRun(
-    [...firsts.values()].filter((home) => typeof home !== 'string'),
+    firsts.filter((home) => typeof home !== 'string'),
     grounds,
   );
-  const homes = new Map<string, Home | string>();
-  for (const [beside, home] of firsts) {
-    homes.set(beside, typeof home !== 'string' && run.has(home.file) ? home : await homeAt(beside, beside, grounds));
-  }
-  return homes;
+  return Promise.all(
+    wishes.map(async ({ beside }, at) => {
+      const home = firsts[at]!;
+      return typeof home !== 'string' && run.has(home.file) ? home : homeAt(beside, beside, grounds);
+    }),
+  );
 }
 
 async function homeAt(file: string, beside: string, grounds: Grounds): Promise<Home | string> {

@@ -5,6 +5,7 @@ import { once } from '../core/once.ts';
 import type { Witness } from '../core/witness.ts';
 import type { Assemble } from '../trial/company.ts';
 import type { Proposal, Ruling } from '../trial/proposal.ts';
+import { witnessFileBeside } from './file-names.ts';
 import { type Grounds, type Home, homesFor } from './homes.ts';
 import { type NamedPin, pinsOf, sentenceOf, titleOf } from './pins.ts';
 
@@ -18,12 +19,14 @@ export interface WitnessTests {
 
 export async function proposeWitnessTests(witnesses: [Mutant, Witness][], grounds: Grounds): Promise<WitnessTests> {
   const pins = pinsOf(witnesses);
-  const homes = await homesFor([...new Set(pins.map(({ beside }) => beside))], grounds);
+  const besides = [...new Set(pins.map(({ beside }) => beside))];
+  const wishes = besides.map((beside) => ({ file: witnessFileBeside(beside), beside }));
+  const homes = await homesFor(wishes, grounds);
   /** By file, and then by name. */
   const tenants = new Map<string, { home: Home; pins: Map<string, NamedPin> }>();
   const [proposals, homeless]: [Proposal[], Ruling[]] = [[], []];
   for (const pin of pins) {
-    const found = homes.get(pin.beside)!;
+    const found = homes[besides.indexOf(pin.beside)]!;
     const common = { sentence: sentenceOf(pin), aims: pin.aims };
     if (typeof found === 'string') {
       const proposal = { ...common, name: titleOf(pin), file: pin.beside, text: '' };

@@ -86,6 +86,13 @@ export const configSchema = z
       )
       .optional()
       .meta({ description: 'Mutants that are reported as ignored.', examples: [{ callees: ['track'] }] }),
+    generators: z
+      .union([text, texts], { error: 'a path, or a list of paths' })
+      .optional()
+      .meta({
+        description: "Modules with the project's own generators for property tests, as paths from this file.",
+        examples: ['test/arbitraries.ts'],
+      }),
     base: text.optional().meta({
       description: 'The branch or commit that changes are measured from.',
       examples: ['origin/develop'],

@@ -57,6 +57,7 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
     dir,
     include: file.include ?? [],
     exclude: file.exclude ?? [],
+    generators: [file.generators ?? []].flat().map(absolute),
     ignore: { operators: file.ignore?.operators ?? [], callees: file.ignore?.callees ?? [] },
     base: file.base,
     runner: file.runner,

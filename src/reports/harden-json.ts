@@ -6,11 +6,12 @@ import type { HardenResult } from '../jobs/harden.ts';
 import { funnelOf } from '../trial/proposal.ts';
 import { editOf, hardened } from './harden-outcome.ts';
 import type { Located } from './located.ts';
+import { accountJson, dryRunJson } from './model-json.ts';
 import { printJson } from './plain.ts';
 
 export function hardenJson(result: HardenResult): string {
-  const { before, rulings, files, receipts, stopped, notes } = result;
-  const { placeOf, left, score } = hardened(result);
+  const { before, rulings, files, receipts, stopped, notes, modes, model } = result;
+  const { placeOf, left, skipped, score } = hardened(result);
   const described = (located: Located): object => ({
     id: located.mutant.id,
     file: located.file.source.file,
@@ -31,15 +32,19 @@ export function hardenJson(result: HardenResult): string {
     findings: rulings
       .filter(({ outcome }) => outcome === 'finding')
       .map(({ proposal: { name, file, text }, reason }) => ({ name, file, failure: reason, text })),
-    cost: { usd: 0, inputTokens: 0, outputTokens: 0 },
+    ...accountJson(model?.account),
+    ...(model?.quotes && dryRunJson(model.quotes)),
+    modes,
+    answers: model?.exchanges.map(({ name, ...exchange }) => ({ function: name, ...exchange })),
     funnel: funnelOf(rulings),
     score: { before: counted(score.before), after: counted(score.after) },
     written: receipts !== undefined,
     files,
     killed: rulings.flatMap(({ kills }) => kills.map(placeOf)).map(described),
     left: left.map((located) => ({ ...described(located), reason: located.why })),
+    skipped: skipped.map((located) => ({ ...described(located), reason: located.why })),
     emptyBecause: before.emptyBecause,
     stopped,
-    notes: [...before.notes, ...notes],
+    notes: [...before.notes, ...notes, ...(model?.account.notes ?? [])],
   });
 }

@@ -2,11 +2,13 @@
 
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
+import type { Quote } from '../models/model.ts';
 import { funnelOf, OUTCOMES, type Ruling } from '../trial/proposal.ts';
 import { editLine } from './diff.ts';
-import { editOf, type Hardened, hardened, NO_WITNESS } from './harden-outcome.ts';
+import { editOf, type Hardened, hardened } from './harden-outcome.ts';
 import { notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { groupBy, locate, type Located } from './located.ts';
+import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -17,7 +19,8 @@ const MOST_LISTED = 10;
 const PINS = 'These tests pin present behaviour, which is not always what is intended. Read each sentence.';
 
 export function hardenText(result: HardenResult, isRed: boolean, options: TextOptions): string {
-  const { before, rulings, stopped, durationMs } = result;
+  const { before, rulings, stopped, durationMs, model } = result;
+  if (model?.quotes) return dryRunText(result, model.quotes, options);
   const outcome = hardened(result);
   const having = (...outcomes: Ruling['outcome'][]): Ruling[] =>
     rulings.filter((one) => outcomes.includes(one.outcome));
@@ -40,21 +43,55 @@ export function hardenText(result: HardenResult, isRed: boolean, options: TextOp
       [...shown.flatMap(rulingEntry), ...hiddenNote(failed.length - shown.length, options)],
       options,
     ),
-    section('Still unnoticed', leftLines(outcome, options), options),
+    section('Requests that gave no new test', lapseLines(result, options), options),
+    section('Still unnoticed', mutantBlocks(outcome.left, options), options),
+    section('Left out', mutantBlocks(outcome.skipped, options), options),
     ...setAsideSections(before, options),
     unjudgedSection(locate(before.files), options),
     skippedSection(before, options),
-    notesSection({ ...before, notes: [...before.notes, ...result.notes] }, options),
+    notesSection({ ...before, notes: [...before.notes, ...result.notes, ...(model?.account.notes ?? [])] }, options),
     [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), ...figures(result, outcome, options)],
     isRed ? [redLine(options)] : [],
-    section('Next', nextSteps(result, outcome), options),
+    model ? failureSection(model.account, options) : [],
+    model?.account.waiting.length
+      ? waitingSection(model.account.waiting, options)
+      : section('Next', nextSteps(result, outcome), options),
   ]);
 }
 
-function nothingToDo({ before, rulings, stopped }: HardenResult, { left }: Hardened): string {
+function dryRunText(result: HardenResult, quotes: Quote[], options: TextOptions): string {
+  const { before, durationMs, model } = result;
+  const { left, skipped } = hardened(result);
+  const pinned = result.rulings.flatMap(({ kills }) => kills).length;
+  return page([
+    [
+      `Scope: ${visible(before.scope)} (${duration(durationMs)})`,
+      ...(pinned > 0 ? [`Witness tests would kill ${plural(pinned, 'mutant')} first, at no cost.`] : []),
+    ],
+    section(
+      'Left out',
+      mutantBlocks([...left.filter(({ mutant }) => model!.whyLeft.has(mutant)), ...skipped], options),
+      options,
+    ),
+    dryRunSection(quotes, model!.account, options),
+  ]);
+}
+
+function lapseLines({ model }: HardenResult, options: TextOptions): string[] {
+  const lapses = model?.exchanges.filter(({ reason }) => reason !== undefined) ?? [];
+  const blocks = [...groupBy(lapses, ({ outcome, reason }) => `${outcome}: ${reason}`)].map(([why, all]) => {
+    const names = [...new Set(all.map(({ name, file }) => visible(`${name} in ${file}`)))];
+    const shown = capped(names, MOST_LISTED, options);
+    return [...messageLines(why), ...indent([...shown, ...hiddenNote(names.length - shown.length, options)])];
+  });
+  return spaced(blocks);
+}
+
+function nothingToDo({ before, rulings, stopped, model }: HardenResult, { left }: Hardened): string {
   if (rulings.length > 0 || stopped) return '';
   if (before.emptyBecause !== undefined) return `Nothing to do. ${before.emptyBecause}`;
   if (left.length === 0) return 'Nothing to do: no mutant in scope was seen to survive.';
+  if (model) return '';
   if (left.every(({ verdict }) => verdict.status === 'NoCoverage'))
     return 'Nothing to do: a witness starts from a test that runs the code, and no test runs the code that is left.';
   return 'Nothing to do: no witness was found for any survivor.';
@@ -73,20 +110,24 @@ function mutantLine(located: Located, options: TextOptions): string {
   return `${paint('cyan', place(located.file.source.file, located.position), options)}  ${editLine(editOf(located))}`;
 }
 
-function leftLines({ left }: Hardened, options: TextOptions): string[] {
-  const blocks = [...groupBy(left, ({ why }) => why)].map(([why, all]) => {
+function mutantBlocks(mutants: Hardened['left'], options: TextOptions): string[] {
+  const blocks = [...groupBy(mutants, ({ why }) => why)].map(([why, all]) => {
     const shown = capped(all, MOST_LISTED, options).map(
       (one) => `${mutantLine(one, options)}  ${paint('dim', one.mutant.id, options)}`,
     );
     return [
-      `${plural(all.length, 'mutant')}: ${why}`,
+      ...messageLines(`${plural(all.length, 'mutant')}: ${why}`),
       ...indent([...shown, ...hiddenNote(all.length - shown.length, options)]),
     ];
   });
   return spaced(blocks);
 }
 
-function figures({ rulings, files, receipts }: HardenResult, { score }: Hardened, options: TextOptions): string[] {
+function figures(
+  { rulings, files, receipts, model }: HardenResult,
+  { score }: Hardened,
+  options: TextOptions,
+): string[] {
   const funnel = funnelOf(rulings);
   const steps = OUTCOMES.filter((outcome) => funnel[outcome] > 0 || outcome === 'delivered');
   const figure = (ratio: Ratio): string =>
@@ -97,6 +138,7 @@ function figures({ rulings, files, receipts }: HardenResult, { score }: Hardened
       ? [`Tests           ${funnel.proposed} proposed: ${steps.map((step) => `${funnel[step]} ${step}`).join(', ')}`]
       : []),
     ...(score.before.whole > 0 ? [`Mutation score  ${figure(score.before)}${after}`] : []),
+    ...(model ? accountLines(model.account) : []),
     ...files.map(({ file, isNew, waitsAt }) =>
       receipts === undefined
         ? `Waiting         ${visible(waitsAt === undefined ? file : `${waitsAt}, for ${file}`)}`
@@ -105,17 +147,15 @@ function figures({ rulings, files, receipts }: HardenResult, { score }: Hardened
   ];
 }
 
-function nextSteps({ files, receipts }: HardenResult, { left }: Hardened): string[] {
+function nextSteps({ files, receipts, model }: HardenResult, { left }: Hardened): string[] {
   const steps: string[] = [];
   if (receipts !== undefined)
     steps.push(
       `Read the new tests, and commit them with ${visible(receipts)}. \`testbite verify\` replays those receipts.`,
     );
   else if (files.length > 0) steps.push('To add these tests to the project, run the same command with --write.');
-  if (left.some(({ why }) => why === NO_WITNESS))
-    steps.push(
-      'Code that needs the clock, mocks or files gets no witness: see docs/witnesses.md#what-gets-no-witness.',
-    );
+  if (!model && left.length > 0)
+    steps.push('To have a model write tests for the rest, add --model agent or another --model: see docs/models.md.');
   if (left.length > 0)
     steps.push('For what is still unnoticed, write a test by hand, or accept it with `testbite waive`.');
   return steps;

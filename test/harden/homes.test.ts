@@ -4,7 +4,8 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Failure, Overlay, Run } from '../../src/core/run.ts';
-import { homesFor, witnessFileBeside } from '../../src/harden/homes.ts';
+import { witnessFileBeside } from '../../src/harden/file-names.ts';
+import { homesFor } from '../../src/harden/homes.ts';
 import { folder } from '../project/folder.ts';
 
 test.for([
@@ -37,7 +38,8 @@ async function homes(root: string, besides: string[], runs: RegExp, namesTests =
     pending: new Map(),
     isSource: (file: string) => file === 'own.js',
   };
-  return [...(await homesFor(besides, grounds)).values()].map((home) => (typeof home === 'string' ? home : home.file));
+  const wishes = besides.map((beside) => ({ file: witnessFileBeside(beside), beside }));
+  return (await homesFor(wishes, grounds)).map((home) => (typeof home === 'string' ? home : home.file));
 }
 
 test.for([true, false])(

@@ -1,0 +1,65 @@
+/** Names new test files. No text of the project or of an answer gets into a path, but for plain letters and digits. */
+
+import { posix } from 'node:path';
+import { stemOf } from './dossier.ts';
+import type { Unit } from './units.ts';
+
+const LONGEST_WORD = 40;
+const ENDING = /^(.+?)((?:[._-](?:[Tt]ests?|[Ss]pec))+|Test|Spec)$/;
+
+export function witnessFileBeside(file: string): string {
+  return /[._-]witness\b|_witness_|Witness/.test(posix.parse(file).name) ? file : withWord(file, 'witness');
+}
+
+interface Naming {
+  unit: Unit;
+  /** The test file whose name and folder are followed. */
+  beside: string;
+  /** The source files of the package. */
+  sources: string[];
+  /** Further words, such as a mode or a number. */
+  extras: string[];
+}
+
+/** `cart.total.test.ts` or `test_cart_total.py`, for `total` in cart.ts or cart.py. */
+export function unitFileBeside({ unit, beside, sources, extras }: Naming): string {
+  const own = (unit.lines && unit.name.split(/[. ]/).map(plain).findLast(Boolean)) ?? 'module';
+  const pattern = patternFor(unit.file, beside, sources);
+  const isRepeated = new RegExp(`(?:^|[._-])${own}(?:[._-]|$)`, 'i').test(posix.parse(pattern).name);
+  const words = [isRepeated ? 'more' : own, ...extras];
+  return withWord(pattern, beside.endsWith('.py') ? words.join('_') : words.join('-'));
+}
+
+/** The name that the source's own test file has, or would have. */
+function patternFor(source: string, beside: string, sources: string[]): string {
+  const { dir, name, ext } = posix.parse(beside);
+  const [, prefix = '', stem] = /^(test_)?([^.]*)/.exec(ENDING.exec(name)?.[1] ?? name)!;
+  const hasMarkup = /\.[jt]sx$/.test(source) && /^\.[jt]s$/.test(ext);
+  const own = plain(stemOf(source));
+  const isOfOther = (file: string): boolean => file !== source && stemOf(file) === stem;
+  const others = own === '' || stem === own ? [] : sources.filter(isOfOther);
+  const isColocated = others.some((file) => posix.dirname(file) === dir);
+  const renamed = others.length > 0 ? prefix + own + name.slice(prefix.length + stem!.length) : name;
+  return posix.join(isColocated ? posix.dirname(source) : dir, renamed + ext + (hasMarkup ? 'x' : ''));
+}
+
+function plain(word: string): string {
+  return word
+    .normalize('NFKD')
+    .replaceAll(/\W|^_+|_+$/g, '')
+    .slice(0, LONGEST_WORD);
+}
+
+/** Keeps the start and the end of the name, by which runners know a test file. */
+function withWord(file: string, word: string): string {
+  const { dir, name, ext } = posix.parse(file);
+  const [, stem, ending] = ENDING.exec(name) ?? [];
+  if (stem === undefined || ending === undefined) {
+    const mark = ext === '.py' ? '_' : name === 'test' ? '-' : '.';
+    return posix.join(dir, name + mark + word + ext);
+  }
+  // As in `cart.unit.test.ts`, all that follows the first dot may matter.
+  const [, first = stem, kinds = ''] = /^([^.]+)(\..*)$/.exec(stem) ?? [];
+  const mark = kinds ? '.' : /^[._-]?/.exec(ending)![0];
+  return posix.join(dir, first + (mark ? mark + word : word[0]!.toUpperCase() + word.slice(1)) + kinds + ending + ext);
+}
