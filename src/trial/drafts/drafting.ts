@@ -1,20 +1,20 @@
 /** Makes a draft of what a reader found in a file. */
 
-import type { Source } from '../../core/source.ts';
 import { hasMask, redact } from '../../secrets/index.ts';
 import { Comments, sentenceIn, trimmedLines, withComments } from './comments.ts';
 import type { Draft, DraftTest } from './draft.ts';
 import { distinctNames, testsIn } from './names.ts';
 import { Pruner } from './pruning.ts';
-import { type Dialect, marginAt, type Reading } from './reading.ts';
+import { type Dialect, marginAt, type Read } from './reading.ts';
 
 /** `finish` gives an answer's text its last form. Without it the text is a project's file, which keeps all it can. */
 export async function draftOf(
-  { file, text }: Source,
-  reading: Reading,
+  reading: Read,
+  file: string,
   dialect: Dialect,
   finish?: (text: string) => string,
 ): Promise<Draft> {
+  const { text } = reading;
   const comments = new Comments(text, reading.comments);
   const parts = withComments(reading, comments);
   const pruner = new Pruner(text, parts, !finish);

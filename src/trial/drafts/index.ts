@@ -2,14 +2,17 @@
 
 import { UserError } from '../../core/errors.ts';
 import { abridged } from '../../core/one-line.ts';
-import type { Source, Span } from '../../core/source.ts';
+import type { Span } from '../../core/source.ts';
 import { owns as isPython } from '../../languages/python/files.ts';
 import type { AnswerPlacing, Draft, Placing, Unreadable } from './draft.ts';
 import { draftOf, secrecyOf } from './drafting.ts';
 import { blockIn } from './extraction.ts';
+import { merged, namesApart, obstacleTo } from './joining.ts';
 import { renamings, testsIn } from './names.ts';
 import { withoutLines } from './pruning.ts';
-import { changed, type Dialect, type Reading, type Subject } from './reading.ts';
+import { changed, type Dialect, type Read } from './reading.ts';
+
+type Reader = (text: string) => Promise<Read | Unreadable>;
 
 const BOM = /^\uFEFF/;
 /** Bounds the parses of a cut-off answer whose start is faulty too. */
@@ -17,9 +20,9 @@ const MOST_STUMPS = 40;
 
 /** The test file in a model's answer, with its properties seeded and its tests' names made unique. */
 export async function draftOfAnswer(answer: string, placing: AnswerPlacing): Promise<Draft | Unreadable> {
-  const { file, isCutOff, sample, subject, taken = [] } = placing;
+  const { file, isCutOff, sample, taken = [] } = placing;
   const dialect = await dialectOf(file);
-  const read = (text: string): Promise<Reading | Unreadable> => readingOf(sourceOf(text, placing), dialect, subject);
+  const read = readerOf(placing, dialect);
   const parses = async (text: string): Promise<boolean> => !('fault' in (await read(text)));
   const block = await blockIn(answer.replace(BOM, '').replaceAll(/\r\n?/g, '\n'), dialect, parses);
   if (!block) {
@@ -29,59 +32,94 @@ export async function draftOfAnswer(answer: string, placing: AnswerPlacing): Pro
 
   const code = trimmed(block.code);
   const isStump = isCutOff && !block.isClosed;
-  let text = isStump ? await wholePartOf(code, dialect, parses) : code;
-  let reading = await read(text);
-  if (isStump && ('fault' in reading || testsIn(reading).length === 0))
+  const first = await read(isStump ? await wholePartOf(code, dialect, parses) : code);
+  if (isStump && ('fault' in first || testsIn(first).length === 0))
     return { fault: 'the answer was cut off before it held a whole test', code };
-  if ('fault' in reading) return reading;
-  if (testsIn(reading).length === 0) return { fault: `it holds no test: ${dialect.testForm}`, code };
+  if ('fault' in first) return first;
+  if (testsIn(first).length === 0) return noTestIn(code, dialect);
 
-  const telling = await tellingComments(text, reading.comments, file);
-  const steps = [
-    (): string => changed(text, withoutLines(text, telling)),
-    (now: Reading): string => changed(text, now.mends),
-    (now: Reading): string => changed(text, renamings(now, taken, dialect)),
-  ];
-  for (const step of steps) {
-    const next = step(reading);
-    if (next !== text) reading = await read((text = next));
-    if ('fault' in reading) return { ...reading, code };
-  }
-  return draftOf({ file, text }, reading, dialect, (pruned) => withLineEndsOf(sample, trimmed(pruned)));
+  const telling = await tellingComments(first, file);
+  const mended = await afterSteps(first, read, [
+    ({ text }) => changed(text, withoutLines(text, telling)),
+    ({ text, mends }) => changed(text, mends),
+    (now) => changed(now.text, renamings(now, taken, dialect)),
+  ]);
+  if ('fault' in mended) return mended;
+  return draftOf(mended, file, dialect, (pruned) => withLineEndsOf(sample, trimmed(pruned)));
 }
 
 /** A file as it is. With all its tests, `textWith` gives the same text. */
 export async function draftOfFile(text: string, placing: Placing): Promise<Draft | Unreadable> {
   const dialect = await dialectOf(placing.file);
-  const source = sourceOf(text, placing);
-  const reading = await readingOf(source, dialect, placing.subject);
+  const reading = await readerOf(placing, dialect)(text);
   if ('fault' in reading) return reading;
-  if (testsIn(reading).length === 0) return { fault: `it holds no test: ${dialect.testForm}`, code: text };
-  const draft = await draftOf(source, reading, dialect);
+  if (testsIn(reading).length === 0) return noTestIn(text, dialect);
+  const draft = await draftOf(reading, placing.file, dialect);
   return { ...draft, textWith: async (tests) => bomOf(text) + (await draft.textWith(tests)) };
 }
 
 /** A file with the tests of another added, and what they need. Nothing that it held changes, or runs differently. */
-export function joined(_existing: string, _addition: string, _placing: Placing): Promise<string | Unreadable> {
-  throw new Error('not built');
+export async function joined(existing: string, addition: string, placing: Placing): Promise<string | Unreadable> {
+  const dialect = await dialectOf(placing.file);
+  const read = readerOf(placing, dialect);
+  const refusal = (why: string): Unreadable => ({
+    fault: `it cannot be added to ${placing.file}: ${why}`,
+    code: addition,
+  });
+  const old = await read(existing);
+  if ('fault' in old) return refusal(old.fault.replace(/^it/, 'that file'));
+  const first = await read(addition.replaceAll('\r\n', '\n'));
+  if ('fault' in first) return first;
+  if (testsIn(first).length === 0) return noTestIn(addition, dialect);
+
+  const taken = testsIn(old).flatMap(({ name, suites }) => [name, ...suites]);
+  const added = await afterSteps(first, read, [
+    ({ text }) => dialect.scoped?.({ file: placing.file, text }) ?? text,
+    (now) => changed(now.text, renamings(now, taken, dialect)),
+    (now) => changed(now.text, namesApart(old, now)),
+  ]);
+  if ('fault' in added) return refusal('its hooks and names cannot be kept apart from the tests that are there');
+  const obstacle = obstacleTo(old, added);
+  if (obstacle !== undefined) return refusal(obstacle);
+  const whole = await read(merged(old, added, dialect.gap));
+  return 'fault' in whole ? refusal(whole.fault.replace(/^it/, 'the result')) : bomOf(existing) + whole.text;
 }
 
 async function dialectOf(file: string): Promise<Dialect> {
   return isPython(file) ? (await import('./python.ts')).python : (await import('./javascript/index.ts')).javascript;
 }
 
-async function readingOf(source: Source, dialect: Dialect, subject?: Subject): Promise<Reading | Unreadable> {
-  try {
-    return await dialect.read(source, subject);
-  } catch (error) {
-    // An interpreter that does not start is no fault of the text's.
-    const cause = error instanceof UserError ? error.problem.cause.slice(source.file.length) : '';
-    const [, line, message] = /^(?::(\d+))?(?::\d+)? (does not parse[^]*)/.exec(cause) ?? [];
-    if (message === undefined) throw error;
-    const shown = abridged(source.text.split('\n')[Number(line) - 1] ?? '');
-    const place = line === undefined ? '' : ` (line ${line}${shown && `: ${shown}`})`;
-    return { fault: `it ${message}${place}`, code: source.text };
+function readerOf({ file, interpreter, subject }: Placing, dialect: Dialect): Reader {
+  return async (given) => {
+    const text = given.replace(BOM, '');
+    try {
+      return { ...(await dialect.read({ file, interpreter, text }, subject)), text };
+    } catch (error) {
+      // An interpreter that does not start is no fault of the text's.
+      const cause = error instanceof UserError ? error.problem.cause.slice(file.length) : '';
+      const [, line, message] = /^(?::(\d+))?(?::\d+)? (does not parse[^]*)/.exec(cause) ?? [];
+      if (message === undefined) throw error;
+      const shown = abridged(text.split('\n')[Number(line) - 1] ?? '');
+      const place = line === undefined ? '' : ` (line ${line}${shown && `: ${shown}`})`;
+      return { fault: `it ${message}${place}`, code: text };
+    }
+  };
+}
+
+/** Each step gives a new text from a reading of the one before. */
+async function afterSteps(first: Read, read: Reader, steps: ((now: Read) => string)[]): Promise<Read | Unreadable> {
+  let now = first;
+  for (const step of steps) {
+    const text = step(now);
+    const next = text === now.text ? now : await read(text);
+    if ('fault' in next) return next;
+    now = next;
   }
+  return now;
+}
+
+function noTestIn(code: string, { testForm }: Dialect): Unreadable {
+  return { fault: `it holds no test: ${testForm}`, code };
 }
 
 async function wholePartOf(
@@ -94,14 +132,10 @@ async function wholePartOf(
 }
 
 /** Those that hold a secret or a mask. No test is lost for what a comment says. */
-async function tellingComments(text: string, comments: Span[], file: string): Promise<Span[]> {
+async function tellingComments({ text, comments }: Read, file: string): Promise<Span[]> {
   if ((await secrecyOf(text, file)) === undefined) return [];
   const found = await Promise.all(comments.map(({ start, end }) => secrecyOf(text.slice(start, end), file)));
   return comments.filter((_, at) => found[at] !== undefined);
-}
-
-function sourceOf(text: string, { file, interpreter }: Placing): Source {
-  return { file, interpreter, text: text.replace(BOM, '') };
 }
 
 function bomOf(text: string): string {

@@ -1,6 +1,6 @@
 /** Gives tests names by which a run, and a receipt, can tell each from the others. */
 
-import type { Change, Declared, Dialect, Reading } from './reading.ts';
+import { type Change, type Declared, type Dialect, numbered, type Reading } from './reading.ts';
 import { hasPlaceholder, isTitled } from './titles.ts';
 
 export function testsIn({ parts }: Reading): Declared[] {
@@ -22,8 +22,7 @@ export function renamings(reading: Reading, taken: string[], dialect: Dialect): 
       while (fitsOther(dialect.numbered(name, number), [...given, ...later]));
     }
     given.push(number === 1 ? name : dialect.numbered(name, number));
-    if (number === 1) return [];
-    return numbering.map((change) => ({ ...change, text: change.text.replace('#', String(number)) }));
+    return number === 1 ? [] : numbered(numbering, number);
   });
 }
 

@@ -37,25 +37,31 @@ export class Pruner {
   }
 
   textWith(tests: number[]): string {
-    const needed = this.neededBy(tests);
-    const [changes, statements]: [Change[], Span[]] = [[], []];
-    for (const parent of [undefined, ...needed]) {
-      const children = this.#children.get(parent) ?? [];
-      const dropped = children.filter((at) => !needed.has(at)).map((at) => this.#parts[at]!);
-      const filler = parent === undefined ? undefined : this.#parts[parent]!.filler;
-      const isEmptied = children.every((at) => !needed.has(at) || this.#parts[at]!.shape !== 'statement');
-      if (filler !== undefined && isEmptied && dropped.length > 0) changes.push({ ...dropped.shift()!, text: filler });
-      statements.push(...dropped.filter(({ shape }) => shape === 'statement'));
-      changes.push(...dropped.filter(({ shape }) => shape === 'prefix').map((part) => ({ ...part, text: '' })));
-      const items = children.map((at) => this.#parts[at]!).filter(({ shape }) => shape === 'item');
-      changes.push(...withoutItems(items, new Set(dropped)));
-    }
-    return changed(this.#text, [...changes, ...withoutLines(this.#text, statements)]);
+    return changed(this.#text, cutsFor(this.#text, this.#parts, this.neededBy(tests)));
   }
 }
 
+/** What takes the other parts out of these `holders`. `undefined` is the file. */
+export function cutsFor(text: string, parts: Part[], kept: Set<number>, holders = [undefined, ...kept]): Change[] {
+  const families = new Map<number | undefined, Part[]>();
+  for (const part of parts) once(families, part.parent, () => []).push(part);
+  const gone = new Set(parts.filter((_, at) => !kept.has(at)));
+  const [changes, statements]: [Change[], Span[]] = [[], []];
+  for (const holder of holders) {
+    const shaped = (shape: Part['shape']): Part[] => families.get(holder)?.filter((part) => part.shape === shape) ?? [];
+    const dropped = shaped('statement').filter((part) => gone.has(part));
+    const filler = holder === undefined ? undefined : parts[holder]!.filler;
+    if (filler !== undefined && dropped.length === shaped('statement').length)
+      changes.push({ ...dropped.shift()!, text: filler });
+    statements.push(...dropped);
+    changes.push(...shaped('prefix').flatMap((part) => (gone.has(part) ? { ...part, text: '' } : [])));
+    changes.push(...withoutItems(shaped('item'), gone));
+  }
+  return [...changes, ...withoutLines(text, statements)];
+}
+
 /** Of a list of which something stays. Each goes with one comma. */
-export function withoutItems(items: Span[], dropped: Set<Span>): Change[] {
+export function withoutItems(items: Span[], dropped: ReadonlySet<Span>): Change[] {
   const lastKept = items.findLastIndex((item) => !dropped.has(item));
   return items.flatMap((item, at) => {
     if (!dropped.has(item)) return [];

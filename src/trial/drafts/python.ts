@@ -12,7 +12,7 @@ export const python: Dialect = {
     for (const part of reading.parts) part.objection &&= REASONS.get(part.objection);
     return reading;
   },
-  join: async () => '',
+  gap: 2,
   numbered: (name, number) => `${name}_${number}`,
   inWords({ name }) {
     const words = name.replace(/^test_*/, '').replaceAll(/(?<=[a-z])(?=[A-Z])|_+/g, ' ');

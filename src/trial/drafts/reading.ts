@@ -1,7 +1,7 @@
 /** What the reader of a language tells of a test file: its parts, and which of them need which. */
 
 import type { Source, Span } from '../../core/source.ts';
-import type { AnswerPlacing, Unreadable } from './draft.ts';
+import type { AnswerPlacing } from './draft.ts';
 
 export type Subject = AnswerPlacing['subject'];
 
@@ -25,6 +25,30 @@ export interface Part extends Span {
   /** It holds for each test that needs the part. */
   objection?: string;
   test?: Declared;
+
+  /** At the top of a file. A `frame` speaks of the whole file, as a docstring does, and `main` runs its tests. */
+  kind?: 'import' | 'frame' | 'main';
+  /** Whether it acts on tests that do not ask for it. */
+  spreads?: boolean;
+  /** At the top of a file, other than tests. */
+  declares?: Name[];
+  /** For an item of an import: the same for all that may stand in one list. */
+  list?: string;
+}
+
+export interface Name {
+  name: string;
+  /** Set for the title of a suite, which cannot clash with a variable. */
+  isTitle?: true;
+  /** Where two files agree on it, one declaration serves both. Absent for what holds state. */
+  meaning?: string;
+  /** `a.b` in Python's `import a.b`, whose name means just `a`. */
+  loads?: string;
+  /** Whether the runner may give the same without an import. */
+  isAlsoGlobal?: boolean;
+  /** What follows it once it is numbered, as in `_#`, and the changes that do so. None if it cannot change. */
+  suffix: string;
+  numbering: Change[];
 }
 
 export interface Declared {
@@ -42,15 +66,23 @@ export interface Reading {
   /** Parents first, and otherwise as in the text. */
   parts: Part[];
   comments: Span[];
+  /** The names that the file uses and no part declares: globals, and fixtures from elsewhere. */
+  outside: string[];
   /** What an answer needs before it is tried: seeds for its properties, and no `.only`. */
   mends: Change[];
+}
+
+export interface Read extends Reading {
+  text: string;
 }
 
 export interface Dialect {
   /** Throws a `UserError` when the text does not parse. */
   read(source: Source, subject?: Subject): Promise<Reading>;
-  /** Both files parse, and their tests have different names. */
-  join(existing: Source, addition: Source): Promise<string | Unreadable>;
+  /** The same file with its hooks where they reach only its own tests, if the language has such a place. */
+  scoped?(source: Source): string;
+  /** How many empty lines part two statements at the top of a file. */
+  gap: number;
   numbered(name: string, number: number): string;
   /** A test's name and those of its suites as a sentence. */
   inWords(test: Declared): string;
@@ -69,6 +101,10 @@ export function changed(text: string, changes: Change[]): string {
   return changes
     .toSorted((a, b) => a.start - b.start || a.end - b.end)
     .reduceRight((rest, { start, end, text: put }) => rest.slice(0, start) + put + rest.slice(end), text);
+}
+
+export function numbered(numbering: Change[], number: number): Change[] {
+  return numbering.map((change) => ({ ...change, text: change.text.replace(/#(?=[^#]*$)/, String(number)) }));
 }
 
 export function insertion(at: number, text: string): Change {

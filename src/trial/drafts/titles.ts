@@ -1,14 +1,15 @@
 /** Matches a test's title as it is written with the titles that its cases get at run time. */
 
 /** `${…}` in a template, and what `.each` fills in. */
-const PLACEHOLDER = /\$\{(?:[^{}]|\{[^{}]*\})*\}|%[sdifjoOp#$]|\$[\w#]+(?:\.\w+)*/;
+const PLACEHOLDER = /\$\{(?:[^{}]|\{[^{}]*\})*\}|%[sdifjop#$]|\$(?:[a-z_#]\w*(?:\.\w+)*|\d(?![\d.,]))/i;
 /** What follows a title: parameters in pytest, a subtest in unittest or node:test, the seed of `test.prop`. */
-const ENDING = String.raw`(?:$|\[|>|\(withseed=)`;
+const ENDING = String.raw`(?:$|\[|>|\(\w+=)`;
 
 /** `path` is a test's title as a runner gives it, after those of its suites. Runners escape titles differently. */
 export function isTitled(path: string, title: string): boolean {
   const fixed = title.split(PLACEHOLDER).map((part) => escaped(bare(part)).replaceAll('%%', '%%?'));
-  return new RegExp(`>${fixed.join('.*')}${ENDING}`).test(`>${bare(path)}`);
+  const pattern = fixed.join('.*').replaceAll(/(?<!\\)(?:\.\*)+/g, '.*');
+  return new RegExp(`>${pattern}${ENDING}`).test(`>${bare(path)}`);
 }
 
 export function hasPlaceholder(title: string): boolean {

@@ -54,7 +54,7 @@ function isOwnFunction(file: TestFile, call: Call): boolean {
 }
 
 /** What is computed reads as it would in a template. */
-function titleOf(file: TestFile, expression: Node): string {
+export function titleOf(file: TestFile, expression: Node): string {
   const title = unwrapped(expression);
   if (isString(title)) return title.value;
   if (isFunction(title)) return title.id?.name ?? '<anonymous>';
@@ -65,7 +65,7 @@ function titleOf(file: TestFile, expression: Node): string {
   return title.quasis.map(({ value }, at) => (value.cooked ?? '') + (filled[at] ?? '')).join('');
 }
 
-function numberingOf(title: Node): Change[] {
+export function numberingOf(title: Node): Change[] {
   if (isText(title)) return [insertion(title.end - 1, ' (#)')];
   if (isFunction(title)) return [insertion(title.start, `'${title.id?.name ?? '<anonymous>'} (#)', `)];
   if (title.type === 'BinaryExpression' && title.operator === '+') return [insertion(title.end, " + ' (#)'")];

@@ -7,6 +7,8 @@ import { TestFile } from './file.ts';
 import { mendsOf } from './mends.ts';
 import { objectionsIn } from './objections.ts';
 import { Splitter } from './parts.ts';
+import { withScopedHooks } from './scoping.ts';
+import { noteSharing } from './sharing.ts';
 
 const OPENS_SUITE = /^(\s*)(?:describe|suite|context)\b.*\{$/;
 const ENDS_STATEMENT = /^\s*(?:\}|(?:it|test)\b).*\);?$|^\}$/;
@@ -20,9 +22,10 @@ export const javascript: Dialect = {
     const splitter = new Splitter(file);
     for (const [node, objection] of objectionsIn(file, subject)) splitter.partAt(node)!.objection ??= objection;
     const comments = file.parsed.comments.map(({ start, end }) => ({ start, end }));
-    return { parts: splitter.parts, comments, mends: mendsOf(file) };
+    return { parts: splitter.parts, comments, outside: noteSharing(file, splitter), mends: mendsOf(file) };
   },
-  join: async () => '',
+  scoped: withScopedHooks,
+  gap: 1,
   numbered: (name, number) => `${name} (${number})`,
   inWords: ({ name, suites }) => [...suites, name].join(' '),
   fenceTag: /^(?:[cm]?[jt]sx?|javascript|typescript|node)$/,

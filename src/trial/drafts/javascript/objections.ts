@@ -1,6 +1,6 @@
 /** The code for which a test is never delivered, whatever a run would show. */
 
-import { callbackOf, declaredBy, isHook } from '../../../languages/javascript/placebos/declared.ts';
+import { callbackOf, declaredBy } from '../../../languages/javascript/placebos/declared.ts';
 import { loadedBy } from '../../../languages/javascript/syntax/loads.ts';
 import {
   contains,
@@ -18,8 +18,7 @@ import type { Call, TestFile } from './file.ts';
 import { propertyOf } from './mends.ts';
 import { SubjectIn } from './subject.ts';
 
-export const MOCKS_MODULE =
-  /^(?:(?:vi|vitest|jest)\.(?:mock|doMock|setMock|unstable_mockModule)|(?:\w+\.)?mock\.module)$/;
+const MOCKS_MODULE = /^(?:(?:vi|vitest|jest)\.(?:mock|doMock|setMock|unstable_mockModule)|(?:\w+\.)?mock\.module)$/;
 const REPLACES = /(?:^|\.)(?:stub|replace|replaceProperty|replaceGetter|defineProperty)$|^Reflect\.set$/;
 const FAKES = /\.(?:mock(?:Implementation|Return|Resolved|Rejected|Throw)\w*|withImplementation)$/;
 const SNAPSHOT_FILE =
@@ -47,7 +46,7 @@ function idleness(file: TestFile, call: Call): string | undefined {
       ? OBJECTIONS.skipped
       : undefined;
   }
-  if (isHook(file, call as Node)) return undefined;
+  if (/(?:before|after|around|setup|teardown)\w*$/i.test(declarer)) return undefined;
   const isSet = (name: string): boolean =>
     call.arguments.some((one) => {
       const value = one.type === 'ObjectExpression' ? propertyOf(one, name)?.value : undefined;
@@ -55,7 +54,7 @@ function idleness(file: TestFile, call: Call): string | undefined {
     });
   if (/\.fail(?:s|ing)\b/.test(declarer) || isSet('fails') || isSet('expectFailure')) return OBJECTIONS.expectedToFail;
   const isAlways = /\.(?:skipIf\(true\)|runIf\(false\))/.test(file.textOf(call.callee));
-  const isPending = call.arguments.length === 1 && !callbackOf(call);
+  const isPending = call.arguments.length === 1 && !callbackOf(call) && call.parent?.type === 'ExpressionStatement';
   const isSkipped = /^x|\.(?:skip|todo)\b/.test(declarer) || isSet('skip') || isSet('todo') || isAlways || isPending;
   return isSkipped ? OBJECTIONS.skipped : undefined;
 }

@@ -2,18 +2,16 @@
 
 import { once } from '../../../core/once.ts';
 import type { Span } from '../../../core/source.ts';
-import { isSuite } from '../../../languages/javascript/placebos/declared.ts';
+import { callbackOf, isHook, isSuite } from '../../../languages/javascript/placebos/declared.ts';
 import { moduleLoadedBy } from '../../../languages/javascript/placebos/module.ts';
 import { callIn, contains, dottedName, isFunction } from '../../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf } from '../../../languages/javascript/syntax/parser.ts';
 import { declaredNames } from '../../../languages/javascript/syntax/scopes.ts';
 import { type Part, startsLine } from '../reading.ts';
 import { declaredAt, testCallsIn } from './declaring.ts';
+import { callsIn, changesOwn, hasEffect } from './effects.ts';
 import type { Call, Mention, TestFile } from './file.ts';
 
-/** Calls that change what other code does, whether or not their result is used. */
-const HAS_EFFECT =
-  /(?:^|\.)(?:spyOn|stub\w*|replace(?:Property|Getter|Setter)|useFakeTimers|mock(?:Implementation|Re(?:turn|solved|jected))\w*|should|use|install)(?:\.|$)|^(?:nock\b|sinon\.(?:spy|mock|replace)|mock\.(?:method|getter|setter|module|property))/;
 const JSX_FACTORY = /^(?:React|h|Fragment|jsx)$/;
 
 export class Splitter {
@@ -25,6 +23,9 @@ export class Splitter {
   readonly #declarers = new Map<string, { at: number; scope: Node }[]>();
   /** Functions that declare tests when they are called. */
   readonly #factories = new Set<number>();
+
+  /** The targets of those in hooks that go with their variable. */
+  readonly #assignments = new Set<Node>();
 
   constructor(file: TestFile) {
     this.#file = file;
@@ -39,6 +40,10 @@ export class Splitter {
   /** The innermost part that holds a node. */
   partAt(node: Node): Part | undefined {
     return this.parts[this.#indexAt(node)];
+  }
+
+  holdsTest(node: Node): boolean {
+    return this.#tests.some((test) => contains(node, test));
   }
 
   #indexAt(inner: Node): number {
@@ -95,19 +100,39 @@ export class Splitter {
       return this.#addSpecifiers(statement, add('spare'));
     }
     if (statement.type === 'VariableDeclaration' && !statement.declare) {
-      const effect = statement.declarations.some(({ init }) => init && hasEffect(init));
+      const effect = statement.declarations.some(
+        ({ init }) => init && (hasEffect(init) || changesOwn(this.#file, init)),
+      );
       return this.#addVariables(statement, add(effect ? 'fixed' : 'spare'), effect);
     }
     const isDeclaration =
       names.length > 0 && !statement.type.startsWith('Export') && !Reflect.get(statement, 'declare');
-    return add(isDeclaration ? 'spare' : 'fixed', names);
+    const at = add(isDeclaration ? 'spare' : 'fixed', names);
+    if (call && isHook(this.#file, call)) this.#addAssignments(call, at);
+    return at;
+  }
+
+  /** A hook stays, but not the variable that it sets for tests that are gone. What it calls, it still calls. */
+  #addAssignments(hook: Call, parent: number): void {
+    const body = callbackOf(hook)?.body;
+    for (const statement of body?.type === 'BlockStatement' ? body.body : []) {
+      const node = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+      if (node?.type !== 'AssignmentExpression' || node.operator !== '=' || node.left.type !== 'Identifier') continue;
+      if (this.#file.bindingOf(node.left.name, node)?.kind !== 'local') continue;
+      const isCall = callIn(node.right) !== undefined || node.right.type === 'NewExpression';
+      if (isCall ? !/^\w/.test(this.#file.textOf(node.right)) : callsIn(node.right).length > 0) continue;
+      const span = { start: statement.start, end: isCall ? node.right.start : statement.end };
+      const at = this.#add(span, { role: 'used', shape: isCall ? 'prefix' : 'statement', parent });
+      this.#owners.set(isCall ? node.left : statement, at);
+      this.#assignments.add(node.left);
+    }
   }
 
   #addSpecifiers({ specifiers, parent: scope, source }: NodeOf<'ImportDeclaration'>, at: number): number {
     const { text } = this.#file.source;
     let parent = at;
     for (const [nth, one] of specifiers.entries()) {
-      if (one.type === 'ImportSpecifier' && parent === at && nth > 0) {
+      if (one.type === 'ImportSpecifier' && specifiers[nth - 1]?.type === 'ImportDefaultSpecifier') {
         const braces = { start: text.lastIndexOf('{', one.start), end: text.lastIndexOf('}', source.start) + 1 };
         parent = this.#add(braces, { role: 'spare', shape: 'item', parent });
       }
@@ -150,6 +175,7 @@ export class Splitter {
       if (at === from || !contains(scope, mention) || (holder && !contains(holder, scope))) continue;
       const user = this.parts[from]!;
       user.needs.push(at);
+      if (this.#assignments.has(mention)) this.parts[at]!.needs.push(from);
       if (!this.#factories.has(at) || user.test || contains(this.parts[at]!, user)) continue;
       // The calls of a function that declares tests stay and go with those tests.
       user.role = 'spare';
@@ -165,21 +191,6 @@ export function namesDeclaredBy(statement: Node): string[] {
     statement.type,
   );
   return declaredNames(isTyping && 'id' in statement ? (statement.id ?? null) : statement);
-}
-
-export function hasEffect(expression: Node): boolean {
-  const isOwnFake = (name: string): boolean => /^(?:vi|jest|mock)\.fn\b/.test(name);
-  return callsIn(expression).some((call) => {
-    const name = dottedName(call) ?? '';
-    return HAS_EFFECT.test(name) && !isOwnFake(name);
-  });
-}
-
-/** Those that are made when the expression is evaluated. */
-function callsIn(expression: Node): Node[] {
-  return descendants(expression, (_, __, parent) => !isFunction(parent)).filter(
-    ({ type }) => type === 'CallExpression',
-  );
 }
 
 /** The outermost blocks that hold these tests, or else the body of an empty suite. */

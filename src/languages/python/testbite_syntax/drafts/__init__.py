@@ -10,6 +10,7 @@ from .file import Change, TestFile
 from .objections import objections_in
 from .parts import Splitter
 from .seeding import seeds_for
+from .sharing import Sharing
 
 Writer = Callable[[Span], dict[str, int]]
 
@@ -18,6 +19,8 @@ def draft(request: dict[str, Any], write: Writer) -> object:
     file = TestFile(request["text"])
     splitter = Splitter(file)
     objections = {splitter.index_at(node): why for node, why in objections_in(file, request.get("subject"))}
+
+    sharing = Sharing(file, splitter)
 
     def written(changes: list[Change]) -> list[object]:
         return [{**write(span), "text": text} for span, text in changes]
@@ -32,9 +35,14 @@ def draft(request: dict[str, Any], write: Writer) -> object:
             "filler": part.filler,
             "objection": objections.get(at),
             "test": part.test and {**part.test, "numbering": written(part.numbering)},
+            "kind": sharing.kinds.get(at),
+            "spreads": at in sharing.spreading,
+            "list": sharing.lists.get(at),
+            "declares": [{**name, "numbering": written(numbering)} for name, numbering in sharing.names.get(at, [])],
         }
         parts.append({**write(part.span), **{key: value for key, value in fields.items() if value is not None}})
-    return {"parts": parts, "comments": list(map(write, _comments_in(file))), "mends": written(seeds_for(file))}
+    comments = list(map(write, _comments_in(file)))
+    return {"parts": parts, "comments": comments, "outside": sharing.outside(), "mends": written(seeds_for(file))}
 
 
 def _comments_in(file: TestFile) -> Iterator[Span]:

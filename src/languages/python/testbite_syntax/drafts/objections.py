@@ -40,7 +40,7 @@ def _always_skips(file: TestFile, node: ast.AST) -> bool:
     """A skip under a condition is left to the run."""
     if isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
         skips_on = {"pytest.mark.skipif": True, "unittest.skipIf": True, "unittest.skipUnless": False}
-        return skips_on.get(file.full_name(node.func), "") is node.args[0].value
+        return skips_on.get(file.full_name(node.func)) is bool(node.args[0].value) and not string_in(node.args[0])
     value = node.value if isinstance(node, ast.Expr) else node.exc if isinstance(node, ast.Raise) else None
     return value is not None and file.parent[node] is file.scope[node] and bool(STOPS.fullmatch(file.full_name(value)))
 
@@ -69,11 +69,10 @@ class Subject:
     def is_replaced_by(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             # To assign to a property is to call it.
-            value = getattr(self._file.parent[node], "value", node)
-            is_code = isinstance(value, ast.Lambda) or "Mock" in last_name(value) or self._is_defined(value)
-            return (is_code or len(self._names) == 1) and self._is_member(node.value, node.attr)
+            return (len(self._names) == 1 or self._is_given_code(node)) and self._is_member(node.value, node.attr)
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            return node.id in self._file.imported and self._is_path(self._file.imported[node.id])
+            is_subject = self._is_path(self._file.imported.get(node.id, ""))
+            return is_subject and (not self._file.is_local(node) or self._is_given_code(node))
         if not isinstance(node, ast.Call) or not PATCHES.search(self._file.full_name(node.func)):
             return False
         target = node.args[0] if node.args else keyword_of(node, "target")
@@ -87,12 +86,15 @@ class Subject:
             return any(map(self._is_path, [path, *(f"{path}.{key}" for key in keys if last_name(node) == "multiple")]))
         return any(key and self._is_member(target, key) for key in keys)
 
-    def _is_defined(self, value: ast.AST) -> bool:
-        return isinstance(value, ast.Name) and any(
-            isinstance(one, Function) and one.name == value.id for one in self._file.nodes
-        )
+    def _is_given_code(self, target: ast.AST) -> bool:
+        value = getattr(self._file.parent[target], "value", target)
+        functions = (node.name for node in self._file.nodes if isinstance(node, Function))
+        is_function = isinstance(value, ast.Name) and value.id in functions
+        return is_function or isinstance(value, ast.Lambda) or "Mock" in last_name(value)
 
     def _is_member(self, owner: ast.AST, name: str) -> bool:
+        if name not in (self._names[0], self._names[-1]):
+            return False
         owners = [owner, *self._file.values_of(owner)]
         return any(self._is_path(f"{self._file.full_name(one)}.{name}") for one in owners)
 

@@ -40,6 +40,7 @@ class Splitter:
         self._globals: dict[str, list[int]] = {}
         self._members: dict[str, list[int]] = {}
         self._fixtures: dict[str, list[int]] = {}
+        self._suites: set[int] = set()
         self._classes = {node.name: node for node in file.root.body if isinstance(node, ast.ClassDef)}
         self._add_all(file.root.body, None, [])
         for node in file.nodes[1:]:
@@ -81,6 +82,7 @@ class Splitter:
                 self._describe(self.parts[at], node, classes)
             elif isinstance(node, ast.ClassDef) and self._is_suite(node):
                 self.parts[at].filler = "pass"
+                self._suites.add(at)
                 self._add_all(node.body, at, [*classes, node])
             elif isinstance(node, ast.If | ast.For | ast.With) and self._holds_tests(node):
                 self.parts[at].filler = "pass"
@@ -113,7 +115,7 @@ class Splitter:
         calls = [last_name(call) for call in ast.walk(node) if isinstance(call, ast.Call)]
         if any(map(HAS_EFFECT.fullmatch, calls)):
             return "fixed"
-        return "used" if calls or names[0].lower().startswith("test") else "spare"
+        return "used" if calls else "spare"
 
     def _lineage(self, node: ast.ClassDef) -> list[ast.ClassDef]:
         """The class and its bases in this file."""
@@ -181,11 +183,7 @@ class Splitter:
 
     def _class_of(self, at: int) -> int | None:
         parent = self.parts[at].parent
-        if parent is None or any(
-            self._owners.get(node) == parent for node in self._file.nodes if isinstance(node, ast.ClassDef)
-        ):
-            return parent
-        return self._class_of(parent)
+        return parent if parent is None or parent in self._suites else self._class_of(parent)
 
     def _link_heirs(self) -> None:
         """A test runs in each class that inherits it."""
