@@ -15,13 +15,14 @@ import { Scratch } from '../process/scratch.ts';
 import { tidyShelf } from '../process/shelf.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { type CopyParts, PrivateCopy } from './copy.ts';
+import { type Grants, grantsOf, NO_GRANTS } from './strict/grants.ts';
 import { StrictPolicy } from './strict/policy.ts';
 
 export async function openCopies(project: Project, lasting = false): Promise<Copies> {
   if (process.platform === 'win32') {
     throw usageError('testbite cannot yet isolate tests on Windows.', 'Run it under WSL.');
   }
-  const sandbox = await findSandbox({ project: project.root, writable: project.config.sandbox.allow });
+  const sandbox = await findSandbox({ project: project.root, writable: project.config.sandbox.files });
   const scratch = new Scratch();
   if (isWithin(scratch.dir, project.root)) {
     scratch.close();
@@ -38,32 +39,38 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
     mkdirSync(cache);
     return { project, launcher, cache, strict, habits: { written: new Set(), blocked: new Set() } };
   };
+  const parts = partsWith('cache');
+  let policies = 0;
   // Strict copies share nothing with the others that their code could spoil.
-  const policy = new StrictPolicy(project);
-  const [parts, strictParts] = [partsWith('cache'), partsWith('strict-cache', policy)];
+  const strictly = (grants: Grants): Copies =>
+    under(partsWith(`strict-cache${++policies}`, new StrictPolicy(project, grants, () => parts.blueprint)));
+  let strict: Copies | undefined;
+  let sealed: Copies | undefined;
   /** By their places. */
   const open = new Map<number, PrivateCopy>();
   let made = 0;
   const dirOf = (place: number): string => join(scratch.dir, String(place + 1));
-  const under = (isStrict: boolean): Copies => ({
+  const under = (own: CopyParts): Copies => ({
     lasting,
     get isConfined() {
-      return isStrict ? launcher.strictSandbox?.cutsNetwork === true : sandbox !== undefined;
+      return own.strict ? launcher.strictSandbox?.cutsNetwork === true : sandbox !== undefined;
     },
     get strict() {
-      return strict;
+      return own.strict ? this : (strict ??= this.granting({}));
     },
+    get sealed() {
+      return (sealed ??= strictly(NO_GRANTS));
+    },
+    granting: (grant) => strictly(grantsOf(project.config.sandbox, project.root, grant)),
     get made() {
       return made;
     },
     async read(needed) {
-      const blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
-      parts.blueprint = blueprint;
-      policy.follow(blueprint);
+      parts.blueprint = await drawBlueprint(project, needed, sandbox !== undefined);
       trace('the project has been looked at');
     },
     make(number) {
-      const copy = new PrivateCopy(isStrict ? strictParts : parts, dirOf(made), number);
+      const copy = new PrivateCopy(own, dirOf(made), number);
       open.set(made++, copy);
       return copy;
     },
@@ -85,6 +92,5 @@ export async function openCopies(project: Project, lasting = false): Promise<Cop
       scratch.close();
     },
   });
-  const strict = under(true);
-  return under(false);
+  return under(parts);
 }

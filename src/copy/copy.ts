@@ -16,6 +16,8 @@ import { Construction } from './construction.ts';
 import { privateEnvironment, type Places } from './environment.ts';
 import { GuardPost, type Habits } from './guard-post.ts';
 import { buildStandIn, type StandIn } from './python/stand-in.ts';
+import { NO_GRANTS } from './strict/grants.ts';
+import { Hindrances } from './strict/hindrances.ts';
 import type { StrictPolicy } from './strict/policy.ts';
 import { variableFilesIn } from './strict/secrets.ts';
 import { type Entry, type Folder, folder, type Tree } from './tree.ts';
@@ -49,6 +51,7 @@ export class PrivateCopy implements Copy {
   #construction: Construction | undefined;
   readonly #post: GuardPost;
   readonly #places: Places;
+  readonly #hindrances: Hindrances | undefined;
   /** What the files that the overlay hides were. */
   readonly #hidden = new Map<string, Entry | undefined>();
   #overlay: Overlay = new Map();
@@ -64,7 +67,7 @@ export class PrivateCopy implements Copy {
     this.#dir = dir;
     this.number = number;
     this.isStrict = strict !== undefined;
-    this.#allowed = strict ? [] : project.config.sandbox.allow;
+    this.#allowed = strict ? strict.grants.writable : project.config.sandbox.files;
     this.#files = join(dir, 'files');
     this.root = join(this.#files, 'work', rootPathOf(project));
     this.tmp = join(this.#files, 'tmp');
@@ -72,6 +75,8 @@ export class PrivateCopy implements Copy {
     this.allowsWritesOutside = this.#allowed.length > 0;
     mkdirSync(this.#files, { recursive: true });
     const { sandbox } = launcher;
+    // The search for witnesses has a fence of its own, which tells what a call reaches for.
+    const runsTests = strict !== undefined && strict.grants !== NO_GRANTS;
     this.#post = new GuardPost(join(dir, 'post'), habits, {
       copy: this.#files,
       cache: this.cache,
@@ -79,6 +84,7 @@ export class PrivateCopy implements Copy {
       allowed: this.#allowed,
       tolerated: strict ? launcher.strictSandbox?.throwaway : sandbox ? sandbox.throwaway : '/',
       confined: sandbox !== undefined,
+      withheld: runsTests ? join(dir, 'post', 'withheld') : undefined,
     });
     this.#places = {
       original: project.root,
@@ -86,8 +92,12 @@ export class PrivateCopy implements Copy {
       home: join(this.#files, 'home'),
       tmp: this.tmp,
       preload: this.#post.preload,
-      isStrict: this.isStrict,
+      granted: strict?.grants.env,
     };
+    const setting = { ...this.#places, scratch: dirname(dir), configDir: project.config.dir };
+    this.#hindrances = runsTests
+      ? new Hindrances(strict, { ...setting, cutsNetwork: launcher.strictSandbox?.cutsNetwork === true })
+      : undefined;
   }
 
   /** Built on first use, so that a runner can be starting meanwhile. */
@@ -167,7 +177,9 @@ export class PrivateCopy implements Copy {
   }
 
   readJournal(): Journal {
-    return this.#post.readJournal();
+    const { journal, wanted } = this.#post.readJournal();
+    const run = { overlay: this.#overlay, isMutated: this.#post.isMutated };
+    return { ...journal, ...this.#hindrances?.judge(wanted, journal.blocked, run) };
   }
 
   launch(command: Command): Child {
@@ -175,14 +187,17 @@ export class PrivateCopy implements Copy {
     const { project, launcher, strict } = this.#parts;
     const cwd = join(this.root, dir);
     if (!this.#built) mkdirSync(cwd, { recursive: true });
-    if (strict) {
-      const named = [...variableFilesIn(argv, project.root, dir), ...variableFilesIn(variableFiles, project.root, '')];
-      for (const file of named) this.#blank(join(this.root, file));
-    }
+    const named = strict
+      ? [...variableFilesIn(argv, project.root, dir), ...variableFilesIn(variableFiles, project.root, '')]
+      : [];
+    for (const file of named) if (!strict?.keeps(file)) this.#blank(join(this.root, file));
     const standIn = python && this.#standInFor(python);
     const own = privateEnvironment(this.#places, cwd, { ...env, TESTBITE_WORKER: String(this.number) });
     const variables = standIn?.environment(own) ?? own;
-    const writable = [...this.#allowed, this.#files, this.#post.dir, this.cache];
+    this.#hindrances?.brief(this.#post.policy.withheld!, variables, named);
+    // testbite itself writes to the post, and would follow a link that strict code had put there.
+    const post = strict ? this.#post.policy.journal : this.#post.dir;
+    const writable = [...this.#allowed, this.#files, post, this.cache];
     const setting = { command, env: variables, dir: this.#dir, root: this.root, writable };
     return launcher.launch({
       argv,
@@ -191,6 +206,7 @@ export class PrivateCopy implements Copy {
       env: variables,
       confinement: { project: project.root, writable },
       view: launcher.sandbox && strict?.viewFor({ ...setting, installed: standIn?.leadsTo ?? [] }),
+      ports: strict?.grants.ports,
     });
   }
 

@@ -58,13 +58,19 @@ export interface Places {
   tmp: string;
   /** A script that every Node.js process loads first. */
   preload: string;
-  isStrict: boolean;
+  /** Under the strict policy: the variables that it gets beyond the usual ones. */
+  granted?: Record<string, string>;
+}
+
+/** What a process gets of the user's variables under the standard policy. */
+export function inheritedVariables(): Record<string, string> {
+  const all = Object.entries({ ...installedAtHome(), ...process.env });
+  return Object.fromEntries(all.filter((pair): pair is [string, string] => !DROPPED.test(pair[0])));
 }
 
 export function privateEnvironment(places: Places, cwd: string, extra: Record<string, string>): NodeJS.ProcessEnv {
-  const isInherited = (name: string): boolean => (places.isStrict ? ALLOWED.test(name) : !DROPPED.test(name));
-  const inherited = Object.entries({ ...installedAtHome(), ...process.env }).filter(([name]) => isInherited(name));
-  const env = { ...Object.fromEntries(inherited), ...extra };
+  const inherited = Object.entries(inheritedVariables()).filter(([name]) => !places.granted || ALLOWED.test(name));
+  const env = { ...Object.fromEntries(inherited), ...places.granted, ...extra };
   // `npm run` puts the user's own `node_modules/.bin` on the path, where a workspace's commands are unmutated.
   const path = (env.PATH ?? '').split(delimiter).filter((dir) => !isUsersBin(dir, places.original));
   return {

@@ -32,8 +32,13 @@ export class GuardPost {
     this.journalInSource = JSON.stringify(this.policy.journal).slice(1, -1);
     mkdirSync(dir);
     writeFileSync(this.policy.journal, '');
+    if (rules.withheld) writeFileSync(rules.withheld, '');
     writeFileSync(this.preload, `require(${JSON.stringify(GUARD)}).install(${JSON.stringify(this.policy)});\n`);
     this.setMutated(false);
+  }
+
+  get isMutated(): boolean {
+    return this.#mutated;
   }
 
   setMutated(mutated: boolean): void {
@@ -44,15 +49,18 @@ export class GuardPost {
     this.#ordersSent = text;
   }
 
-  readJournal(): Journal {
+  /** `wanted` is what the guards of a strict copy noted, in their own words. */
+  readJournal(): { journal: Journal; wanted: string[] } {
     const journal: Journal = { sites: [], blocked: [], wroteOutside: false, connected: false };
-    if (statSync(this.policy.journal).size === 0) return journal;
+    const wanted: string[] = [];
+    if (statSync(this.policy.journal).size === 0) return { journal, wanted };
     const lines = new Set(readFileSync(this.policy.journal, 'utf8').split('\n'));
     truncateSync(this.policy.journal);
     for (const line of lines) {
       const [, event, value = ''] = /^(\w+) (.*)$/.exec(line) ?? [];
       if (event === 'hit') journal.sites.push(Number(value));
       else if (event === 'connected') journal.connected = true;
+      else if (event === 'wanted') wanted.push(JSON.parse(value) as string);
       else if (event === 'wrote') {
         journal.wroteOutside = true;
         if (!this.#mutated) this.#habits.written.add(JSON.parse(value) as string);
@@ -62,6 +70,6 @@ export class GuardPost {
         if (!this.#mutated || !this.#habits.blocked.has(path)) journal.blocked.push(path);
       }
     }
-    return journal;
+    return { journal, wanted };
   }
 }

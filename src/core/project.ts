@@ -1,5 +1,6 @@
 /** The user's project, and the part of it that a command is about. */
 
+import type { Allowance } from './allowance.ts';
 import type { Lines } from './source.ts';
 
 export interface Project {
@@ -38,8 +39,7 @@ export interface Config {
   maxCost?: number;
   /** Absolute paths of modules with generators for property tests. */
   generators: string[];
-  /** `allow`: absolute paths outside the private copy that tests may write. */
-  sandbox: { allow: string[] };
+  sandbox: Allowance;
   /** In the order of the file. Of those that match a package, later ones win. */
   packages: { key: string; matches: (pkg: PackageRef) => boolean; settings: PackageSettings }[];
 }

@@ -166,7 +166,11 @@ export interface Run {
   selfContained?: boolean;
   /** Files of the project that it changed or deleted. They have been put back. */
   altered: string[];
-  /** Paths outside the private copy that it was stopped from writing. */
+  /**
+   * Paths outside the private copy that it was stopped from writing. Under the strict policy they are phrases, such as
+   * `a connection to localhost:5432, which needs "localhost:5432" in "sandbox.allow"`, and a run that is not green
+   * also has here the servers, files and variables that it was kept from.
+   */
   blocked: string[];
   /** Set when only these tests of the group, which reach the mutant, have passed. The rest could still fail. */
   reachedBy?: number[];

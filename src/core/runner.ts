@@ -1,5 +1,6 @@
 /** The seam between the engine and the programs that run tests. */
 
+import type { Endpoint } from './allowance.ts';
 import type { Site } from './language.ts';
 import type { Interpreter } from './python.ts';
 import type { Overlay, Plan, Run, TestGroup, Unsure } from './run.ts';
@@ -55,8 +56,12 @@ export interface Copies {
   /** Whether they serve one job after another, so that a runner may stay warm in between. */
   readonly lasting: boolean;
   readonly made: number;
-  /** Makes copies under the strict policy, for code that runs with inputs that nobody chose. They close with these. */
+  /** Makes copies under the strict policy, for proposed tests, with what `sandbox.allow` names. They close with these. */
   readonly strict: Copies;
+  /** As `strict`, for code that runs with inputs that nobody chose. Of `sandbox.allow`, it may only read the paths. */
+  readonly sealed: Copies;
+  /** As `strict`, with more allowed, such as the port of an app under test. */
+  granting(grant: Grant): Copies;
   /** Whether the operating system has a sandbox for their processes. */
   readonly isConfined: boolean;
   /** Takes the present content of these files, from the project's root, into every copy. */
@@ -65,6 +70,11 @@ export interface Copies {
   discard(places: number[]): void;
   /** Ends every process, and deletes the copies. */
   close(): Promise<void>;
+}
+
+export interface Grant {
+  ports?: Endpoint[];
+  env?: Record<string, string>;
 }
 
 /** A private copy of the project, and the only place where a worker may start a process. */
@@ -105,8 +115,16 @@ export interface Undone {
 export interface Journal {
   /** Sites that ran in a process with no switches. */
   sites: Site[];
-  /** Writes outside the copy that were refused, less those that the unmutated tests try too. */
+  /**
+   * Writes outside the copy that were refused, less those that the unmutated tests try too. They are paths, or under
+   * the strict policy phrases, as in `Run.blocked`.
+   */
   blocked: string[];
+  /**
+   * Under the strict policy, the servers, files and variables that the run was kept from, and that may be why it is not
+   * green. `failure` is what it said then, and `undefined` for a green run, against which nothing is held.
+   */
+  withheld?: (failure: string | undefined) => string[];
   /** Whether a write outside the copy was let through. */
   wroteOutside: boolean;
   /** Whether a process connected to a server that it had not started. */

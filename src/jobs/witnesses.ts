@@ -21,11 +21,11 @@ interface Sought {
   notes: string[];
 }
 
-export async function findWitnesses(job: Job, { strict }: Copies): Promise<void> {
+export async function findWitnesses(job: Job, { sealed }: Copies): Promise<void> {
   const { options, signal, notes } = job;
   for (const share of sharesOf(job)) {
     try {
-      await settle(job, share, strict);
+      await settle(job, share, sealed);
     } catch (error) {
       if (options.signal?.aborted) throw error;
       if (signal.aborted) return void notes.push('The search for witnesses was cut short by --max-time.');
@@ -35,12 +35,12 @@ export async function findWitnesses(job: Job, { strict }: Copies): Promise<void>
 }
 
 /** Starts the strict runner for a survivor, while the other mutants are judged. */
-export function prepareSearch({ options, findings }: Job, mutant: Mutant, { strict }: Copies): void {
+export function prepareSearch({ options, findings }: Job, mutant: Mutant, { sealed }: Copies): void {
   const surveyed = surveyedFor(findings, mutant);
-  if (options.witness === false || !strict.isConfined || !surveyed) return;
+  if (options.witness === false || !sealed.isConfined || !surveyed) return;
   const { suites, remembering } = surveyed;
   if (!isUnsure(suites.fast) && !remembering?.cache.open(witnessKey(mutant, remembering, true)))
-    suites.fast.warmUp?.(strict);
+    suites.fast.warmUp?.(sealed);
 }
 
 function surveyedFor({ surveys }: Findings, mutant: Mutant): Surveyed | undefined {

@@ -2,6 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import type { Endpoint } from '../core/allowance.ts';
 import type { Child, Command, Ending } from '../core/runner.ts';
 import { killGroup, killStrays, largestProcessMb, OWNER_VARIABLE } from './processes.ts';
 import type { Confinement, Sandbox } from './sandbox.ts';
@@ -22,6 +23,8 @@ export interface Launch {
   confinement: Confinement;
   /** Puts it under the strict policy. */
   view?: View;
+  /** The servers that it may reach under that policy. */
+  ports?: Endpoint[];
 }
 
 export class Launcher {
@@ -41,9 +44,9 @@ export class Launcher {
     return (this.#strict ??= { sandbox: this.sandbox && findStrictSandbox() }).sandbox;
   }
 
-  launch({ argv, cwd, env, channel, confinement, view }: Launch): Child {
+  launch({ argv, cwd, env, channel, confinement, view, ports = [] }: Launch): Child {
     const owner = join(this.#scratch.dir, String(++this.#launched));
-    const strictly = view && this.strictSandbox?.wrap(argv, layersOf(view));
+    const strictly = view && this.strictSandbox?.wrap(argv, layersOf(view), { ports, dir: `${owner}-bridge` });
     const [program, ...args] = strictly ?? this.sandbox?.wrap(argv, confinement) ?? argv;
     const started = spawn(program!, args, {
       cwd,

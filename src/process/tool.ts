@@ -1,6 +1,8 @@
 /** Runs a trusted helper program, such as git, to its end. The user's code never starts here. */
 
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
 
 export interface ToolResult {
   /** 127 when the program is missing. */
@@ -20,6 +22,12 @@ export function runTool(
       resolve({ code: error ? failed : 0, stdout, stderr });
     });
   });
+}
+
+/** By testbite's own `PATH`. That of a copy starts with folders that its tests can write. */
+export function locateTool(program: string): string {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((dir) => isAbsolute(dir));
+  return folders.map((dir) => join(dir, program)).find((path) => existsSync(path)) ?? program;
 }
 
 export function succeeds([program, ...args]: string[]): boolean {

@@ -11,13 +11,15 @@ export interface View {
   /** They win over the folders around them, and lose to those within. */
   hidden: string[];
   writable: string[];
+  /** Shown even if they are also hidden, and with the sockets in them. */
+  opened: string[];
   /** Links to make where nothing else is shown, by their paths. */
   redirected: Map<string, string>;
 }
 
 /** A real path, and what becomes of all below it. A `masked` one is no folder. */
 export type Layer =
-  | { kind: 'shown' | 'hidden' | 'masked' | 'writable'; path: string }
+  | { kind: 'shown' | 'hidden' | 'masked' | 'writable'; path: string; isOpened?: boolean }
   | { kind: 'link'; path: string; target: string };
 
 export const SYSTEM = [
@@ -29,15 +31,19 @@ export const SYSTEM = [
 const MOST_LINKS = 40;
 
 /** Outermost first, and without those that would change nothing. */
-export function layersOf({ shown, hidden, writable, redirected }: View): Layer[] {
+export function layersOf({ shown, hidden, writable, opened, redirected }: View): Layer[] {
   const links = new Map<string, string>();
   const wanted = new Map<string, Layer>();
+  const open = opened.flatMap((path) => follow(path, links) ?? []);
   const want = (kind: 'shown' | 'hidden' | 'writable', given: string): void => {
     const path = follow(given, kind === 'hidden' ? new Map<string, string>() : links);
     if (path === undefined || path === '/') return;
-    wanted.set(path, { kind: kind === 'hidden' && !lstatSync(path).isDirectory() ? 'masked' : kind, path });
+    const stats = lstatSync(path);
+    const isOpened = stats.isSocket() ? open.some((dir) => isWithin(path, dir)) : open.includes(path);
+    if (kind === 'hidden' && isOpened) return;
+    wanted.set(path, { kind: kind === 'hidden' && !stats.isDirectory() ? 'masked' : kind, path, isOpened });
   };
-  for (const path of [...SYSTEM, ...shown]) want('shown', path);
+  for (const path of [...SYSTEM, ...shown, ...opened]) want('shown', path);
   for (const path of [...hidden, ...boundSockets()]) want('hidden', path);
   for (const path of writable) want('writable', path);
   for (const [path, target] of redirected) {
@@ -50,10 +56,14 @@ export function layersOf({ shown, hidden, writable, redirected }: View): Layer[]
     path === '/' ? 'hidden' : (kept.get(dirname(path))?.kind ?? around(dirname(path)));
   for (const layer of [...wanted.values()].toSorted((a, b) => a.path.length - b.path.length)) {
     const outer = around(layer.path);
-    const needs = layer.kind === 'hidden' || layer.kind === 'masked' ? 'shown' : 'hidden';
+    const hides = layer.kind === 'hidden' || layer.kind === 'masked';
     // macOS shows what no rule hides.
     const isExplicit = layer.kind === 'hidden' && process.platform === 'darwin';
-    const isNeeded = outer === needs || isExplicit || (layer.kind === 'writable' && outer === 'shown');
+    const isNeeded =
+      (outer === 'hidden') !== hides ||
+      isExplicit ||
+      layer.kind === 'writable' ||
+      ('isOpened' in layer && layer.isOpened);
     if (isNeeded) kept.set(layer.path, layer);
   }
   return [...kept.values()];

@@ -128,10 +128,14 @@ export const configSchema = z
     sandbox: z
       .strictObject(
         {
-          allow: texts.optional().meta({
-            description: 'Paths outside the private copy that tests may write: absolute, from ~, or from this file.',
-            examples: [['~/.cache/my-tool']],
-          }),
+          allow: z
+            .array(z.union([text, z.number()], { error: 'a port, a variable or a path' }), { error: 'a list' })
+            .optional()
+            .meta({
+              description:
+                'Ports (5432, "db:5432"), variables ("$DATABASE_URL", "$PG*") and paths (absolute, from ~, or from this file) that tests may use.',
+              examples: [[5432, '$DATABASE_URL', '.env.test', '~/.cache/my-tool']],
+            }),
         },
         { error: 'an object' },
       )

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parsePercent } from '../core/percent.ts';
 import type { Config, PackageRef, PackageSettings } from '../core/project.ts';
+import { readAllowance } from './allowance.ts';
 import type { ConfigFile } from './config-schema.ts';
 import { firstWith, pathFrom, upwards } from './folders.ts';
 import { matcher } from './globs.ts';
@@ -66,7 +67,7 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
     model: file.model,
     maxCost: file.maxCost,
     isolated: file.isolated ?? false,
-    sandbox: { allow: (file.sandbox?.allow ?? []).map(absolute) },
+    sandbox: readAllowance(file.sandbox?.allow ?? [], join(dir, NAME), absolute),
     packages: await Promise.all(packages),
     ...resolved(file, ''),
   };

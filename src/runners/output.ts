@@ -2,7 +2,8 @@
 
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Copy } from '../core/runner.ts';
+import type { Run } from '../core/run.ts';
+import type { Copy, Journal } from '../core/runner.ts';
 
 const LINES_SHOWN = 25;
 
@@ -12,6 +13,11 @@ export function blockedIn(output: string): string[] {
     .filter((line) => /(?<!\[Errno 30\] )Read-only file system/.test(line))
     .slice(0, 1)
     .map((line) => line.trim());
+}
+
+/** What the strict policy kept from a run, where that may be why it ended so. `said` are its words on that. */
+export function withheldFrom({ withheld }: Pick<Journal, 'withheld'>, end: Run['end'], said: string[]): string[] {
+  return withheld?.(end === 'passed' ? undefined : stripVTControlCharacters(said.join('\n'))) ?? [];
 }
 
 /** Paths in the private copy mean nothing to the reader, and differ from run to run. */

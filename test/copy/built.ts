@@ -2,7 +2,8 @@
 
 import { join } from 'node:path';
 
-const built = <T>(path: string): Promise<T> => import(join(import.meta.dirname, '../../dist', path)) as Promise<T>;
+export const built = <T>(path: string): Promise<T> =>
+  import(join(import.meta.dirname, '../../dist', path)) as Promise<T>;
 
 export const { openCopies } = await built<typeof import('../../src/copy/copies.ts')>('copy/copies.js');
 export const { PrivateCopy } = await built<typeof import('../../src/copy/copy.ts')>('copy/copy.js');

@@ -11,11 +11,16 @@ const MOCK = `const binding = process.binding('fs');
   const root = binding.lstat('/', false, undefined, true).with(0, 8675309);
   binding.lstat = (path) => (path === '/' ? root : undefined);
   binding.unlink = () => console.log('mocked');`;
+const ONLY_LOOKS_MOCKED = MOCK.replace(/.*unlink.*/, '');
+const RM = `${MOCK}
+  require('fs').unlinkSync = (path) => require('child_process').execFileSync('rm', [path]);`;
 const BLIND = `process.binding('fs').lstat = () => { throw new Error('stubbed'); };`;
 
 test.for([
   ['its orders are gone', LOSE_ORDERS, 'EROFS\nEROFS'],
   ['it cannot look at files', BLIND, 'EROFS\nEROFS'],
+  ['a mock leaves the call real', ONLY_LOOKS_MOCKED, 'EROFS\nEROFS'],
+  ['another program would get past a mock', RM, 'EROFS\nEROFS'],
   ['the file system is a mock', MOCK, 'mocked\nmocked'],
 ])('with no sandbox, the guard lets no file be deleted when %s', async ([, setUp, printed]) => {
   vi.stubEnv('TESTBITE_SANDBOX', 'off');

@@ -2,40 +2,15 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, type TestContext, vi } from 'vitest';
-import type { Command, Copies, Copy } from '../../src/core/runner.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import type { Copy } from '../../src/core/runner.ts';
 import { strictSeatbelt } from '../../src/process/strict-sandbox.ts';
-import { need, needToolchain, packagesOf } from '../e2e/project.ts';
-import { type Folder, folder, isolate, repository } from '../project/folder.ts';
-import { openCopies, openProject, pythonPackageOf } from './built.ts';
+import { needToolchain, packagesOf } from '../e2e/project.ts';
+import { folder, isolate, repository } from '../project/folder.ts';
+import { openProject, pythonPackageOf } from './built.ts';
+import { make, open, run, succeeding } from './running.ts';
 
 isolate();
-
-async function open(dir: Folder, context?: TestContext): Promise<Copies> {
-  const copies = await openCopies(await openProject(dir.path));
-  onTestFinished(() => copies.close());
-  if (context) need(context, copies.strict.isConfined, 'This needs bubblewrap: apt-get install bubblewrap');
-  await copies.read([]);
-  return copies;
-}
-
-function built(copies: Copies): Copy {
-  const copy = copies.make(1);
-  copy.lay(new Map());
-  return copy;
-}
-
-async function run(copy: Copy, argv: string[], more: Partial<Command> = {}): Promise<string> {
-  const child = copy.launch({ argv, dir: '.', ...more });
-  await child.ended;
-  return child.output().trim();
-}
-
-/** The names of the attempts that succeed. */
-async function succeeding(copy: Copy, attempts: Record<string, string>): Promise<string[]> {
-  const lines = Object.entries(attempts).map(([name, line]) => `(${line}) >/dev/null 2>&1 && echo ${name}`);
-  return (await run(copy, ['sh', '-c', lines.join('\n')])).split('\n').filter(Boolean);
-}
 
 async function listen(path?: string): Promise<string | number> {
   const server = createServer((socket) => socket.destroy());
@@ -64,8 +39,8 @@ test('a strict copy reads no secret that a standard one can', async (context) =>
     variable: 'test -n "$API_TOKEN"',
     ...harmless,
   };
-  expect(await succeeding(built(copies), attempts)).toEqual(Object.keys(attempts));
-  expect(await succeeding(built(copies.strict), attempts)).toEqual(Object.keys(harmless));
+  expect(await succeeding(make(copies), attempts)).toEqual(Object.keys(attempts));
+  expect(await succeeding(make(copies.strict), attempts)).toEqual(Object.keys(harmless));
 });
 
 test('a strict copy reaches its own servers, and none of the machine', async (context) => {
@@ -83,20 +58,21 @@ test('a strict copy reaches its own servers, and none of the machine', async (co
       console.log((await Promise.all([own.address().port, ...${JSON.stringify(servers)}].map(reach))).join(''));
       process.exit();
     });`;
-  expect(await run(built(copies.strict), ['node', '-e', script])).toBe('100000');
+  expect(await run(make(copies.strict), ['node', '-e', script])).toBe('100000');
   // A standard copy sees sockets below /tmp through an overlay, where they may not answer.
-  expect(await run(built(copies), ['node', '-e', script])).toMatch(/^11..11$/);
+  expect(await run(make(copies), ['node', '-e', script])).toMatch(/^11..11$/);
 });
 
-test('a strict copy writes nothing that outlasts it or that a standard one uses', async (context) => {
+test('a strict copy writes nothing that a standard one uses, and a sealed one nothing that outlasts it', async (context) => {
   const allowed = folder({ seen: 'x' });
   const dir = folder({ 'testbite.config.json': { sandbox: { allow: [allowed.path] } }, 'node_modules/a/b': '' });
   const copies = await open(dir, context);
-  const [standard, strict] = [built(copies), built(copies.strict)];
+  const [standard, strict] = [make(copies), make(copies.strict)];
   const places = { allowed: allowed.path, cache: standard.cache, copy: standard.root, packages: 'node_modules/a' };
   const writes = Object.entries({ ...places, own: '.' }).map(([name, path]) => [name, `touch ${path}/new`] as const);
   const attempts = { ...Object.fromEntries(writes), read: `grep . ${allowed.path}/seen` };
-  expect(await succeeding(strict, attempts)).toEqual(['own', 'read']);
+  expect(await succeeding(make(copies.sealed), attempts)).toEqual(['own', 'read']);
+  expect(await succeeding(strict, attempts)).toEqual(['allowed', 'own', 'read']);
   expect(await succeeding(standard, attempts)).toEqual(['allowed', 'cache', 'copy', 'own', 'read']);
 });
 
@@ -117,12 +93,12 @@ test('installed code stays readable at home and behind links', async (context) =
   symlinkSync(join(dir.path, 'own'), at('store/node_modules/own'));
   symlinkSync(at('store/node_modules/a'), join(dir.path, 'node_modules/a'));
   vi.stubEnv('PATH', `${at('current/bin')}:${process.env.PATH}`);
-  const copy = built((await open(dir, context)).strict);
+  const copy = make((await open(dir, context)).strict);
   expect(await run(copy, ['sh', '-c', `node -p "require('a')"; show ${at('current/lib/answer')}`])).toBe('3\n4');
 });
 
 test('a file of variables that the command names is empty, and its own variables stay', async () => {
-  const copy = built((await open(folder({ '.env': 'TOKEN=x', '.env.other': 'TOKEN=x' }))).strict);
+  const copy = make((await open(folder({ '.env': 'TOKEN=x', '.env.other': 'TOKEN=x' }))).strict);
   const argv = ['node', '--env-file=.env', '-p', '[process.env.TOKEN, process.env.MODE].join()'];
   expect(await run(copy, argv, { env: { MODE: 'test' } })).toBe(',test');
   expect([readdirSync(copy.root), copy.restore('unknown').created]).toEqual([['.env'], []]);
@@ -136,12 +112,12 @@ test('Python runs with its packages and editable installs', async (context) => {
   const site = dir.at(`.venv/lib/${readdirSync(join(dir.path, '.venv/lib'))[0]}/site-packages`);
   site.write({ 'library.py': 'X = 2', 'sibling.pth': other.path });
   const python = (await pythonPackageOf(await openProject(dir.path), 'm.py')).interpreter;
-  const copy = built((await open(dir, context)).strict);
+  const copy = make((await open(dir, context)).strict);
   const script = 'import library, sibling, sqlite3, ssl; print(library.X + sibling.X)';
   expect(await run(copy, ['python', '-c', script], { python })).toBe('3');
 });
 
-test('with no sandbox, the guards refuse every write outside a strict copy', async (context) => {
+test('with no sandbox, the guards refuse every write outside a strict copy that is not allowed', async (context) => {
   needToolchain(context, 'python-plain');
   vi.stubEnv('TESTBITE_SANDBOX', 'off');
   const [allowed, elsewhere] = [folder(), folder()];
@@ -156,8 +132,9 @@ test('with no sandbox, the guards refuse every write outside a strict copy', asy
     return [allowed, elsewhere].flatMap(({ path }) => readdirSync(path));
   };
   expect(copies.strict.isConfined).toBe(false);
-  expect(await written(built(copies.strict))).toEqual([]);
-  expect(await written(built(copies))).toEqual(['js', 'py', 'js', 'py']);
+  expect(await written(make(copies.sealed))).toEqual([]);
+  expect(await written(make(copies.strict))).toEqual(['js', 'py']);
+  expect(await written(make(copies))).toEqual(['js', 'py', 'js', 'py']);
 });
 
 test('is not confined where bubblewrap cannot cut the network', async (context) => {
@@ -169,7 +146,7 @@ test('is not confined where bubblewrap cannot cut the network', async (context) 
   const dir = folder({ '.env': 'x', code: 'x' });
   const copies = await open(dir);
   expect([copies.isConfined, copies.strict.isConfined]).toEqual([true, false]);
-  const copy = built(copies.strict);
+  const copy = make(copies.strict);
   expect(await succeeding(copy, { secret: `cat ${dir.path}/.env`, code: 'cat code' })).toEqual(['code']);
   expect(existsSync(join(copy.root, '.env'))).toBe(false);
 });
@@ -184,7 +161,7 @@ test('the profile for macOS denies first, and keeps paths out of its text', () =
     ],
   );
   const [profile] = argv.splice(-2, 1);
-  expect(argv.join(' ')).toBe('sandbox-exec -D PATH0=/home -D PATH1=/home/"nvm" -D PATH2=/copy -p node');
+  expect(argv.join(' ')).toBe('/usr/bin/sandbox-exec -D PATH0=/home -D PATH1=/home/"nvm" -D PATH2=/copy -p node');
   expect(profile).toMatch(/\(deny network\*\).*\(deny file-write\*\).*\(deny file-read-data \(subpath "\/Users"\)\)/s);
   expect(profile).not.toMatch(/network-outbound \((?:remote|local)/);
   expect(profile!.split('\n').slice(-4)).toEqual([

@@ -29,7 +29,7 @@ test('has defaults when there is no file', async () => {
     ignore: { operators: [], callees: [] },
     isolated: false,
     packages: [],
-    sandbox: { allow: [] },
+    sandbox: { files: [], ports: [], variables: [] },
   });
 });
 
@@ -60,7 +60,11 @@ test('reads every key', async () => {
     failUnder: 90,
     minCoverage: 80,
     packages: [],
-    sandbox: { allow: [homedir(), join(homedir(), '.cache'), join(dir, 'out'), join(dir, '~odd'), '/var/data'] },
+    sandbox: {
+      ports: [],
+      variables: [],
+      files: [homedir(), join(homedir(), '.cache'), join(dir, 'out'), join(dir, '~odd'), '/var/data'],
+    },
   });
 });
 

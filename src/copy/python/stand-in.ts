@@ -106,8 +106,8 @@ function installGuard(site: string, { cache, policy }: Setting): void {
     writeFileSync(join(cache, 'started'), ''); // Its date tells installed modules from those that tests write.
   }
   symlinkSync(runtime, join(site, '_testbite'));
-  const { copy, project, allowed, tolerated = '', confined, journal, orders } = policy;
-  const rules = { copy, project, allowed, tolerated, confined: Number(confined), journal, orders, cache };
+  const { copy, project, allowed, tolerated = '', confined, journal, orders, withheld } = policy;
+  const rules = { copy, project, allowed, tolerated, confined: Number(confined), journal, orders, cache, withheld };
   // A .pth file is read in the locale's encoding, so this is ASCII. Its name sorts first.
   const literal = JSON.stringify(rules).replaceAll(
     /[^ -~]/gu,

@@ -8,7 +8,9 @@ import type { Command } from '../../core/runner.ts';
 import type { View } from '../../process/view.ts';
 import { rootPathOf } from '../blueprint.ts';
 import type { Folder } from '../tree.ts';
-import { withoutSecrets } from './secrets.ts';
+import type { Grants } from './grants.ts';
+import type { Spared } from './hindrances.ts';
+import { type Stripped, withoutSecrets } from './secrets.ts';
 import { Sights } from './sights.ts';
 
 const OWN = ['../..', '../../../package.json'].map((path) => fileURLToPath(new URL(path, import.meta.url)));
@@ -28,30 +30,52 @@ interface Launched {
   installed: string[];
 }
 
+/** What follows from one look at the project. */
+interface Drawn {
+  whole?: Folder;
+  stripped?: Stripped;
+  sights?: Sights;
+}
+
 export class StrictPolicy {
+  readonly grants: Grants;
+  readonly spared: Spared = new Map();
   readonly #project: Project;
-  #whole: Folder | undefined;
-  #stripped: Folder | undefined;
-  #sights: Sights | undefined;
+  readonly #whole: () => Folder | undefined;
+  #drawn: Drawn = {};
 
-  constructor(project: Project) {
+  /** `whole` gives a standard copy's blueprint, once there is one. */
+  constructor(project: Project, grants: Grants, whole: () => Folder | undefined) {
     this.#project = project;
-  }
-
-  /** Takes a standard copy's blueprint. All else waits until a strict copy is used. */
-  follow(blueprint: Folder): void {
-    this.#whole = blueprint;
-    this.#stripped = this.#sights = undefined;
+    this.grants = grants;
+    this.#whole = whole;
   }
 
   get blueprint(): Folder | undefined {
+    return this.#current.stripped?.kept;
+  }
+
+  /** What its copies lack, from the project's root. */
+  get leftOut(): string[] {
+    return this.#current.stripped?.leftOut ?? [];
+  }
+
+  /** Whether the config spares this file, from the project's root. */
+  keeps(file: string): boolean {
+    return this.grants.opened.includes(join(this.#project.root, file));
+  }
+
+  get #current(): Drawn {
+    const whole = this.#whole();
+    if (!whole || whole === this.#drawn.whole) return this.#drawn;
     const depth = rootPathOf(this.#project).split('/').length;
-    return (this.#stripped ??= this.#whole && withoutSecrets(this.#whole, depth));
+    const spared = this.grants.opened.map((path) => relative(this.#project.root, path));
+    return (this.#drawn = { whole, stripped: withoutSecrets(whole, depth, spared) });
   }
 
   viewFor({ command, env, dir, root, writable, installed }: Launched): View {
     const original = this.#project.root;
-    const sights = (this.#sights ??= this.#look());
+    const sights = (this.#current.sights ??= this.#look());
     const outside = (paths: string[]): string[] => paths.filter((path) => isAbsolute(path) && !isWithin(path, dir));
     const listed = (name: string): string[] => outside(env[name]?.split(delimiter) ?? []);
     sights.addPackagesAbove(join(original, command.dir));
@@ -65,6 +89,7 @@ export class StrictPolicy {
       shown: [...sights.shown, dir],
       hidden: [...sights.hidden],
       writable,
+      opened: this.grants.opened,
       redirected: new Map([...sights.workspaces].map((path) => [path, join(root, relative(original, path))])),
     };
   }
@@ -73,7 +98,7 @@ export class StrictPolicy {
     const sights = new Sights(this.#project.root);
     sights.addProgram(process.execPath);
     for (const path of OWN) sights.addInstalled(path);
-    for (const path of this.#project.config.sandbox.allow) sights.add(path);
+    for (const path of this.#project.config.sandbox.files) sights.add(path);
     if (this.blueprint) sights.addLinks(this.blueprint);
     return sights;
   }

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
 import { type Folder, folder } from '../tree.ts';
 
 const SECRET =
@@ -20,17 +21,32 @@ export function isSecret(name: string, above: string[]): boolean {
   return SECRET.test(name) || (LIKELY_SECRET.test(name) && !above.some((dir) => FIXTURES.test(dir)));
 }
 
-/** `depth` is how far below the top of the blueprint the project's root lies. */
-export function withoutSecrets({ children }: Folder, depth: number, names: string[] = []): Folder {
-  const kept = folder();
-  const above = names.slice(depth);
-  for (const [name, child] of children) {
-    // The project may itself lie in a folder with such a name.
-    if (names.length >= depth && isSecret(name, above)) continue;
-    if (child.kind === 'link' && names.at(-1) !== '.bin' && leadsToSecret(child.target)) continue;
-    kept.children.set(name, child.kind === 'folder' ? withoutSecrets(child, depth, [...names, name]) : child);
+export interface Stripped {
+  kept: Folder;
+  /** From the project's root. */
+  leftOut: string[];
+}
+
+/** `depth` is how far below the top of the blueprint the project's root lies. `spared` are paths from that root. */
+export function withoutSecrets(whole: Folder, depth: number, spared: string[]): Stripped {
+  const leftOut: string[] = [];
+  /** `isWithinSecret` says that the folder is kept only for something in it. */
+  function strip({ children }: Folder, names: string[], isWithinSecret: boolean): Folder {
+    const kept = folder();
+    const above = names.slice(depth);
+    const pathOf = (name: string): string => [...above, name].join('/');
+    for (const [name, child] of children) {
+      const isLinked = child.kind === 'link' && names.at(-1) !== '.bin' && leadsToSecret(child.target);
+      // The project may itself lie in a folder with such a name.
+      const isNamed = names.length >= depth && isSecret(name, above);
+      const isHeld = (isWithinSecret || isLinked || isNamed) && !spared.includes(pathOf(name));
+      const holdsSpared = isHeld && child.kind === 'folder' && spared.some((path) => isWithin(path, pathOf(name)));
+      if (isHeld && !holdsSpared) leftOut.push(pathOf(name));
+      else kept.children.set(name, child.kind === 'folder' ? strip(child, [...names, name], isHeld) : child);
+    }
+    return kept;
   }
-  return kept;
+  return { kept: strip(whole, [], false), leftOut };
 }
 
 function leadsToSecret(target: string): boolean {

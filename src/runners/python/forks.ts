@@ -15,7 +15,7 @@ import {
   type TestRef,
   UNLIMITED,
 } from '../../core/run.ts';
-import type { Copy } from '../../core/runner.ts';
+import type { Journal, Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { type Atlas, START } from './atlas.ts';
 import { type Command, type Job, type Outcome, Supervisor } from './supervisor.ts';
@@ -56,6 +56,7 @@ export interface Finished extends Outcome {
   files?: TemporaryFiles;
   altered: string[];
   blocked: string[];
+  withheld?: Journal['withheld'];
 }
 
 export class Forks {
@@ -170,7 +171,7 @@ export class Forks {
     const written = from.files.size > 0 ? [copy.tmp, ...outcome.written] : outcome.written;
     const { altered, created } = copy.restore(sawAllWrites ? written : 'unknown');
     const left = created.filter((path) => !TOOL_FILES.test(path));
-    const { blocked, wroteOutside, connected } = copy.readJournal();
+    const { blocked, withheld, wroteOutside, connected } = copy.readJournal();
     this.#common.writesOutside ||= wroteOutside;
     return {
       ...outcome,
@@ -179,6 +180,7 @@ export class Forks {
       files,
       altered,
       blocked,
+      withheld,
       // Unseen, another process or native code may write where the config allows that.
       contact: wroteOutside || connected || (contact === 'outside' && copy.allowsWritesOutside) ? 'shared' : contact,
     };

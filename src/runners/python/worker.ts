@@ -19,7 +19,7 @@ import {
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
-import { blockedIn, withoutCopyPaths } from '../output.ts';
+import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
 import { within } from '../warm/facts.ts';
 import { Atlas, type Recording, START } from './atlas.ts';
 import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
@@ -264,7 +264,15 @@ export class PythonWorker implements Worker {
       contact,
       inputs: 'unknown',
       altered,
-      blocked: [...blocked, ...failures.flatMap(({ message }) => blockedIn(message))],
+      blocked: [
+        ...blocked,
+        ...withheldFrom(
+          finished,
+          ending,
+          failures.map(({ message }) => message),
+        ),
+        ...failures.flatMap(({ message }) => blockedIn(message)),
+      ],
       route,
     };
   }

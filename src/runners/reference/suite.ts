@@ -7,7 +7,7 @@ import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { removeTree } from '../../process/remove-tree.ts';
 import { startsClient } from '../../runtime/guard/connections.cts';
-import { blockedIn, withoutCopyPaths } from '../output.ts';
+import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
 import { loadedVariables } from '../preparation/loader.ts';
 import type { Preparation } from '../preparation/preparation.ts';
 import type { BuildStep, PlainStep } from '../runner.ts';
@@ -86,7 +86,11 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',
     altered,
-    blocked: [...journal.blocked, ...(last.end === 'failed' ? blockedIn(last.output) : [])],
+    blocked: [
+      ...journal.blocked,
+      ...withheldFrom(journal, last.end, [last.output]),
+      ...(last.end === 'failed' ? blockedIn(last.output) : []),
+    ],
   };
 }
 

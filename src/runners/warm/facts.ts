@@ -6,7 +6,7 @@ import { isWithin } from '../../core/paths.ts';
 import { reachesOutside, type Run } from '../../core/run.ts';
 import type { Copy, Journal } from '../../core/runner.ts';
 import type { Report } from '../../runtime/protocol.ts';
-import { blockedIn, withoutCopyPaths } from '../output.ts';
+import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
 
 const SYSTEM = /^\/(?:proc|sys|dev)\//;
 
@@ -48,6 +48,11 @@ export function factsOf(
     inputs: seen === 'unknown' ? seen : [...within(root, new Set([...loaded, ...read, ...seen])), ...readOutside],
     blocked: [
       ...journal.blocked,
+      ...withheldFrom(
+        journal,
+        report.end,
+        failures.map(({ message }) => message),
+      ),
       ...(reachesOutside(contact) ? failures.flatMap(({ message }) => blockedIn(message)) : []),
     ],
     coverage: inSetup && {

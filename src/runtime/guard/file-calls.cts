@@ -1,6 +1,7 @@
 /** Which calls of `node:fs` write, and to which of their arguments. */
 
 import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import type { Intent } from './policy.cts';
 
 export interface Target {
@@ -39,6 +40,31 @@ export const WRITING_CALLS: Record<string, Target[]> = {
   lutimes: [REMOVES],
 };
 
+/** What lies under a call, where that is not, or not only, the function of the same name. It differs by version. */
+const BINDINGS: Record<string, string[]> = {
+  writeFile: ['open'],
+  writeFileSync: ['open', 'writeFileUtf8'],
+  appendFile: ['open'],
+  appendFileSync: ['open', 'writeFileUtf8'],
+  cp: ['copyFile'],
+  cpSync: ['copyFile', 'cpSyncCopyDir', 'cpSyncOverrideFile'],
+  rm: ['unlink'],
+  rmSync: ['unlink', 'rmSync'],
+  truncate: ['open'],
+};
+
+/** Whether tests have replaced all that the call could write through, as mock-fs does. */
+export function isMocked(name: string): boolean {
+  const binding = (process as unknown as { binding(name: string): Record<string, unknown> }).binding('fs');
+  const plain = name.replace(/Sync$/, '');
+  const functions = (BINDINGS[name] ?? BINDINGS[plain] ?? [plain])
+    .map((key) => binding[key])
+    .filter((one) => typeof one === 'function');
+  return (
+    functions.length > 0 && functions.every((one) => !Function.prototype.toString.call(one).includes('[native code]'))
+  );
+}
+
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
 
 export function opensForWriting(flags: unknown): boolean {
@@ -50,4 +76,12 @@ export function opensForWriting(flags: unknown): boolean {
 export function opensForReading(flags: unknown): boolean {
   if (typeof flags === 'number') return (flags & (O_WRONLY | O_TRUNC)) === 0;
   return typeof flags !== 'string' || /r|a.*\+/.test(flags);
+}
+
+/** Descriptors and handles have no path, and were checked when they were opened. */
+export function pathOf(file: unknown): string | undefined {
+  if (typeof file === 'string') return file;
+  if (file instanceof Uint8Array) return Buffer.from(file).toString();
+  const href = (file as { href?: unknown } | null | undefined)?.href;
+  return typeof href === 'string' && href.startsWith('file:') ? fileURLToPath(href) : undefined;
 }

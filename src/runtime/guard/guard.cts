@@ -6,12 +6,12 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { guardChildren } from './children.cts';
 import { watchConnections } from './connections.cts';
-import { opensForReading, opensForWriting, type Target, WRITING_CALLS } from './file-calls.cts';
+import { isMocked, opensForReading, opensForWriting, pathOf, type Target, WRITING_CALLS } from './file-calls.cts';
 import { locate, noteCreated, type Policy, rule } from './policy.cts';
 import { adaptTsJest } from './ts-jest.cts';
+import { watchWants } from './wants.cts';
 import { wrap } from './wrap.cts';
 
 /** A warm worker listens here, to learn what a run wrote and read. */
@@ -28,14 +28,14 @@ export function install(policy: Policy): void {
   if (watcher.policy) return;
   watcher.policy = policy;
   for (const [name, targets] of Object.entries(WRITING_CALLS)) {
-    const refusal = (args: unknown[]): Error | undefined => {
+    const refusal = (args: unknown[], form = name): Error | undefined => {
       if (name === 'open') {
         if (opensForReading(args[1])) noteOpened(args[0]);
         if (!opensForWriting(args[1])) return undefined;
       }
       for (const target of targets) {
         const path = pathOf(args[target.argument]);
-        const error = path && check(policy, name === 'mkdtemp' ? `${path}XXXXXX` : path, target);
+        const error = path && check(policy, name === 'mkdtemp' ? `${path}XXXXXX` : path, target, form);
         if (error) return error;
       }
       return undefined;
@@ -45,7 +45,7 @@ export function install(policy: Policy): void {
       return result;
     };
     wrap(fs, `${name}Sync`, (args, call) => {
-      const error = refusal(args);
+      const error = refusal(args, `${name}Sync`);
       if (error) throw error;
       return made(call());
     });
@@ -64,6 +64,8 @@ export function install(policy: Policy): void {
   }
   if (!policy.confined) guardChildren(policy, (path) => check(policy, path, { intent: 'change', follow: false }));
   watchConnections(policy.copy, () => record(policy, 'connected', ''));
+  if (policy.withheld)
+    watchWants(policy, policy.withheld, (kind, what, caller = 'project') => note(policy, `${kind} ${caller} ${what}`));
   if (process.argv[1]?.includes('jest')) adaptTsJest();
   syncBuiltinESMExports();
 }
@@ -79,21 +81,32 @@ function noteTemporary(path: string): void {
   watcher.onWrite?.(located);
 }
 
-function check(policy: Policy, given: string, { intent, follow }: Omit<Target, 'argument'>): Error | undefined {
+/** `call` names the function of `node:fs`, unless another program is to write. */
+function check(
+  policy: Policy,
+  given: string,
+  { intent, follow }: Omit<Target, 'argument'>,
+  call?: string,
+): Error | undefined {
   const path = locate(given, follow);
   const ruling = rule(policy, path, intent);
-  if (ruling !== 'harmless' && ruling !== 'denied') watcher.beforeWrite?.();
+  // A mock of the file system reaches no real file, but only in the calls that it has replaced.
+  if (ruling === 'unseen' && call !== undefined && isMocked(call)) return undefined;
+  if (ruling !== 'harmless' && ruling !== 'denied' && ruling !== 'absent') watcher.beforeWrite?.();
+  if (policy.withheld && (ruling === 'absent' || ruling === 'outside')) note(policy, `write project ${path}`);
   switch (ruling) {
     case 'inside':
       watcher.onWrite?.(path);
       return undefined;
     case 'harmless':
+    case 'absent':
       return undefined;
     case 'outside':
       record(policy, 'wrote', path);
       return undefined;
     case 'denied':
       return refused('EACCES', 'permission denied', given);
+    case 'unseen':
     case 'blocked':
       record(policy, 'blocked', path);
       return refused('EROFS', 'testbite allows no writes outside its private copy', given);
@@ -104,16 +117,17 @@ function refused(code: string, why: string, path: string): Error {
   return Object.assign(new Error(`${code}: ${why}, '${path}'`), { code, path });
 }
 
+/** The process goes on as it would, even where a mock hides the journal. */
+function note(policy: Policy, want: string): void {
+  try {
+    record(policy, 'wanted', want);
+  } catch {
+    // Under a mock of the file system, nothing real was asked for.
+  }
+}
+
 function record(policy: Policy, event: string, path: string): void {
   const journal = openSync(policy.journal, 'a');
   writeSync(journal, `${event} ${JSON.stringify(path)}\n`);
   closeSync(journal);
-}
-
-/** Descriptors and handles have no path, and were checked when they were opened. */
-export function pathOf(file: unknown): string | undefined {
-  if (typeof file === 'string') return file;
-  if (file instanceof Uint8Array) return Buffer.from(file).toString();
-  const href = (file as { href?: unknown } | null | undefined)?.href;
-  return typeof href === 'string' && href.startsWith('file:') ? fileURLToPath(href) : undefined;
 }

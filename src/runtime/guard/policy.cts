@@ -19,6 +19,8 @@ export interface Policy {
   journal: string;
   orders: string;
   preload: string;
+  /** Under the strict policy, for tests: a file that lists the paths and variables that are withheld, between zero bytes. */
+  withheld?: string;
 }
 
 export interface Orders {
@@ -30,8 +32,11 @@ export interface Orders {
 /** `change` needs something to be there already, as deleting does. */
 export type Intent = 'create' | 'change' | 'make-folder';
 
-/** `denied` is what the system would say to the plain tests too, so it is no doing of testbite's. */
-export type Ruling = 'inside' | 'harmless' | 'outside' | 'blocked' | 'denied';
+/**
+ * `denied` is what the system would say to the plain tests too, so it is no doing of testbite's. `absent` changes
+ * nothing that the process can see, and `unseen` is for a guard that is shown another file system than the real one.
+ */
+export type Ruling = 'inside' | 'harmless' | 'outside' | 'blocked' | 'denied' | 'absent' | 'unseen';
 
 // Tests replace these, and so does the guard.
 const { accessSync, lstatSync, readFileSync, readlinkSync } = fs;
@@ -48,10 +53,10 @@ export function rule(policy: Policy, path: string, intent: Intent): Ruling {
   if (!isShared && places.some((place) => isWithin(path, place))) return 'harmless';
   const root = rootIdentity();
   if (root === undefined || realRoot === undefined) return 'blocked';
-  // Tests that have put a mock in place of the file system, as mock-fs does, reach no real file.
-  if (root !== realRoot) return 'harmless';
+  if (root !== realRoot) return 'unseen';
   const present = exists(path);
-  if (present ? intent === 'make-folder' : intent === 'change') return 'harmless';
+  if (present && intent === 'make-folder') return 'harmless';
+  if (!present && intent === 'change') return 'absent';
   if (policy.allowed.some((dir) => isWithin(path, dir))) return 'outside';
   if (isDenied(path)) return 'denied';
   if (isWithin(path, policy.project) || !policy.tolerated || !isWithin(path, policy.tolerated)) return 'blocked';
@@ -130,6 +135,6 @@ function isDenied(path: string): boolean {
   }
 }
 
-function isWithin(path: string, dir: string): boolean {
+export function isWithin(path: string, dir: string): boolean {
   return path === dir || path.startsWith(dir === '/' ? dir : `${dir}/`);
 }

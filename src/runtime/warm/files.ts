@@ -1,7 +1,8 @@
 /** Records the files that a run reads and writes. */
 
 import { resolve } from 'node:path';
-import { pathOf, watcher } from '../guard/guard.cts';
+import { pathOf } from '../guard/file-calls.cts';
+import { watcher } from '../guard/guard.cts';
 import { callerFile, STACK_FORMATTER } from './caller.ts';
 import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .guard_policy import Intent
+    from .guard_wants import Wants
 
     Arguments = tuple[Any, ...]
 
@@ -50,10 +51,11 @@ _CLIENT_PROGRAMS = {
     "curl",
 }
 _policy: Policy
+_wants: Wants | None = None
 
 
-def install(**rules: Any) -> None:
-    global journal, _policy
+def install(withheld: str = "", **rules: Any) -> None:
+    global journal, _policy, _wants
     # The .pth file has just turned bytecode on, and site may read it twice.
     sys.dont_write_bytecode = "-B" in sys.orig_argv[1:3]
     if journal:
@@ -63,6 +65,10 @@ def install(**rules: Any) -> None:
     bytecode.install(_policy)
     if not _policy.confined:
         _HANDLERS.update(_UNCONFINED_HANDLERS)
+    if withheld:
+        from .guard_wants import Wants
+
+        _wants = Wants(_policy, withheld, _record)
     sys.addaudithook(_audit)
 
 
@@ -73,6 +79,10 @@ def _audit(event: str, args: Arguments) -> None:
         _record("connected", "")
     if event in _REACHES_UNSEEN and _is_client(event, args):
         _record("connected", "")
+        if _wants and event in ("subprocess.Popen", "os.system"):
+            _wants.note("ran", _command_line(event, args))
+    if _wants and event in _wants.handlers:
+        _wants.handlers[event](args)
     if event in _HANDLERS:
         _HANDLERS[event](args)
 
@@ -82,9 +92,12 @@ def _is_client(event: str, args: Arguments) -> bool:
     if event in ("import", "ctypes.dlopen"):
         library = str(args[1] if event == "import" else args[0])
         return any(name in library for name in _CLIENT_LIBRARIES)
+    return any(word.rpartition("/")[2] in _CLIENT_PROGRAMS for word in _command_line(event, args).split())
+
+
+def _command_line(event: str, args: Arguments) -> str:
     command = args[1] if event == "subprocess.Popen" else args[0]
-    line = " ".join(map(fsdecode, command)) if isinstance(command, (list, tuple)) else fsdecode(command)
-    return any(word.rpartition("/")[2] in _CLIENT_PROGRAMS for word in line.split())
+    return " ".join(map(fsdecode, command)) if isinstance(command, (list, tuple)) else fsdecode(command)
 
 
 def _check(file: Any, intent: Intent, follow: bool, dir_fd: int | None = None) -> None:
@@ -103,6 +116,8 @@ def _check(file: Any, intent: Intent, follow: bool, dir_fd: int | None = None) -
         raise _refusal(given)
 
     ruling = _policy.rule(path, intent)
+    if _wants and ruling in ("absent", "outside"):
+        _wants.note("write", path)
     if ruling == "inside" and on_write:
         on_write(path)
     elif ruling == "outside":

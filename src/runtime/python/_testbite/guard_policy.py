@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     #: `change` needs something to be there already, as deleting does.
     Intent = Literal["create", "change", "make-folder"]
-    #: `denied` is what the system would say to the plain tests too.
-    Ruling = Literal["inside", "harmless", "outside", "blocked", "denied"]
+    #: `denied` is what the system would say to the plain tests too. `absent` changes nothing that the process can see.
+    Ruling = Literal["inside", "harmless", "outside", "blocked", "denied", "absent"]
 
 _MAX_LINKS = 40
 _READ_ONLY_MOUNT = 1
@@ -53,7 +53,7 @@ class Policy:
             return "harmless"
         present = _exists(path)
         if intent == ("make-folder" if present else "change"):
-            return "harmless"
+            return "harmless" if present else "absent"
         if any(is_within(path, folder) for folder in self.allowed):
             return "outside"
         if not present and _is_denied(path):

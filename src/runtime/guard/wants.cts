@@ -1,0 +1,108 @@
+/**
+ * Under the strict policy, notes what a process asks for and may have been kept from. It stops nothing, and cannot see
+ * the machine: src/copy/strict/wants.ts works out which of these the policy is to blame for.
+ */
+
+import childProcess from 'node:child_process';
+import dgram from 'node:dgram';
+import dns from 'node:dns';
+import { errorMonitor, type EventEmitter } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { dirname, resolve } from 'node:path';
+import { type Caller, callerIn } from './caller.cts';
+import { startsClient } from './connections.cts';
+import { pathOf } from './file-calls.cts';
+import { isWithin, type Policy } from './policy.cts';
+import { observe, wrap } from './wrap.cts';
+
+/** `tcp` and `udp` name `host:port`. `said` is what a native client said as it failed, and `ran` its command line. */
+export type WantKind = 'tcp' | 'udp' | 'socket' | 'lookup' | 'read' | 'write' | 'variable' | 'said' | 'ran';
+
+type Note = (kind: WantKind, what: string, caller?: Caller) => void;
+
+const READS = 'open readFile readdir opendir stat lstat access exists realpath copyFile cp'.split(' ');
+const { existsSync, readFileSync } = fs;
+
+export function watchWants(policy: Policy, withheld: string, note: Note): void {
+  const listed = readFileSync(withheld, 'utf8').split('\0').filter(Boolean);
+  const work = `${policy.copy}/work/`;
+  const leftOut = listed.filter((entry) => entry.startsWith('/'));
+  const mayBeHidden = (path: string): boolean =>
+    path.startsWith(work)
+      ? leftOut.some((secret) => isWithin(path, secret))
+      : isWithin(path, `${policy.copy}/home`) ||
+        !(isWithin(path, dirname(policy.cache)) || /\/node_modules\b/.test(path));
+  const read = (file: unknown): void => {
+    try {
+      const path = resolve(pathOf(file) ?? '/');
+      if (mayBeHidden(path) && !existsSync(path)) note('read', path, callerIn(work));
+    } catch {
+      // The call itself will say what is wrong with its argument, or that the current folder is gone.
+    }
+  };
+  for (const name of READS) {
+    for (const [owner, form] of [
+      [fs, name],
+      [fs, `${name}Sync`],
+      [fs.promises, name],
+    ] as const)
+      observe(owner, form, ([file]) => read(file));
+  }
+  observe(process, 'loadEnvFile', ([file]) => read(file ?? '.env'));
+  watchVariables(new Set(listed), (name) => note('variable', name, callerIn(work)));
+  watchNetwork(note);
+}
+
+/** Only a name that is not set gets as far as the prototype, which Jest's copy of the variables has too. */
+function watchVariables(withheld: Set<unknown>, onMissed: (name: string) => void): void {
+  const notice = (name: string | symbol): unknown => withheld.has(name) && onMissed(name as string);
+  const behind = new Proxy(
+    {},
+    {
+      get: (target, name): unknown => (notice(name), Reflect.get(target, name)),
+      has: (target, name) => (notice(name), Reflect.has(target, name)),
+    },
+  );
+  const own = Object.getPrototypeOf(process.env) as object;
+  Object.setPrototypeOf(own === Object.prototype ? process.env : own, behind);
+}
+
+function watchNetwork(note: Note): void {
+  wrap(net.Socket.prototype, 'connect', (given, call, socket) => {
+    const [first, second] = (Array.isArray(given[0]) ? given[0] : given) as unknown[];
+    const plain = Number(first) >= 0 ? { port: first, host: second } : { path: first };
+    const { port, host, path } = (typeof first === 'object' && first ? first : plain) as Record<string, unknown>;
+    const isPath = typeof path === 'string' && path !== '';
+    const where = isPath && !path.startsWith('\0') ? resolve(path) : path;
+    const failed = (): void => (isPath ? note('socket', where as string) : note('tcp', addressOf(host, port)));
+    (socket as EventEmitter)
+      .once(errorMonitor, failed)
+      .once('connect', () => (socket as EventEmitter).off(errorMonitor, failed));
+    return call();
+  });
+  const ownPorts = new Set<unknown>();
+  observe(dgram.Socket.prototype, 'bind', ([port]) =>
+    ownPorts.add((port as { port?: number } | undefined)?.port ?? port),
+  );
+  const sent = (port: unknown, host: unknown): unknown =>
+    Number(port) > 0 && !ownPorts.has(port) && note('udp', addressOf(host, port));
+  observe(dgram.Socket.prototype, 'connect', ([port, host]) => sent(port, host));
+  observe(dgram.Socket.prototype, 'send', (args) =>
+    typeof args[2] === 'number' ? sent(args[3], args[4]) : sent(args[1], args[2]),
+  );
+  for (const owner of [dns, dns.promises, dns.Resolver.prototype, dns.promises.Resolver.prototype]) {
+    for (const name of Object.keys(owner).filter((key) => /^(?:lookup$|resolve)/.test(key)))
+      observe(owner, name, ([host]) => typeof host === 'string' && note('lookup', host));
+  }
+  const ran = (words: unknown[]): unknown => startsClient(words.join(' ')) && note('ran', words.join(' '));
+  observe(childProcess.ChildProcess.prototype, 'spawn', ([options]) => ran((options as { args: string[] }).args));
+  for (const name of ['spawnSync', 'execFileSync', 'execSync'])
+    observe(childProcess, name, ([program, args]) =>
+      ran([program, ...(Array.isArray(args) ? (args as unknown[]) : [])]),
+    );
+}
+
+function addressOf(host: unknown, port: unknown): string {
+  return `${typeof host === 'string' ? host : ''}:${Number(port)}`;
+}
