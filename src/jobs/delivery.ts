@@ -1,71 +1,102 @@
 /** Hands over what a trial has yielded: into the project, or into the store for `review`. */
 
-import { rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
+import { UserError } from '../core/errors.ts';
+import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
-import type { Targets } from '../engine/target.ts';
-import { upwards } from '../project/folders.ts';
-import { ignoresAny } from '../project/git.ts';
+import { textOf } from '../project/source.ts';
 import { type Change, writeChanges } from '../store/changes.ts';
-import { lastReportPath } from '../store/last-report.ts';
-import { dropProposals, saveProposals } from '../store/proposals.ts';
-import type { Receipt } from '../store/receipt-format.ts';
+import { type Item, PROPOSAL_FILE, readWaiting } from '../store/proposals.ts';
 import { RECEIPT_FILE, receiptChanges } from '../store/receipts.ts';
-import type { Ruling } from '../trial/proposal.ts';
-import { receiptOf } from '../trial/receipts.ts';
+import { MARK_NOTE } from '../trial/expected-failure/words.ts';
+import { hasTest } from '../trial/receipts.ts';
 import { fromCwd } from './file-results.ts';
-import type { TestChoice } from '../core/result.ts';
+import { type Grounds, waitingOf, type Yield } from './review/items.ts';
+import { merged, type News } from './review/rivals.ts';
+import { dropLastReports, ignoreNotes, leftAfter, receiptsOf } from './review/settling.ts';
 
-/** Fills up as a job goes, so that one that is stopped still accounts for each proposal. */
-export interface Yield {
-  rulings: Ruling[];
-  changes: Change[];
-}
+export type { Yield };
 
 /** Its paths are relative to the folder where the command ran. */
 export interface Delivery {
-  /** The files with delivered tests. `waitsAt` holds the text of one that has not been written. */
+  /** The files with delivered tests. `waitsAt` is the store that has the tests of one that has not been written. */
   files: { file: string; isNew: boolean; waitsAt?: string }[];
   /** Set once tests have been written: the file with their receipts. */
   receipts?: string;
+  /** How many wait for `review` now, those of earlier jobs included. */
+  waiting?: Record<Item['kind'], number>;
   notes: string[];
 }
 
-interface Terms {
-  targets: Targets;
-  choice: TestChoice;
+interface Terms extends Grounds {
   write: boolean;
+  /** Those of the job's `check`. A test that waits gives way when the suite has come to kill its mutants. */
+  verdicts?: ReadonlyMap<Mutant, Verdict>;
   /** The job did not come to its end. */
   isPartial: boolean;
 }
 
+/** `made` is as the trial left it, with nothing masked. It may be called again with the same tests, or with more. */
 export async function deliver(project: Project, made: Yield, terms: Terms): Promise<Delivery> {
-  const delivered = made.rulings.filter(({ outcome }) => outcome === 'delivered');
-  const receipts = await Promise.all(delivered.map((ruling) => receiptOf(ruling, terms.targets)));
-  const writes = terms.write && delivered.length > 0;
-  const waiting = terms.isPartial && made.changes.length === 0 ? [] : saveProposals(project, made.changes, receipts);
-  if (writes) await write(project, made.changes, receipts);
+  const { targets, verdicts } = terms;
+  const { rulings, changes } = made;
+  const { items, sheets } = await waitingOf(project, made, terms);
+  const unwritten = items.filter((item) => !isAccepted(project, item));
+  const isIdle = terms.isPartial && rulings.length === 0;
+  // Stored first, so that they still wait if they cannot be written.
+  const notes = isIdle
+    ? []
+    : await keep(project, { waiting: { items: unwritten, sheets }, rulings, targets, verdicts });
+  const isKept = notes.length === 0;
+
+  const taken = items.filter(({ kind, file }) => kind === 'delivered' && changes.some((one) => one.file === file));
+  const writes = terms.write && taken.length > 0;
+  if (writes) {
+    await write(project, changes, taken, isKept);
+    notes.push(...(await ignoreNotes(project)));
+  }
+  const left = isKept ? readWaiting(project).items : [];
+  const count = (kind: Item['kind']): number => left.filter((item) => item.kind === kind).length;
   return {
-    files: made.changes.map(({ file, before: text }, at) => ({
+    files: changes.map(({ file, before }) => ({
       file: fromCwd(project, file),
-      isNew: text === undefined,
-      waitsAt: writes || waiting[at] === undefined ? undefined : relative(project.cwd, waiting[at]),
+      isNew: before === undefined,
+      waitsAt: writes || !isKept ? undefined : fromCwd(project, PROPOSAL_FILE),
     })),
     receipts: writes ? fromCwd(project, RECEIPT_FILE) : undefined,
-    notes: writes ? await ignoreNotes(project) : [],
+    waiting: { delivered: count('delivered'), finding: count('finding') },
+    notes,
   };
 }
 
-async function write(project: Project, changes: Change[], receipts: Receipt[]): Promise<void> {
-  await writeChanges(project, () => [...changes, ...receiptChanges(project, receipts)]);
-  dropProposals(project);
-  // Their verdicts are those of a suite that is no more. Each package keeps its own.
-  const folders = changes.flatMap(({ file }) => upwards(dirname(join(project.root, file)), project.root));
-  for (const packageDir of new Set([project.packageDir, ...folders]))
-    rmSync(lastReportPath({ ...project, packageDir }), { force: true });
+/** A finding that `review` has written fails in the next trial too. */
+function isAccepted({ root }: Project, { kind, file, name }: Item): boolean {
+  const text = kind === 'finding' ? textOf(join(root, file)) : '';
+  return text.includes(MARK_NOTE) && hasTest({ file, text }, name);
 }
 
-async function ignoreNotes({ git, root }: Project): Promise<string[]> {
-  if (!git || !(await ignoresAny(root, [RECEIPT_FILE]))) return [];
-  return [`git ignores ${RECEIPT_FILE}. If .gitignore lists .testbite/, change that to .testbite/local/.`];
+/** A damaged store or a read-only project must not cost the user the report, so it only gets a note. */
+async function keep(project: Project, news: News): Promise<string[]> {
+  try {
+    await writeChanges(project, async () => {
+      const stored = readWaiting(project);
+      return stored.changesTo(await merged(stored, news));
+    });
+    return [];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [`Nothing was kept for \`testbite review\`. ${error.problem.cause} ${error.problem.remedy}`];
+  }
+}
+
+async function write(project: Project, changes: Change[], taken: Item[], isKept: boolean): Promise<void> {
+  await writeChanges(project, () => {
+    const stored = isKept ? readWaiting(project) : undefined;
+    const rest = stored?.changesTo(leftAfter(stored, taken, changes)) ?? [];
+    return [...changes, ...receiptChanges(project, receiptsOf(taken)), ...rest];
+  });
+  dropLastReports(
+    project,
+    changes.map(({ file }) => file),
+  );
 }

@@ -53,7 +53,7 @@ export function currentText({ root, cwd }: Project, file: string): string | unde
  */
 export async function writeChanges(project: Project, plan: () => Change[] | Promise<Change[]>): Promise<void> {
   for (let earlier: Change | undefined; ;) {
-    const changes = (await plan()).filter(({ before, text }) => before !== text);
+    const changes = await plan();
     if (changes.length === 0) return;
     const outdated = await whileLocked(project, () => replace(project, changes));
     if (!outdated) return;
@@ -121,6 +121,7 @@ function replace(project: Project, changes: Change[]): Change | undefined {
       const path = join(project.root, change.file);
       prepare(project, path);
       if (currentText(project, change.file) !== change.before) return change;
+      if (change.text === change.before) continue;
       const draft = `${path}.${randomUUID()}.tmp`;
       drafts.set(draft, path);
       writeFileSync(draft, change.text, { flag: 'wx' });

@@ -1,30 +1,98 @@
-/** Delivered tests that wait for the user, under names that no test runner picks up. */
+/** What waits for `review`, in one file at the project's root, with an ending that no runner or linter looks for. */
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { z } from 'zod';
+import { digestOf } from '../core/digest.ts';
 import type { Project } from '../core/project.ts';
-import { removeTree } from '../process/remove-tree.ts';
-import type { Change } from './changes.ts';
-import { localPath, writeLocal } from './local.ts';
-import type { Receipt } from './receipt-format.ts';
+import { type Change, currentText } from './changes.ts';
+import { type LineFormat, readLines } from './line-file.ts';
+import { kill, plainPath, readAs } from './receipt-format.ts';
 
-const FOLDER = 'proposals';
-const FORMAT_VERSION = 1;
+export const PROPOSAL_FILE = '.testbite/local/proposals.jsonl';
+const IGNORE_FILE = '.testbite/local/.gitignore';
 
-/** Replaces those of an earlier run. Returns the absolute path of each file's text, where it could be stored. */
-export function saveProposals(project: Project, changes: Change[], receipts: Receipt[]): (string | undefined)[] {
-  dropProposals(project);
-  if (changes.length === 0) return [];
-  const index = { testbite: FOLDER, formatVersion: FORMAT_VERSION, changes, receipts };
-  writeLocal(project, join(FOLDER, 'index.json'), JSON.stringify(index));
-  return changes.map(({ file, text }) => {
-    // One flat name, since some runners take any file in a folder called `test`.
-    const name = join(FOLDER, `${file.replaceAll('/', '--')}.txt`);
-    writeLocal(project, name, text);
-    return existsSync(localPath(project, name)) ? localPath(project, name) : undefined;
-  });
+/** A mutant as a receipt has it, with the whole lines that it touches. */
+const aim = kill.extend({ line: z.int(), column: z.int(), before: z.string(), after: z.string() });
+
+/** One test. Fields that a later testbite has added are kept. */
+const item = z.looseObject({
+  kind: z.enum(['delivered', 'finding']),
+  id: z.string().regex(/^[\da-f]{8}$/),
+  order: z.int(),
+  file: plainPath,
+  name: z.string().min(1),
+  sentence: z.string(),
+  /** A whole file with no other test. */
+  text: z.string(),
+  /** Those that it kills, or for a finding, those that it was written to kill. */
+  mutants: z.array(aim),
+  failure: z.string().optional(),
+  /** Stamps of what the trial saw: the test's file, unless there was none, and each source file. */
+  proof: z.object({ file: z.string().optional(), sources: z.record(plainPath, z.string()) }),
+  /** The id of the sheet that has it. */
+  sheet: z.string().optional(),
+  /** Where its job ran, unless at the root, and the tests that the job chose. */
+  job: z.object({
+    folder: plainPath.optional(),
+    runner: z.string().optional(),
+    testCommand: z.string().optional(),
+    python: z.string().optional(),
+    tests: z.array(z.string()).optional(),
+  }),
+  /** The text is the user's own. */
+  isEdited: z.boolean().optional(),
+  /** The user's latest text, where that did not take the test's place. */
+  attempt: z.object({ text: z.string(), outcome: z.string(), reason: z.string() }).optional(),
+});
+
+/** A file with all its delivered tests, as the plain command passed it. */
+const sheet = z.object({
+  kind: z.literal('sheet'),
+  id: z.string(),
+  file: plainPath,
+  /** The stamp of the text that `patch` builds on. Absent for a new file. */
+  base: z.string().optional(),
+  patch: z.array(z.union([z.string(), z.tuple([z.int(), z.int()])])),
+  /** The tests that the patch adds. */
+  names: z.array(z.string()),
+});
+
+export type Aim = z.infer<typeof aim>;
+export type Item = z.infer<typeof item>;
+export type Sheet = z.infer<typeof sheet>;
+
+export interface Waiting {
+  items: Item[];
+  sheets: Sheet[];
 }
 
-export function dropProposals(project: Project): void {
-  if (existsSync(localPath(project, FOLDER))) removeTree(localPath(project, FOLDER));
+export interface Stored extends Waiting {
+  /** Keeps the order of the items, and only the sheets that one of them needs. */
+  changesTo(waiting: Waiting): Change[];
+}
+
+const PROPOSALS: LineFormat<Item | Sheet> = {
+  file: PROPOSAL_FILE,
+  version: 1,
+  noun: 'proposal',
+  remedy: 'Delete that line, or the file. `testbite harden` proposes its tests again.',
+  kinds: ['delivered', 'finding', 'sheet'],
+  read: (fields) => (fields.kind === 'sheet' ? readAs(sheet, fields) : readAs(item, fields)),
+};
+
+export function stampOf(text: string | undefined): string | undefined {
+  return text === undefined ? undefined : digestOf(text);
+}
+
+export function readWaiting(project: Project): Stored {
+  const lines = readLines(project, PROPOSALS);
+  return {
+    items: lines.entries.filter((entry) => entry.kind !== 'sheet').toSorted((a, b) => a.order - b.order),
+    sheets: lines.entries.filter((entry) => entry.kind === 'sheet'),
+    changesTo({ items, sheets }) {
+      if (items.length + lines.entries.length === 0) return [];
+      const needed = sheets.filter(({ id }) => items.some((one) => one.sheet === id));
+      const change = lines.changeTo([...items.map((one, order) => ({ ...one, order })), ...needed]);
+      return currentText(project, IGNORE_FILE) === undefined ? [{ file: IGNORE_FILE, text: '*\n' }, change] : [change];
+    },
+  };
 }

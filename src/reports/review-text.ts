@@ -1,0 +1,120 @@
+/** The text of `review`: what waits, or what was done about it. */
+
+import type { Listed, ReviewResult } from '../jobs/review.ts';
+import type { Deed } from '../jobs/review/deeds.ts';
+import { diff } from './diff.ts';
+import { groupBy } from './located.ts';
+import { messageLines, visible } from './plain.ts';
+import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { place, plural } from './words.ts';
+
+const MOST_KILLS = 3;
+const READ = 'A kill shows that a test is sensitive, not that the behaviour is intended. Read each sentence.';
+export const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` proposes tests.';
+
+export function waitingText({ waiting }: ReviewResult, options: TextOptions): string {
+  if (waiting.length === 0) return page([[NOTHING_WAITS]]);
+  const [tests, findings] = (['delivered', 'finding'] as const).map((kind) =>
+    waiting.filter((item) => item.kind === kind).map((item) => itemLines(item, options)),
+  ) as [string[][], string[][]];
+  const steps = [
+    ['--accept ID...', 'add tests to the project; `all` is every delivered test'],
+    ['--edit ID --from FILE', 'try your own text in the place of one'],
+    ['--drop ID...', 'forget them'],
+  ].map(([flags, help]) => `testbite review ${flags!.padEnd(22)} ${help}`);
+  if (findings.length > 0) steps.push('An accepted finding is marked as an expected failure, until the code is fixed.');
+  return page([
+    section('Delivered', tests.length > 0 ? spaced([[paint('yellow', READ, options)], ...tests]) : [], options),
+    section('Findings: these tests fail on the present code', spaced(findings), options),
+    [leftLine(waiting)],
+    section('Next', steps, options),
+  ]);
+}
+
+export function deedsText(result: ReviewResult, options: TextOptions): string {
+  const { deeds } = result;
+  const idle =
+    deeds.length === 0 ? ['Nothing to do. `all` means the delivered tests, and `findings` the findings.'] : [];
+  return page([idle, deedLines(deeds, options), closingLines(result)]);
+}
+
+export function itemLines(item: Listed, options: TextOptions): string[] {
+  const { id, kind, file, sentence, text, mutants, failure, outdated, attempt } = item;
+  const shown = kind === 'delivered' ? capped(mutants, MOST_KILLS, options) : [];
+  const kills = shown.flatMap((aim) => [
+    `kills ${paint('cyan', place(aim.file, aim), options)}`,
+    ...indent(diff(aim.before, aim.after, options)),
+  ]);
+  const edit = attempt ? messageLines(`Your edit is kept. It is ${attempt.outcome}: ${attempt.reason}`) : [];
+  return [
+    `${paint('bold', id, options)}  ${visible(sentence)}`,
+    ...indent([
+      `for ${paint('cyan', visible(file), options)}`,
+      ...codeLines(text, options),
+      ...kills,
+      ...hiddenNote(kind === 'delivered' ? mutants.length - shown.length : 0, options),
+      ...(failure === undefined ? [] : messageLines(failure).map((line) => paint('red', line, options))),
+      ...(outdated === undefined ? [] : [paint('yellow', `${visible(outdated)}. Accepting tries it again.`, options)]),
+      ...edit.map((line) => paint('yellow', line, options)),
+      ...(attempt && options.verbose ? codeLines(attempt.text, options) : []),
+    ]),
+  ];
+}
+
+/** Items that met one fate share its lines. */
+export function deedLines(deeds: Deed[], options: TextOptions): string[] {
+  const blocks = [...groupBy(deeds, (deed) => JSON.stringify(fateOf(deed))).values()].map((own) => {
+    const [title, ...details] = fateOf(own[0]!);
+    return [
+      paint(own[0]!.action === 'kept' ? 'yellow' : 'bold', title, options),
+      ...indent([...own.map(({ item }) => `${item.id}  ${visible(item.sentence)}`), ...details.flatMap(messageLines)]),
+    ];
+  });
+  return spaced(blocks);
+}
+
+export function closingLines({ waiting, receipts, notes }: ReviewResult): string[] {
+  const commit = receipts === undefined ? [] : [`Commit the new tests with ${visible(receipts)}.`];
+  return [...commit, ...notes.map(visible), leftLine(waiting)];
+}
+
+function fateOf({
+  item,
+  action,
+  outcome,
+  reason,
+  remedy,
+  finding,
+  isEdit,
+}: Deed): [title: string, ...details: string[]] {
+  const file = visible(item.file);
+  if (action === 'dropped') return ['Dropped'];
+  if (action === 'edited') return ['Your edit is delivered, and waits to be accepted', `delivered: ${reason}`];
+  if (action === 'accepted' && item.kind === 'finding') return [`Added to ${file}, as an expected failure`];
+  if (action === 'accepted') return [`${outcome ? 'Proved again, and added' : 'Added'} to ${file}`];
+  const advice = remedy === undefined ? [] : [remedy];
+  if (!isEdit) return ['Not accepted', reason!, ...advice];
+  const kept = finding === undefined ? 'Your text is kept with it.' : `Your text waits too, as the finding ${finding}.`;
+  return [
+    'Your edit is not delivered',
+    outcome ? `${outcome}: ${reason}` : reason!,
+    ...advice,
+    `The test still waits. ${kept}`,
+  ];
+}
+
+function codeLines(text: string, options: TextOptions): string[] {
+  const lines = text.trimEnd().split(/\r?\n/);
+  return lines.map((line) => `${paint('dim', '|', options)} ${visible(line.replaceAll('\t', '  '))}`.trimEnd());
+}
+
+function leftLine(waiting: Listed[]): string {
+  const count = waiting.filter(({ kind }) => kind === 'finding').length;
+  const parts = [
+    ...(waiting.length > count ? [plural(waiting.length - count, 'delivered test')] : []),
+    ...(count > 0 ? [plural(count, 'finding')] : []),
+  ];
+  return parts.length === 0
+    ? 'Nothing else waits.'
+    : `${parts.join(' and ')} ${waiting.length === 1 ? 'waits' : 'wait'}.`;
+}
