@@ -11,6 +11,7 @@ import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
+import { type ResumeRequest, resumeRequest } from './resume-command.ts';
 import { type ReviewRequest, reviewRequest } from './review-command.ts';
 import { waiveAction, type WaiveFlags } from './waive-action.ts';
 
@@ -48,6 +49,7 @@ export interface WaiveRequest {
 type Request =
   | CheckRequest
   | HardenRequest
+  | ResumeRequest
   | ReviewRequest
   | ClaimsRequest
   | WaiveRequest
@@ -58,7 +60,7 @@ type Request =
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, harden, review, claims, waive, verify, report } = defineCommands(program);
+  const { check, harden, resume, review, claims, waive, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
@@ -67,6 +69,9 @@ export function parseArguments(argv: string[]): Request {
   });
   harden.action((paths: string[]) => {
     request = hardenRequest(paths, harden.opts());
+  });
+  resume.action(() => {
+    request = resumeRequest(resume);
   });
   review.action((ids: string[]) => {
     request = reviewRequest(ids, review.opts());

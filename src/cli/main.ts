@@ -14,6 +14,7 @@ async function run(argv: string[]): Promise<number> {
   }
   checkOutputs(request.presentation.outputs);
   if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request);
+  if (request.command === 'resume') return (await import('./resume.ts')).runResume(request, run);
   if (request.command === 'review') return (await import('./review.ts')).runReview(request);
   if (request.command === 'claims') return (await import('./claims.ts')).runClaims(request);
   if (request.command === 'waive') return (await import('./waive.ts')).runWaive(request);

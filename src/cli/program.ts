@@ -13,6 +13,7 @@ import {
   valued,
 } from './flags.ts';
 import { defineHarden } from './harden-command.ts';
+import { defineResume } from './resume-command.ts';
 import { defineReview } from './review-command.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
 
@@ -66,7 +67,7 @@ const EVERY_SURVIVOR = 'show every survivor, not one a line';
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
 export function defineCommands(
   program: Command,
-): Record<'check' | 'harden' | 'review' | 'claims' | 'waive' | 'verify' | 'report', Command> {
+): Record<'check' | 'harden' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -77,6 +78,7 @@ export function defineCommands(
   return {
     check: defineCheck(program),
     harden: defineHarden(program),
+    resume: defineResume(program),
     review: defineReview(program),
     claims: defineClaims(program),
     waive: defineWaive(program),

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Project } from '../core/project.ts';
 import { pathFrom } from '../project/folders.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { writeWhole } from '../store/local.ts';
 import { newAccount, noCost } from './account.ts';
 import { replyOf } from './answer.ts';
@@ -12,7 +13,7 @@ import type { Model, Reply } from './model.ts';
 import { seal, type Sealed } from './request.ts';
 import type { Store } from './store.ts';
 
-export function agentModel(project: Project, store: Store): Model {
+export function agentModel(project: Project, store: Store, secrets: Secrets): Model {
   const account = newAccount('agent');
   const folder = promptsFolder(project);
   let isTidy = false;
@@ -45,16 +46,15 @@ export function agentModel(project: Project, store: Store): Model {
     async ask(requests) {
       // Not on opening: a run that fails before it asks must leave the prompts that the agent is working on.
       if (!isTidy) storing(dropStalePrompts);
-      const replies: Reply[] = [];
-      for (const sealed of await Promise.all(requests.map(seal))) {
-        const answer = await store.read(sealed.id, { mend: true });
+      return requests.map((request) => {
+        const sealed = seal(request, secrets);
+        const answer = store.read(sealed.id, { mend: true });
         if (answer) account.recalled++;
-        replies.push(answer ? replyOf(answer) : pose(sealed));
-      }
-      return replies;
+        return answer ? replyOf(answer) : pose(sealed);
+      });
     },
     async quote(requests) {
-      const all = await Promise.all(requests.map(seal));
+      const all = requests.map((request) => seal(request, secrets));
       return all.map(({ id, request }) => ({ request, isStored: store.has(id), cost: noCost() }));
     },
   };

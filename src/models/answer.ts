@@ -1,6 +1,6 @@
 /** What a model said, made fit to store and to use: bounded, with plain line ends, and free of secrets. */
 
-import { redact } from '../secrets/index.ts';
+import type { Secrets } from '../secrets/index.ts';
 import type { Reply } from './model.ts';
 
 export const MOST_ANSWER_BYTES = 256 * 1024;
@@ -23,8 +23,8 @@ export function plainText(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 
-export async function cleaned({ outcome, text }: Answer): Promise<Answer> {
-  return Buffer.byteLength(text) > MOST_ANSWER_BYTES ? TOO_LONG : { outcome, text: await redact(plainText(text)) };
+export function cleaned({ outcome, text }: Answer, secrets: Secrets): Answer {
+  return Buffer.byteLength(text) > MOST_ANSWER_BYTES ? TOO_LONG : { outcome, text: secrets.redact(plainText(text)) };
 }
 
 export function replyOf({ outcome, text }: Answer): Reply {

@@ -37,6 +37,13 @@ export class Budget {
     return turn;
   }
 
+  /** Counts a sum as spent if it can be afforded, and says whether it could. */
+  forfeit(usd: number): boolean {
+    const fits = this.#fits(usd);
+    if (fits) this.#spent += usd;
+    return fits;
+  }
+
   #fits(worst: number): boolean {
     return [...this.#running].reduce((sum, call) => sum + call.worst, worst) <= this.left;
   }

@@ -49,7 +49,7 @@ export class Caller {
   }
 
   /** `mayRepeat` says whether to retry a call that may have been billed. */
-  async call(request: Request, mayRepeat: boolean): Promise<Completion | Fault> {
+  async call(request: Request, mayRepeat: () => boolean): Promise<Completion | Fault> {
     for (let attempt = 1; ; attempt++) {
       while (!this.ended && this.#quietUntil > performance.now())
         await this.#rest(this.#quietUntil - performance.now());
@@ -70,7 +70,7 @@ export class Caller {
       }
       // A wait that the server asks for holds for every request.
       if (waitMs !== undefined) this.#quietUntil = Math.max(this.#quietUntil, performance.now() + waitMs);
-      if (attempt === ATTEMPTS || (mayBeBilled && !mayRepeat)) {
+      if (attempt === ATTEMPTS || (mayBeBilled && !mayRepeat())) {
         if (++this.#givenUp >= MOST_GIVEN_UP) this.halt(result);
         return result;
       }

@@ -2,6 +2,8 @@
 
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
+import { secretsOf } from '../project/secrets.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { agentModel } from './agent.ts';
 import { patienceFrom } from './caller.ts';
 import { answersFolder, prepareFolder, promptsFolder } from './folders.ts';
@@ -9,7 +11,9 @@ import { LiveModel } from './live.ts';
 import type { Model, ModelOptions } from './model.ts';
 import type { Provider } from './provider.ts';
 import { commandProvider } from './providers/command.ts';
+import { endpointOf } from './providers/endpoint.ts';
 import { functionProvider } from './providers/function.ts';
+import { serverProvider } from './providers/server.ts';
 import { replayModel } from './replay.ts';
 import { Store } from './store.ts';
 
@@ -22,18 +26,24 @@ export function hasModel(project: Project, options: ModelOptions): boolean {
   return isNamed(options) || (options.answers ?? project.config.model) !== undefined;
 }
 
-/** Refuses a wrong choice or a missing key at once, and sends nothing. */
-export async function openModel(project: Project, options: Choice, signal: AbortSignal): Promise<Model> {
+/** Refuses a wrong choice or a missing key at once, and sends nothing. Pass `known` if the job has it already. */
+export async function openModel(
+  project: Project,
+  options: Choice,
+  signal: AbortSignal,
+  known?: Secrets,
+): Promise<Model> {
   const { answers, dryRun, maxCost = project.config.maxCost ?? DEFAULT_MAX_COST } = options;
   if (!(maxCost >= 0)) throw usageError(`maxCost is ${maxCost}, which is no sum of dollars.`, 'Give 0 or more.');
-  if (answers !== undefined && !isNamed(options)) return replayModel(project.cwd, answers);
+  const secrets = known ?? (await secretsOf(project));
+  if (answers !== undefined && !isNamed(options)) return replayModel(project.cwd, answers, secrets);
 
   const provider = await providerOf(project, isNamed(options) ? options : { model: project.config.model, dryRun });
-  const store = new Store(answersFolder(project, answers, provider?.name ?? 'agent'));
+  const store = new Store(answersFolder(project, answers, provider?.name ?? 'agent'), secrets);
   if (!dryRun)
     for (const dir of [store.dir, ...(provider ? [] : [promptsFolder(project)])]) prepareFolder(project, dir);
-  if (!provider) return agentModel(project, store);
-  return new LiveModel(provider, store, { maxCost, patience: patienceFrom(process.env), signal });
+  if (!provider) return agentModel(project, store, secrets);
+  return new LiveModel(provider, store, { maxCost, patience: patienceFrom(process.env), secrets, signal });
 }
 
 function isNamed({ model, modelUrl, modelCommand }: ModelOptions): boolean {
@@ -52,7 +62,7 @@ async function providerOf(project: Project, choice: Choice): Promise<Provider | 
     return model === 'agent' ? undefined : functionProvider(model);
   }
   if ((model ?? modelUrl) === undefined) return undefined;
-  throw usageError('This version cannot call a server.', 'Use --model agent or --model-command.');
+  return serverProvider(endpointOf({ ...choice, model }, process.env));
 }
 
 function twoModels(first: string, second: string): Error {

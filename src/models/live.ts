@@ -2,7 +2,7 @@
 
 import { ExitCode } from '../core/errors.ts';
 import { once } from '../core/once.ts';
-import { redact } from '../secrets/index.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { newAccount, noCost } from './account.ts';
 import { cleaned, gist, replyOf } from './answer.ts';
 import { Budget } from './budget.ts';
@@ -19,6 +19,7 @@ const FRAME_TOKENS = 100;
 interface Terms {
   maxCost: number;
   patience: Patience;
+  secrets: Secrets;
   signal: AbortSignal;
 }
 
@@ -26,23 +27,25 @@ export class LiveModel implements Model {
   readonly account: Account;
   readonly #provider: Provider;
   readonly #store: Store;
+  readonly #secrets: Secrets;
   readonly #maxCost: number;
   readonly #budget: Budget;
   readonly #caller: Caller;
 
-  constructor(provider: Provider, store: Store, { maxCost, patience, signal }: Terms) {
+  constructor(provider: Provider, store: Store, { maxCost, patience, secrets, signal }: Terms) {
     const { name, tariff, width } = provider;
     this.account = newAccount(name, tariff !== 'unknown' && tariff !== 'local');
     this.#provider = provider;
     this.#store = store;
+    this.#secrets = secrets;
     this.#maxCost = maxCost;
     this.#budget = new Budget(maxCost, width);
     this.#caller = new Caller(provider, patience, signal);
   }
 
   async ask(requests: Request[]): Promise<Reply[]> {
-    const all = await Promise.all(requests.map(seal));
-    const stored = await Promise.all(all.map(({ id }) => this.#store.read(id)));
+    const all = requests.map((request) => seal(request, this.#secrets));
+    const stored = all.map(({ id }) => this.#store.read(id));
     this.account.recalled += stored.filter(Boolean).length;
     const sent = new Map<string, Promise<Reply>>();
     return Promise.all(
@@ -54,7 +57,8 @@ export class LiveModel implements Model {
   }
 
   async quote(requests: Request[]): Promise<Quote[]> {
-    return (await Promise.all(requests.map(seal))).map(({ id, request }) => {
+    return requests.map((given) => {
+      const { id, request } = seal(given, this.#secrets);
       const isStored = this.#store.has(id);
       return { request, isStored, cost: isStored ? noCost() : this.#worstCase(request) };
     });
@@ -80,16 +84,22 @@ export class LiveModel implements Model {
       const left = `${dollars(this.#budget.left)} is left of --max-cost ${this.#maxCost}`;
       return { outcome: 'over-cost', reason: `a call could cost up to ${dollars(worst)}, and ${left}` };
     }
+    const noteBreak = (): void => {
+      if (worst > 0) this.#note('A call that gave no answer may still be billed. It counted against --max-cost only.');
+    };
     let usd = worst;
     try {
-      const result = await this.#caller.call(sealed.request, worst === 0);
+      const result = await this.#caller.call(sealed.request, () => {
+        noteBreak();
+        return this.#budget.forfeit(worst);
+      });
       if ('lapse' in result) {
-        if (!result.mayBeBilled) usd = 0;
-        else if (worst > 0) this.#note('A call that broke off may be billed. Only --max-cost counts it.');
-        return await this.#lapse(result);
+        if (result.mayBeBilled) noteBreak();
+        else usd = 0;
+        return this.#lapse(result);
       }
       usd = this.#charge(result, worst);
-      return await this.#keep(sealed, result);
+      return this.#keep(sealed, result);
     } finally {
       settle(usd);
     }
@@ -107,8 +117,8 @@ export class LiveModel implements Model {
     return usd;
   }
 
-  async #keep(sealed: Sealed, completion: Completion): Promise<Reply> {
-    const answer = await cleaned(completion);
+  #keep(sealed: Sealed, completion: Completion): Reply {
+    const answer = cleaned(completion, this.#secrets);
     try {
       this.#store.write(sealed, answer);
     } catch (error) {
@@ -119,8 +129,8 @@ export class LiveModel implements Model {
     return replyOf(answer);
   }
 
-  async #lapse({ lapse, reason: raw, remedy, next }: Fault): Promise<Reply> {
-    const reason = gist(await redact(raw));
+  #lapse({ lapse, reason: raw, remedy, next }: Fault): Reply {
+    const reason = gist(this.#secrets.redact(raw));
     if (remedy !== undefined && (!this.account.failure || next === 'halt')) {
       const cause = `The model (${this.account.model}) failed: ${reason}`;
       this.account.failure = { cause, remedy, exitCode: ExitCode.CannotJudge };

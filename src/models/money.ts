@@ -1,7 +1,7 @@
 /** Sums of money, as a reader wants them. */
 
-/** Cents, or two digits of a smaller sum, so that a cheap call does not look free. */
+/** Cents, and more digits of a sum under a dollar, so that a cheap call does not look free. */
 export function dollars(usd: number): string {
-  const decimals = usd > 0 && usd < 0.1 ? Math.min(8, 1 - Math.floor(Math.log10(usd))) : 2;
+  const decimals = usd > 0 && usd < 1 ? Math.min(8, Math.max(3, 1 - Math.floor(Math.log10(usd)))) : 2;
   return `$${usd.toFixed(decimals).replace(/(?<=\.\d{2,})0+$/, '')}`;
 }

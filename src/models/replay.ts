@@ -3,14 +3,15 @@
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { newAccount, noCost } from './account.ts';
 import { replyOf } from './answer.ts';
 import type { Model, Reply } from './model.ts';
 import { seal, type Sealed } from './request.ts';
 import { Store } from './store.ts';
 
-export function replayModel(cwd: string, folder: string): Model {
-  const stores = storesIn(resolve(cwd, folder), folder);
+export function replayModel(cwd: string, folder: string, secrets: Secrets): Model {
+  const stores = storesIn(resolve(cwd, folder), folder, secrets);
   const account = newAccount(`the answers recorded in ${folder}`);
   const tally = { reworded: 0, missing: 0 };
 
@@ -21,9 +22,9 @@ export function replayModel(cwd: string, folder: string): Model {
     return store && { store, id: store.latestLike(request)! };
   }
 
-  async function replay(sealed: Sealed): Promise<Reply> {
+  function replay(sealed: Sealed): Reply {
     const found = find(sealed);
-    const answer = await found?.store.read(found.id);
+    const answer = found?.store.read(found.id);
     if (!answer) {
       tally.missing++;
       return { outcome: 'not-recorded', reason: `${folder} holds no answer to this request` };
@@ -48,19 +49,19 @@ export function replayModel(cwd: string, folder: string): Model {
   return {
     account,
     async ask(requests) {
-      const replies = await Promise.all(requests.map(async (request) => replay(await seal(request))));
+      const replies = requests.map((request) => replay(seal(request, secrets)));
       account.notes = notes();
       return replies;
     },
     async quote(requests) {
-      const all = await Promise.all(requests.map(seal));
+      const all = requests.map((request) => seal(request, secrets));
       return all.map((sealed) => ({ request: sealed.request, isStored: find(sealed) !== undefined, cost: noCost() }));
     },
   };
 }
 
 /** The folder may be one model's, or hold those of several. */
-function storesIn(dir: string, asGiven: string): Store[] {
+function storesIn(dir: string, asGiven: string, secrets: Secrets): Store[] {
   let inner: string[];
   try {
     inner = readdirSync(dir, { withFileTypes: true }).flatMap((one) => (one.isDirectory() ? join(dir, one.name) : []));
@@ -70,5 +71,5 @@ function storesIn(dir: string, asGiven: string): Store[] {
       'Name a folder of recorded answers. To record into a new one, give --model as well.',
     );
   }
-  return [dir, ...inner.toSorted()].map((one) => new Store(one)).filter((store) => !store.isEmpty);
+  return [dir, ...inner.toSorted()].map((one) => new Store(one, secrets)).filter((store) => !store.isEmpty);
 }

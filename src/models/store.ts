@@ -4,8 +4,10 @@ import { existsSync, lstatSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { isRecord } from '../project/json.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { writeWhole } from '../store/local.ts';
 import { type Answer, cleaned, decode, MOST_ANSWER_BYTES, plainText, TOO_LONG } from './answer.ts';
+import { storing } from './folders.ts';
 import type { Request } from './model.ts';
 import type { Sealed } from './request.ts';
 
@@ -20,9 +22,11 @@ interface Label extends Pick<Request, 'kind' | 'target' | 'round'> {
 
 export class Store {
   readonly dir: string;
+  readonly #secrets: Secrets;
   #labels: Map<string, Label> | undefined;
 
-  constructor(dir: string) {
+  constructor(dir: string, secrets: Secrets) {
+    this.#secrets = secrets;
     this.dir = dir;
   }
 
@@ -35,15 +39,15 @@ export class Store {
   }
 
   /** With `mend`, a secret in the file is masked there too. */
-  async read(id: string, { mend = false } = {}): Promise<Answer | undefined> {
+  read(id: string, { mend = false } = {}): Answer | undefined {
     const file = this.answerFile(id);
     const size = sizeOf(file);
     if (size === undefined) return undefined;
     // Twice, for CRLF and UTF-16.
     if (size > 2 * MOST_ANSWER_BYTES) return TOO_LONG;
     const text = decode(bytesOf(file));
-    const answer = await cleaned({ outcome: this.#label(id)?.outcome ?? 'answered', text });
-    if (mend && answer !== TOO_LONG && answer.text !== plainText(text)) writeWhole(file, answer.text);
+    const answer = cleaned({ outcome: this.#label(id)?.outcome ?? 'answered', text }, this.#secrets);
+    if (mend && answer !== TOO_LONG && answer.text !== plainText(text)) storing(() => writeWhole(file, answer.text));
     return answer;
   }
 

@@ -75,8 +75,8 @@ export async function findRepository(cwd: string): Promise<Repository | undefine
   return { root: path(0), dir: path(1), commonDir: path(2) };
 }
 
-export async function tracksAnything(folder: string): Promise<boolean> {
-  return (await output(folder, ['ls-files', '-z'])) !== '';
+export async function tracksAnything(folder: string, ...paths: string[]): Promise<boolean> {
+  return (await output(folder, ['ls-files', '-z', '--', ...paths])) !== '';
 }
 
 /** Paths are relative to `root`. */

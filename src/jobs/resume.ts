@@ -1,0 +1,66 @@
+/** Keeps a job that could not finish, and finds it again for `resume`. */
+
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { usageError } from '../core/errors.ts';
+import type { Project } from '../core/project.ts';
+import { promptsFolder } from '../models/folders.ts';
+import type { OpenRequest } from '../models/model.ts';
+import { removeTree } from '../process/remove-tree.ts';
+import { pathFrom } from '../project/folders.ts';
+import { tracksAnything } from '../project/git.ts';
+import { valueAt } from '../project/json.ts';
+import { redact } from '../secrets/index.ts';
+import { dropJob, jobPath, readJob, saveJob } from '../store/job.ts';
+
+/** `words` are those after `testbite`. It replaces any earlier job. */
+export async function keepJob(project: Project, words: string[], waiting: OpenRequest[] = []): Promise<void> {
+  const line = words.join(' ');
+  const folder = pathFrom(project.packageDir, project.cwd);
+  saveJob(project, { folder, words: (await redact(line)) === line ? words : undefined, requests: waiting });
+}
+
+/** The answers stay. */
+export function forgetJob(project: Project): void {
+  dropJob(project);
+  if (existsSync(promptsFolder(project))) removeTree(promptsFolder(project));
+}
+
+interface KeptJob {
+  /** Where it ran. The paths of its requests lead from there. */
+  cwd: string;
+  /** Absent when they held a secret. */
+  words?: string[];
+  /** Those that still have no answer. */
+  open: OpenRequest[];
+}
+
+export async function keptJob(project: Project): Promise<KeptJob> {
+  const job = readJob(project, isRequest);
+  if (!job) {
+    throw usageError(
+      `There is no job to resume in ${project.packageDir}.`,
+      'A job is kept only while it waits for answers, or after it was stopped. Start one with `testbite harden`.',
+    );
+  }
+  // A stranger's job could name any command, and any server to send a key to.
+  if (project.git && (await tracksAnything(dirname(jobPath(project)), 'job.json'))) {
+    throw usageError(
+      `${jobPath(project)} is committed, so it may not be your own.`,
+      'Take it out of git, and run the command that you want.',
+    );
+  }
+  const cwd = resolve(project.packageDir, job.folder);
+  if (!existsSync(cwd)) throw usageError(`The job ran in ${cwd}, which is gone.`, 'Start a new one.');
+  const isThere = (file: string): boolean => existsSync(resolve(cwd, file));
+  // A prompt that is gone is written again by running the job.
+  return {
+    cwd,
+    words: job.words,
+    open: job.requests.filter((one) => isThere(one.promptFile) && !isThere(one.answerFile)),
+  };
+}
+
+function isRequest(value: unknown): value is OpenRequest {
+  return ['id', 'kind', 'promptFile', 'answerFile'].every((key) => typeof valueAt(value, key) === 'string');
+}
