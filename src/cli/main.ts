@@ -6,14 +6,15 @@ import { parseArguments } from './arguments.ts';
 import { describeFailure } from './failure.ts';
 import { checkOutputs, print } from './output.ts';
 
-async function run(argv: string[]): Promise<number> {
+/** `words` are what `resume` would run again. */
+async function run(argv: string[], words = argv): Promise<number> {
   const request = parseArguments(argv);
   if (request.command === 'print') {
     await print(request.text);
     return ExitCode.Ok;
   }
   checkOutputs(request.presentation.outputs);
-  if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request);
+  if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request, words);
   if (request.command === 'resume') return (await import('./resume.ts')).runResume(request, run);
   if (request.command === 'review') return (await import('./review.ts')).runReview(request);
   if (request.command === 'claims') return (await import('./claims.ts')).runClaims(request);

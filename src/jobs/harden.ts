@@ -107,7 +107,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
   }
 }
 
-function modesOf(project: Project, options: HardenOptions): HardenMode[] {
+export function modesOf(project: Project, options: HardenOptions): HardenMode[] {
   const usual: HardenMode[] = hasModel(project, options) || options.dryRun ? ['witness', 'example'] : ['witness'];
   return HARDEN_MODES.filter((mode) => (options.modes ?? usual).includes(mode));
 }

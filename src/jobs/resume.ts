@@ -10,14 +10,14 @@ import { removeTree } from '../process/remove-tree.ts';
 import { pathFrom } from '../project/folders.ts';
 import { tracksAnything } from '../project/git.ts';
 import { valueAt } from '../project/json.ts';
-import { redact } from '../secrets/index.ts';
+import { Secrets } from '../secrets/index.ts';
 import { dropJob, jobPath, readJob, saveJob } from '../store/job.ts';
 
 /** `words` are those after `testbite`. It replaces any earlier job. */
-export async function keepJob(project: Project, words: string[], waiting: OpenRequest[] = []): Promise<void> {
-  const line = words.join(' ');
+export function keepJob(project: Project, words: string[], waiting: OpenRequest[] = []): void {
+  const isSafe = !new Secrets().holdsSecret(words.join(' '));
   const folder = pathFrom(project.packageDir, project.cwd);
-  saveJob(project, { folder, words: (await redact(line)) === line ? words : undefined, requests: waiting });
+  saveJob(project, { folder, words: isSafe ? words : undefined, requests: waiting });
 }
 
 /** The answers stay. */
