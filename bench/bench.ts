@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { BenchError } from './errors.ts';
 import { toJson } from './files.ts';
+import { harden } from './harden.ts';
 import { large } from './large.ts';
 import { describeMachine } from './machine.ts';
 import { table } from './markdown.ts';
@@ -18,7 +19,7 @@ import { requireBuild } from './testbite.ts';
 import { verify } from './verify.ts';
 import { witness } from './witness.ts';
 
-const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify, witness];
+const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify, witness, harden];
 
 function print(...blocks: string[]): void {
   process.stdout.write(`${blocks.join('\n\n')}\n\n`);

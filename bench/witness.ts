@@ -1,28 +1,16 @@
 /** The part that counts witnesses, and follows them through `harden --write` to a fresh `check`. */
 
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { type Command, type Finished, run } from './command.ts';
+import { writeFileSync } from 'node:fs';
+import { type Finished, run } from './command.ts';
 import { toJson } from './files.ts';
 import { list, seconds, table } from './markdown.ts';
-import type { Options } from './options.ts';
 import { type Outcome, type Part, type Target, target } from './part.ts';
 import { CLI, inWork } from './paths.ts';
-import { prepare } from './prepare.ts';
 import { progress } from './progress.ts';
-import { preparePython } from './python-subjects.ts';
 import { keepOnly, mutantsOf, type Report } from './report.ts';
+import { keepingAsItIs, type Site, sitesOf } from './sites.ts';
 
 const LEAST_SHARE = 0.35;
-
-interface Site {
-  name: string;
-  language: string;
-  dir: string;
-  scope: string[];
-  flags: string[];
-  plain: Pick<Command, 'program' | 'args'>;
-}
 
 interface Followed extends Pick<Site, 'name' | 'language'> {
   survivors: number;
@@ -72,34 +60,6 @@ export const witness: Part = {
     };
   },
 };
-
-async function* sitesOf({ subjects, pythonSubjects }: Options): AsyncGenerator<Site> {
-  for (const subject of subjects) {
-    const plain = { program: 'npm', args: ['test'] };
-    const { name, mutate: scope } = subject;
-    yield { name, language: 'JavaScript', dir: await prepare(subject), scope, flags: [], plain };
-  }
-  for (const subject of pythonSubjects) {
-    const { dir, bin } = await preparePython(subject);
-    const plain = { program: join(bin, 'python'), args: ['-m', 'pytest', '-q'] };
-    const { name, mutate: scope } = subject;
-    yield { name, language: 'Python', dir, scope, flags: ['--python', plain.program], plain };
-  }
-}
-
-/** The other parts need the subject without the new tests. */
-async function keepingAsItIs<T>(dir: string, work: () => Promise<T>): Promise<T> {
-  const own = (): string[] => readdirSync(dir).filter((name) => name !== 'node_modules');
-  const backup = inWork('witness-backup');
-  for (const path of [backup, join(dir, '.testbite')]) rmSync(path, { recursive: true, force: true });
-  for (const name of own()) cpSync(join(dir, name), join(backup, name), { recursive: true });
-  try {
-    return await work();
-  } finally {
-    for (const name of own()) rmSync(join(dir, name), { recursive: true });
-    cpSync(backup, dir, { recursive: true });
-  }
-}
 
 async function follow({ name, language, dir, scope, flags, plain }: Site): Promise<Followed> {
   const testbite = (...args: string[]): Promise<Finished> => {

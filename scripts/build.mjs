@@ -8,7 +8,7 @@ process.chdir(join(import.meta.dirname, '..'));
 
 // Pruned and not emptied, so that a test which is running from dist/ never finds a file missing.
 for (const path of existsSync('dist') ? readdirSync('dist', { recursive: true }) : []) {
-  const source = join('src', path.replace(/\.([cm]?)js$/, '.$1ts'));
+  const source = join('src', path.replace(/\.([cm]?)js$|\.d\.([cm]?)ts$/, '.$1$2ts'));
   if (!existsSync(source)) rmSync(join('dist', path), { recursive: true, force: true });
 }
 

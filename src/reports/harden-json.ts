@@ -1,25 +1,61 @@
 /** The JSON report of `harden`. */
 
+import type { Position } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import type { Exchange } from '../harden/correspondence.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
-import { funnelOf } from '../trial/proposal.ts';
+import type { OpenRequest } from '../models/model.ts';
+import { type Funnel, funnelOf, type Outcome } from '../trial/proposal.ts';
 import { editOf, hardened } from './harden-outcome.ts';
 import type { Located } from './located.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
 import { printJson } from './plain.ts';
 
+interface DescribedMutant extends Position {
+  id: string;
+  file: string;
+  original: string;
+  replacement: string;
+}
+
+interface Score {
+  detected: number;
+  total: number;
+}
+
+/** docs/harden.md explains each field. */
+export interface HardenReport extends Pick<HardenResult, 'modes' | 'files' | 'stopped' | 'notes'> {
+  testbite: { version: string; formatVersion: number };
+  candidates: { name: string; outcome: Outcome; reason: string; kills: string[]; file: string; sentence: string }[];
+  findings: { name: string; file: string; failure: string; text: string }[];
+  cost: { usd: number; inputTokens: number; outputTokens: number };
+  requests?: OpenRequest[];
+  answers?: (Omit<Exchange, 'name'> & { function: string })[];
+  funnel: Funnel;
+  score: { before: Score; after: Score };
+  written: boolean;
+  killed: DescribedMutant[];
+  left: (DescribedMutant & { reason: string })[];
+  skipped: (DescribedMutant & { reason: string })[];
+  emptyBecause?: string;
+}
+
 export function hardenJson(result: HardenResult): string {
+  return printJson(hardenReport(result));
+}
+
+export function hardenReport(result: HardenResult): HardenReport {
   const { before, rulings, files, receipts, stopped, notes, modes, model } = result;
   const { placeOf, left, skipped, score } = hardened(result);
-  const described = (located: Located): object => ({
+  const described = (located: Located): DescribedMutant => ({
     id: located.mutant.id,
     file: located.file.source.file,
     ...located.position,
     ...editOf(located),
   });
-  const counted = ({ part, whole }: Ratio): object => ({ detected: part, total: whole });
-  return printJson({
+  const counted = ({ part, whole }: Ratio): Score => ({ detected: part, total: whole });
+  return {
     testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
     candidates: rulings.map(({ proposal: { name, file, sentence }, outcome, reason, kills }) => ({
       name,
@@ -46,5 +82,5 @@ export function hardenJson(result: HardenResult): string {
     emptyBecause: before.emptyBecause,
     stopped,
     notes: [...before.notes, ...notes, ...(model?.account.notes ?? [])],
-  });
+  };
 }

@@ -1,10 +1,14 @@
 /** The fields of a JSON report that are about the model. Each function's result is spread into the report. */
 
 import { noCost } from '../models/account.ts';
-import type { Account, Cost, Quote } from '../models/model.ts';
+import type { Account, Cost, OpenRequest, Quote } from '../models/model.ts';
 
 /** `cost`, and with a model also `model` and `requests`, which lists those that are open. */
-export function accountJson(account: Account | undefined): object {
+export function accountJson(account: Account | undefined): {
+  cost: Omit<Cost, 'isPriceKnown'>;
+  model?: object;
+  requests?: OpenRequest[];
+} {
   if (!account) return { cost: { usd: 0, inputTokens: 0, outputTokens: 0 } };
   const { model: name, cost, asked, recalled, waiting, failure } = account;
   return {
