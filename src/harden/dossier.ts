@@ -9,9 +9,9 @@ import { type Unit, wordsOf } from './units.ts';
 const MOST_CALLERS = 3;
 const MOST_SAMPLES = 3;
 /** In lines. Of anything longer, only what lies around the lines that matter is shown. */
-const LONGEST = { unit: 300, caller: 50, sample: 40 };
+const LONGEST = { unit: 300, statement: 100, caller: 50, sample: 40 };
 const AROUND = 8;
-const DEFINITIONS = { code: 150, samples: 60 };
+const DEFINITIONS = { code: 200, samples: 60 };
 
 export interface Quoted {
   file: string;
@@ -48,7 +48,8 @@ export async function dossierOf(
   const own = excerptOf(page);
   const index = new LineIndex(page.text);
   const spots = unit.mutants.map(({ span }) => index.position(span.start).line);
-  addAround(own, unit.lines, spots, LONGEST.unit);
+  if (unit.lines) addAround(own, unit.lines, spots, LONGEST.unit);
+  else for (const spot of spots) addAround(own, own.statementAt(spot), [spot], LONGEST.statement);
   own.complete(DEFINITIONS.code);
 
   const excerpts = new Map([[page.file, own]]);
@@ -73,10 +74,9 @@ export function stemOf(file: string): string {
   return /^(?:index|__init__)$/.test(name) && dir !== '' ? posix.basename(dir) : name;
 }
 
-function addAround(excerpt: Excerpt, lines: LineRange | undefined, spots: number[], longest: number): void {
-  if (lines && lines.last - lines.first < longest) return excerpt.add(lines);
-  const { first = 1, last = Infinity } = lines ?? {};
-  for (const spot of [...(lines ? [first] : []), ...spots])
+function addAround(excerpt: Excerpt, { first, last }: LineRange, spots: number[], longest: number): void {
+  if (last - first < longest) return excerpt.add({ first, last });
+  for (const spot of [first, ...spots])
     excerpt.add({ first: Math.max(first, spot - AROUND), last: Math.min(last, spot + AROUND) });
 }
 
@@ -103,7 +103,7 @@ async function callersOf(unit: Unit, own: Page, library: Library): Promise<Calle
   });
   const escaped = word.replaceAll('$', '\\$');
   const call = new RegExp(`(?<![\\w$]|def |function )${escaped}(?:<[^>]*>)?\\(|<${escaped}\\b|[(,] *${escaped} *[,)]`);
-  const callers: Caller[] = [];
+  const callers: (Caller & { isQualified: boolean })[] = [];
   for (const file of [unit.file, ...others]) {
     if (callers.length >= MOST_CALLERS) break;
     const page = file === unit.file ? own : await library.pageOf(file);
@@ -114,10 +114,11 @@ async function callersOf(unit: Unit, own: Page, library: Library): Promise<Calle
       const found = page.outline.functions.findLast(({ lines }) => holds(lines));
       // A namesake's own declaration looks like a call.
       if (!found || wordsOf(found)[0] === word || callers.some(({ lines }) => lines === found.lines)) return;
-      callers.push({ page, ...found, line });
+      callers.push({ page, ...found, line, isQualified: owners.some((owner) => text.includes(`${owner}.${word}`)) });
     });
   }
-  return callers.slice(0, MOST_CALLERS);
+  const distanceOf = ({ page, line }: Caller): number => (page === own ? Math.abs(line - unit.lines!.first) : 1e9);
+  return bestFirst(callers, (one) => [Number(one.isQualified), -distanceOf(one)]).slice(0, MOST_CALLERS);
 }
 
 /** `words` come in the order of their weight. */

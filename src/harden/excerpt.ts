@@ -4,8 +4,10 @@ import type { Outline } from '../core/language.ts';
 import type { LineRange } from '../core/source.ts';
 
 const LONGEST_LINE = 400;
-const LONGEST_DEFINITION = 40;
+/** In lines: of what the chosen code uses, and of what that uses in turn. */
+const LONGEST_DEFINITIONS = [80, 20];
 const CLOSER = /^\s*[)\]}>]/;
+const COMMENT = /^\s*(?:\/\/|\/\*|\*|#(?![\w$]))/;
 const PREAMBLE = /^\s*(?:\/\/|\/\*|\*|#(?![\w$])|@)/;
 const MODIFIERS =
   /^\s*(?:(?:export|default|declare|abstract|async|static|private|public|protected|readonly|get|set) +)*/;
@@ -55,6 +57,12 @@ export class Excerpt {
       this.#chosen.add(at);
   }
 
+  /** The top-level statement around a line. */
+  statementAt(line: number): LineRange {
+    const parent = this.#parents[line - 1] ?? -1;
+    return parent === -1 ? this.#blockAt(line - 1, Infinity) : this.statementAt(parent + 1);
+  }
+
   /** The name that the statement around a line declares, if any. */
   declaredAt(line: number): string | undefined {
     const parent = this.#parents[line - 1] ?? -1;
@@ -64,10 +72,15 @@ export class Excerpt {
   /** Adds the imports, and about so many lines of what the chosen ones refer to, nearest first. */
   complete(budget: number): void {
     const most = this.#chosen.size + budget;
-    for (let depth = 0; depth < 2; depth++) {
-      const text = [...this.#chosen].map((at) => this.#lines[at]).join('\n');
-      const [used, fields] = [namesIn(text), new Set(depth === 0 ? text.match(FIELD) : [])];
-      const wanted = this.#lines.flatMap((_, at) => (this.#isWanted(at, used, fields) ? this.#blockAt(at) : []));
+    for (const [depth, longest] of LONGEST_DEFINITIONS.entries()) {
+      const lines = [...this.#chosen].map((at) => this.#lines[at]!);
+      const code = lines.filter((line) => !COMMENT.test(line)).join('\n');
+      // Another object's member is no name of this file.
+      const used = namesIn(code.replaceAll(/(?<!\b(?:this|self|cls)|\.\.)\.[\w$]+/g, ''));
+      const fields = new Set(depth === 0 ? code.match(FIELD) : []);
+      const wanted = this.#lines.flatMap((_, at) =>
+        this.#isWanted(at, used, fields) ? this.#blockAt(at, longest) : [],
+      );
       // Short ones first, so that a long one does not crowd out the constants.
       for (const block of wanted.toSorted((a, b) => a.last - a.first - (b.last - b.first)))
         if (this.#chosen.size < most) this.add(block);
@@ -105,10 +118,10 @@ export class Excerpt {
     return declared ?? assigned ?? (this.#functions.get(at) && /[\w$]+/.exec(code)?.[0]);
   }
 
-  #blockAt(start: number): LineRange {
+  #blockAt(start: number, longest: number): LineRange {
     const indent = this.#indentOf(start);
     let last = start;
-    for (let at = start + 1; at < Math.min(this.#lines.length, start + LONGEST_DEFINITION); at++) {
+    for (let at = start + 1; at < Math.min(this.#lines.length, start + longest); at++) {
       const line = this.#lines[at]!;
       if (line.trim() === '') continue;
       if (this.#indentOf(at) < indent || (this.#indentOf(at) === indent && !CLOSER.test(line))) break;
