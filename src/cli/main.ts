@@ -3,7 +3,6 @@
 
 import { ExitCode } from '../core/errors.ts';
 import { parseArguments } from './arguments.ts';
-import { describeFailure } from './failure.ts';
 import { checkOutputs, print } from './output.ts';
 
 /** `words` are what `resume` would run again. */
@@ -25,17 +24,29 @@ async function run(argv: string[], words = argv): Promise<number> {
   return (await import('./check.ts')).runCheck(request);
 }
 
-function fail(error: unknown): number {
-  const { text, exitCode } = describeFailure(error);
+async function fail(error: unknown): Promise<number> {
+  const { text, exitCode } = await (await import('./masked-failure.ts')).maskedFailure(error);
   process.stderr.write(text);
   return exitCode;
+}
+
+let isCrashing = false;
+
+async function crash(error: unknown): Promise<void> {
+  if (isCrashing) return;
+  isCrashing = true;
+  try {
+    process.exit(await fail(error));
+  } finally {
+    process.exit(ExitCode.Bug);
+  }
 }
 
 // `print` deals with its own errors, and those of stderr have nowhere to go.
 process.stdout.on('error', () => {});
 process.stderr.on('error', () => {});
 // Node's own status for a crash is 1, which would read as a failed gate.
-process.on('uncaughtException', (error) => process.exit(fail(error)));
+process.on('uncaughtException', (error) => void crash(error));
 
 // Not `process.exit`, which drops whatever a pipe has yet to take.
 process.exitCode = await run(process.argv.slice(2)).catch(fail);

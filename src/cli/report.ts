@@ -6,6 +6,7 @@ import type { Project } from '../core/project.ts';
 import { assess, gatesFor } from '../jobs/gates.ts';
 import { report } from '../jobs/report.ts';
 import { openProject } from '../project/project.ts';
+import { secretsIn } from '../project/secrets.ts';
 import { checkJson } from '../reports/check-json.ts';
 import { checkText } from '../reports/check-text.ts';
 import { lastReportPath, saveLastReport } from '../store/last-report.ts';
@@ -17,7 +18,8 @@ export async function runReport({ files, gates, presentation }: ReportRequest): 
   const inputs = files.length > 0 ? files : [lastReport(project)];
   refuseOverwriting(inputs, presentation.outputs);
 
-  const { result, folder, version, deferredGates } = await report(inputs);
+  // A report may be from before its secrets were known as such.
+  const { result, folder, version, deferredGates } = secretsIn(project, []).redactData(await report(inputs));
   const assessment = assess(result, gatesFor(result, project.config, gates, deferredGates));
   const json = checkJson(result, folder, version);
 

@@ -8,7 +8,7 @@ import { joinLines, visible } from '../reports/plain.ts';
 import { plural } from '../reports/words.ts';
 import type { CheckRequest } from './arguments.ts';
 import { deliver } from './check.ts';
-import { describeFailure } from './failure.ts';
+import { maskedFailure } from './masked-failure.ts';
 import { type ProgressView, showProgress } from './progress.ts';
 import { supervise } from './supervise.ts';
 
@@ -32,7 +32,7 @@ export async function runWatch(request: CheckRequest): Promise<number> {
           },
           async onResult(result, project) {
             progress?.close();
-            if (result instanceof UserError) process.stderr.write(describeFailure(result).text);
+            if (result instanceof UserError) process.stderr.write((await maskedFailure(result)).text);
             else await deliver(result, project, request);
             say('', 'Watching for changes. Press Ctrl-C to stop.');
           },

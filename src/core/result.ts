@@ -21,6 +21,8 @@ export interface Judged {
 export interface FileResult {
   /** Its `file` is relative to the folder where the command ran, as is that of every test in a result. */
   source: Source;
+  /** That of the text before its secrets were masked. Default: that of the text as it is. */
+  sourceHash?: string;
   dialect: string;
   mutants: Judged[];
   /** The lines in scope that hold something to run. Absent when coverage could not be measured. */

@@ -1,5 +1,6 @@
 /** What a runner is asked to do, and the facts that it reports. */
 
+import { mayStandFor } from './mask.ts';
 import type { Site } from './language.ts';
 
 export interface TestRef {
@@ -38,7 +39,9 @@ export function isAmong(failure: Failure, tests: readonly TestRef[]): boolean {
   if (!own) return false;
   return tests.some(({ file, name }) => {
     if (name === '') return file === own.file && (file !== '' || own.name === '');
-    return (file === own.file || !file || !own.file) && `${own.name} > `.startsWith(`${name} > `);
+    // A name from a saved report may have a secret masked.
+    const head = `${own.name} > `.slice(0, name.length + 3);
+    return (file === own.file || !file || !own.file) && mayStandFor(`${name} > `, head);
   });
 }
 

@@ -9,7 +9,9 @@ import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import { evenSample } from '../core/sample.ts';
 import { instrumentAll, type Subject, type Target } from '../engine/target.ts';
+import { secretsIn, secretsOf } from '../project/secrets.ts';
 import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { Candidates } from './candidates.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
 import type { CheckOptions } from './options.ts';
@@ -25,16 +27,20 @@ import { Workshop } from './workshop.ts';
 
 /** A workshop that is `given` is left open. */
 export async function check(project: Project, options: CheckOptions, given?: Workshop): Promise<CheckResult> {
-  return (await examine(project, options, given)).result;
+  const { result, secrets } = await examine(project, options, given);
+  return secrets.redactData(result);
 }
 
-/** A `check` for a job that builds on it. `find` stands in for the scope's own mutants. */
+/**
+ * A `check` for a job that builds on it. `find` stands in for the scope's own mutants. Nothing that it returns is
+ * masked yet: `secrets` knows those of the files that the tests have loaded.
+ */
 export async function examine(
   project: Project,
   options: CheckOptions,
   given?: Workshop,
   find = findSubjects,
-): Promise<{ result: CheckResult; findings: Findings }> {
+): Promise<{ result: CheckResult; findings: Findings; secrets: Secrets }> {
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
@@ -55,13 +61,16 @@ export async function examine(
     const findings = await findingsFor(subjects);
     const hasCode = [...findings.targets.values()].some(holdsCode);
     const notes: string[] = [];
+    let secrets: Secrets | undefined;
     const stopped = await stopper.guard(async () => {
       if (!hasCode && scope.changedTests.length === 0) return;
       const { cache = true, outputs = [] } = options;
       const recollection = cache ? new Recollection(project, outputs, workshop.installed) : undefined;
-      const job = { project, options, signal: stopper.signal, findings, notes, recollection };
+      const masking = { ...options, onProgress: maskingProgress(project, options, findings) };
+      const job = { project, options: masking, signal: stopper.signal, findings, notes, recollection };
       await run(job, scope, parts, await workshop.copies);
-      if (options.witness !== false) await findWitnesses(job, await workshop.copies);
+      secrets = await secretsMet(project, findings);
+      if (options.witness !== false) await findWitnesses(job, await workshop.copies, secrets);
       recollection?.save();
     });
 
@@ -85,10 +94,31 @@ export async function examine(
       testedFromRoot: findings.testedFromRoot.size > 0 ? [...findings.testedFromRoot].toSorted() : undefined,
       durationMs: performance.now() - started,
     };
-    return { result, findings };
+    return { result, findings, secrets: secrets ?? (await secretsMet(project, findings)) };
   } finally {
     if (!given) await workshop.close();
   }
+}
+
+/** The reason for a stage may quote a runner's error. */
+function maskingProgress(
+  project: Project,
+  { onProgress }: CheckOptions,
+  { targets }: Findings,
+): CheckOptions['onProgress'] {
+  return (event) => {
+    const hasReason = event.kind === 'stage' && event.title.includes(', because ');
+    onProgress?.(hasReason ? secretsIn(project, targets.keys()).redactData(event) : event);
+  };
+}
+
+/** A failure can quote only what its test has loaded, so the rest of a large project is not read. */
+async function secretsMet(project: Project, { targets, surveys }: Findings): Promise<Secrets> {
+  const made = [...surveys.values()].flatMap((one) => one.made);
+  const baselines = [...new Set(made.map(({ survey }) => survey))].flatMap((survey) => survey.baselines);
+  if (baselines.some(({ inputs }) => inputs === 'unknown')) return secretsOf(project);
+  const loaded = baselines.flatMap(({ group, inputs, setupInputs }) => group.files.concat(inputs, setupInputs));
+  return secretsIn(project, [...targets.keys(), ...loaded]);
 }
 
 async function findingsFor(subjects: Subject[]): Promise<Findings> {

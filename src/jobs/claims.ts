@@ -6,6 +6,8 @@ import type { CheckResult } from '../core/result.ts';
 import type { PublicSymbol } from '../languages/claims/symbols.ts';
 import { languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
+import { secretsIn } from '../project/secrets.ts';
+import type { Secrets } from '../secrets/index.ts';
 import { interfaceOf, type Share } from './claims/interface.ts';
 import { type Standing, standingsIn, subjectsOf } from './claims/levels.ts';
 import { Naming } from './claims/naming.ts';
@@ -54,7 +56,7 @@ export async function claims(project: Project, options: ClaimsOptions): Promise<
         });
     }
   }
-  return {
+  return (run?.secrets ?? secretsIn(project, [])).redactData({
     scope: scope.description,
     emptyBecause: hasBodies ? undefined : whyEmpty(scope, alreadyEmpty.length > 0),
     isStatic: options.static === true,
@@ -65,7 +67,7 @@ export async function claims(project: Project, options: ClaimsOptions): Promise<
     notes: [...notes, ...(run?.result.notes ?? []), ...(seemsBypassed(found) ? [BYPASSED] : [])],
     stopped: run?.result.stopped,
     durationMs: performance.now() - started,
-  };
+  });
 }
 
 async function judge(
@@ -73,9 +75,9 @@ async function judge(
   options: ClaimsOptions,
   scope: Scope,
   shares: Share[],
-): Promise<{ result: CheckResult; standingOf: (symbol: PublicSymbol) => Standing }> {
+): Promise<{ result: CheckResult; secrets: Secrets; standingOf: (symbol: PublicSymbol) => Standing }> {
   const { examine } = await import('./check.ts');
-  const { result, findings } = await examine(
+  const { result, findings, secrets } = await examine(
     project,
     { ...options, witness: false, placebos: false },
     undefined,
@@ -85,7 +87,7 @@ async function judge(
       staleWaivers: [],
     }),
   );
-  return { result, standingOf: standingsIn(findings) };
+  return { result, secrets, standingOf: standingsIn(findings) };
 }
 
 function seemsBypassed(found: Claim[]): boolean {

@@ -13,6 +13,7 @@ import { showWitness, type Witness } from '../core/witness.ts';
 import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
+import { sourceHash } from './saved-report.ts';
 
 /** A suite, and what its unmutated run has shown. */
 export interface Surveyed {
@@ -58,6 +59,7 @@ export async function fileResults(project: Project, findings: Findings): Promise
     if (mutants.length === 0 && lines !== 'all' && lines.length === 0) continue;
     files.push({
       source: { ...source, file: fromCwd(project, source.file) },
+      sourceHash: sourceHash(source.text),
       dialect: language.dialect(source.file),
       mutants: mutants.map((mutant) => ({
         mutant,

@@ -8,6 +8,7 @@ import type { Exchange } from '../harden/correspondence.ts';
 import { generatorFiles } from '../harden/generators.ts';
 import { hasModel, openModel } from '../models/index.ts';
 import type { Account, Quote } from '../models/model.ts';
+import { secretsOf } from '../project/secrets.ts';
 import { readReceipts } from '../store/receipts.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import { examine } from './check.ts';
@@ -18,6 +19,7 @@ import { HARDEN_MODES, type HardenMode, type HardenOptions, limitsOf } from './h
 import { pinWitnesses } from './harden-witnesses.ts';
 import { Sitting } from './sitting.ts';
 import { chooseTests, stopperFor } from './testing.ts';
+import { holdsSecret } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
 
 /** Its paths are relative to the folder where the command ran, but for those of mutants. */
@@ -57,6 +59,10 @@ export async function harden(project: Project, options: HardenOptions, inspect =
     if (model && options.sandbox !== false && !options.dryRun) refuseUnconfined(await workshop.copies);
     const maxMutants = model ? limits.maxMutants : options.maxMutants;
     const { result: before, findings } = await inspect(project, { ...options, maxMutants, placebos: false }, workshop);
+    // The check knew only those of the files that the tests load.
+    const secrets = await secretsOf(project);
+    for (const [mutant, witness] of findings.witnesses)
+      if (holdsSecret(witness, secrets)) findings.witnesses.delete(mutant);
     sitting = new Sitting({
       project,
       findings,
@@ -82,9 +88,9 @@ export async function harden(project: Project, options: HardenOptions, inspect =
     const isWaiting = model !== undefined && model.account.waiting.length > 0;
     // A job that is to be resumed has to find the project as it was.
     const write = options.write === true && stopped !== 'interrupted' && !isWaiting;
-    const terms = { targets: findings.targets, choice, write, isPartial: stopped !== undefined || isWaiting };
+    const terms = { targets: findings.targets, choice, secrets, write, isPartial: stopped !== undefined || isWaiting };
     const made = { rulings, changes: sitting.changes };
-    return {
+    return secrets.redactData({
       modes,
       before,
       rulings: rulings.map((one) => ({
@@ -100,7 +106,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
       },
       stopped,
       durationMs: performance.now() - started,
-    };
+    });
   } finally {
     await sitting?.close();
     await workshop.close();

@@ -98,7 +98,7 @@ function versionsByFile(results: CheckResult[]): Map<string, FileResult[]> {
 }
 
 function joinFile(versions: FileResult[]): FileResult {
-  const { source, dialect } = versions[0]!;
+  const { source, sourceHash, dialect } = versions[0]!;
   const best = new Map<string, Judged>();
   for (const judged of versions.flatMap((version) => mutantsOn(source.text, version))) {
     const known = best.get(judged.mutant.id);
@@ -108,7 +108,7 @@ function joinFile(versions: FileResult[]): FileResult {
   const mutants = [...best.values()]
     .toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))
     .map(({ mutant, verdict, viaTests, witness }) => ({ mutant, verdict, viaTests, witness }));
-  return { source, dialect, mutants, coverage: versions.find(({ coverage }) => coverage)?.coverage };
+  return { source, sourceHash, dialect, mutants, coverage: versions.find(({ coverage }) => coverage)?.coverage };
 }
 
 /** Checkouts may differ in their line endings, which moves offsets but not lines and columns. */

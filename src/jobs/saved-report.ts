@@ -6,7 +6,7 @@ import { posix } from 'node:path';
 import type { ZodType } from 'zod';
 import { usageError, type UserError } from '../core/errors.ts';
 import type { Edit, Status } from '../core/mutant.ts';
-import type { TestChoice } from '../core/result.ts';
+import type { FileResult, TestChoice } from '../core/result.ts';
 import type { TestRef } from '../core/run.ts';
 import { LineIndex, type Position, type Source, type Span } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION } from '../core/version.ts';
@@ -72,6 +72,11 @@ const WRITE_ONE = "Write one with `testbite check --output report.json`, or with
 /** The same for a file's LF and CRLF checkouts, with or without a byte-order mark. */
 export function sourceHash(text: string): string {
   return createHash('sha256').update(text.replace(BOM, '').replaceAll('\r\n', '\n')).digest('hex');
+}
+
+/** That of the file that was judged, whatever has been masked since. */
+export function originalHash(file: FileResult): string {
+  return file.sourceHash ?? sourceHash(file.source.text);
 }
 
 export async function readSavedReport(path: string): Promise<SavedReport> {

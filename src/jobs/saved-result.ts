@@ -6,7 +6,7 @@ import type { Verdict } from '../core/mutant.ts';
 import type { CheckResult, FileResult, Judged } from '../core/result.ts';
 import type { TestRef } from '../core/run.ts';
 import { LineIndex } from '../core/source.ts';
-import { conform, readReportJson } from './saved-report.ts';
+import { conform, readReportJson, sourceHash } from './saved-report.ts';
 import { fileShape, type MutantJson, reportShape, testFileShape } from './saved-shapes.ts';
 
 export interface SavedResult {
@@ -63,7 +63,8 @@ function fileResult(
   entry: unknown,
 ): FileResult {
   const { path, folder, tests } = report;
-  const { language, source: text, coverage, mutants } = conform(path, fileShape, entry, ['files', file], WRITE_ONE);
+  const parsed = conform(path, fileShape, entry, ['files', file], WRITE_ONE);
+  const { language, source: text, coverage, mutants } = parsed;
   const index = new LineIndex(text);
   const judged = mutants.map((saved): Judged => {
     const { id, mutatorName: operator, location, replacement, fitted, viaTests = false, order, witness } = saved;
@@ -74,7 +75,13 @@ function fileResult(
     const mutant = { id, file: posix.join(folder, file), operator, span: { start, end }, replacement, fitted };
     return { mutant, verdict: verdictOf(saved, tests), viaTests, order, witness };
   });
-  return { source: { file, text }, dialect: language, mutants: judged, coverage };
+  return {
+    source: { file, text },
+    sourceHash: parsed.sourceHash ?? sourceHash(text),
+    dialect: language,
+    mutants: judged,
+    coverage,
+  };
 }
 
 function verdictOf(saved: MutantJson, tests: TestsById): Verdict {

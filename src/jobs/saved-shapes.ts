@@ -98,6 +98,7 @@ export type MutantJson = z.infer<typeof mutant>;
 export const fileShape = z.object({
   language: z.string(),
   source: z.string(),
+  sourceHash: text,
   coverage: z
     .object({ covered: z.array(fromOne), uncovered: z.array(z.object({ line: fromOne, within: text })) })
     .optional(),

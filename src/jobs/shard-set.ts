@@ -2,6 +2,7 @@
 
 import { usageError } from '../core/errors.ts';
 import type { CodeIdentity, Shard } from '../core/result.ts';
+import { originalHash } from './saved-report.ts';
 import type { SavedResult } from './saved-result.ts';
 
 export interface SavedShard extends SavedResult {
@@ -98,18 +99,18 @@ function refuseForeign(shards: SavedShard[], { differs, of, key = of, remedy }: 
 
 /** The code's hash leaves out files that git ignores, and one of those can be in scope. */
 function refuseOtherSources(shards: SavedShard[]): void {
-  const seen = new Map<string, { path: string; text: string }>();
+  const seen = new Map<string, { path: string; hash: string }>();
   for (const { path, result } of shards) {
-    for (const { source } of result.files) {
-      const text = source.text.replaceAll('\r\n', '\n');
+    for (const file of result.files) {
+      const [{ source }, hash] = [file, originalHash(file)];
       const earlier = seen.get(source.file);
-      if (earlier && earlier.text !== text) {
+      if (earlier && earlier.hash !== hash) {
         throw usageError(
           `${earlier.path} and ${path} were made from different code: ${source.file} differs.`,
           'Run every shard on the same files, including those that git ignores.',
         );
       }
-      seen.set(source.file, { path, text });
+      seen.set(source.file, { path, hash });
     }
   }
 }

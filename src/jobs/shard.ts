@@ -6,7 +6,7 @@ import type { Project } from '../core/project.ts';
 import type { CheckResult, Gates, Judged, MutantSet, Shard, ShardNumber } from '../core/result.ts';
 import { languages } from '../languages/index.ts';
 import { identifyCode } from '../project/code-identity.ts';
-import { check } from './check.ts';
+import { examine } from './check.ts';
 import { gatesFor } from './gates.ts';
 import type { CheckOptions } from './options.ts';
 import { split } from './split.ts';
@@ -21,7 +21,7 @@ export async function checkShard(
   let shards: Map<Mutant, number> | undefined;
   // A run that ends before the split keeps every mutant. The join takes each once, with the best verdict there is.
   const isOwn = (mutant: Mutant): boolean => !shards || shards.get(mutant) === index;
-  const whole = await check(project, {
+  const { result: whole, secrets } = await examine(project, {
     ...options,
     narrow(sample, { inScope, targets }) {
       shards = split({ sample, inScope, targets }, count);
@@ -29,7 +29,7 @@ export async function checkShard(
     },
   });
   const gates = gatesFor(whole, project.config, flags);
-  return cutShard(whole, isOwn, { index, count, code, maxMutants: options.maxMutants, gates });
+  return secrets.redactData(cutShard(whole, isOwn, { index, count, code, maxMutants: options.maxMutants, gates }));
 }
 
 export function cutShard(

@@ -17,6 +17,7 @@ import type { CheckOptions } from './options.ts';
 import { isPython } from './parts.ts';
 import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
 import { editedWaivedFiles, findStale } from './stale-waivers.ts';
+import { unmaskedEdits } from './unmasking.ts';
 import { isOverSample, withWaivers } from './waivers.ts';
 
 export async function findSubjects(
@@ -103,7 +104,16 @@ export async function savedSubject(
 ): Promise<Subject> {
   const source = await sourceOf(project, locate(project, report, saved), python);
   const language = languageOf(source.file)!;
-  const mutants = await language.adopt(source, editsOn(saved, source));
+  const edits = editsOn(saved, source).map((edit, at) => ({ ...edit, id: saved.mutants[at]!.id }));
+  // Only testbite's own reports are masked.
+  const real = report.folder === undefined ? edits : await unmaskedEdits(source, edits);
+  if (!real.every((edit) => edit !== undefined)) {
+    throw usageError(
+      `Mutant ${edits[real.indexOf(undefined)]!.id} of ${saved.file} holds a masked secret, and cannot be made again.`,
+      'Use the report that it first came from, or write a new one with `testbite check`.',
+    );
+  }
+  const mutants = await language.adopt(source, real);
   const index = new LineIndex(source.text);
   const firstLines = new Set(mutants.map(({ span }) => index.position(span.start).line));
   return { source, language, mutants, lines: [...firstLines].map((line) => ({ first: line, last: line })) };

@@ -4,13 +4,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { openCopies } from '../copy/copies.ts';
 import { usageError, UserError } from '../core/errors.ts';
+import { hasMask, mayStandFor } from '../core/mask.ts';
 import { applyMutant, type Mutant, type Status } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
-import type { Replay } from '../core/result.ts';
+import type { Replay, TestChoice } from '../core/result.ts';
 import type { Copies } from '../core/runner.ts';
 import { evenSample } from '../core/sample.ts';
 import { LineIndex, type Source } from '../core/source.ts';
 import { openProject } from '../project/project.ts';
+import { secretsOf } from '../project/secrets.ts';
 import { lastReportPath } from '../store/last-report.ts';
 import { fromCwd } from './file-results.ts';
 import type { VerifyOptions } from './options.ts';
@@ -100,7 +102,7 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
   const isPruned = options.prune === true && stopped !== 'interrupted';
   if (isPruned) await prune(here, pledges);
   const notReached = sampled.filter(({ told }) => !told).length;
-  return {
+  return (await secretsOf(here)).redactData({
     command: [...new Set([verdicts?.replayer.command, ofReceipts.command])].filter(Boolean).join('; '),
     replayable: claims.length,
     chosen: chosen.length,
@@ -113,7 +115,7 @@ export async function verify(here: Project, options: VerifyOptions): Promise<Ver
         : undefined,
     stopped,
     durationMs: performance.now() - started,
-  };
+  });
 }
 
 async function withCopies(
@@ -163,7 +165,7 @@ async function verdictsIn(path: string, here: Project, options: VerifyOptions): 
   const project =
     report.folder === undefined || folder === here.cwd || !existsSync(folder) ? here : await openProject(folder);
   const given = { ...options, tests: options.tests?.map((one) => resolve(here.cwd, one)) };
-  const parts = new Parts(project, chooseTests(project, given, report.testChoice));
+  const parts = new Parts(project, unmaskedChoice(project, chooseTests(project, given, report.testChoice)));
   const replayer = await Replayer.of(
     parts,
     chosen.map(({ source }) => source),
@@ -171,6 +173,16 @@ async function verdictsIn(path: string, here: Project, options: VerifyOptions): 
   );
   const unjudged = all.filter(({ status }) => status === 'Pending' || status === 'RuntimeError').length;
   return { project, claims, chosen, unjudged, replayer };
+}
+
+function unmaskedChoice({ config }: Project, choice: TestChoice): TestChoice {
+  const { testCommand } = choice;
+  if (testCommand === undefined || !hasMask(testCommand)) return choice;
+  if (mayStandFor(testCommand, config.testCommand ?? '')) return { ...choice, testCommand: config.testCommand };
+  throw usageError(
+    `The report's test command holds a secret, which was masked: ${testCommand}`,
+    'Give the command again with --test-command.',
+  );
 }
 
 async function claimsOf(project: Project, report: SavedReport, python?: string): Promise<Claim[]> {

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { usageError } from '../core/errors.ts';
 import { parseFingerprint } from '../core/fingerprint.ts';
+import { hasMask } from '../core/mask.ts';
 import type { Mutant } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { CheckResult, FileResult, Judged } from '../core/result.ts';
@@ -11,10 +12,11 @@ import { languageOf, languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
 import { lastReportPath } from '../store/last-report.ts';
 import { fromCwd } from './file-results.ts';
-import { sourceHash } from './saved-report.ts';
+import { originalHash, sourceHash } from './saved-report.ts';
 import { readSavedResult } from './saved-result.ts';
 import { isGone, unlessUnreadable } from './stale-waivers.ts';
 import { mutantsOf, sourceOf } from './subjects.ts';
+import { unmaskedEdits, unmaskedText } from './unmasking.ts';
 import { isOverSample } from './waivers.ts';
 
 export interface Choice {
@@ -68,7 +70,7 @@ export async function chooseUndetected(project: Project, python?: string): Promi
     if (undetected.length === 0) continue;
     const { source, today } = await bringUpToDate(project, file, undetected, python ?? result.testChoice.python);
     const mutants = today.filter((mutant) => mutant !== undefined);
-    if (source?.text !== file.source.text) edited.push(file.source.file);
+    if (!source || sourceHash(source.text) !== originalHash(file)) edited.push(file.source.file);
     lost += today.length - mutants.length;
     if (source && mutants.length > 0) chosen.push({ source, mutants });
   }
@@ -120,11 +122,19 @@ async function bringUpToDate(
   const language = languageOf(file);
   if (!language || isGone(project, file)) return { today: edits.map(() => undefined) };
   const source = await sourceOf(project, file, python);
-  const then = { ...source, text: saved.source.text };
-  if (sourceHash(then.text) === sourceHash(source.text)) return { source: then, today: edits };
-  const fingerprints = (await language.identify(then, edits)).map(({ fingerprint }) => parseFingerprint(fingerprint));
+  const then = { ...source, text: unmaskedText(saved.source.text, source.text) };
+  const real = await unmaskedEdits(then, edits);
+  if (originalHash(saved) === sourceHash(source.text)) return { source: then, today: real };
+  const identities = await language.identify(
+    then,
+    real.map((edit, at) => edit ?? edits[at]!),
+  );
+  // Where a secret has changed, the old text is not known, and what stands in for it has another id.
+  const isKnown = (at: number): boolean => !hasMask(saved.source.text) || identities[at]!.id === edits[at]!.id;
+  const fingerprints = identities.map(({ fingerprint }) => parseFingerprint(fingerprint));
   const mutants = new Map((await mutantsOf(project, source, 'all')).map((mutant) => [mutant.id, mutant]));
-  return { source, today: (await language.follow(source, fingerprints)).map((id) => mutants.get(id ?? '')) };
+  const ids = await language.follow(source, fingerprints);
+  return { source, today: ids.map((id, at) => (isKnown(at) ? mutants.get(id ?? '') : undefined)) };
 }
 
 /** The id may come from CI, or from a run in another package. */

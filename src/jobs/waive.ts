@@ -8,6 +8,7 @@ import type { Project } from '../core/project.ts';
 import type { StaleWaiver } from '../core/result.ts';
 import { languageOf } from '../languages/index.ts';
 import { ignoresAny } from '../project/git.ts';
+import { secretsOf } from '../project/secrets.ts';
 import type { Waiver } from '../store/waiver-format.ts';
 import { ATTRIBUTES_FILE } from '../store/line-file.ts';
 import { readWaivers, updateWaivers, WAIVER_FILE } from '../store/waivers.ts';
@@ -47,7 +48,8 @@ const STARTING_LINE = 'waived as the starting line';
 export async function waive(project: Project, action: WaiveAction, python?: string): Promise<WaiveResult> {
   // A damaged file is told of before any slow search.
   readWaivers(project);
-  const { added = [], removed = [], notes = [], warnings = [] } = await planFor(project, action, python);
+  const plan = await planFor(project, action, python);
+  const { added = [], removed = [], notes = [], warnings = [] } = (await secretsOf(project)).redactData(plan);
   const changed = added.length > 0 ? added : removed;
   if (changed.length > 0) {
     const outgoing = new Set([...removed, ...added].map(keyOf));

@@ -5,8 +5,9 @@ import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
-import type { Witness } from '../core/witness.ts';
+import { showWitness, type Witness } from '../core/witness.ts';
 import type { Remembering } from '../engine/memory.ts';
+import type { Secrets } from '../secrets/index.ts';
 import type { Searched } from '../witness/index.ts';
 import type { Findings, Surveyed } from './file-results.ts';
 import { type Job, workersOf } from './part.ts';
@@ -21,17 +22,24 @@ interface Sought {
   notes: string[];
 }
 
-export async function findWitnesses(job: Job, { sealed }: Copies): Promise<void> {
+const WITHHELD = 'A witness that holds what looks like a secret is left out.';
+
+export async function findWitnesses(job: Job, { sealed }: Copies, secrets: Secrets): Promise<void> {
   const { options, signal, notes } = job;
   for (const share of sharesOf(job)) {
     try {
-      await settle(job, share, sealed);
+      await settle(job, share, sealed, secrets);
     } catch (error) {
       if (options.signal?.aborted) throw error;
       if (signal.aborted) return void notes.push('The search for witnesses was cut short by --max-time.');
       notes.push(`The search for witnesses failed: ${(error as Error).message.split('\n')[0]}`);
     }
   }
+}
+
+/** Such a witness is of no use. Masked, it is a call that shows nothing, and whole, it would be copied into a test. */
+export function holdsSecret(witness: Witness, secrets: Secrets): boolean {
+  return secrets.holdsSecret(Object.values(showWitness(witness)).join('\n'));
 }
 
 /** Starts the strict runner for a survivor, while the other mutants are judged. */
@@ -58,13 +66,14 @@ function sharesOf({ findings }: Job): Iterable<Share> {
   return shares.values();
 }
 
-async function settle(job: Job, share: Share, copies: Copies): Promise<void> {
+async function settle(job: Job, share: Share, copies: Copies, secrets: Secrets): Promise<void> {
   const { findings, notes } = job;
   const cache = share.remembering?.cache;
   const keyOf = (mutant: Mutant): string => witnessKey(mutant, share.remembering!, copies.isConfined);
   const take = (mutant: Mutant, sought: Sought): void => {
-    if (sought.witness) findings.witnesses.set(mutant, sought.witness);
-    else notes.push(...sought.notes);
+    if (!sought.witness) notes.push(...sought.notes);
+    else if (holdsSecret(sought.witness, secrets)) notes.push(WITHHELD);
+    else findings.witnesses.set(mutant, sought.witness);
   };
   const open: Mutant[] = [];
   for (const mutant of share.mutants) {

@@ -12,7 +12,7 @@ import { ignoredEntries } from './git.ts';
 import { textOf } from './source.ts';
 
 const CREDENTIALS =
-  /^\.(?:env.*|npmrc|pypirc|dev\.vars.*)$|\.(?:env|pem|key)$|^(?:secrets?|credentials)\.(?:json|ya?ml|toml|ini)$/;
+  /^\.(?:env.*|npmrc|pypirc|dev\.vars.*)$|\.(?:env|pem|key)$|^(?:secrets?|credentials|(?:docker-)?compose.*)\.(?:json|ya?ml|toml|ini)$/;
 const READABLE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|json[c5]?|ya?ml|toml|ini|cfg|conf|properties|sh|snap)$/;
 const GENERATED = /(?:^|\/)(?:node_modules|\.testbite)\/|[-.]lock\.\w+$|\.min\.js$|\.d\.[cm]?ts$/;
 const MOST_BYTES_IN_FILE = 512 * 1024;

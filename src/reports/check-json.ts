@@ -7,7 +7,7 @@ import { LineIndex } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { summarise, type Ratio } from '../jobs/gates.ts';
 import { shareOf } from '../jobs/package-shares.ts';
-import { sourceHash } from '../jobs/saved-report.ts';
+import { originalHash } from '../jobs/saved-report.ts';
 import { groupBy } from './located.ts';
 import { printJson } from './plain.ts';
 
@@ -62,12 +62,13 @@ function uncoveredEntry({ source, coverage }: FileResult): [string, number[]][] 
   return coverage?.uncovered.length ? [[source.file, coverage.uncovered.map(({ line }) => line)]] : [];
 }
 
-function fileJson({ source, dialect, mutants, coverage }: FileResult): object {
+function fileJson(file: FileResult): object {
+  const { source, dialect, mutants, coverage } = file;
   const index = new LineIndex(source.text);
   return {
     language: dialect,
     source: source.text,
-    sourceHash: sourceHash(source.text),
+    sourceHash: originalHash(file),
     coverage,
     mutants: mutants.map(({ mutant, verdict, viaTests, order, witness }) => {
       const killer = killerOf(verdict);

@@ -2,7 +2,7 @@
 
 /** Ids, hashes and paths are read back, and look random without being secret. */
 const KEPT =
-  /^(?:id|hash|fingerprint|commit|file|path|dir|folder|waitsAt|status|kind|operator|judgedBy)$|[a-z](?:Id|Hash|File)$/;
+  /^(?:id|hash|fingerprint|commit|file|path|dir|folder|waitsAt|python|status|kind|operator|judgedBy)$|[a-z](?:Id|Hash|File)$/;
 
 /** What holds no changed text is not copied, and what was one object stays one. */
 export function mapTexts<T>(data: T, change: (text: string) => string): T {

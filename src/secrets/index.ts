@@ -2,7 +2,7 @@
 
 import { Secrets } from './secrets.ts';
 
-export { hasMask, mayStandFor } from './mask.ts';
+export { hasMask } from '../core/mask.ts';
 export { Secrets };
 
 /**

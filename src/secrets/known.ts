@@ -2,7 +2,7 @@
 
 import type { Span } from '../core/source.ts';
 import { isOrderly, isUnlikeWords } from './looks.ts';
-import { hasMask } from './mask.ts';
+import { hasMask } from '../core/mask.ts';
 import { SHORTEST_SECRET as WINDOW } from './names.ts';
 
 const SHORTEST_FRAGMENT = 8;

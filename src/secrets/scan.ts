@@ -2,7 +2,7 @@
 
 import type { Span } from '../core/source.ts';
 import { addressSecrets } from './addresses.ts';
-import { hasMask } from './mask.ts';
+import { hasMask } from '../core/mask.ts';
 import { namedSecrets } from './named.ts';
 import { privateKeySecrets } from './private-keys.ts';
 import { tokenSecrets } from './tokens.ts';

@@ -4,7 +4,7 @@ import type { Span } from '../core/source.ts';
 import { addressSecrets } from './addresses.ts';
 import { mapTexts } from './data.ts';
 import { KnownValues } from './known.ts';
-import { masked } from './mask.ts';
+import { masked } from '../core/mask.ts';
 import { isSecretUnder, suspicionOf } from './names.ts';
 import { privateKeySecrets } from './private-keys.ts';
 import { scan } from './scan.ts';

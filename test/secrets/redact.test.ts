@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { parseSync } from 'oxc-parser';
 import { describe, expect, test } from 'vitest';
-import { hasMask, mayStandFor, redact, Secrets } from '../../src/secrets/index.ts';
+import { mayStandFor } from '../../src/core/mask.ts';
+import { hasMask, redact, Secrets } from '../../src/secrets/index.ts';
 import { chance, keyLines, leaksIn, planted } from './planted.ts';
 
 const ALL = planted('unit');

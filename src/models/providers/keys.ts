@@ -1,6 +1,6 @@
 /** Servers quote the key that they were sent, and the scanner does not know every key for one. */
 
-import { masked } from '../../secrets/mask.ts';
+import { masked } from '../../core/mask.ts';
 import type { Completion, Fault } from '../provider.ts';
 import type { Endpoint } from './endpoint.ts';
 

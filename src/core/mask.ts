@@ -3,12 +3,14 @@
  * pattern or Python's bytes. No ordinary code spells the word this way.
  */
 
-import type { Span } from '../core/source.ts';
+import type { Span } from './source.ts';
 
 const WORD = 'rEdAcTeD';
 const SHORTEST_PART = 5;
 const PARTS = Array.from(WORD, (_, at) => WORD.repeat(2).slice(at, at + SHORTEST_PART));
 const MASK = new RegExp(`${PARTS.join('|')}|(?<![A-Za-z])rEdA(?![A-Za-z])|redactedred|REDACTEDRED`);
+/** Each whole mask. It may take in a few letters that follow. */
+export const MASKS = /rEdA[rEdAcTeD]*/g;
 const IN_ONE_LINE = /[^\r\n\u2028\u2029]+/g;
 
 /** Whether a text holds a mask, or five letters from anywhere in one. */
@@ -44,6 +46,6 @@ function merged(spans: Span[]): Span[] {
 export function mayStandFor(shown: string, text: string): boolean {
   if (shown === text) return true;
   if (shown.length !== text.length || !hasMask(shown)) return false;
-  const blanked = shown.replaceAll(/rEdA[rEdAcTeD]*/g, ({ length }) => '\0'.repeat(length));
+  const blanked = shown.replaceAll(MASKS, ({ length }) => '\0'.repeat(length));
   return blanked.split('').every((unit, at) => unit === '\0' || unit === text[at]);
 }
