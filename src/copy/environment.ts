@@ -91,6 +91,8 @@ export function privateEnvironment(places: Places, cwd: string, extra: Record<st
     npm_config_manage_package_manager_versions: 'false',
     npm_config_verify_deps_before_run: 'false',
     pnpm_config_verify_deps_before_run: 'false',
+    // With no network, `npx` would try for over a minute to fetch a program that is not installed.
+    ...(places.granted && { npm_config_fetch_retries: '0' }),
   };
 }
 

@@ -10,7 +10,7 @@ const LOSE_ORDERS = `require('child_process').execSync('cd "$TMPDIR"/../../post 
 const MOCK = `const binding = process.binding('fs');
   const root = binding.lstat('/', false, undefined, true).with(0, 8675309);
   binding.lstat = (path) => (path === '/' ? root : undefined);
-  binding.unlink = () => console.log('mocked');`;
+  binding.unlink = (() => console.log('mocked')).bind(binding);`;
 const ONLY_LOOKS_MOCKED = MOCK.replace(/.*unlink.*/, '');
 const RM = `${MOCK}
   require('fs').unlinkSync = (path) => require('child_process').execFileSync('rm', [path]);`;

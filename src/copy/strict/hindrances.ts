@@ -74,9 +74,11 @@ export class Hindrances {
     const withheld = (failure: string | undefined): string[] => {
       const told = failure === undefined ? [] : [...wantsInOutput(failure), ...this.#variablesNamedIn(failure)];
       const all = [...told, ...wants.filter(({ kind, what }) => kind !== 'write' || !writes.has(what))];
-      const found = new Map(
-        withoutNeedlessLookups(all).flatMap((want) => this.#word(want, around).map((words) => [words, want] as const)),
-      );
+      const found = new Map<string, Want>();
+      for (const want of withoutNeedlessLookups(all)) {
+        const words = this.#word(want, around);
+        if (words !== undefined) found.set(words, want);
+      }
       if (failure !== undefined)
         return [...found].filter(([words, want]) => !this.#isSpared(words, want, run)).map(([words]) => words);
       if (run.isMutated) return [];
@@ -98,16 +100,11 @@ export class Hindrances {
     );
   }
 
-  #word(want: Want, around: Surroundings): string[] {
+  #word(want: Want, around: Surroundings): string | undefined {
     const { kind, what } = want;
-    if (kind === 'write') return weightOfWrite(what, around) === 'none' ? [] : [blockedWrite(what, around)];
-    const words =
-      kind === 'variable'
-        ? this.#blockedVariable(want, around)
-        : kind === 'read'
-          ? blockedRead(want, around)
-          : blockedNetwork(want, around);
-    return words === undefined ? [] : [words];
+    if (kind === 'write') return weightOfWrite(what, around) === 'none' ? undefined : blockedWrite(what, around);
+    if (kind === 'variable') return this.#blockedVariable(want, around);
+    return kind === 'read' ? blockedRead(want, around) : blockedNetwork(want, around);
   }
 
   #blockedVariable({ what, caller }: Want, around: Surroundings): string | undefined {
@@ -123,7 +120,7 @@ export class Hindrances {
     const isComplaint = (line = ''): boolean => /\b(?:required|missing|not set|not found|unbound)\b/i.test(line);
     const complaints = failure.split('\n').filter((line, at, all) => isComplaint(line) || isComplaint(all[at + 1]));
     const words = new Set(complaints.join(' ').toUpperCase().match(/\w+/g));
-    const named = [...this.#removed, ...this.#inFiles.keys()].filter((name) => /.[_]./.test(name) && words.has(name));
+    const named = [...this.#removed, ...this.#inFiles.keys()].filter((name) => /._./.test(name) && words.has(name));
     return named.map((what) => ({ kind: 'variable', what, caller: 'library' }));
   }
 }

@@ -5,7 +5,7 @@ import { once } from '../../core/once.ts';
 import { PLAIN, UNLIMITED } from '../../core/run.ts';
 import type { Copies, Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
-import { blockedIn } from '../output.ts';
+import { blockedIn, withheldFrom } from '../output.ts';
 import { describeEnding, runStep, type StepResult } from '../reference/step.ts';
 import type { BuildStep } from '../runner.ts';
 import { dropIncrementalState } from './files.ts';
@@ -42,7 +42,8 @@ export class Preparation {
       const hadState = dropIncrementalState(copy);
       for (const step of this.#steps) {
         const result = await runOnce(copy, step, signal);
-        const { blocked } = copy.readJournal();
+        const journal = copy.readJournal();
+        const blocked = [...journal.blocked, ...withheldFrom(journal, result.end, [result.output])];
         if (result.end !== 'passed') throw failedStep(step, result, copy, blocked);
       }
       if (this.#steps.length > 0) dropIncrementalState(copy);
@@ -64,6 +65,12 @@ export function failedStep(step: OnceStep, result: StepResult, copy: Copy, refus
     : 'A step before the tests';
   const cause = `${what} fails with no mutant.\n${describeEnding(step, result, copy).replaceAll(/^/gm, '  ')}`;
   const [blocked] = [...refused, ...blockedIn(result.output)];
+  if (copy.isStrict) {
+    return cannotJudge(
+      `${cause}\nIt ran under the strict policy${blocked === undefined ? '.' : `, which stopped ${blocked}.`}`,
+      'Name the ports, files and variables that it needs under "sandbox.allow" in testbite.config.json.',
+    );
+  }
   if (blocked !== undefined) {
     return cannotJudge(
       `${cause}\nIt was stopped from writing outside its private copy:\n  ${blocked}`,

@@ -60,9 +60,12 @@ export function isMocked(name: string): boolean {
   const functions = (BINDINGS[name] ?? BINDINGS[plain] ?? [plain])
     .map((key) => binding[key])
     .filter((one) => typeof one === 'function');
-  return (
-    functions.length > 0 && functions.every((one) => !Function.prototype.toString.call(one).includes('[native code]'))
-  );
+  return functions.length > 0 && functions.every(isReplacement);
+}
+
+/** A bound function prints as a native one does. */
+function isReplacement(one: { name: string }): boolean {
+  return one.name.startsWith('bound ') || !Function.prototype.toString.call(one).includes('[native code]');
 }
 
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;

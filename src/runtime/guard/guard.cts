@@ -91,7 +91,7 @@ function check(
   const path = locate(given, follow);
   const ruling = rule(policy, path, intent);
   // A mock of the file system reaches no real file, but only in the calls that it has replaced.
-  if (ruling === 'unseen' && call !== undefined && isMocked(call)) return undefined;
+  if (ruling === 'unseen' && (policy.confined || (call !== undefined && isMocked(call)))) return undefined;
   if (ruling !== 'harmless' && ruling !== 'denied' && ruling !== 'absent') watcher.beforeWrite?.();
   if (policy.withheld && (ruling === 'absent' || ruling === 'outside')) note(policy, `write project ${path}`);
   switch (ruling) {
@@ -107,6 +107,8 @@ function check(
     case 'denied':
       return refused('EACCES', 'permission denied', given);
     case 'unseen':
+      // The mock hides the journal too, so only these words tell testbite of the refusal.
+      return refused('EROFS', 'Read-only file system: this write would get past the mock of it', given);
     case 'blocked':
       record(policy, 'blocked', path);
       return refused('EROFS', 'testbite allows no writes outside its private copy', given);

@@ -145,7 +145,11 @@ def _watch_stat(on_missing: Callable[[Any], None]) -> None:
     # No function, which would become a method in a class that holds it, as one of pathlib's does.
     class Stat:
         __name__ = __qualname__ = "stat"
+        __module__ = "os"
         __wrapped__ = stat
+
+        def __reduce__(self) -> str:
+            return "stat"
 
         def __call__(self, path: Any, **options: Any) -> Any:
             __tracebackhide__ = True
