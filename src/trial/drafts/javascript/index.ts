@@ -37,14 +37,15 @@ export const javascript: Dialect = {
   stumpsOf(code) {
     const stumps: string[] = [];
     const lines = code.split('\n');
+    const semicolon = /\);$/m.test(code) ? ';' : '';
     let open: string[] = [];
     for (const [at, line] of lines.entries()) {
       if (line.trim() === '') continue;
       open = open.filter((margin) => margin.length < line.search(/\S/));
       const opened = OPENS_SUITE.exec(line);
       if (opened) open.unshift(opened[1]!);
-      if (!ENDS_STATEMENT.test(line)) continue;
-      const closers = open.map((margin) => `${margin}})${line.endsWith(';') ? ';' : ''}`);
+      if (!ENDS_STATEMENT.test(line) || (semicolon !== '' && line.endsWith(')'))) continue;
+      const closers = open.map((margin) => `${margin}})${semicolon}`);
       stumps.unshift([...lines.slice(0, at + 1), ...closers].join('\n'));
     }
     return stumps;

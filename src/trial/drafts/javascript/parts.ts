@@ -162,7 +162,7 @@ export class Splitter {
       const own = this.#add(declarator, { role, shape: 'item', parent: at }, isList ? [] : declaredNames(id), scope);
       if (role === 'used') this.parts[at]!.role = role;
       for (const one of isList ? id.properties : [])
-        this.#add(one, { role: 'spare', shape: 'item', parent: own }, declaredNames(one.value ?? null), scope);
+        this.#add(one, { role, shape: 'item', parent: own }, declaredNames(one.value ?? null), scope);
     }
     return at;
   }

@@ -20,6 +20,9 @@ def draft(request: dict[str, Any], write: Writer) -> object:
     splitter = Splitter(file)
     objections = {splitter.index_at(node): why for node, why in objections_in(file, request.get("subject"))}
 
+    for at, part in enumerate(splitter.parts):
+        if any(splitter.parts[other].test for other in part.needs - {at}):
+            objections.setdefault(at, "leans")
     sharing = Sharing(file, splitter)
 
     def written(changes: list[Change]) -> list[object]:

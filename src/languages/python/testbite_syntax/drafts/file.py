@@ -48,6 +48,8 @@ class TestFile(Tree):
             elif isinstance(node, ast.ImportFrom):
                 prefix = "." * node.level + (f"{node.module}." if node.module else "")
                 names.update({alias.asname or alias.name: prefix + alias.name for alias in node.names})
+                if node.module == "hypothesis" and node.names[0].name == "*":
+                    names.update(given="hypothesis.given", settings="hypothesis.settings")
         return names
 
     def full_name(self, node: ast.AST) -> str:

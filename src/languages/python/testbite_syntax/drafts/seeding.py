@@ -50,9 +50,11 @@ def _settings_name(file: TestFile, given: ast.expr) -> tuple[str, list[Change]]:
     module, dot, _ = dotted_name(given).rpartition(".")
     if dot:
         return f"{module}.settings", []
-    alias = next(
-        node for node in file.nodes if isinstance(node, ast.alias) and name_bound_by(node) == dotted_name(given)
-    )
+    aliases = (node for node in file.nodes if isinstance(node, ast.alias))
+    alias = next((one for one in aliases if name_bound_by(one) == dotted_name(given)), None)
+    if alias is None:
+        # It came with `import *`.
+        return "settings", []
     statement = file.parent[alias]
     for node in file.nodes:
         if isinstance(node, ast.alias) and file.scope[node] in (file.root, file.scope[alias]):
