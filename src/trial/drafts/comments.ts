@@ -2,7 +2,7 @@
 
 import { textOnOneLine } from '../../core/one-line.ts';
 import type { Span } from '../../core/source.ts';
-import { type Part, type Reading, startsLine } from './reading.ts';
+import { marginAt, type Part, type Reading, startsLine } from './reading.ts';
 
 /** These speak to a tool about the whole file, or all that follows. */
 const FILE_PRAGMA =
@@ -47,10 +47,15 @@ export class Comments {
     return found;
   }
 
-  /** The statement with the comments above it and beside it. */
+  /** The statement with the comments above it, beside it, and further in below it, where they end a Python block. */
   around({ start, end }: Span): Span {
     const beside = this.#starts.get(this.#past(/[ \t]*/y, end));
-    return { start: this.above(start)[0]?.start ?? start, end: beside?.end ?? end };
+    const isFurtherIn = (one: Span): boolean =>
+      marginAt(this.#text, one.start).length > marginAt(this.#text, start).length;
+    let last = beside?.end ?? end;
+    for (let one; (one = this.#starts.get(this.#past(/\s*/y, last))) && isFurtherIn(one);) last = one.end;
+    const above = this.above(start).filter((one) => !isFurtherIn(one));
+    return { start: above[0]?.start ?? start, end: last };
   }
 
   /** Without their marks, a line for a line. */
@@ -74,12 +79,15 @@ export class Comments {
 export function withComments({ parts }: Reading, comments: Comments): Part[] {
   const headings: Part[] = [];
   const lastHeading = new Map<number | undefined, number>();
+  const lastEnd = new Map<number | undefined, number>();
   const widened = parts.map((part, at): Part => {
     if (part.shape !== 'statement') return part;
     const span = comments.around(part);
+    const previousEnd = lastEnd.get(part.parent) ?? 0;
+    lastEnd.set(part.parent, span.end);
     // What opens a file is about the file.
     if (at === 0) return { ...part, start: part.test ? span.start : part.start, end: span.end };
-    const detached = comments.above(span.start, true);
+    const detached = comments.above(span.start, true).filter(({ start }) => start >= previousEnd);
     if (detached.length > 0) {
       lastHeading.set(part.parent, parts.length + headings.length);
       const { start, end } = { start: detached[0]!.start, end: detached.at(-1)!.end };

@@ -31,8 +31,8 @@ export interface AnswerPlacing extends Placing {
   isCutOff: boolean;
   /** The text of the project's test file whose line endings it takes. */
   sample: string;
-  /** Names that its tests may not have: those of a file that it is to be joined to. */
-  taken?: string[];
+  /** The text of a file that it is to be `joined` to, whose tests' names it then avoids from the start. */
+  existing?: string;
   /** What it is to test, named as in an outline, and the file of that. */
   subject: { file: string; name: string };
 }

@@ -8,7 +8,7 @@ import type { AnswerPlacing, Draft, Placing, Unreadable } from './draft.ts';
 import { draftOf, secrecyOf } from './drafting.ts';
 import { blockIn } from './extraction.ts';
 import { merged, namesApart, obstacleTo } from './joining.ts';
-import { renamings, testsIn } from './names.ts';
+import { namesIn, renamings, testsIn } from './names.ts';
 import { withoutLines } from './pruning.ts';
 import { changed, type Dialect, type Read } from './reading.ts';
 
@@ -20,7 +20,7 @@ const MOST_STUMPS = 40;
 
 /** The test file in a model's answer, with its properties seeded and its tests' names made unique. */
 export async function draftOfAnswer(answer: string, placing: AnswerPlacing): Promise<Draft | Unreadable> {
-  const { file, isCutOff, sample, taken = [] } = placing;
+  const { file, isCutOff, sample, existing = '' } = placing;
   const dialect = await dialectOf(file);
   const read = readerOf(placing, dialect);
   const parses = async (text: string): Promise<boolean> => !('fault' in (await read(text)));
@@ -38,6 +38,8 @@ export async function draftOfAnswer(answer: string, placing: AnswerPlacing): Pro
   if ('fault' in first) return first;
   if (testsIn(first).length === 0) return noTestIn(code, dialect);
 
+  const old = await read(existing);
+  const taken = 'fault' in old ? [] : namesIn(old);
   const telling = await tellingComments(first, file);
   const mended = await afterSteps(first, read, [
     ({ text }) => changed(text, withoutLines(text, telling)),
@@ -62,20 +64,16 @@ export async function draftOfFile(text: string, placing: Placing): Promise<Draft
 export async function joined(existing: string, addition: string, placing: Placing): Promise<string | Unreadable> {
   const dialect = await dialectOf(placing.file);
   const read = readerOf(placing, dialect);
-  const refusal = (why: string): Unreadable => ({
-    fault: `it cannot be added to ${placing.file}: ${why}`,
-    code: addition,
-  });
+  const refusal = (fault: string): Unreadable => ({ fault, code: addition });
   const old = await read(existing);
   if ('fault' in old) return refusal(old.fault.replace(/^it/, 'that file'));
   const first = await read(addition.replaceAll('\r\n', '\n'));
   if ('fault' in first) return first;
   if (testsIn(first).length === 0) return noTestIn(addition, dialect);
 
-  const taken = testsIn(old).flatMap(({ name, suites }) => [name, ...suites]);
   const added = await afterSteps(first, read, [
     ({ text }) => dialect.scoped?.({ file: placing.file, text }) ?? text,
-    (now) => changed(now.text, renamings(now, taken, dialect)),
+    (now) => changed(now.text, renamings(now, namesIn(old), dialect)),
     (now) => changed(now.text, namesApart(old, now)),
   ]);
   if ('fault' in added) return refusal('its hooks and names cannot be kept apart from the tests that are there');

@@ -7,6 +7,11 @@ export function testsIn({ parts }: Reading): Declared[] {
   return parts.flatMap(({ test }) => test ?? []);
 }
 
+/** Of its tests and their suites. */
+export function namesIn(reading: Reading): string[] {
+  return testsIn(reading).flatMap(({ name, suites }) => [name, ...suites]);
+}
+
 /** Numbers each test whose name would also fit another test, a suite, or one of the `taken`. */
 export function renamings(reading: Reading, taken: string[], dialect: Dialect): Change[] {
   const tests = testsIn(reading);

@@ -55,13 +55,19 @@ export function cutsFor(text: string, parts: Part[], kept: Set<number>, holders 
       changes.push({ ...dropped.shift()!, text: filler });
     statements.push(...dropped);
     changes.push(...shaped('prefix').flatMap((part) => (gone.has(part) ? { ...part, text: '' } : [])));
-    changes.push(...withoutItems(shaped('item'), gone));
+    changes.push(...withoutItems(text, shaped('item'), gone));
   }
   return [...changes, ...withoutLines(text, statements)];
 }
 
 /** Of a list of which something stays. Each goes with one comma. */
-export function withoutItems(items: Span[], dropped: ReadonlySet<Span>): Change[] {
+export function withoutItems(text: string, items: Span[], dropped: ReadonlySet<Span>): Change[] {
+  const lines = items.map(({ start, end }) => {
+    const rest = startsLine(text, start) ? /^,[ \t]*(?:(?:\/\/|#).*)?\r?\n/.exec(text.slice(end)) : null;
+    return rest && { start: lineStart(text, start), end: end + rest[0].length, text: '' };
+  });
+  // Where each has a line of its own, the comment beside it goes too.
+  if (lines.every((line) => line !== null)) return lines.filter((_, at) => dropped.has(items[at]!));
   const lastKept = items.findLastIndex((item) => !dropped.has(item));
   return items.flatMap((item, at) => {
     if (!dropped.has(item)) return [];

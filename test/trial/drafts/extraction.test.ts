@@ -117,7 +117,7 @@ test.for([
   for (let end = 0; end < code.length; end += 2) {
     const draft = await draftOfAnswer(`${FENCE}\n${code.slice(0, end)}`, { ...placing, isCutOff: true });
     const tests = 'fault' in draft ? [] : draft.tests;
-    if ('fault' in draft) expect(draft.fault).toContain('cut off');
+    expect('fault' in draft && draft.fault.includes('cut off')).toBe(tests.length === 0);
     expect(tests).toEqual(whole.slice(0, tests.length));
     counts.add(tests.length);
   }

@@ -187,7 +187,7 @@ test('takes what acts only on its own tests', async () => {
 
 test('refuses a test that would get the wrong fixture, and a file that does not parse', async () => {
   expect(await joined(MODULE, 'def test_new(cart): ...', PY)).toMatchObject({
-    fault: 'it cannot be added to tests/test_a.py: `cart` means something else there',
+    fault: '`cart` means something else there',
   });
   expect(await joined('it(', "it('new', f);", JS)).toMatchObject({
     fault: expect.stringContaining('that file does not parse'),

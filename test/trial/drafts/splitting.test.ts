@@ -279,6 +279,15 @@ test('the semicolon that guards a line stays with that line', async () => {
   expect(await textOf(text, JS, 'b')).toBe(lines(second));
 });
 
+test('a comment goes with the item beside it, and with the Python block that it ends', async () => {
+  const [head, first, second] = ['from m import (', '    a,  # first', '    b,  # second'];
+  const [one, two] = ['def test_a():\n    a()\n    # end of a', 'def test_b():\n    b()\n\n    # end of b'];
+  const text = lines(head, first, second, ')', one, two, '', 'def test_c(): ...');
+  expect(await textOf(text, PY, 'test_a')).toBe(lines(head, first, ')', one));
+  expect(await textOf(text, PY, 'test_b')).toBe(lines(head, second, ')', two));
+  expect(await textOf(text, PY, 'test_c')).toBe(lines('def test_c(): ...'));
+});
+
 test('JSX keeps its factory and its components', async () => {
   const text = lines("import React from 'react';", "import { A, b } from './a';", "it('a', () => <A b={1} />);");
   expect(await textOf(text, { ...JS, file: 'a.test.tsx' })).toBe(text.replace(', b }', ' }'));
@@ -307,7 +316,7 @@ test('names that a run could confuse are numbered in an answer, and qualified in
     "describe('b', () => { it('adds', f); it.each([1])('takes %i', f); it('takes none', f); it('old', f); });",
     'for (const title of titles) it(title, f);',
   );
-  const draft = await drafted(text, { ...JS, taken: ['old'] });
+  const draft = await drafted(text, { ...JS, existing: "it('old', f);" });
   expect(namesIn(draft)).toEqual([
     'adds',
     'a (2)',

@@ -44,7 +44,7 @@ function unfocused(file: TestFile, call: Call): Change[] {
     const only = propertyOf(options, 'only');
     if (!only) continue;
     const [list, item] = options.properties.length === 1 ? [call.arguments, options] : [options.properties, only];
-    changes.push(...withoutItems(list, new Set([item])));
+    changes.push(...withoutItems(file.source.text, list, new Set([item])));
   }
   return changes;
 }
