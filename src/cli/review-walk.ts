@@ -16,6 +16,9 @@ import { supervise } from './supervise.ts';
 type Answer = 'accept' | 'edit' | 'drop' | 'skip' | 'quit';
 
 export async function walk(project: Project, items: Listed[], request: ReviewRequest): Promise<number> {
+  // A terminal that tells no size, as under `script` or `docker run -t`, would get one letter to a line.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= 24;
   const style = stdoutStyle(request.presentation);
   const queue = items.map(({ id }) => id);
   const results: ReviewResult[] = [];
@@ -50,10 +53,15 @@ export async function walk(project: Project, items: Listed[], request: ReviewReq
   return exitCode;
 }
 
-/** Nothing, after Ctrl-C. */
+/** Nothing, after Ctrl-C or Ctrl-D. */
 async function ask({ kind }: Listed): Promise<Answer | undefined> {
   const isFinding = kind === 'finding';
+  // Ctrl-D closes the input, and would leave the question open.
+  const closed = new AbortController();
+  const cancel = (): void => closed.abort();
+  process.once('beforeExit', cancel);
   const answer = await select<Answer>({
+    signal: closed.signal,
     message: isFinding ? 'Is the code wrong, or the test?' : 'Is this what the code should do?',
     options: [
       { value: 'accept', label: 'Accept', hint: isFinding ? 'add it as an expected failure' : 'add it to the project' },
@@ -65,6 +73,7 @@ async function ask({ kind }: Listed): Promise<Answer | undefined> {
     // Enter, held down, must not declare a bug.
     initialValue: isFinding ? 'skip' : 'accept',
   });
+  process.off('beforeExit', cancel);
   return isCancel(answer) ? undefined : answer;
 }
 

@@ -10,7 +10,7 @@ import { place, plural } from './words.ts';
 
 const MOST_KILLS = 3;
 const READ = 'A kill shows that a test is sensitive, not that the behaviour is intended. Read each sentence.';
-export const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` proposes tests.';
+const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` proposes tests.';
 
 export function waitingText({ waiting }: ReviewResult, options: TextOptions): string {
   if (waiting.length === 0) return page([[NOTHING_WAITS]]);

@@ -30,6 +30,8 @@ const item = z.looseObject({
   proof: z.object({ file: z.string().optional(), sources: z.record(plainPath, z.string()) }),
   /** The id of the sheet that has it. */
   sheet: z.string().optional(),
+  /** The sheet has it in another form, such as a formatter's, and only that form has passed the plain command. */
+  isReshaped: z.boolean().optional(),
   /** Where its job ran, unless at the root, and the tests that the job chose. */
   job: z.object({
     folder: plainPath.optional(),

@@ -63,12 +63,11 @@ test('in Python, edits are tried, a finding becomes an expected failure, and an 
 
 /** Types each answer once its question is on the screen. */
 const TERMINAL = `
-import fcntl, json, os, pty, struct, sys, termios
+import json, os, pty, sys
 answers = json.loads(sys.argv[1])
 pid, terminal = pty.fork()
 if pid == 0:
     os.execv(sys.argv[2], sys.argv[2:])
-fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 120, 0, 0))
 unseen = b""
 while True:
     try:

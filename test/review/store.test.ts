@@ -7,11 +7,12 @@ import { expect, test } from 'vitest';
 import { instrumentAll } from '../../src/engine/target.ts';
 import { deliver, type Delivery } from '../../src/jobs/delivery.ts';
 import { review, type ReviewResult } from '../../src/jobs/review.ts';
+import { writeProved } from '../../src/jobs/review/writing.ts';
 import { subjectOf } from '../../src/jobs/subjects.ts';
 import { openProject } from '../../src/project/project.ts';
 import type { Change } from '../../src/store/changes.ts';
 import { patchBetween, patched } from '../../src/store/patch.ts';
-import { PROPOSAL_FILE } from '../../src/store/proposals.ts';
+import { PROPOSAL_FILE, readWaiting } from '../../src/store/proposals.ts';
 import type { Outcome } from '../../src/trial/proposal.ts';
 import { type Folder, folder, refusal } from '../project/folder.ts';
 
@@ -132,6 +133,22 @@ test('a test whose code has changed is told so, and gives way at the next job', 
   expect((await listed(made))[0]!.outdated).toBe('abc.js has changed since its trial');
   await job(made, { tests: {} });
   expect(await names(made)).toEqual(['b', 'a fails']);
+});
+
+test('a test that a formatter changed is written in that form, or not without a new trial', async () => {
+  const made = start();
+  const text = fileOf('a', 'b').replaceAll("'", '"');
+  await job(made, { tests: { a: 'delivered', b: 'delivered' }, text });
+  await job(made, { tests: { c: 'delivered' } });
+  await decide(made, ['a']);
+  await decide(made, ['c']);
+  const written = read(made, FILE);
+  expect(written).toContain('test("a"');
+  const project = await openProject(made.path);
+  expect(await writeProved(project, readWaiting(project).items, {})).toMatchObject([
+    { action: 'kept', isOutdated: true },
+  ]);
+  expect(read(made, FILE)).toBe(written);
 });
 
 test('tests that cannot be written still wait', async () => {

@@ -17,6 +17,7 @@ import { patchBetween } from '../../store/patch.ts';
 import { type Aim, type Item, type Sheet, stampOf, type Waiting } from '../../store/proposals.ts';
 import type { Proposal, Ruling } from '../../trial/proposal.ts';
 import { receiptOf } from '../../trial/receipts.ts';
+import { hasLinesOf } from './lines.ts';
 
 /** Fills up as a job goes, so that one that is stopped still accounts for each proposal. */
 export interface Yield {
@@ -67,6 +68,7 @@ export async function waitingOf(project: Project, made: Yield, grounds: Grounds)
         sources: Object.fromEntries(sources),
       },
       sheet: isFinding ? undefined : sheets.find((sheet) => sheet.file === file)?.id,
+      isReshaped: !isFinding && change !== undefined && !hasLinesOf(proposal.text, change.text),
       job,
     };
   });

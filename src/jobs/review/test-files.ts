@@ -10,10 +10,8 @@ import type { Placing, Unreadable } from '../../trial/drafts/draft.ts';
 import { draftOfFile, joined } from '../../trial/drafts/index.ts';
 import type { Proposal } from '../../trial/proposal.ts';
 import { isPython } from '../parts.ts';
+import { onlyAdds } from './lines.ts';
 import { projectOf, pythonOf } from './origin.ts';
-
-/** Its writer or a formatter may have added names to such a line, or merged it with another. */
-const IMPORT = /^(?:import|from)\b|\bfrom ['"]|\brequire\(/;
 
 export async function placingFor(here: Project, { file, job }: Item, given: TestChoice): Promise<Placing> {
   if (!isPython(file)) return { file };
@@ -72,15 +70,4 @@ async function without(text: string, names: string[], placing: Placing): Promise
   const cut = await draft.textWith(kept);
   const again = await draftOfFile(cut, placing);
   return 'tests' in again && again.tests.length === kept.length ? cut : undefined;
-}
-
-function onlyAdds(before: string, after: string): boolean {
-  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim().replace(/,$/, ''));
-  const [lines, words] = [linesOf(after), new Set(after.match(/[\w$]+/g))];
-  let at = 0;
-  return linesOf(before).every((line) =>
-    line === '' || IMPORT.test(line)
-      ? (line.match(/[\w$]+/g) ?? []).every((word) => words.has(word))
-      : (at = lines.indexOf(line, at) + 1) > 0,
-  );
 }

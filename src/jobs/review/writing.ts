@@ -63,6 +63,10 @@ async function assembled(
   const cut = best && (await fromSheet(before, best, itemsOf(best), placing));
   let text = cut?.text ?? before;
   for (const item of items.filter(({ sheet }) => !cut || sheet !== cut.sheet.id)) {
+    if (item.isReshaped) {
+      refusals.set(item.id, kept(item, 'its file is no longer as its trial had it', { isOutdated: true }));
+      continue;
+    }
     const next = await withTest(text, item, placing);
     if (typeof next === 'string') text = next;
     else refusals.set(item.id, kept(item, next.fault, { remedy: 'Edit it, or drop it.' }));
