@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import { LineIndex } from '../core/source.ts';
 import { showWitness, type Witness } from '../core/witness.ts';
+import type { Faults } from '../trial/ledger.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import type { Dossier, Quoted } from './dossier.ts';
 import { TOP_LEVEL, type Unit } from './units.ts';
@@ -63,8 +64,7 @@ export function testPrompt(brief: Brief, gaps: Gap[], earlier: Ruling[], mostTes
   ]);
 }
 
-/** `code` holds only tests that are faulty in themselves. One that fails on the code under test is never sent back. */
-export function repairPrompt(brief: Brief, code: string, faults: Ruling[]): string {
+export function repairPrompt(brief: Brief, { code, rulings: faults }: Faults): string {
   const reasons = [...new Set(faults.map(({ reason }) => reason))];
   const entries = reasons.map((reason) => {
     const names = faults.filter((one) => one.reason === reason).map(({ proposal }) => JSON.stringify(proposal.name));

@@ -4,19 +4,27 @@ import { join } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Suites } from '../core/runner.ts';
-import type { Desk } from '../harden/correspondence.ts';
 import { type Dossier, dossierOf } from '../harden/dossier.ts';
 import { unitFileBeside } from '../harden/file-names.ts';
 import { generatorFiles, quoteGenerators, requirePropertyLibrary } from '../harden/generators.ts';
 import { type Home, homesFor } from '../harden/homes.ts';
 import { Library } from '../harden/library.ts';
-import type { ModelMode } from '../harden/prompts.ts';
+import type { Brief, Gap, ModelMode } from '../harden/prompts.ts';
 import { type Unit, unitsOf } from '../harden/units.ts';
 import { entryAt } from '../project/files.ts';
 import { secretsOf } from '../project/secrets.ts';
 import type { Secrets } from '../secrets/index.ts';
 import type { Findings } from './file-results.ts';
 import type { Seat, Sitting } from './sitting.ts';
+
+export interface Desk {
+  /** What a request says of the function and of the file, which is one that no delivered test has taken. */
+  briefFor: (mode: ModelMode) => Brief;
+  /** What that file holds now, if it exists. */
+  textAt: (file: string) => string | undefined;
+  gapOf: (mutant: Mutant) => Gap;
+  interpreter?: string;
+}
 
 export interface Errand {
   unit: Unit;
@@ -47,7 +55,7 @@ export async function errandsFor(sitting: Sitting, terms: Terms): Promise<Errand
     else once(shares, surveyed.suites, () => ({ surveyed, file: unit.file, units: [] })).units.push(unit);
   }
   const errands: Errand[] = [];
-  const records = { seen: new Set<string>(), owners: new Map<string, Unit>(), secrets: await secretsOf(project) };
+  const records = { owners: new Map<string, Unit>(), secrets: await secretsOf(project) };
   for (const { units, ...seat } of shares.values())
     errands.push(...(await errandsAt(sitting, seat, units, terms, records)));
   return errands;
@@ -67,7 +75,6 @@ async function unnoticedUnits({ targets, verdicts }: Findings, killed: ReadonlyS
 
 interface Records {
   secrets: Secrets;
-  seen: Set<string>;
   /** By the name of a new file, in lower case, since a disk may not tell cases apart. */
   owners: Map<string, Unit>;
 }
@@ -140,7 +147,6 @@ async function errandsAt(
         witness: findings.witnesses.get(mutant),
       }),
       interpreter,
-      seen: records.seen,
     };
     return [{ unit, seat, desk }];
   });

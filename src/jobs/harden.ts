@@ -4,7 +4,6 @@ import { refuseUnconfined } from '../copy/strict/refusal.ts';
 import type { Mutant } from '../core/mutant.ts';
 import type { Project } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
-import type { Exchange } from '../harden/correspondence.ts';
 import { generatorFiles } from '../harden/generators.ts';
 import { hasModel, openModel } from '../models/index.ts';
 import type { Account, Quote } from '../models/model.ts';
@@ -19,6 +18,7 @@ import { HARDEN_MODES, type HardenMode, type HardenOptions, limitsOf } from './h
 import { pinWitnesses } from './harden-witnesses.ts';
 import { Sitting } from './sitting.ts';
 import { chooseTests, stopperFor } from './testing.ts';
+import type { Exchange } from './waves.ts';
 import { holdsSecret } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
 

@@ -2,9 +2,9 @@
 
 import type { Position } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
-import type { Exchange } from '../harden/correspondence.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
+import type { Exchange } from '../jobs/waves.ts';
 import type { OpenRequest } from '../models/model.ts';
 import { type Funnel, funnelOf, type Outcome } from '../trial/proposal.ts';
 import { editOf, hardened } from './harden-outcome.ts';

@@ -1,0 +1,139 @@
+/** The tests that a model's answers about one subject have proposed, and how each has fared. */
+
+import type { Mutant } from '../core/mutant.ts';
+import type { AnswerPlacing, Draft, DraftTest, Unreadable } from './drafts/draft.ts';
+import { draftOfAnswer, joined } from './drafts/index.ts';
+import type { Proposal, Ruling } from './proposal.ts';
+
+export interface Intake extends Omit<AnswerPlacing, 'isCutOff'> {
+  aims: Mutant[];
+  /** Tests past so many are not tried. */
+  room: number;
+  /** The limit that leaves that room, as a reason. */
+  limit: string;
+  /** The faulty tests of the last answer that this one is to replace. */
+  mends?: Faults;
+}
+
+export interface Faults {
+  rulings: Ruling[];
+  /** A file with only those tests. */
+  code: string;
+}
+
+export interface Taken {
+  /** Those that need a trial. */
+  proposals: Proposal[];
+  lapse?: { outcome: 'no-test' | 'repeated'; reason: string };
+}
+
+interface Submission {
+  intake: Intake;
+  draft?: Draft;
+  proposals: Proposal[];
+  repairs: number;
+}
+
+export class Ledger {
+  readonly #seen: Set<string>;
+  /** In the order of their coming. A repaired test takes the place of the faulty one. */
+  readonly #rulings = new Map<Proposal, Ruling>();
+  /** An answer that could not be read as tests is a proposal with none. */
+  readonly #tests = new Map<Proposal, DraftTest>();
+  #last: Submission | undefined;
+
+  /** `seen` is shared by the whole job, so that no test is tried or counted twice. */
+  constructor(seen: Set<string>) {
+    this.#seen = seen;
+  }
+
+  get rulings(): Ruling[] {
+    return [...this.#rulings.values()];
+  }
+
+  testOf(proposal: Proposal): DraftTest | undefined {
+    return this.#tests.get(proposal);
+  }
+
+  record(ruling: Ruling): void {
+    if (this.#rulings.has(ruling.proposal)) this.#rulings.set(ruling.proposal, ruling);
+  }
+
+  /** The tests of the last answer that are faulty in themselves, unless it has been sent back so often already. */
+  async faults(mostRepairs: number): Promise<Faults | undefined> {
+    const { draft, proposals = [], repairs = 0 } = this.#last ?? {};
+    const rulings = this.rulings.filter(({ isRepairable, proposal }) => isRepairable && proposals.includes(proposal));
+    if (rulings.length === 0 || repairs >= mostRepairs) return undefined;
+    const code = await draft?.textWith(rulings.map(({ proposal }) => this.#tests.get(proposal)!));
+    return { rulings, code: code ?? rulings[0]!.proposal.text };
+  }
+
+  /** For a request that got no text. */
+  pass(): void {
+    this.#last = undefined;
+  }
+
+  async take(answer: string, isCutOff: boolean, intake: Intake): Promise<Taken> {
+    const last: Submission = { intake, proposals: [], repairs: intake.mends ? this.#last!.repairs + 1 : 0 };
+    this.#last = last;
+    const draft = await draftOfAnswer(answer, { ...intake, isCutOff });
+    if ('fault' in draft && draft.code === undefined)
+      return { proposals: [], lapse: { outcome: 'no-test', reason: draft.fault } };
+    const proposals = 'fault' in draft ? this.#takeUnreadable(last, draft) : await this.#takeTests(last, draft);
+    if (last.proposals.length > 0) return { proposals };
+    return { proposals, lapse: { outcome: 'repeated', reason: 'each of its tests has been proposed before' } };
+  }
+
+  /** The text of the last answer with only those of these tests that are its own, and where it is to stand. */
+  async additionOf(kept: Proposal[]): Promise<{ text: string; intake: Intake } | undefined> {
+    const { draft, intake, proposals = [] } = this.#last ?? {};
+    const own = kept.filter((one) => proposals.includes(one)).map((one) => this.#tests.get(one)!);
+    return own.length > 0 ? { text: await draft!.textWith(own), intake: intake! } : undefined;
+  }
+
+  #takeUnreadable(last: Submission, { fault, code = '' }: Unreadable): Proposal[] {
+    const { subject, file } = last.intake;
+    const [name, sentence] = [`the answer for ${subject.name}`, `The answer for ${subject.name} in ${subject.file}.`];
+    const proposal = { name, sentence, file, text: code, aims: [] };
+    if (this.#isNew(proposal))
+      this.#enter(last, { proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true });
+    return [];
+  }
+
+  async #takeTests(last: Submission, draft: Draft): Promise<Proposal[]> {
+    const { file, aims, room, limit } = last.intake;
+    last.draft = draft;
+    const admitted: Proposal[] = [];
+    for (const test of draft.tests) {
+      const proposal = { name: test.name, sentence: test.sentence, file, text: await draft.textWith([test]), aims };
+      if (!this.#isNew(proposal)) continue;
+      this.#tests.set(proposal, test);
+      const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
+      const hasRoom = admitted.length < room;
+      const reason = objection ?? (hasRoom ? 'the run was stopped first' : limit);
+      this.#enter(last, { proposal, outcome: objection === undefined ? 'unproven' : 'broken', reason, kills: [] });
+      if (objection === undefined && hasRoom) admitted.push(proposal);
+    }
+    return admitted;
+  }
+
+  async #objectionTo({ name, text }: Proposal, intake: Intake): Promise<string | undefined> {
+    if (this.rulings.some(({ outcome, proposal }) => outcome === 'finding' && proposal.name === name))
+      return 'it rewrites a test that fails on the present code, and such a test is never changed';
+    const whole = intake.existing === undefined ? text : await joined(intake.existing, text, intake);
+    return typeof whole === 'string' ? undefined : `it cannot be added to ${intake.file}: ${whole.fault}`;
+  }
+
+  #enter(last: Submission, ruling: Ruling): void {
+    for (const { proposal } of last.intake.mends?.rulings ?? [])
+      if (!this.#tests.has(proposal) || proposal.name === ruling.proposal.name) this.#rulings.delete(proposal);
+    last.proposals.push(ruling.proposal);
+    this.#rulings.set(ruling.proposal, ruling);
+  }
+
+  /** The same text in the same folder would fare the same. */
+  #isNew({ file, text }: Proposal): boolean {
+    const key = `${file.replace(/[^/]*$/, '')}\n${text}`;
+    return !this.#seen.has(key) && Boolean(this.#seen.add(key));
+  }
+}
