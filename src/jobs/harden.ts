@@ -8,6 +8,7 @@ import { generatorFiles } from '../harden/generators.ts';
 import { hasModel, openModel } from '../models/index.ts';
 import type { Account, Quote } from '../models/model.ts';
 import { secretsOf } from '../project/secrets.ts';
+import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import { examine } from './check.ts';
@@ -50,6 +51,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
   const stopper = stopperFor(options);
   // What is wrong with a file or a choice is told of before any slow work.
   if (options.write) readReceipts(project);
+  if (modelModes.length > 0) readWaiting(project);
   if (modes.includes('property')) generatorFiles(project);
   const model = modelModes.length > 0 ? await openModel(project, options, stopper.signal) : undefined;
   const choice = chooseTests(project, options);
@@ -88,7 +90,8 @@ export async function harden(project: Project, options: HardenOptions, inspect =
     const isWaiting = model !== undefined && model.account.waiting.length > 0;
     // A job that is to be resumed has to find the project as it was.
     const write = options.write === true && stopped !== 'interrupted' && !isWaiting;
-    const terms = { targets: findings.targets, choice, secrets, write, isPartial: stopped !== undefined || isWaiting };
+    const { targets, verdicts } = findings;
+    const terms = { targets, verdicts, choice, secrets, write, isPartial: stopped !== undefined || isWaiting };
     const made = { rulings, changes: sitting.changes };
     return secrets.redactData({
       modes,

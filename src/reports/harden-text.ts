@@ -147,13 +147,15 @@ function figures(
   ];
 }
 
-function nextSteps({ files, receipts, model }: HardenResult, { left }: Hardened): string[] {
+function nextSteps({ files, receipts, waiting, model }: HardenResult, { left }: Hardened): string[] {
   const steps: string[] = [];
   if (receipts !== undefined)
     steps.push(
       `Read the new tests, and commit them with ${visible(receipts)}. \`testbite verify\` replays those receipts.`,
     );
-  else if (files.length > 0) steps.push('To add these tests to the project, run the same command with --write.');
+  else if (files.length > 0)
+    steps.push('To add these tests to the project, run `testbite review`, or `testbite review --accept all`.');
+  if (waiting?.finding) steps.push('For each finding, fix the code, or edit or drop its test in `testbite review`.');
   if (!model && left.length > 0)
     steps.push('To have a model write tests for the rest, add --model agent or another --model: see docs/models.md.');
   if (left.length > 0)
