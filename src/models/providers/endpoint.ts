@@ -73,7 +73,7 @@ export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.Proc
     vendor,
     vendorId,
     name,
-    label: model ?? `the model at ${url.host}`,
+    label: model ?? url.host,
     url,
     where: url.origin,
     key,

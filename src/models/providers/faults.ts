@@ -10,7 +10,9 @@ const DOES_NOT_FIT = /context[ _](?:length|size|window)|too (?:long|large)|excee
 const OUTPUT_LIMIT = /max_(?:completion_|output_|new_)?tokens|maxOutputTokens|in the completion/;
 
 export function faultOfBreak({ message, wasSent }: Broken, { where }: Endpoint): Fault {
-  const remedy = `Check that the server at ${where} is running, and that this machine can reach it.`;
+  const remedy = /CERT|SIGNATURE/.test(message)
+    ? 'If you trust its certificate, name the file of its authority in NODE_EXTRA_CA_CERTS.'
+    : `Check that the server at ${where} is running, and that this machine can reach it.`;
   return wasSent
     ? { lapse: 'unreachable', reason: `${where} broke off (${message})`, remedy, next: 'retry', mayBeBilled: true }
     : { lapse: 'unreachable', reason: `${where} cannot be reached (${message})`, remedy, next: 'halt' };
