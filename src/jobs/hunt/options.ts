@@ -1,0 +1,31 @@
+/** The options of `hunt`, and their defaults. */
+
+import type { ModelOptions } from '../../models/model.ts';
+import type { CheckOptions } from '../options.ts';
+
+export const HUNT_MODES = ['spec', 'property', 'assumptions'] as const;
+/** `baseline` writes tests from the code, as most tools do. Only `benchmark` uses it. */
+export type HuntMode = (typeof HUNT_MODES)[number] | 'baseline';
+
+export const HUNT_LIMITS = { maxUnits: 20, maxTestsPerUnit: 25, repairs: 2, maxMutants: 100 };
+
+export interface HuntOptions extends CheckOptions, ModelOptions, Partial<typeof HUNT_LIMITS> {
+  /** Default: `spec`, and `property` where the project has the library for it. */
+  modes?: HuntMode[];
+  /** Only the units of these names. */
+  units?: string[];
+  /** Markdown or text files, relative to the folder where the command ran. */
+  specs?: string[];
+  /** In the mode `assumptions`: stop after this step. */
+  until?: 'assumptions' | 'map';
+  /** Have the model class each finding, which can only lower its confidence. Default: false. */
+  classify?: boolean;
+  /** From 0 to 1. A finding that reaches it fails the command. Default: none does. */
+  gateConfidence?: number;
+  /** Put passing tests to the unit's mutants, and deliver those that kill a survivor. Default: true. */
+  mutation?: boolean;
+  /** Add the delivered tests to the project. Findings always wait for `review`. */
+  write?: boolean;
+  dryRun?: boolean;
+  sandbox?: boolean;
+}

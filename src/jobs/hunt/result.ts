@@ -1,0 +1,43 @@
+/** What `hunt` returns. */
+
+import type { Finding, Requirement } from '../../core/finding.ts';
+import type { Cell } from '../../core/grid.ts';
+import type { CheckResult } from '../../core/result.ts';
+import type { Account, Quote } from '../../models/model.ts';
+import type { Ruling } from '../../trial/proposal.ts';
+import type { Delivery } from '../delivery.ts';
+import type { Exchange } from '../waves.ts';
+import type { HuntMode } from './options.ts';
+
+export interface Assumption extends Requirement, Cell {
+  severity: 'high' | 'medium' | 'low';
+  /** Whether no test of the unit has earned its cell. Absent before the map is drawn. */
+  isBlindSpot?: boolean;
+}
+
+export interface HuntedUnit {
+  file: string;
+  name: string;
+  requirements: Requirement[];
+  assumptions?: Assumption[];
+  /** By mode, why it was not hunted in that one. */
+  passedOver: Partial<Record<HuntMode, string>>;
+}
+
+/** Its paths are from the project's root, but for those of `Delivery` and of exchanges. Its secrets are masked. */
+export interface HuntResult extends Delivery {
+  /** The folder where the command ran, from the project's root. */
+  folder: string;
+  scope: string;
+  emptyBecause?: string;
+  modes: HuntMode[];
+  units: HuntedUnit[];
+  rulings: (Ruling & { mode: HuntMode; unit: string })[];
+  findings: Finding[];
+  exchanges: Exchange[];
+  account: Account;
+  /** Set in a dry run. */
+  quotes?: Quote[];
+  stopped: CheckResult['stopped'];
+  durationMs: number;
+}
