@@ -21,6 +21,24 @@ export interface Failure {
   origin?: string;
   /** With `record: 'tests'`: the test's line, as in its `TestRun`. */
   line?: number;
+  /** With `explains`, where the runner has a trace. */
+  thrown?: Thrown;
+}
+
+export interface Thrown {
+  /** Its class, or that of the error that it wraps. */
+  error?: string;
+  /** All that it says. */
+  text: string;
+  /** The innermost comes first. */
+  frames: Frame[];
+}
+
+export interface Frame {
+  /** From the project's root, unless it is installed: a package's, or the runtime's own. */
+  file: string;
+  line: number;
+  isInstalled?: boolean;
 }
 
 /** A test that fails or varies with no mutant, and so judges none. Its `file` is empty where that is not known. */
@@ -81,6 +99,10 @@ export interface Plan {
   fresh?: boolean;
   /** `tests` also tells which test ran what. */
   record?: 'coverage' | 'tests';
+  /** Tell what each failure threw. */
+  explains?: boolean;
+  /** The next run has other tests, so nothing is to be learnt from this one. */
+  isOneOff?: boolean;
 }
 
 export interface Limits {
@@ -133,6 +155,8 @@ export interface Coverage {
   onDisk: Site[];
   /** Files that tests read as text. */
   read: string[];
+  /** Files that took the text or the bytecode of a function of the project's. */
+  printedBy?: string[];
   /** Files that tests loaded from the user's own tree, where no edit is ever made. */
   bypassed: string[];
   /** Sites that ran in what the worker sets up only once, such as its config. */
@@ -169,6 +193,15 @@ export interface Run {
   selfContained?: boolean;
   /** Files of the project that it changed or deleted. They have been put back. */
   altered: string[];
+  /** What it added to the project, and left there. That has been removed. */
+  created?: string[];
+  /** With `record`, where the runner can tell: whether a process outlived the tests, and the files whose timers did. */
+  leftProcess?: boolean;
+  leftTimers?: string[];
+  /** Set when the tests were seen to end their process before the runner had finished. */
+  exitedEarly?: boolean;
+  /** How many tests the plain command says that it ran, where that can be read. */
+  totalRun?: number;
   /**
    * Paths outside the private copy that it was stopped from writing. Under the strict policy they are phrases, such as
    * `a connection to localhost:5432, which needs "localhost:5432" in "sandbox.allow"`, and a run that is not green

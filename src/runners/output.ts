@@ -21,7 +21,7 @@ export function withheldFrom({ withheld }: Pick<Journal, 'withheld'>, end: Run['
 }
 
 /** Paths in the private copy mean nothing to the reader, and differ from run to run. */
-export function withoutCopyPaths(text: string, { root, tmp }: Copy): string {
+export function withoutCopyPaths(text: string, { root, tmp }: Pick<Copy, 'root' | 'tmp'>): string {
   return text
     .replaceAll(`${root}/`, '')
     .replaceAll(root, '.')

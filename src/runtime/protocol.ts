@@ -43,6 +43,7 @@ export interface Order {
   bail: boolean;
   limits: { ms: number; stall: { ms: number; turns: number }; patient: boolean };
   record?: 'coverage' | 'tests';
+  explains?: boolean;
   /** Tests and suites that are not to run. An empty name stands for the whole file. */
   skip: { file: string; name: string }[];
   /** Where given, all others are passed over too. */
@@ -56,6 +57,8 @@ export interface TestFailure {
   /** The class of what was thrown, and the file that threw it. */
   error?: string;
   origin?: string;
+  /** Its stack, and those of the errors that it wraps. */
+  trace?: string;
 }
 
 /** Paths are absolute. */
@@ -74,6 +77,11 @@ export interface Report {
   /** Each site that ran, with the number of tests that ran it. */
   ran: [site: number, tests: number][];
   printed: number[];
+  /** With `record`: the files that turned those into text, and the files whose timers outlived the tests. */
+  printedBy?: string[];
+  leftTimers?: string[];
+  /** The tests ended the process. */
+  exitedEarly?: boolean;
   /** Sites that ran outside the tests' own context. */
   inSetup?: number[];
   byTest?: { file: string; name: string; line: number; sites: number[] }[];

@@ -18,6 +18,11 @@ export interface Recording {
   tests: (Stretch & { file: string; name: string; line: number; ms: number })[];
   after: Stretch;
   testsRun: number;
+  /** Each file that took the bytecode of a function, with the file of that function. */
+  looks: [by: string, at: string][];
+  /** What outlived the tests. */
+  leftProcess: boolean;
+  leftTimer: boolean;
   /** By test file, the files of the code that its tests called. */
   filesRun: Record<string, string[]>;
   /** Native code can write files, and reach servers, unseen. */

@@ -125,7 +125,7 @@ export class Forks {
   async run(
     from: Checkpoint,
     job: Omit<Job, 'edited' | 'tearDown' | 'mutated' | 'skip'>,
-    how: { overlay: Overlay; mutated: boolean; limits: Limits },
+    how: { overlay: Overlay; mutated: boolean; limits: Limits; explains?: boolean },
     signal: AbortSignal,
   ): Promise<Finished> {
     const copy = this.#copy;
@@ -148,7 +148,7 @@ export class Forks {
     const started = performance.now();
     const outcome = await supervisor.run(
       from.position,
-      { ...job, edited, tearDown, skip, mutated: how.mutated },
+      { ...job, edited, tearDown, skip, mutated: how.mutated, explains: how.explains },
       how.limits,
       signal,
     );

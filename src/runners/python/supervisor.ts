@@ -29,6 +29,7 @@ export interface Job {
   /** What the list of tests has to come to. */
   digest?: number;
   record?: boolean;
+  explains?: boolean;
   /** Absolute paths: the files that differ from the plain source now, and all that ever may. */
   edited: string[];
   files?: string[];
@@ -48,7 +49,9 @@ export interface Outcome {
   digests?: number[];
   /** In a recording, and just after collection: for each test, a number that stands for its parameters, or 0. */
   marks?: number[];
-  failures: Failure[];
+  /** Whether the runner came to the end of its tests. */
+  tearsDown?: boolean;
+  failures: (Failure & { trace?: string })[];
   written: string[];
   contacts: Contact[];
   recording?: Recording;

@@ -5,6 +5,7 @@
 
 import { isAbsolute, join, relative } from 'node:path';
 import type { Site } from '../../core/language.ts';
+import { isWithin } from '../../core/paths.ts';
 import {
   EVERY_FILE,
   type Failure,
@@ -20,6 +21,7 @@ import {
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
 import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
+import { thrownIn } from '../thrown.ts';
 import { within } from '../warm/facts.ts';
 import { Atlas, type Recording, START } from './atlas.ts';
 import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
@@ -93,10 +95,10 @@ export class PythonWorker implements Worker {
     const run = this.#runOf(finished, { first: START, last: START });
     if (isUnsure(run)) return run;
     if (!recording || !digests)
-      return run.end === 'passed' ? { unsure: 'the tests run in a way that testbite does not know' } : run;
+      return run.end === 'passed' && !(plan.isOneOff && run.exitedEarly) ? { unsure: 'the tests run in a way that testbite does not know' } : run;
 
     const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
-    if (run.end === 'passed' && plan.overlay.size > 0) Object.assign(this.#common, { atlas, passedFrom: [] });
+    if (run.end === 'passed' && plan.overlay.size > 0 && !plan.isOneOff) Object.assign(this.#common, { atlas, passedFrom: [] });
     this.#noteInstalledTwin(recording.installed);
     const byTest = recording.tests.map(({ file, name, line, sites }) => ({
       file: this.#fromRoot(file),
@@ -109,12 +111,16 @@ export class PythonWorker implements Worker {
       ...run,
       durationMs,
       testCount: recording.testsRun,
-      contact: mostContact([run.contact, atlas.contact]),
+      // With no atlas, every run is taken to vary.
+      contact: mostContact([plan.isOneOff && run.contact === 'variable' ? 'none' : run.contact, atlas.contact]),
+      leftProcess: recording.leftProcess,
+      leftTimers: recording.leftTimer ? plan.group.files : [],
       coverage: {
         switchable: atlas.sites(),
         onDisk: [],
         inSetup: [],
         read: atlas.filesRead(),
+        printedBy: recording.looks.flatMap(([by, at]) => (by !== at && isWithin(at, this.#copy.root) ? this.#fromRoot(by) : [])),
         bypassed: [],
         byTest,
         filesRun: this.#filesRun(recording),
@@ -264,6 +270,8 @@ export class PythonWorker implements Worker {
       contact,
       inputs: 'unknown',
       altered,
+      created: within(this.#copy.root, finished.left),
+      exitedEarly: end === 'exited' && finished.at !== undefined && !finished.tearsDown && finished.failures.length === 0,
       blocked: [
         ...blocked,
         ...withheldFrom(
@@ -277,10 +285,11 @@ export class PythonWorker implements Worker {
     };
   }
 
-  #tidy({ kind, test, message, origin }: Failure): Failure {
+  #tidy({ kind, test, message, origin, trace }: Finished['failures'][number]): Failure {
     const where = test && { ...test, file: this.#fromRoot(test.file) };
-    const thrownIn = origin && isAbsolute(origin) ? within(this.#copy.root, [origin])[0] : undefined;
-    return { kind, test: where, message: withoutCopyPaths(message, this.#copy), origin: thrownIn };
+    const raisedIn = origin && isAbsolute(origin) ? within(this.#copy.root, [origin])[0] : undefined;
+    const thrown = trace === undefined ? undefined : thrownIn(trace, this.#copy, this.#common.command.dir);
+    return { kind, test: where, message: withoutCopyPaths(message, this.#copy), origin: raisedIn, thrown };
   }
 
   #fromRoot(path: string): string {

@@ -18,9 +18,14 @@ const FAILED_IN_PYTEST = /^(FAILED|ERROR) (.+?\.\w+)(?:::([^[]+?(?:\[.*?\])?))?(
 /** unittest's heading: `FAIL: test (module.Class.test)`. */
 const FAILED_IN_UNITTEST = /^(FAIL|ERROR): (\S+) \(([\w.]+)\)/;
 
-export function failuresIn(output: string, dir: string): Failure[] {
+/** `explain` gets each failure with the numbers of its line and of the next failure's. */
+export function failuresIn(
+  output: string,
+  dir: string,
+  explain?: (failure: Failure, at: number, next: number) => Failure,
+): Failure[] {
   const lines = linesOf(output);
-  const named = lines.flatMap((line, at): Failure[] => {
+  const byLine = lines.map((line, at): Failure[] => {
     const other = otherFailure(lines, at, dir);
     if (other) return [other];
     if (/^(?:FAIL|ERROR)/.test(line)) return pythonFailure(lines, at, dir);
@@ -31,6 +36,10 @@ export function failuresIn(output: string, dir: string): Failure[] {
     const kind = name === '' ? 'load' : message.startsWith('AssertionError') ? 'assertion' : 'throw';
     return [{ kind, test: { file: posix.join(dir, file), name }, message }];
   });
+  const starts = byLine.flatMap((found, at) => (found.length > 0 ? at : []));
+  const named = starts.flatMap((at, nth) =>
+    byLine[at]!.map((failure) => explain?.(failure, at, starts[nth + 1] ?? lines.length) ?? failure),
+  );
   const unhandled = named.length > 0 && lines.find((line) => UNNAMED.test(line));
   return unhandled ? [...named, { kind: 'throw', message: unhandled }] : named;
 }

@@ -7,15 +7,18 @@ import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { removeTree } from '../../process/remove-tree.ts';
 import { startsClient } from '../../runtime/guard/connections.cts';
-import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
+import { blockedIn, linesOf, withheldFrom, withoutCopyPaths } from '../output.ts';
 import { loadedVariables } from '../preparation/loader.ts';
 import type { Preparation } from '../preparation/preparation.ts';
 import type { BuildStep, PlainStep } from '../runner.ts';
+import { thrownIn } from '../thrown.ts';
+import { within } from '../warm/facts.ts';
 import { Excuses } from './excuses.ts';
 import { failuresIn } from './failures.ts';
 import { invocationFor } from './invocation.ts';
 import { describeEnding, runStep, type StepResult } from './step.ts';
-import { ranNoTests } from './totals.ts';
+import { ranNoTests, totalsIn } from './totals.ts';
+import { traceOf } from './traces.ts';
 
 export const REFERENCE = 'reference';
 
@@ -59,12 +62,15 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   let last: StepResult = { end: 'passed', output: '' };
   let failures: Failure[] | Unsure = [];
   let ranTests = false;
+  let totalRun: number | undefined;
   for (const step of [...before, ...tests]) {
     const isBuild = before.some((other) => other === step && !other.isTest);
     const { argv, env, goesOn } = invocationFor(step, isBuild ? { bail: false } : plan);
     last = await runStep(copy, { dir, ...step, argv, env }, plan.limits, signal);
     ranTests ||= isBuild ? last.end !== 'passed' : !ranNoTests(last.output);
-    failures = last.end === 'failed' ? explain(step, isBuild, last, script) : [];
+    const totals = isBuild || !plan.explains ? undefined : totalsIn(last.output);
+    if (totals) totalRun = (totalRun ?? 0) + totals.ran;
+    failures = last.end === 'failed' ? explain(step, isBuild, last, script, plan) : [];
     if (goesOn) failures = once(script.excuses, step, () => new Excuses()).sift(failures, last.output, plan);
     if (last.end === 'failed' && !isUnsure(failures) && failures.length === 0) last.end = 'passed';
     if (last.end !== 'passed') break;
@@ -72,7 +78,7 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   const durationMs = performance.now() - started;
   trace(`the plain command, ${plan.mutant ? 'edit' : 'unmutated'}: ${last.end} in ${durationMs.toFixed(1)} ms`);
   const journal = copy.readJournal();
-  const { altered } = copy.restore('unknown');
+  const { altered, created } = copy.restore('unknown');
   if (isUnsure(failures)) return failures;
   // No guard sees what a shell or native code does.
   const mayBeUnseen = copy.allowsWritesOutside || [...before, ...tests].some(({ shown }) => startsClient(shown));
@@ -86,6 +92,8 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',
     altered,
+    created: within(copy.root, created),
+    totalRun,
     blocked: [
       ...journal.blocked,
       ...withheldFrom(journal, last.end, [last.output]),
@@ -94,9 +102,17 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
   };
 }
 
-function explain(step: PlainStep, isBuild: boolean, result: StepResult, { copy, dir }: Script): Failure[] {
-  const named = isBuild ? [] : failuresIn(withoutCopyPaths(result.output, copy), dir);
-  return named.length > 0 ? named : [{ kind: isBuild ? 'build' : 'exit', message: describeEnding(step, result, copy) }];
+function explain(step: PlainStep, isBuild: boolean, result: StepResult, { copy, dir }: Script, plan: Plan): Failure[] {
+  const { output, code } = result;
+  const lines = linesOf(output);
+  const traced = (failure: Failure, at: number, next: number): Failure => ({
+    ...failure,
+    thrown: thrownIn(traceOf(failure, lines, at, next), copy, dir),
+  });
+  const named = isBuild ? [] : failuresIn(withoutCopyPaths(output, copy), dir, plan.explains ? traced : undefined);
+  if (named.length > 0) return named;
+  const unnamed: Failure = { kind: isBuild ? 'build' : 'exit', message: describeEnding(step, result, copy) };
+  return [plan.explains && !isBuild && code !== undefined ? { ...unnamed, thrown: thrownIn(output, copy, dir) } : unnamed];
 }
 
 /** A compiler would reject instrumented code for its types, and leave coverage unknown. */

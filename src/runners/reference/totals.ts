@@ -39,7 +39,7 @@ export function totalsIn(output: string): Totals | undefined {
       passed:
         Number(ran) - sum(others, /skipped=(\d+)/g) - Math.min(Number(ran), sum(others, /(?:failures|errors)=(\d+)/g)),
     };
-  const [, tests, pass] = last(/^# tests (\d+)\n(?:# .*\n)*?# pass (\d+)/gm) ?? [];
+  const [, tests, pass] = last(/^[#ℹ] tests (\d+)\n(?:[#ℹ] .*\n)*?[#ℹ] pass (\d+)/gm) ?? [];
   if (tests) return { ran: Number(tests), passed: Number(pass) };
   const [summary] =
     last(/^ *Tests:? +\d.*|^ +\d+ passing.*(?:\n +\d+ (?:pending|failing))*|^[= ]*\d+ \w+.* in [\d.]+s.*/gm) ?? [];

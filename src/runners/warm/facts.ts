@@ -7,6 +7,7 @@ import { reachesOutside, type Run } from '../../core/run.ts';
 import type { Copy, Journal } from '../../core/runner.ts';
 import type { Report } from '../../runtime/protocol.ts';
 import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
+import { thrownIn } from '../thrown.ts';
 
 const SYSTEM = /^\/(?:proc|sys|dev)\//;
 
@@ -15,6 +16,8 @@ export interface Observed {
   journal: Journal;
   /** Present when the run was to record coverage. */
   inSetup?: Site[];
+  /** Present when it was to explain its failures: where the runner runs, from the project's root. */
+  explainsFrom?: string;
 }
 
 export function within(dir: string, files: Iterable<string>): string[] {
@@ -23,25 +26,28 @@ export function within(dir: string, files: Iterable<string>): string[] {
 
 /** `original` is the user's own root. */
 export function factsOf(
-  { report, journal, inSetup }: Observed,
+  { report, journal, inSetup, explainsFrom }: Observed,
   copy: Copy,
   original: string,
 ): Omit<Run, 'durationMs' | 'altered'> {
   const { root } = copy;
   const { loaded, read, seen, contact } = report;
-  const failures = report.failures.map(({ kind, test, message, error, origin }) => ({
+  const failures = report.failures.map(({ kind, test, message, error, origin, trace }) => ({
     kind,
     error,
     origin: origin && within(root, [origin])[0],
     test: test && { file: relative(root, test.file), name: test.name },
     ...(report.byTest && { line: test?.line }),
     message: withoutCopyPaths(message, copy),
+    ...(explainsFrom !== undefined && trace !== undefined && { thrown: thrownIn(trace, copy, explainsFrom) }),
   }));
   const opened = seen === 'unknown' ? [] : seen;
   const readOutside = read.filter((file) => !isWithin(file, dirname(copy.cache)) && !SYSTEM.test(file));
   return {
     end: report.end,
     failures,
+    exitedEarly: report.exitedEarly,
+    leftTimers: report.leftTimers && within(root, report.leftTimers),
     testCount: report.end === 'timed-out' ? undefined : report.testCount,
     // A tester knows its own connections, so the journal adds only those of its children.
     contact: journal.wroteOutside || (journal.connected && contact === 'outside') ? 'shared' : contact,
@@ -60,6 +66,7 @@ export function factsOf(
       onDisk: [...journal.sites, ...report.printed],
       inSetup,
       read: within(root, read),
+      printedBy: within(root, report.printedBy ?? []),
       bypassed: within(original, [...loaded, ...opened.filter((file) => !read.includes(file))]),
       byTest: report.byTest?.map((test) => ({ ...test, file: relative(root, test.file) })),
     },

@@ -14,7 +14,7 @@ import {
   type TestRef,
   type Unsure,
 } from '../../core/run.ts';
-import type { Copy } from '../../core/runner.ts';
+import type { Copy, Undone } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/protocol.ts';
 import { lastWords, withoutCopyPaths } from '../output.ts';
@@ -138,8 +138,9 @@ export class HostStation implements Station {
       };
     }
     const { report, leftProcesses } = reply;
-    const altered = leftProcesses || this.#maySpoil(plan, report) ? await this.#shutDown() : this.#restore(report);
-    return this.#conclude(plan, reply, { durationMs, altered });
+    const undone = leftProcesses || this.#maySpoil(plan, report) ? await this.#shutDown() : this.#restore(report);
+    const created = within(this.#copy.root, undone.created);
+    return this.#conclude(plan, reply, { durationMs, altered: undone.altered, created, leftProcess: leftProcesses });
   }
 
   leave(lane: number): void {
@@ -161,7 +162,7 @@ export class HostStation implements Station {
   async #ask(
     host: HostProcess,
     lane: number,
-    { group, overlay, mutant, bail, limits, record, skip = [], only, fresh = false }: Plan,
+    { group, overlay, mutant, bail, limits, record, explains, skip = [], only, fresh = false }: Plan,
     readOnly: boolean,
     signal: AbortSignal,
   ): Promise<{ reply: Reply; durationMs: number }> {
@@ -170,7 +171,8 @@ export class HostStation implements Station {
     host.child.limitMemory(limits.memoryMb);
     const inCopy = ({ file, name }: TestRef): TestRef => ({ file: join(this.#copy.root, file), name });
     const selection = { skip: skip.map(inCopy), only: only?.map(inCopy) };
-    const order = { mutated: mutant !== undefined, site: mutant?.site, readOnly, bail, limits, record, ...selection };
+    const manner = { readOnly, bail, limits, record, explains };
+    const order = { mutated: mutant !== undefined, site: mutant?.site, ...manner, ...selection };
     const started = performance.now();
     const reply = await host.ask(lane, { kind: 'run', group: group.id, order, changed, fresh }, signal);
     const durationMs = performance.now() - started;
@@ -211,7 +213,7 @@ export class HostStation implements Station {
   #conclude(
     plan: Plan,
     { report, inSetup, tester }: Extract<Reply, { kind: 'ran' }>,
-    measured: Pick<Run, 'durationMs' | 'altered'>,
+    measured: Pick<Run, 'durationMs' | 'altered' | 'created' | 'leftProcess'>,
   ): Run | Unsure {
     const { group, mutant, record, only } = plan;
     const journal = this.#copy.readJournal();
@@ -223,10 +225,11 @@ export class HostStation implements Station {
     }
     const meetsSetup = reachesOutside(report.contact) || report.written.length > 0;
     if (journal.wroteOutside || (this.#hasGlobalSetup && meetsSetup)) this.#leavers.add(group.id);
-    const doubt = only ? undefined : this.#doubtAboutCommand(plan, report);
+    const doubt = only || (plan.isOneOff && report.exitedEarly) ? undefined : this.#doubtAboutCommand(plan, report);
     if (doubt) return { unsure: doubt };
     if (record && !only) this.#settings.usualLeftovers.set(group.id, report.leftovers);
-    const observed = { report, journal, inSetup: record && this.#setupSites.splice(0) };
+    const explainsFrom = plan.explains ? this.#settings.dir : undefined;
+    const observed = { report, journal, explainsFrom, inSetup: record && this.#setupSites.splice(0) };
     const setupInputs = [...within(this.#copy.root, this.#setupInputs), ...(this.#settings.unseenInputs ?? [])];
     if (reachesOutside(this.#setupContact)) setupInputs.push(EVERY_FILE);
     const setup = { setupInputs, setupIsShared: this.#setupContact === 'shared' };
@@ -242,9 +245,9 @@ export class HostStation implements Station {
     return outlives ? 'what outlives the tests may or may not fail the command' : undefined;
   }
 
-  async #shutDown(): Promise<string[]> {
+  async #shutDown(): Promise<Undone> {
     this.#setupSites = await this.close();
-    return this.#copy.restore('unknown').altered;
+    return this.#copy.restore('unknown');
   }
 
   async #giveUp(reply: Reply): Promise<Unsure> {
@@ -256,15 +259,15 @@ export class HostStation implements Station {
     return { unsure: withoutCopyPaths(reason.split('\n')[0]!, this.#copy) };
   }
 
-  #restore({ written, loaded }: Report): string[] {
-    if (written.length === 0) return [];
-    const { altered } = this.#copy.restore(written);
+  #restore({ written, loaded }: Report): Undone {
+    if (written.length === 0) return { altered: [], created: [] };
+    const { altered, created } = this.#copy.restore(written);
     // Tests may import what they wrote, and will write something else under the next mutant.
     this.#changed.push(
       ...altered.map((file) => join(this.#copy.root, file)),
       ...loaded.filter((file) => !existsSync(file)),
     );
-    return altered;
+    return { altered, created };
   }
 
   #relative(path: string): string {

@@ -43,12 +43,13 @@ export class Progress {
       if (location) this.#lines.set(name, [...(this.#lines.get(name) ?? []), location.line]);
       if (status === 'passed' || status === 'failed') this.testCount++;
       if (status !== 'failed') continue;
-      const { matcherResult } = Object(failureDetails[0]) as { matcherResult?: unknown };
+      const thrown = Object(failureDetails[0]) as { matcherResult?: unknown; stack?: unknown };
+      const { matcherResult } = thrown;
       const stack = stripVTControlCharacters(failureMessages[0] ?? '');
       const message = stack.split(/\n\s+at /)[0]!.replace(/^Error: /, '');
-      this.failures.push(
-        failureOf('throw', { matcherResult, message, stack }, { file: this.#file, name, line: location?.line }),
-      );
+      const test = { file: this.#file, name, line: location?.line };
+      const { trace } = thrown.stack ? failureOf('throw', thrown) : { trace: stack };
+      this.failures.push({ ...failureOf('throw', { matcherResult, message, stack }, test), trace });
     }
     if (testExecError) this.fail(testExecError, 'hook');
     else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');

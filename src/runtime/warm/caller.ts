@@ -1,5 +1,7 @@
 /** Tells who called a watched built-in, since the test runner's own calls say nothing about the tests. */
 
+import { fileURLToPath } from 'node:url';
+
 const OWN_CODE = new URL('..', import.meta.url);
 const OWN_PATH = decodeURIComponent(OWN_CODE.pathname);
 const PASSES_ON = /^node:fs$|\/node_modules\/graceful-fs\//;
@@ -15,6 +17,12 @@ type Callee = (...args: never[]) => unknown;
 /** The file of the nearest caller outside this runtime, and outside what only passes calls on to the file system. */
 export function callerFile(): string {
   return filesAbove(callerFile, FRAMES).find((file) => !isOwn(file) && !PASSES_ON.test(file)) ?? '';
+}
+
+/** The same as a path, past built-ins such as `String` too. */
+export function callingScript(): string {
+  const file = filesAbove(callingScript, FRAMES).find((one) => one !== '' && !isOwn(one)) ?? '';
+  return file.startsWith('file:') ? fileURLToPath(file) : file;
 }
 
 /** Whether code of the project is among the callers. */

@@ -6,6 +6,7 @@ import type { Order, Report, TestFailure } from '../protocol.ts';
 import type { Contacts } from './contact.ts';
 
 const START_FOLDER = process.cwd();
+const DEEPEST_CAUSE = 4;
 /** Mocha makes its paths relative. */
 const FIRST_FRAME = /^ +at (?:async )?(?:[^(\n]*\()?(file:\/\/)?([^:?(\n]+\.\w+)(?:\?\S*)?:\d+:\d+/m;
 
@@ -55,8 +56,20 @@ export function failureOf(kind: TestFailure['kind'], error: unknown, test?: Test
   const { name, message = error, matcherResult, stack } = Object(error) as Record<string, unknown>;
   const isAssertion = kind === 'throw' && test && (name === 'AssertionError' || matcherResult !== undefined);
   const text = typeof message === 'string' ? message : 'It failed with no message.';
-  const thrown = { error: typeof name === 'string' ? name : undefined, origin: originOf(stack) };
+  const thrown = { error: typeof name === 'string' ? name : undefined, origin: originOf(stack), trace: traceOf(error) };
   return { kind: isAssertion ? 'assertion' : kind, test, message: text.slice(0, 500), ...thrown };
+}
+
+function traceOf(error: unknown, depth = 0): string {
+  const { name, message, stack, cause, errors } = Object(error) as Record<string, unknown>;
+  const frames = typeof stack === 'string' ? (stack.match(/^ +at .*/gm) ?? []) : [];
+  const said = typeof message === 'string' ? message : typeof error === 'string' ? error : '';
+  const own = [typeof name === 'string' ? `${name}: ${said}` : said, ...new Set(frames)].join('\n');
+  const inner: unknown = cause ?? (Array.isArray(errors) ? errors[0] : undefined);
+  // An assertion on an error is still an assertion.
+  return inner && typeof inner === 'object' && name !== 'AssertionError' && depth < DEEPEST_CAUSE
+    ? `${own}\nCaused by: ${traceOf(inner, depth + 1)}`
+    : own;
 }
 
 function originOf(stack: unknown): string | undefined {
@@ -65,7 +78,8 @@ function originOf(stack: unknown): string | undefined {
 }
 
 export function unhandled(error: unknown): TestFailure {
-  return { kind: 'throw', message: `Unhandled error: ${failureOf('throw', error).message}` };
+  const { message, trace } = failureOf('throw', error);
+  return { kind: 'throw', message: `Unhandled error: ${message}`, trace };
 }
 
 export function exitFailure(code: number): TestFailure {

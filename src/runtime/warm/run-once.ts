@@ -14,7 +14,7 @@ import { beforeEffect, setReadOnly } from './read-only.ts';
 import type { Realm } from './realm.ts';
 import { takeSetUpSites } from './set-up-sites.ts';
 import { startSwitching, type Switched } from './switchboard.ts';
-import { cancelTimers } from './timers.ts';
+import { cancelTimers, noteSetters, settersOfPending } from './timers.ts';
 
 const RETIRE_AT_BYTES = 550 * 1024 * 1024;
 
@@ -56,6 +56,7 @@ export async function runOnce(
       currentTest: order.record && driver.currentTest,
     }),
   };
+  noteSetters(order.explains === true && order.record !== undefined);
   startDeadlines(order.limits.patient && driver.failsOverrunningTests);
 
   const done = (report: Report, spent: string | undefined): FromTester => {
@@ -65,14 +66,18 @@ export async function runOnce(
     return { kind: 'done', report, leftProcesses, spent };
   };
   onExit = (code) => {
-    if (driver.exited) send(done(reportOf(driver.exited(code), watched, driver), 'the tests ended it'));
+    if (driver.exited) {
+ const report = { ...reportOf(driver.exited(code), watched, driver), exitedEarly: true };
+ send(done(report, 'the tests ended it'));
+}
   };
   const outcome = await driver.run({ context: context as never, order, stale, contacts });
   onExit = undefined;
+  const leftTimers = settersOfPending();
   const spent = outcome.stuck
     ? 'a run never ended'
     : (outcome.spent ?? lastingChange() ?? (await cleanUp(bench, contacts)));
-  const report = reportOf(outcome, watched, driver);
+  const report = { ...reportOf(outcome, watched, driver), leftTimers };
   return done(order.record === 'tests' ? report : { ...report, byTest: undefined }, spent);
 }
 
@@ -99,6 +104,7 @@ function reportOf(outcome: Outcome, { contacts, files, switched }: Watched, driv
     ],
     leftovers: outcome.leftovers,
     printed: [...switched.printed],
+    printedBy: [...switched.printedBy],
     inSetup: takeSetUpSites(),
     doubt: end === 'passed' ? doubt : undefined,
     ...readSites(switched.ran, driver),

@@ -1,6 +1,7 @@
 /** Answers instrumented code: which site is on, which ones ran, and whether a loop has stalled. */
 
 import { LoopStep, SITE_FUNCTION, SITE_GLOBAL, type SiteHandler } from '../sites.ts';
+import { callingScript } from './caller.ts';
 import { contactMark } from './contact.ts';
 import { now } from './originals.ts';
 
@@ -21,6 +22,8 @@ export interface Switched {
   ran: Map<object | undefined, Set<number>>;
   /** Sites in functions that were turned into text. */
   printed: Set<number>;
+  /** While sites are recorded: the files that did that. */
+  printedBy: Set<string>;
   /** Set once a loop has been stopped. A gap that only stands still proves nothing, since other state may move. */
   stopped?: 'stalled' | 'timed-out';
 }
@@ -39,7 +42,7 @@ interface Loop {
 let on = -1;
 let switching: Switching = {};
 let currentTest: Switching['currentTest'];
-let switched: Switched = { ran: new Map(), printed: new Set() };
+let switched: Switched = { ran: new Map(), printed: new Set(), printedBy: new Set() };
 let loops: (Loop | undefined)[] = [];
 let lastTest: object | undefined;
 let lastRan: Set<number> | undefined;
@@ -59,6 +62,7 @@ export function installSwitchboard(realm: Pick<typeof globalThis, 'Function'> = 
     apply(toString, self: unknown) {
       const text = toString.call(self);
       if (!text.includes(SITE_FUNCTION)) return text;
+      if (currentTest !== undefined) switched.printedBy.add(callingScript());
       return text.replace(SITE_CALL, (_call, site: string) => {
         switched.printed.add(Number(site));
         return `(() => false)(${site}`;
@@ -74,7 +78,7 @@ export function startSwitching(next: Switching): Switched {
   currentTest = next.currentTest;
   lastRan = undefined;
   loops = [];
-  switched = { ran: new Map(), printed: new Set() };
+  switched = { ran: new Map(), printed: new Set(), printedBy: new Set() };
   return switched;
 }
 

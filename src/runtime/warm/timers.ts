@@ -4,11 +4,24 @@ import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers';
 import timerPromises from 'node:timers/promises';
 import { observe, wrap } from '../guard/wrap.cts';
+import { callingScript } from './caller.ts';
 import { touch, touchUnwatched } from './contact.ts';
 import { now, realClearTimeout } from './originals.ts';
 
 /** Each timer, and when it is first due. */
 const started = new Map<NodeJS.Timeout, number>();
+/** While they are noted: the file that set each. */
+let setters: Map<NodeJS.Timeout, string> | undefined;
+
+export function noteSetters(isWanted: boolean): void {
+  setters = isWanted ? new Map() : undefined;
+}
+
+/** The files whose timers are pending, and keep the process alive. */
+export function settersOfPending(): string[] {
+  pendingDelays();
+  return [...(setters ?? [])].filter(([timer]) => started.has(timer) && timer.hasRef()).map(([, file]) => file);
+}
 
 export function watchTimers(onSet: () => void = () => {}): void {
   for (const name of ['setTimeout', 'setInterval'] as const) {
@@ -17,6 +30,7 @@ export function watchTimers(onSet: () => void = () => {}): void {
       onSet();
       const timer = call() as NodeJS.Timeout;
       started.set(timer, now() + (Number(delay) || 1));
+      setters?.set(timer, callingScript());
       return timer;
     });
     Object.assign(globalThis, { [name]: timers[name] });

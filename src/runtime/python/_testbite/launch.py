@@ -42,6 +42,6 @@ def _exit_code_of(args: list[str]) -> int:
     except SystemExit as ended:
         return int(ended.code) if isinstance(ended.code, int) else int(ended.code is not None)
     except BaseException as error:
-        run.fail("load", None, run.describe(error))
+        run.fail("load", None, run.describe(error), trace=run.trace_of(error))
         return 1
     return 0

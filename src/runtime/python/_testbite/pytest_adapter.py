@@ -12,7 +12,7 @@ from .pytest_options import cause_of
 KNOWN_LOOPS = ("_pytest.main", __name__)
 
 _current: run.Test | None = None
-_raised_in = ""
+_raised_in = _trace = ""
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -50,7 +50,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectRep
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.failed:
-        run.fail("load", run.Test(report.fspath, "", 0), cause_of(report))
+        run.fail("load", run.Test(report.fspath, "", 0), cause_of(report), trace=str(report.longrepr))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -90,7 +90,7 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
         message = str(report.longrepr)
         is_assertion = message.startswith(("AssertionError", "Failed", "DocTestFailure"))
         kind = "hook" if report.when != "call" else "assertion" if is_assertion else "throw"
-        run.fail(kind, _current, message, _raised_in)
+        run.fail(kind, _current, message, _raised_in, _trace)
 
 
 def _test_of(item: pytest.Item) -> run.Test:
@@ -99,7 +99,10 @@ def _test_of(item: pytest.Item) -> run.Test:
 
 
 def _describe_briefly(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
-    global _raised_in
+    global _raised_in, _trace
     frames = [frame for frame, _line in traceback.walk_tb(excinfo.value.__traceback__)]
     _raised_in = frames[-1].f_code.co_filename if frames else ""
+    _trace = run.trace_of(excinfo.value)
+    if isinstance(excinfo.value, pytest.FixtureLookupError):
+        _trace = f"FixtureLookupError: fixture {excinfo.value.argname!r} not found"
     return run.describe(excinfo.value)

@@ -7,6 +7,7 @@ import functools
 import os
 import re
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from types import FrameType
@@ -41,6 +42,9 @@ _append = os.O_WRONLY | os.O_APPEND
 _open, _read, _write, _close = os.open, os.pread, os.write, os.close
 
 _texts: set[str] = set()
+# Each file that took the bytecode of a function, with the file of that function.
+_looks: set[tuple[str, str]] = set()
+_is_looking = False
 _journal_read = 0
 _before: Message | None = None
 _tests: list[Message] = []
@@ -70,6 +74,7 @@ def start() -> None:
     # The profiler does not see the calls of a partial.
     builtins.__testbite_sites__ = functools.partial(_sites.__getitem__)  # type: ignore[attr-defined]
     guard.on_read = _note_read
+    guard.listeners["object.__getattr__"] = _note_look
 
 
 @contextlib.contextmanager
@@ -103,6 +108,9 @@ def finish() -> Message:
         "after": _take(),
         "filesRun": {test: [f for f in files if "/site-packages/" not in f] for test, files in _files_run.items()},
         "testsRun": tests_run,
+        "looks": sorted(_looks),
+        "leftProcess": _has_live_child(),
+        "leftTimer": any(isinstance(thread, threading.Timer) and not thread.finished.is_set() for thread in threading.enumerate()),
         "hasNativeCode": any(_is_native_package(file) for file in loaded),
         "installed": [file.rpartition("/site-packages/")[2] for file in loaded if "/site-packages/" in file],
         "hasNativeClient": any(name in sys.modules for name in NATIVE_CLIENTS),
@@ -141,6 +149,33 @@ def _note_read(path: str) -> None:
         frame = frame.f_back
     if frame is None or not READS_INNOCENTLY.match(str(frame.f_globals.get("__name__"))):
         _texts.add(os.path.realpath(path))
+
+
+def _note_look(args: tuple[Any, ...]) -> None:
+    global _is_looking
+    # Each look at a frame or a function is itself an event.
+    if args[1] != "__code__" or _is_looking:
+        return
+    _is_looking = True
+    try:
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_globals.get("__name__") in ("dis", guard.__name__):
+            frame = frame.f_back
+        if frame and "/site-packages/" not in frame.f_code.co_filename:
+            _looks.add((frame.f_code.co_filename, args[0].__code__.co_filename))
+    finally:
+        _is_looking = False
+
+
+def _has_live_child() -> bool:
+    # multiprocessing keeps helpers of its own.
+    if "multiprocessing.resource_tracker" in sys.modules:
+        return False
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+        return True
+    return False
 
 
 def _is_native_package(file: str) -> bool:

@@ -47,10 +47,11 @@ def tell(**message: Any) -> None:
         _channel.send(message)
 
 
-def fail(kind: str, test: Test | None, message: str, origin: str = "") -> None:
-    """`origin` is the file that raised the exception."""
+def fail(kind: str, test: Test | None, message: str, origin: str = "", trace: str = "") -> None:
+    """`origin` is the file that raised the exception, and `trace` its traceback."""
     where = {"test": {"file": test.file, "name": test.name}} if test else {}
-    tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], "origin": origin, **where})
+    told = {"trace": trace} if trace and job.get("explains") else {}
+    tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], "origin": origin, **where, **told})
 
 
 def is_skipped(test: Test) -> bool:
@@ -67,6 +68,20 @@ def describe(error: BaseException) -> str:
     except Exception:
         text = ""
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def trace_of(error: BaseException) -> str:
+    """As Python prints it, less the lines of source, which take time to read."""
+    if not job.get("explains"):
+        return ""
+    # Hypothesis groups the errors that it finds, and those of a test that varies.
+    while isinstance(getattr(error, "exceptions", None), tuple) and "Flaky" not in type(error).__name__:
+        error = error.exceptions[0]  # type: ignore[attr-defined]
+    frames, step = [], error.__traceback__
+    while step:
+        frames.append(f'  File "{step.tb_frame.f_code.co_filename}", line {step.tb_lineno}')
+        step = step.tb_next
+    return "\n".join([*dict.fromkeys(frames), describe(error), *map(str, getattr(error, "__notes__", ()))])
 
 
 def give_up(reason: str) -> NoReturn:

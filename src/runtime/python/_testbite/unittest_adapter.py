@@ -36,7 +36,8 @@ class Chosen(unittest.TestSuite):
             yield cases[at]
             for kind, found in (("assertion", result.failures[failures:]), ("throw", result.errors[errors:])):
                 for case, traceback in found:
-                    run.fail(kind, _owner_of(case) or tests[at], _first_unindented(traceback), _last_file(traceback))
+                    owner = _owner_of(case) or tests[at]
+                    run.fail(kind, owner, _first_unindented(traceback), _last_file(traceback), traceback)
 
 
 def install() -> None:
