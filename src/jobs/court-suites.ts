@@ -10,7 +10,7 @@ import { pythonTestsOf } from '../project/python/index.ts';
 import { testScriptIn } from '../project/test-script.ts';
 import { detectSuites, type DetectedSuites } from '../runners/index.ts';
 import { pythonSuites } from '../runners/python/suites.ts';
-import type { Premises } from '../trial/bench.ts';
+import type { Premises } from '../trial/lane.ts';
 
 type Alone = Pick<Premises, 'suites' | 'namesFiles'>;
 

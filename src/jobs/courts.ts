@@ -1,16 +1,21 @@
 /** Sets up the trial for one suite of a finished `check`: where its proposed tests run alone, and where all run. */
 
+import { availableParallelism } from 'node:os';
 import { UserError } from '../core/errors.ts';
 import type { Mutant, Status } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
 import type { Overlay } from '../core/run.ts';
 import type { Suites } from '../core/runner.ts';
+import type { Baseline } from '../engine/survey.ts';
+import { editTogether } from '../engine/target.ts';
 import type { DetectedSuites } from '../runners/index.ts';
 import { Bench } from '../trial/bench.ts';
+import { type Court, placementOf } from '../trial/court.ts';
 import { inspectionsOf } from '../trial/inspections.ts';
 import { PlainCommand } from '../trial/plain-command.ts';
-import type { Court } from '../trial/trial.ts';
+import { Yardstick } from '../trial/yardstick.ts';
 import { CourtSuites } from './court-suites.ts';
 import type { Findings, Surveyed } from './file-results.ts';
 import { Legs } from './legs.ts';
@@ -21,6 +26,8 @@ export interface Setting {
   findings: Findings;
   workshop: Workshop;
   choice: TestChoice;
+  /** The most lanes that a trial may use. Default: as for `check`. */
+  workers?: number;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -38,6 +45,8 @@ export interface Venue {
    * too runs under the strict policy.
    */
   court(files: string[], killed: ReadonlySet<Mutant>, earlier: Overlay, terms?: { isStrict?: boolean }): Court;
+  /** Throws a `UserError` when the suite is red under the strict policy. A strict trial does that too, but later. */
+  requireGreenWhenStrict(earlier: Overlay): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -67,25 +76,53 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
         statuses.includes(findings.verdicts.get(mutant)?.status ?? 'Pending') &&
         findings.surveys.get(mutant.file)?.made.some((made) => made.suites === suites),
     );
+  const { baselines } = survey;
+  const yardsticks = new Map<string, Yardstick>();
+  const yardstickFor = (earlier: Overlay): Yardstick =>
+    once(yardsticks, JSON.stringify([...earlier]), () => {
+      const fault = loudestFault(having('Killed'), findings, baselines);
+      return new Yardstick(strictPlain, plain, earlier, fault);
+    });
+  // Only a sandbox gives each lane ports of its own.
+  const sharesState = !copies.strict.isConfined || baselines.some(({ stateful }) => stateful);
+  const lanes = sharesState ? 1 : (setting.workers ?? project.config.workers ?? availableParallelism());
   return {
     runner,
     plain,
     isConfined: copies.strict.isConfined,
     court(files, killed, earlier, { isStrict = false } = {}) {
-      const bench = new Bench({ ...common, ...commands.alone(files), files });
+      const bench = new Bench({ ...common, ...commands.alone(files), files }, lanes);
       benches.push(bench);
       const undetected = having('Survived', 'NoCoverage');
       const missed = undetected.filter((mutant) => !killed.has(mutant));
       const caught = [...undetected.filter((mutant) => killed.has(mutant)), ...having('Killed')];
       const own = new Set([...missed, ...caught].map((mutant) => mutant.file));
       const targets = new Map([...findings.targets].filter(([name]) => own.has(name)));
+      const bearsInstrumenting = isStrict && baselines.every((one) => one.coverage && !one.needsPlainSource);
+      const terms = isStrict ? { plain: strictPlain, yardstick: yardstickFor(earlier) } : { plain };
       const close = (): Promise<void> => bench.close();
-      return { bench, plain: isStrict ? strictPlain : plain, earlier, targets, missed, caught, onProgress, close };
+      const mutants = { targets, missed, caught };
+      return { root: project.root, bench, ...terms, isStrict, bearsInstrumenting, earlier, ...mutants, onProgress, close };
+    },
+    async requireGreenWhenStrict(earlier) {
+      await yardstickFor(earlier).usual();
     },
     async close() {
       await Promise.all([plain, strictPlain, ...benches].map((one) => one.close()));
     },
   };
+}
+
+/** The edit that is likely to fail the most assertions. */
+function loudestFault(killed: Mutant[], { targets, verdicts }: Findings, baselines: Baseline[]): Overlay | undefined {
+  const loudnessOf = (mutant: Mutant): number => {
+    const { site } = placementOf(targets, mutant);
+    const verdict = verdicts.get(mutant);
+    const tests = baselines.reduce((sum, { coverage }) => sum + (coverage?.switchable.get(site) ?? 0), 1);
+    return verdict?.status === 'Killed' && verdict.failure.kind === 'assertion' ? tests : 0;
+  };
+  const [loudest] = killed.toSorted((a, b) => loudnessOf(b) - loudnessOf(a));
+  return loudest && editTogether(targets, [loudest]);
 }
 
 /** The suites before `check` arranged them, whose command has every step. */

@@ -102,6 +102,7 @@ export class Replayer {
         mutant: { reach: [] },
         skip: [...setAside, NO_TEST],
         bail: false,
+        explains: true,
         limits: patientLimits(durationMs),
       };
       const run = async (overlay: Overlay): Promise<Run | Unsure> => {

@@ -31,6 +31,8 @@ type Told = Pick<ReceiptReplay, 'state' | 'detail'>;
 
 export interface Pledge {
   receipt: Receipt;
+  /** That of the test's file. */
+  text: string;
   kill: Kill;
   /** Set while the test and the code are both there. */
   now?: { source: Source; mutant: Mutant };
@@ -45,9 +47,10 @@ export async function pledgesOf(project: Project, { tests, python }: TestChoice)
   );
   const byFile = new Map<string, Pledge[]>();
   const pledges = receipts.flatMap((receipt) => {
-    const isThere = hasTest({ file: receipt.file, text: textOf(join(project.root, receipt.file)) }, receipt.name);
+    const text = textOf(join(project.root, receipt.file));
+    const isThere = hasTest({ file: receipt.file, text }, receipt.name);
     return receipt.kills.map((kill) => {
-      const pledge: Pledge = { receipt, kill, told: isThere ? undefined : { state: 'test-gone' } };
+      const pledge: Pledge = { receipt, text, kill, told: isThere ? undefined : { state: 'test-gone' } };
       if (isThere) once(byFile, kill.file, () => []).push(pledge);
       return pledge;
     });
@@ -77,20 +80,21 @@ async function follow(project: Project, file: string, pledges: Pledge[], python?
   return ids.map((id) => (mutants.has(id) ? { source, mutant: mutants.get(id)! } : undefined));
 }
 
-export async function replayPledge(replayer: Replayer, setting: Setting, { receipt, now }: Pledge): Promise<Told> {
+export async function replayPledge(replayer: Replayer, setting: Setting, { receipt, text, now }: Pledge): Promise<Told> {
   const { source, mutant } = now!;
   const edit = new Map([[source.file, applyMutant(source.text, mutant)]]);
+  const subject = { ...receipt, text };
   let told: Told = { state: 'kills-no-more' };
   for await (const { setAside, run } of replayer.commandsFor(setting, source.file)) {
     const aside = setAside.find((test) =>
       test.name === '' ? test.file === receipt.file : isOfTest({ kind: 'throw', test, message: '' }, receipt.name),
     );
     if (aside) return { state: aside.kind === 'failing' ? 'fails-now' : 'unknown', detail: aside.message };
-    const first = evidenceOf(await run(edit), receipt, false, () => true);
+    const first = evidenceOf(await run(edit), subject, false);
     if (first.kind === 'failed') return { state: 'holds' };
     if (first.kind !== 'passed') told = { state: 'unknown', detail: first.message };
     // A receipt is called wrong only on a result that repeats.
-    else if (evidenceOf(await run(edit), receipt, false, () => true).kind !== 'passed')
+    else if (evidenceOf(await run(edit), subject, false).kind !== 'passed')
       told = { state: 'unknown', detail: 'the result varies from run to run' };
   }
   return told;

@@ -16,7 +16,7 @@ const NODE_FRAME =
   /^\s+(?:(?:at|❯) (?:.*? \(|(?:async |(?:new )?[\w$.<>]+ (?=\S+$))?)|\S.*? \(|(?=\/|file:))(file:\/\/)?((?:node:)?[^:?]+)(?:\?\S*)?:(\d+):\d+\)?(?: \{)?$/;
 /** Python's own, and pytest's. */
 const PYTHON_FRAME = /^\s*File "(.+)", line (\d+)|^(\S.*\.py):(\d+):(?: in \S+| [\w.]*)?$/;
-const HEADING = /^\s*(?:Uncaught |Got (?:error: )?)?((?:\w+\.)*\w*(?:Error|Exception))\b(?: \[\w+\])?(?::|$)/;
+const HEADING = /^\s*(?:Uncaught |Exception during run: |Got (?:error: )?)?((?:\w+\.)*\w*(?:Error|Exception))\b(?: \[\w+\])?(?::|$)/;
 /** As Node.js, Vitest, Jest and fast-check 3 bring in the error that another wraps. */
 const CAUSE = /^\s*(?:\[cause\]: |Caused by: |Cause:$|(?=Got (?:error: |\w*Error\b)))/m;
 const PYTHON_CHAIN = /^(?:Traceback \(most recent call last\):|(?:During handling of the|The) above exception.*)$/m;
@@ -55,7 +55,7 @@ function oneInNode(trace: string): Thrown {
     0,
     above.findIndex((line) => HEADING.test(line)),
   );
-  const told = above.slice(start).filter((line) => !EXCERPT.test(line) && !/^\s+at /.test(line));
+  const told = above.slice(start).filter((line) => !EXCERPT.test(line) && !/^\s+at |\(<anonymous>\)$/.test(line));
   const frames = found.flatMap((frame) =>
     frame ? { file: frame[1] ? unescape(frame[2]!) : frame[2]!, line: Number(frame[3]) } : [],
   );

@@ -1,100 +1,116 @@
 /** Holds the kept tests against each other, and against the rest of the suite. */
 
-import { cannotJudge } from '../core/errors.ts';
 import type { Mutant } from '../core/mutant.ts';
 import { type Overlay, PLAIN } from '../core/run.ts';
-import type { Bench } from './bench.ts';
+import { byFile, Cohort } from './cohort.ts';
+import type { Contest, Kept } from './contest.ts';
+import type { Court } from './court.ts';
 import { isOfTest } from './evidence.ts';
 import type { Hearing } from './hearing.ts';
-import type { Objection, PlainCommand } from './plain-command.ts';
+import type { Lane } from './lane.ts';
+import type { Objection } from './plain-command.ts';
 import type { Proposal } from './proposal.ts';
+import { redWithoutNewTests } from './yardstick.ts';
 
 /** The whole text of each file, with these tests in it. */
 export type Assemble = (proposals: Proposal[]) => Overlay | Promise<Overlay>;
 
-/** The mutants that each test is kept for. */
-export type Kept = Map<Hearing, Mutant[]>;
-
 export class Company {
-  readonly #bench: Bench;
-  readonly #plain: PlainCommand;
-  readonly #earlier: Overlay;
+  readonly #court: Court;
+  readonly #contest: Contest;
   readonly #assemble: Assemble;
-  readonly #confirmed = new Map<Mutant, Hearing>();
+  /** The texts of files that have passed, and for each mutant the test and the text with which it was last killed. */
+  readonly #sound = new Set<string>();
+  readonly #confirmed = new Map<Mutant, { hearing: Hearing; text: string }>();
 
-  constructor(bench: Bench, plain: PlainCommand, earlier: Overlay, assemble: Assemble) {
-    this.#bench = bench;
-    this.#plain = plain;
-    this.#earlier = earlier;
+  constructor(court: Court, contest: Contest, assemble: Assemble) {
+    this.#court = court;
+    this.#contest = contest;
     this.#assemble = assemble;
   }
 
   async filesOf(hearings: Hearing[]): Promise<Overlay> {
-    return this.#plain.tidied(await this.#assemble(hearings.map(({ proposal }) => proposal)));
+    return this.#court.plain.tidied(await this.#assemble(hearings.map(({ proposal }) => proposal)));
   }
 
-  /** Whether each passes in the file that it shares, and kills there what it killed alone. Otherwise it loses that. */
-  async holdsTogether(kept: Kept, files: Overlay): Promise<boolean> {
-    let holds = true;
-    for (const [file, text] of files) {
-      const own = [...kept.keys()].filter(({ proposal }) => proposal.file === file);
-      const { run } = await this.#bench.run({ file, text, isWhole: true });
-      const failing = own.filter((hearing) => hearing.read(run, false).kind !== 'passed');
-      // What fails them all, such as a load error, is the fault of one.
-      const isShared = failing.length === own.length && own.length > 1;
-      const culprits = isShared ? [await firstToSpoil(own, (some) => this.#failsTogether(file, some))] : failing;
-      for (const culprit of culprits) {
-        const evidence = culprit.read(run, false);
-        if (evidence.kind !== 'passed')
-          culprit.rule('broken', `it passes alone, but not among the other tests of its file: ${evidence.message}`);
-      }
-      const isSound = culprits.length === 0 && (await this.#stillKill(own, kept, text));
-      holds &&= isSound;
-    }
-    return holds;
+  /** Whether these files can be delivered. Otherwise a test is ruled out, or loses a kill. */
+  async holds(kept: Kept, files: Overlay): Promise<boolean> {
+    const { bench, onProgress } = this.#court;
+    const hearings = [...kept.keys()];
+    const cohorts = byFile(hearings).map((own) => new Cohort(own, files.get(own[0]!.proposal.file)!));
+    const spoiled: Cohort[] = [];
+    await bench.each(cohorts, async (cohort, lane) => {
+      if (!(await this.#passes(cohort, lane))) spoiled.push(cohort);
+    });
+    if (spoiled.length > 0) return false;
+    onProgress?.({ kind: 'stage', title: 'Running the whole suite with the new tests' });
+    return (await this.#holdsBeside(hearings, files)) && this.#stillKill(cohorts, kept);
   }
 
-  /** Whether the plain command passes with them. Otherwise those to blame are ruled out. */
-  async holdsBeside(hearings: Hearing[], files: Overlay): Promise<boolean> {
-    const objection = await this.#plain.objectionTo(files, this.#earlier);
-    if (!objection) return true;
-    const named = namedBy(objection, hearings, files);
-    for (const [hearing, message] of named) hearing.rule('broken', message);
-    if (named.size > 0) return false;
-
-    const control = await this.#plain.objectionTo(PLAIN, this.#earlier);
-    if (control) {
-      throw cannotJudge(
-        `The tests now fail with no new test among them, so none can be proved beside them.\n  ${control.message}`,
-        'If that test is flaky, run testbite again. Otherwise fix or skip it.',
-      );
-    }
-    let { message } = objection;
+  async #passes(cohort: Cohort, lane: Lane): Promise<boolean> {
+    const { members, text } = cohort;
+    const key = `${members[0]!.proposal.file}\0${text}`;
+    if (this.#sound.has(key)) return true;
+    const run = await cohort.run(lane, {});
+    const failing = cohort.failingIn(run) ?? members;
+    if (failing.length === 0) return Boolean(this.#sound.add(key));
     const spoils = async (some: Hearing[]): Promise<boolean> => {
-      const found = await this.#plain.objectionTo(await this.filesOf(some), this.#earlier);
-      message = found?.message ?? message;
-      return found !== undefined;
+      const part = await Cohort.of(some, this.#assemble);
+      return part.failingIn(await part.run(lane, {}))?.length !== 0;
     };
-    const culprit = await firstToSpoil(hearings, spoils);
-    culprit.rule('broken', `the plain test command fails with it: ${message}`);
+    // What fails them all, such as a load error, is the fault of one.
+    for (const culprit of failing.length === members.length ? [await firstToSpoil(members, spoils)] : failing) {
+      const evidence = culprit.read(run, text);
+      const how = evidence.kind === 'passed' ? 'some of them fail, or do not run' : evidence.message;
+      culprit.rule('broken', `it passes alone, but not among the other tests of its file: ${how}`);
+    }
     return false;
   }
 
-  async #stillKill(hearings: Hearing[], kept: Kept, text: string): Promise<boolean> {
-    let holds = true;
-    for (const hearing of hearings) {
-      for (const mutant of kept.get(hearing)!) {
-        if (this.#confirmed.get(mutant) === hearing) continue;
-        if (await hearing.failsOn(mutant, text)) this.#confirmed.set(mutant, hearing);
-        else hearing.kills.set(mutant, (holds = false));
-      }
+  /** Whether the plain command passes with them. Otherwise those to blame are ruled out. */
+  async #holdsBeside(hearings: Hearing[], files: Overlay): Promise<boolean> {
+    const { plain, earlier, yardstick } = this.#court;
+    const first = await plain.objectionTo(files, earlier, yardstick);
+    if (!first) return true;
+    const named = namedBy(first, hearings, files);
+    for (const [hearing, message] of named) {
+      if (first.places?.length) hearing.sendBack(message);
+      else hearing.rule('broken', message);
     }
-    return holds;
+    if (named.size > 0) return false;
+
+    const control = await plain.objectionTo(PLAIN, earlier);
+    if (control) throw redWithoutNewTests(control.message);
+    let objection = first;
+    const spoils = async (some: Hearing[]): Promise<boolean> => {
+      const found = await plain.objectionTo(await this.filesOf(some), earlier, yardstick);
+      objection = found ?? objection;
+      return found !== undefined;
+    };
+    const culprit = await firstToSpoil(hearings, spoils);
+    const { message, places, isOfConduct } = objection;
+    if (places?.length) culprit.sendBack(message);
+    else culprit.rule('broken', isOfConduct ? message : `the plain test command fails with it: ${message}`);
+    return false;
   }
 
-  async #failsTogether(file: string, hearings: Hearing[]): Promise<boolean> {
-    const { run } = await this.#bench.run({ file, text: (await this.filesOf(hearings)).get(file)!, isWhole: true });
-    return hearings.some((hearing) => hearing.read(run, false).kind !== 'passed');
+  /** Whether each kills, in the file that it shares, what it killed alone. Otherwise it loses that. */
+  async #stillKill(cohorts: Cohort[], kept: Kept): Promise<boolean> {
+    const claims = cohorts.flatMap((cohort) =>
+      cohort.members.flatMap((hearing) => kept.get(hearing)!.map((mutant) => ({ cohort, hearing, mutant }))),
+    );
+    let holds = true;
+    await this.#court.bench.each(claims, async ({ cohort, hearing, mutant }, lane) => {
+      const { text } = cohort;
+      const known = this.#confirmed.get(mutant);
+      if (known?.hearing === hearing && known.text === text) return;
+      const fails = async (bail: boolean): Promise<boolean> =>
+        hearing.read(await cohort.run(lane, { ...this.#contest.onDisk(mutant), bail }), text).kind === 'failed';
+      // It is mostly the first to fail, and each further failure takes time.
+      if ((await fails(true)) || (await fails(false))) this.#confirmed.set(mutant, { hearing, text });
+      else hearing.kills.set(mutant, (holds = false));
+    });
+    return holds;
   }
 }
 
@@ -102,12 +118,14 @@ export class Company {
 function namedBy({ run, places = [] }: Objection, hearings: Hearing[], files: Overlay): Map<Hearing, string> {
   const named = new Map<Hearing, string>();
   for (const hearing of hearings) {
-    const evidence = run?.failures.some((one) => isOfTest(one, hearing.proposal.name)) && hearing.read(run, false);
+    const evidence = run?.failures.some((one) => isOfTest(one, hearing.proposal.name)) && hearing.read(run, files.get(hearing.proposal.file)!);
     if (evidence && evidence.kind !== 'passed')
       named.set(hearing, `it passes alone, but not beside the rest of the suite: ${evidence.message}`);
   }
   for (const { file, line, message } of places) {
     const lines = files.get(file)!.split('\n');
+    const code = lines[line - 1]?.trim();
+    const quoted = code ? `${message}; at \`${code}\`` : message;
     const above = lines.slice(0, line).join('\n').replaceAll('\\', '');
     const startOf = ({ proposal }: Hearing): number =>
       proposal.file === file ? above.lastIndexOf(proposal.name.replaceAll('\\', '')) : -1;
@@ -115,7 +133,7 @@ function namedBy({ run, places = [] }: Objection, hearings: Hearing[], files: Ov
     // A line above the first test, such as an import, is the fault of those that need it.
     const needs = ({ proposal }: Hearing): boolean =>
       proposal.file === file && proposal.text.split('\n').includes(lines[line - 1]!);
-    for (const one of nearest ? [nearest] : hearings.filter(needs)) if (!named.has(one)) named.set(one, message);
+    for (const one of nearest ? [nearest] : hearings.filter(needs)) if (!named.has(one)) named.set(one, quoted);
   }
   return named;
 }

@@ -1,67 +1,70 @@
 /** Reads what a run says about one proposed test. */
 
-import { posix } from 'node:path';
 import { type Failure, isUnsure, type Run, testOf, type Unsure } from '../core/run.ts';
+import { isIn, isOfCode, isTestsFault, type TestFile } from './blame.ts';
 import { isTitled } from './drafts/titles.ts';
+import { describe, inOneLine } from './wording.ts';
 
 export type Evidence =
   | { kind: 'passed' }
   /** In an assertion, or by an exception from the code under test. Nothing else is a kill or a finding. */
-  | { kind: 'failed'; message: string }
+  | { kind: 'failed'; message: string; isCrash: boolean }
   /** It cannot load, or throws in its own code. */
   | { kind: 'faulty'; message: string }
+  /** A property tester has seen its result or its speed vary. */
+  | { kind: 'varies'; message: string }
   /** It hung or was stopped, which says nothing of the code. */
   | { kind: 'void'; message: string };
 
-export interface Subject {
+export interface Subject extends TestFile {
   name: string;
-  file: string;
-  /** The test's own source, where that is known. */
-  text?: string;
 }
 
 const RUNNER_TIMEOUT =
-  /\b(?:Test|Hook) timed out in \d|Timeout of \d+ms exceeded|Exceeded timeout of \d|test timed out after \d|Failed: Timeout\b/;
+  /\b(?:Test|Hook) timed out in \d|Timeout of \d+ms exceeded|Exceeded timeout of \d|test timed out after \d|Failed: Timeout\b|Promise resolution is still pending/;
 const CANNOT_LOAD = /\b_FailedTest\b|Failed to import test module/;
-/** Each captures the name that is to blame. */
-const SLIPS = [
-  /(?:^|[ .])([\w$]+)\)? is not (?:defined|a function|a constructor|iterable)/,
-  /Cannot read properties of \w+ \(reading '([\w$]+)'\)/,
-  /name '(\w+)' is not defined/,
-  /has no attribute '(\w+)'/,
-  /Invalid Chai property: (\w+)/,
-];
-const MISSING_MODULE = /Cannot find (?:module|package)|ModuleNotFoundError|ImportError/;
+const UNSTEADY = /^(?:Flaky\w*|DeadlineExceeded)$/;
 
-/** With `isAlone`, no other test ran. `mentions` tells whether the code under test has a word. */
-export function evidenceOf(
-  run: Run | Unsure,
-  subject: Subject,
-  isAlone: boolean,
-  mentions: (word: string) => boolean,
-): Evidence {
-  if (isUnsure(run)) return { kind: 'void', message: `it could not be judged: ${run.unsure}` };
-  if (run.blocked.length > 0) return { kind: 'void', message: `the sandbox stopped it: ${run.blocked[0]}` };
-  if (run.end !== 'passed' && run.end !== 'failed') return { kind: 'void', message: 'it does not finish' };
-  if (isAlone && run.altered.length > 0) return { kind: 'void', message: `it changes ${run.altered[0]}` };
+/** With `isAlone`, no other test ran. */
+export function evidenceOf(run: Run | Unsure, subject: Subject, isAlone: boolean): Evidence {
+  if (isUnsure(run)) return { kind: 'void', message: `it could not be judged: ${inOneLine(run.unsure)}` };
+  const stop = whatStopped(run, isAlone);
+  if (stop !== undefined) return { kind: 'void', message: stop };
 
   const own = run.failures.filter((failure) => !isOthers(failure, subject, isAlone));
-  const [failure] = own;
-  if (!failure) return run.testCount === 0 ? { kind: 'faulty', message: 'it runs no test' } : { kind: 'passed' };
-  const message = firstLines(failure);
   if (own.some((one) => RUNNER_TIMEOUT.test(one.message))) return { kind: 'void', message: 'it does not finish' };
-  // Where the runner's output cannot be read, this is all that tells an assertion.
-  if (failure.kind === 'exit' && /\bAssertionError\b/.test(failure.message)) return { kind: 'failed', message };
-  if (isOfFile(failure)) return { kind: 'faulty', message: `it fails outside the test: ${message}` };
-  if (failure.kind === 'hook') return { kind: 'faulty', message: `its set-up fails: ${message}` };
-  if (failure.kind === 'throw' && isSlip(failure.message, subject, mentions))
-    return { kind: 'faulty', message: `it throws in its own code: ${message}` };
-  return { kind: 'failed', message };
+  if (own.some(({ thrown }) => UNSTEADY.test(thrown?.error ?? '')))
+    return { kind: 'varies', message: 'its result or its speed varies' };
+  const failure = own.find((one) => !isTestsFault(one, subject, isInTest(one)));
+  const isCrash = failure?.thrown?.frames.some((frame) => isOfCode(frame, subject.file)) === true;
+  if (failure) return { kind: 'failed', message: describe(failure, subject), isCrash };
+  const [fault] = own;
+  if (fault) return { kind: 'faulty', message: `${whereOf(fault)}: ${describe(fault, subject)}` };
+  return run.testCount === 0 ? { kind: 'faulty', message: 'it is skipped, or runs no test' } : { kind: 'passed' };
 }
 
 /** Whether it is the failure of the test with this title, or of one of its cases. */
 export function isOfTest(failure: Failure, name: string): boolean {
   return isTitled(testOf(failure)?.name ?? '', name);
+}
+
+function whatStopped({ blocked, end, altered, exitedEarly }: Run, isAlone: boolean): string | undefined {
+  if (blocked.length > 0) return `the sandbox stopped it: ${inOneLine(blocked[0]!)}`;
+  if (end === 'out-of-memory') return 'it runs out of memory';
+  if (end !== 'passed' && end !== 'failed') return 'it does not finish';
+  if (exitedEarly) return 'it ends the test process';
+  return isAlone && altered.length > 0 ? `it changes ${altered.toSorted()[0]}` : undefined;
+}
+
+function whereOf(failure: Failure): string {
+  if (failure.kind === 'build') return 'the build rejects it';
+  if (failure.kind === 'exit') return 'it fails in its own code, or ends the command';
+  if (isOfFile(failure)) return 'it fails outside the test';
+  return failure.kind === 'hook' ? 'its set-up fails' : 'it throws in its own code';
+}
+
+function isInTest(failure: Failure): boolean {
+  return !isOfFile(failure) && failure.kind !== 'hook';
 }
 
 /** Whether no single test is to blame. */
@@ -72,28 +75,11 @@ function isOfFile(failure: Failure): boolean {
 }
 
 function isOthers(failure: Failure, { name, file }: Subject, isAlone: boolean): boolean {
-  // A build may have moved the file, and changed its ending.
-  const isElsewhere = failure.test?.file !== undefined && stemOf(failure.test.file) !== stemOf(file);
+  const isElsewhere = failure.test !== undefined && !isIn(failure.test, file);
   if (isElsewhere) return !CANNOT_LOAD.test(`${failure.test?.name} ${failure.message}`);
-  return !isAlone && !isOfFile(failure) && failure.kind !== 'hook' && !isOfTest(failure, name);
-}
-
-function stemOf(path: string): string {
-  return posix.parse(path).name;
-}
-
-/** Runners report no stack, so a throw is the test's own only when it blames a name that the code does not have. */
-function isSlip(message: string, { text = '' }: Subject, mentions: (word: string) => boolean): boolean {
-  const blamed = SLIPS.map((slip) => slip.exec(message)?.[1]).find(Boolean);
-  const words = text.replaceAll(/^\s*(?:\/\/|#).*/gm, '').split(/[^\w$]+/);
-  return MISSING_MODULE.test(message) || (blamed !== undefined && words.includes(blamed) && !mentions(blamed));
-}
-
-function firstLines({ message, title }: Failure): string {
-  const own = title !== undefined && message.startsWith(`${title}: `) ? message.slice(title.length + 2) : message;
-  return own
-    .trim()
-    .split(/\s*\n\s*/, 4)
-    .join(' ')
-    .slice(0, 300);
+  if (isAlone) return false;
+  if (isInTest(failure)) return !isOfTest(failure, name);
+  // Where the output names no test, its stack still may.
+  const inTests = failure.thrown?.frames.filter((frame) => !frame.isInstalled && !isOfCode(frame, file)) ?? [];
+  return failure.kind === 'exit' && inTests.length > 0 && !inTests.some((frame) => isIn(frame, file));
 }

@@ -1,138 +1,184 @@
 /** One proposed test, judged alone: whether it passes every time, what it runs, and what it kills. */
 
-import { applyMutant, type Mutant } from '../core/mutant.ts';
-import { isUnsure, type Overlay, type Run } from '../core/run.ts';
-import type { Targets } from '../engine/target.ts';
-import type { Bench, Order } from './bench.ts';
+import type { Mutant } from '../core/mutant.ts';
+import { isUnsure, type Overlay, reachesOutside, type Run, type Unsure } from '../core/run.ts';
+import { concernsProject, faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
+import { type Court, placementOf } from './court.ts';
+import { isTitled } from './drafts/titles.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
+import type { Lane, Order } from './lane.ts';
 import type { Outcome, Proposal, Ruling } from './proposal.ts';
+import { commonTo } from './wording.ts';
 
-/** Further runs for a test that has touched the clock, chance or another process, and for one that is to be called a finding. */
-const WARY_RUNS = 6;
-const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite|\bTESTBITE_(?!URL\b)/;
+/** Further runs for a test that has touched the clock, chance or another process. */
+export const WARY_RUNS = 6;
+export const VARIES = 'its result varies from run to run, or with the clock or chance';
+
+export type Manner = Omit<Order, 'file' | 'text' | 'isWhole'>;
+
+interface Observed {
+  evidence: Evidence;
+  run?: Run;
+  isAlone: boolean;
+}
+
+/** The first round is run as it is. A witness is known to depend on neither the clock nor chance. */
+export function unsettlingOf(round: number, { isStrict }: Pick<Court, 'isStrict'>): number | undefined {
+  return isStrict && round > 0 ? round - 1 : undefined;
+}
 
 export class Hearing {
-  proposal: Proposal;
+  readonly proposal: Proposal;
   /** Set once nothing can change it. */
   ruling: Ruling | undefined;
+  /** How it has failed on the present code. */
+  failure: Extract<Evidence, { message: string }> | undefined;
   /** Whether it fails with a mutant's edit on disk, for those that have been tried. */
   readonly kills = new Map<Mutant, boolean>();
-  /** The same by a switch, which only says what is worth trying. */
+  /** The same by a switch or among other tests, which only says what is worth trying. */
   readonly suspects = new Map<Mutant, boolean>();
-  readonly #bench: Bench;
-  readonly #targets: Targets;
+  /** It has touched nothing that could vary. */
+  isCalm = false;
+  /** Whatever it read would have been seen. */
+  isWatched = false;
+  usualMs = 0;
+  readonly #court: Court;
   /** Absent when that is not known. */
-  #sites: Set<number> | undefined;
-  #usualMs = 0;
-  #isCalm = false;
+  #coverage: Run['coverage'];
+  #concernsProject = true;
+  /** Why it seems to check nothing. */
+  #flaw: string | undefined;
 
-  constructor(proposal: Proposal, bench: Bench, targets: Targets) {
+  constructor(proposal: Proposal, court: Court) {
     this.proposal = proposal;
-    this.#bench = bench;
-    this.#targets = targets;
+    this.#court = court;
   }
 
   rule(outcome: Outcome, reason: string, kills: Mutant[] = []): void {
     this.ruling = { proposal: this.proposal, outcome, reason, kills };
   }
 
-  /** Rules on a test that does not pass every time on the present code. */
-  async admit(): Promise<void> {
-    if (USES_TESTBITE.test(this.proposal.text)) return this.#repair('it depends on testbite');
-    const { evidence: first } = await this.observe({});
-    if (first.kind === 'void') return this.rule('broken', first.message);
-    if (!(await this.#repeats(first, first.kind === 'failed' ? WARY_RUNS : 1))) return;
-    if (first.kind === 'failed') this.rule('finding', `it fails on the present code: ${first.message}`);
-    if (first.kind === 'faulty') this.#repair(first.message);
+  /** For a test that is faulty in itself. */
+  sendBack(fault: string): void {
+    this.ruling = { proposal: this.proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true };
   }
 
-  /** Learns which code it runs. Call it for every test in turn, so that the instrumented code is compiled once. */
-  async survey(instrumented: Overlay): Promise<void> {
-    const { evidence, run, isAlone } = await this.observe({ sources: instrumented, record: 'coverage' });
-    if (evidence.kind !== 'passed' || !run?.coverage) return;
-    this.#isCalm = run.contact === 'none' || run.selfContained === true;
-    const { switchable, onDisk, inSetup, read } = run.coverage;
-    const source = isAlone && read.find((file) => this.#targets.has(file));
-    if (source) return this.rule('broken', `it reads the text of ${source}`);
-    this.#sites = new Set([...switchable.keys(), ...onDisk, ...inSetup]);
+  /** Its first run, on the present code. `usual` is the suite's own run, where there is one to compare with. */
+  async admit(lane: Lane, usual: Run | undefined): Promise<void> {
+    const fault = faultInText(this.proposal);
+    if (fault) return this.sendBack(fault);
+    if (this.#court.isStrict) this.#flaw = await flawOf(this.proposal, this.#court.root);
+    const { evidence, run } = await this.observe(lane, {});
+    this.usualMs = run?.durationMs ?? 0;
+    if (evidence.kind === 'void') return this.rule('broken', evidence.message);
+    if (evidence.kind === 'varies') return this.rule('flaky', VARIES);
+    const litter = run && usual && litterOf(run, usual);
+    if (litter && evidence.kind === 'passed') return this.rule('broken', litter);
+    if (evidence.kind !== 'passed') this.failure = evidence;
   }
 
-  async screen(mutant: Mutant, instrumented: Overlay): Promise<void> {
-    const { site, switchable } = this.#placementOf(mutant);
-    if (!switchable || !this.#sites?.has(site) || !(await this.#bench.canSwitch(this.proposal.file))) return;
-    const order = { sources: instrumented, mutant: { site, reach: [site] }, usualMs: this.#usualMs };
-    const { evidence, run } = await this.observe(order);
-    if (run) this.suspects.set(mutant, evidence.kind === 'failed');
-  }
-
-  async withstand(rewritten: Overlay): Promise<void> {
-    const { evidence } = await this.observe({ sources: rewritten });
-    if (evidence.kind === 'passed') {
-      await this.#repeats(evidence, this.#isCalm ? 0 : WARY_RUNS, rewritten);
+  /** Learns what it runs, reads and leaves behind. */
+  async survey(lane: Lane, instrumented: Overlay): Promise<void> {
+    if (this.failure?.kind === 'faulty') return;
+    const { evidence, run, isAlone } = await this.observe(lane, { sources: instrumented, record: 'tests' });
+    const { proposal } = this;
+    const reading = run && isAlone && readingIn(run, proposal, this.#court.targets);
+    if (reading) return this.rule('broken', reading);
+    if (evidence.kind === 'faulty' && run?.testCount === 0 && run.end === 'passed') return this.sendBack(evidence.message);
+    this.#concernsProject = concernsProject(proposal, run);
+    if (!run?.coverage || evidence.kind !== (this.failure?.kind ?? 'passed')) {
+      if (!this.failure && evidence.kind === 'failed' && this.#court.bearsInstrumenting)
+        await this.#objectTo(lane, instrumented, 'probes are added to the source, which behaves the same');
       return;
     }
-    const isSteady = (await this.observe({ sources: rewritten })).evidence.kind !== 'passed';
-    if (isSteady && (await this.observe({})).evidence.kind === 'passed')
-      this.rule('broken', `it fails when only the spacing of the source changes: ${evidence.message}`);
-    else this.rule('flaky', `its result varies from run to run: ${evidence.message}`);
+    const leftover = this.#court.isStrict && !this.failure && leftoverIn(run, proposal);
+    if (leftover) return this.sendBack(leftover);
+    const { switchable, onDisk, byTest } = run.coverage;
+    this.isWatched = byTest !== undefined && !reachesOutside(run.contact);
+    // The plain command does not see the clock or chance, but a witness is known not to depend on them.
+    this.isCalm = run.contact === 'none' || (run.selfContained === true && !this.#court.isStrict);
+    if (byTest || switchable.size + onDisk.length > 0) this.#coverage = run.coverage;
+  }
+
+  /** Rules on a test that has failed, unless it does so every time in a way that makes it a finding. */
+  async confirmFailure(lane: Lane): Promise<void> {
+    const failure = this.failure!;
+    const isFinding = failure.kind === 'failed' && this.#concernsProject;
+    // Without a fast runner, each run is one of the whole suite.
+    const rounds = !isFinding || this.isCalm ? 0 : this.#coverage?.byTest ? WARY_RUNS : WARY_RUNS / 2;
+    for (let round = 0; round <= rounds; round++) {
+      // No finding may owe anything to what another test has left in a warm process.
+      const { evidence } = await this.observe(lane, { fresh: isFinding && round === 0, unsettles: unsettlingOf(round, this.#court) });
+      if (evidence.kind !== failure.kind) return this.rule('flaky', VARIES);
+      if (round === 0) failure.message = commonTo(failure.message, evidence.message);
+    }
+    if (failure.kind === 'faulty') this.sendBack(failure.message);
+    else if (!isFinding) this.sendBack(`it fails, but runs none of the project's code: ${failure.message}`);
+  }
+
+  /** Whether it passes under a harmless rewrite, and goes on passing. */
+  async withstand(lane: Lane, rewritten: Overlay): Promise<void> {
+    for (let round = 0; round <= (this.isCalm ? 0 : WARY_RUNS); round++) {
+      if ((await this.observe(lane, { sources: rewritten, unsettles: unsettlingOf(round, this.#court) })).evidence.kind === 'passed') continue;
+      if (round > 0) return this.rule('flaky', VARIES);
+      return this.#objectTo(lane, rewritten, 'only the spacing and the comments of the source change');
+    }
+  }
+
+  /** Code that crashes fails any test that calls it, so one that seems to check nothing has to show otherwise. */
+  isKill(evidence: Evidence): boolean {
+    return evidence.kind === 'failed' && !(evidence.isCrash && this.#flaw !== undefined);
+  }
+
+  ruleTrivial(): void {
+    this.rule('trivial', this.#flaw === undefined ? 'it kills no mutant' : `it kills no mutant: ${this.#flaw}`);
   }
 
   /** Where it is not known what the test runs, only its aims are worth a run. */
   reaches(mutant: Mutant): boolean {
-    return this.#sites?.has(this.#placementOf(mutant).site) ?? this.proposal.aims.includes(mutant);
+    const { site, recompiles } = placementOf(this.#court.targets, mutant);
+    const isAim = this.proposal.aims.includes(mutant);
+    if (!this.#coverage || (isAim && recompiles !== undefined)) return isAim;
+    return this.#coverage.switchable.has(site) || this.#coverage.onDisk.includes(site);
   }
 
-  /** Twice, with the edit on disk. */
-  async killsTwice(mutant: Mutant): Promise<boolean> {
-    if (!this.kills.has(mutant)) this.kills.set(mutant, (await this.failsOn(mutant)) && (await this.failsOn(mutant)));
-    return this.kills.get(mutant)!;
+  /** Whether the test itself runs a mutant's code, and not just the loading of its file, as far as that is known. */
+  runs(mutant: Mutant): boolean {
+    const { site } = placementOf(this.#court.targets, mutant);
+    return this.#coverage?.byTest?.some(({ sites }) => sites.includes(site)) ?? true;
   }
 
-  /** With the edit on disk. `company` is the file as it will be delivered. */
-  async failsOn(mutant: Mutant, company?: string): Promise<boolean> {
-    const sources = new Map([[mutant.file, applyMutant(this.#targets.get(mutant.file)!.source.text, mutant)]]);
-    const isLikely = company !== undefined || this.proposal.aims.includes(mutant) || this.suspects.get(mutant);
-    const order = { sources, mutant: { reach: [] }, usualMs: isLikely ? undefined : this.#usualMs };
-    const fails = async (bail: boolean): Promise<boolean> =>
-      (await this.observe({ ...order, bail }, company)).evidence.kind === 'failed';
-    // In company it is mostly the first to fail, and each further failure takes time.
-    return (company !== undefined && (await fails(true))) || fails(false);
+  /** Whether, in a run among other tests, it runs all that it did alone. One of them may have left a mock in place. */
+  runsAllIn({ coverage }: Run): boolean {
+    const own = coverage?.byTest?.filter(({ name }) => isTitled(name, this.proposal.name)) ?? [];
+    const sites = new Set(own.flatMap((test) => test.sites));
+    return this.#coverage?.byTest?.every((test) => test.sites.every((site) => sites.has(site))) ?? true;
   }
 
-  async observe(
-    order: Omit<Order, 'file' | 'text'>,
-    company?: string,
-  ): Promise<{ evidence: Evidence; run?: Run; isAlone: boolean }> {
+  /** Whether switching a mutant on is, for this test, the same as making its edit. */
+  feelsSwitch(mutant: Mutant): boolean {
+    const { site, switchable, recompiles } = placementOf(this.#court.targets, mutant);
+    if (!switchable || recompiles !== undefined) return false;
+    return this.#coverage?.switchable.has(site) === true && !this.#coverage.onDisk.includes(site);
+  }
+
+  async observe(lane: Lane, manner: Manner): Promise<Observed> {
     const { file, text } = this.proposal;
-    const isWhole = company !== undefined;
-    const { run, isAlone } = await this.#bench.run({ ...order, file, text: company ?? text, isWhole });
-    return { evidence: this.read(run, isAlone && !isWhole), run: isUnsure(run) ? undefined : run, isAlone };
+    const { run, isAlone } = await lane.run({ ...manner, file, text });
+    return { evidence: evidenceOf(run, this.proposal, isAlone), run: isUnsure(run) ? undefined : run, isAlone };
   }
 
-  read(run: Parameters<typeof evidenceOf>[0], isAlone: boolean): Evidence {
-    const mentions = (word: string): boolean =>
-      [...this.#targets.values()].some(({ source }) => source.text.split(/[^\w$]+/).includes(word));
-    return evidenceOf(run, this.proposal, isAlone, mentions);
+  /** From a run of this text of its file, which holds other tests too. */
+  read(run: Run | Unsure, text: string): Evidence {
+    return evidenceOf(run, { ...this.proposal, text }, false);
   }
 
-  /** Rules it flaky unless so many more runs end as one did. */
-  async #repeats(first: Evidence, runs: number, sources?: Overlay): Promise<boolean> {
-    for (let left = runs; left > 0; left--) {
-      const { evidence, run } = await this.observe({ sources });
-      this.#usualMs = run?.durationMs ?? 0;
-      if (evidence.kind === first.kind) continue;
-      const { message } = [first, evidence].find((one) => one.kind !== 'passed')!;
-      this.rule('flaky', `its result varies from run to run: ${message}`);
-      return false;
+  /** It has failed once on sources that behave as the present ones do. Either it looks at them, or it varies. */
+  async #objectTo(lane: Lane, sources: Overlay, change: string): Promise<void> {
+    for (let round = 0; round < (this.isCalm ? 1 : WARY_RUNS / 2); round++) {
+      const isSteady = (await this.observe(lane, { sources })).evidence.kind !== 'passed';
+      if (!isSteady || (await this.observe(lane, {})).evidence.kind !== 'passed') return this.rule('flaky', VARIES);
     }
-    return true;
-  }
-
-  #repair(fault: string): void {
-    this.ruling = { proposal: this.proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true };
-  }
-
-  #placementOf({ file, id }: Mutant): { site: number; switchable: boolean } {
-    return this.#targets.get(file)!.instrumented.placements.get(id)!;
+    this.rule('broken', `it fails when ${change}`);
   }
 }

@@ -11,6 +11,7 @@ import { textOf } from '../project/source.ts';
 import { withoutCopyPaths } from '../runners/output.ts';
 import { runStep, type StepResult } from '../runners/reference/step.ts';
 import { type Inspection, type Place, placesIn } from './inspections.ts';
+import { inOneLine } from './wording.ts';
 
 /** Type checkers and linters can take far longer than the tests. */
 const INSPECTION_MS = 120_000;
@@ -21,6 +22,12 @@ export interface Objection {
   run?: Run;
   /** The lines of proposed files that an inspection names. */
   places?: Place[];
+  /** The command passes, and the message says what the new tests did to it. */
+  isOfConduct?: boolean;
+}
+
+interface Measure {
+  objectionTo(run: Run, files: Overlay): Promise<string | undefined>;
 }
 
 interface Premises {
@@ -44,26 +51,32 @@ export class PlainCommand {
     this.#premises = premises;
   }
 
-  async run(files: Overlay): Promise<Run | Unsure> {
+  /** With `isMutated`, the files hold a mutant. */
+  async run(files: Overlay, isMutated = false): Promise<Run | Unsure> {
     const { suite, copies, setAside, suiteMs, signal } = this.#premises;
     const worker = await (this.#worker ??= suite.open({ copies, number: 1, overlay: PLAIN }, signal));
     if (isUnsure(worker)) return worker;
     const limits = patientLimits(suiteMs + INSPECTION_MS / 4);
-    return worker.run({ group: worker.groups[0]!, overlay: files, skip: setAside, bail: false, limits }, signal);
+    const manner = { mutant: isMutated ? { reach: [] } : undefined, bail: false, explains: true, limits };
+    return worker.run({ group: worker.groups[0]!, overlay: files, skip: setAside, ...manner }, signal);
   }
 
   /** Why the plain command would be red with these files, beside those that were delivered `earlier`. */
-  async objectionTo(files: Overlay, earlier: Overlay): Promise<Objection | undefined> {
+  async objectionTo(files: Overlay, earlier: Overlay, yardstick?: Measure): Promise<Objection | undefined> {
     for (const inspection of this.#premises.inspections) {
       const objection = await this.#inspect(inspection, files, earlier);
       if (objection) return objection;
     }
-    const run = await this.run(new Map([...earlier, ...files]));
-    if (isUnsure(run)) return { message: run.unsure };
-    if (run.end === 'passed') return undefined;
+    const all = new Map([...earlier, ...files]);
+    const run = await this.run(all);
+    if (isUnsure(run)) return { message: describeRed(run) };
+    if (run.end === 'passed') {
+      const message = await yardstick?.objectionTo(run, all);
+      return message === undefined ? undefined : { message, isOfConduct: true };
+    }
     const [failure] = run.failures;
     const places = failure?.kind === 'build' ? this.#placesIn(failure.message, files, 'the build') : [];
-    return { run, places, message: failure ? describeFailure(failure) : 'the tests do not finish' };
+    return { run, places, message: describeRed(run) };
   }
 
   /** As the command's own formatters and linters would have them, unless that changes a line that a file has now. */
@@ -116,8 +129,15 @@ export class PlainCommand {
 
   #placesIn(output: string, files: Overlay, title: string): Place[] {
     const places = placesIn(output, [...files.keys()], this.#premises.dir);
-    return places.map((place) => ({ ...place, message: `${title} rejects it: ${place.message}` }));
+    return places.map((place) => ({ ...place, message: `${title} rejects it: ${inOneLine(place.message)}` }));
   }
+}
+
+export function describeRed(run: Run | Unsure): string {
+  if (isUnsure(run)) return inOneLine(run.unsure);
+  const [failure] = run.failures;
+  if (!failure) return 'the tests do not finish';
+  return inOneLine(failure.kind === 'exit' && failure.thrown?.error ? failure.thrown.text : describeFailure(failure));
 }
 
 /** Whether each line of a text is still there, in the same order. Imports may have been merged. */

@@ -1,6 +1,9 @@
 /** A harmless rewrite of source: other spacing, on the same lines. A test that reads or hashes the code notices it. */
 
+import type { Mutant } from '../core/mutant.ts';
+import type { Overlay } from '../core/run.ts';
 import type { Source, Span } from '../core/source.ts';
+import type { Targets } from '../engine/target.ts';
 import { componentKind } from '../languages/javascript/files.ts';
 import { owns as isPython } from '../languages/python/files.ts';
 
@@ -8,6 +11,28 @@ const PYTHON_TEXT = /#.*|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[
 /** An f-string may hold its own kind of quote, so its line is left as it is. */
 const LINE_WITH_FORMAT = /^.*\b(?:[ft]r?|r[ft])["'].*/gim;
 const JAVASCRIPT_TEXT = new Set(['Literal', 'TemplateLiteral', 'JSXText']);
+
+/** Each file also quotes the lines of its mutants, for a test that makes sure that some text is absent. */
+export async function rewriteAll(targets: Targets, mutants: Mutant[]): Promise<Overlay> {
+  const rewritten = new Map<string, string>();
+  for (const [file, { source }] of targets) {
+    const edits = mutants.filter((mutant) => mutant.file === file).map((mutant) => editedLines(source.text, mutant));
+    rewritten.set(file, withQuoted({ ...source, text: await rewriteHarmlessly(source) }, edits));
+  }
+  return rewritten;
+}
+
+/** With these texts in comments at its end. */
+export function withQuoted({ file, text }: Source, quoted: string[]): string {
+  if (componentKind(file)) return text;
+  const lines = quoted.flatMap((one) => one.split(/\r\n|[\n\r\u2028\u2029]/));
+  return `${text}\n${lines.map((line) => `${isPython(file) ? '#' : '//'} | ${line}\n`).join('')}`;
+}
+
+function editedLines(text: string, { span, replacement }: Mutant): string {
+  const before = text.slice(text.lastIndexOf('\n', span.start) + 1, span.start);
+  return before + replacement + text.slice(span.end).split('\n', 1)[0];
+}
 
 export async function rewriteHarmlessly(source: Source): Promise<string> {
   const { file, text } = source;

@@ -1,45 +1,32 @@
 /** The one loop through which every proposed test passes, whoever wrote it. */
 
 import type { Mutant } from '../core/mutant.ts';
-import type { Progress } from '../core/result.ts';
 import { type Overlay, PLAIN } from '../core/run.ts';
-import { overlayOf, type Targets } from '../engine/target.ts';
-import type { Bench } from './bench.ts';
-import { type Assemble, Company, type Kept } from './company.ts';
+import { overlayOf } from '../engine/target.ts';
+import { byFile, Cohort, withstandTogether } from './cohort.ts';
+import { type Assemble, Company } from './company.ts';
+import { Contest, type Kept } from './contest.ts';
+import type { Court } from './court.ts';
 import { Hearing } from './hearing.ts';
-import type { PlainCommand } from './plain-command.ts';
+import type { Lane } from './lane.ts';
 import type { Proposal, Ruling } from './proposal.ts';
-import { rewriteHarmlessly } from './rewrite.ts';
+import { rewriteAll } from './rewrite.ts';
 
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
 const MOST_SECOND_HAND = 12;
-
-export interface Court {
-  bench: Bench;
-  plain: PlainCommand;
-  /** The files that earlier trials of the job delivered. */
-  earlier: Overlay;
-  targets: Targets;
-  /** The mutants that the suite does not notice, and those that it kills. */
-  missed: Mutant[];
-  caught: Mutant[];
-  onProgress?: (progress: Progress) => void;
-  /** Ends its workers, once its trials are over. */
-  close(): Promise<void>;
-}
 
 export class Trial {
   /** The whole text of each file with its delivered tests, as the plain command passed it. */
   files: Overlay = PLAIN;
   readonly #court: Court;
-  readonly #company: Company;
+  readonly #assemble: Assemble;
   readonly #hearings: Hearing[];
 
   /** Of two tests that kill the same, the earlier is delivered. */
   constructor(court: Court, proposals: Proposal[], assemble: Assemble) {
     this.#court = court;
-    this.#company = new Company(court.bench, court.plain, court.earlier, assemble);
-    this.#hearings = proposals.map((proposal) => new Hearing(proposal, court.bench, court.targets));
+    this.#assemble = assemble;
+    this.#hearings = proposals.map((proposal) => new Hearing(proposal, court));
   }
 
   /** One for each proposal, in the same order, also when `hold` was cut short. */
@@ -49,16 +36,21 @@ export class Trial {
   }
 
   async hold(): Promise<void> {
-    this.#tell('Trying the proposed tests');
-    await this.#examine();
-    let kept: Kept;
-    let files: Overlay;
-    do {
-      kept = await this.#choose();
-      files = await this.#company.filesOf([...kept.keys()]);
-    } while (kept.size > 0 && !(await this.#holds(kept, files)));
+    const { length } = this.#hearings;
+    if (length === 0) return;
+    this.#tell(`Trying ${length === 1 ? 'the proposed test' : `${length} proposed tests`}`);
+    const contest = new Contest(this.#court, await this.#examine());
+    const company = new Company(this.#court, contest, this.#assemble);
+    this.#tell(`Putting mutants to the ${this.#open.length} that pass`);
+    let kept = await contest.choose(this.#open, true);
+    let files = await company.filesOf([...kept.keys()]);
+    while (kept.size > 0 && !(await company.holds(kept, files))) {
+      kept = await contest.choose(this.#open, false);
+      files = await company.filesOf([...kept.keys()]);
+    }
 
-    for (const hearing of this.#open) if (!kept.has(hearing)) await this.#dismiss(hearing, kept);
+    const others = this.#open.filter((hearing) => !kept.has(hearing));
+    await this.#court.bench.each(others, (hearing, lane) => this.#dismiss(hearing, kept, contest, lane));
     for (const [hearing, kills] of kept) {
       const count = kills.length === 1 ? 'a mutant' : `${kills.length} mutants`;
       hearing.rule('delivered', `it kills ${count} that the suite missed`, kills);
@@ -71,67 +63,62 @@ export class Trial {
   }
 
   /** Goes by the state of the source, not by test, since a runner compiles the source anew at each change. */
-  async #examine(): Promise<void> {
-    const { targets, missed } = this.#court;
-    for (const hearing of this.#open) await hearing.admit();
-
+  async #examine(): Promise<Map<Hearing, Cohort>> {
+    const { bench, targets, missed, yardstick, isStrict } = this.#court;
+    const usual = await yardstick?.usual();
+    await bench.each(this.#open, (hearing, lane) => hearing.admit(lane, usual));
     const instrumented = overlayOf(targets);
-    const suspected = new Set<Mutant>();
-    for (const hearing of this.#open) {
-      await hearing.survey(instrumented);
-      for (const mutant of hearing.ruling ? [] : missed) {
-        if (!suspected.has(mutant) || hearing.proposal.aims.includes(mutant))
-          await hearing.screen(mutant, instrumented);
-        if (hearing.suspects.get(mutant)) suspected.add(mutant);
-      }
-    }
+    await bench.each(this.#open, (hearing, lane) => hearing.survey(lane, instrumented));
+    const failing = this.#open.filter(({ failure }) => failure);
+    await bench.each(failing, (hearing, lane) => hearing.confirmFailure(lane));
+    await bench.each(byFile(this.#open), (hearings, lane) => this.#ruleOnFindings(hearings, lane));
 
-    const rewritten = new Map<string, string>();
-    for (const [file, { source }] of targets) rewritten.set(file, await rewriteHarmlessly(source));
-    for (const hearing of this.#open) await hearing.withstand(rewritten);
+    const rewritten = await rewriteAll(targets, missed);
+    const cohorts: Cohort[] = [];
+    await bench.each(byFile(this.#open), async (hearings, lane) => {
+      const cohort = await withstandTogether(hearings, { assemble: this.#assemble, rewritten, isStrict }, lane);
+      if (cohort) cohorts.push(cohort);
+    });
+    const loners = this.#open.filter((hearing) => !cohorts.some(({ members }) => members.includes(hearing)));
+    await bench.each(loners, (hearing, lane) => hearing.withstand(lane, rewritten));
+    const represented = new Map<Hearing, Cohort>();
+    await bench.each(cohorts, async (cohort, lane) => {
+      for (const member of await cohort.represented(lane, instrumented)) represented.set(member, cohort);
+    });
+    return represented;
   }
 
-  async #choose(): Promise<Kept> {
-    const left = new Set(this.#court.missed);
-    const kept: Kept = new Map();
-    for (const hearing of this.#open) {
-      const { aims } = hearing.proposal;
-      const further = [...left].filter(
-        (mutant) => !aims.includes(mutant) && hearing.reaches(mutant) && hearing.suspects.get(mutant) !== false,
-      );
-      const kills: Mutant[] = [];
-      for (const mutant of [...aims.filter((aim) => left.has(aim)), ...further]) {
-        if (await hearing.killsTwice(mutant)) kills.push(mutant);
-      }
-      for (const mutant of kills) left.delete(mutant);
-      if (kills.length > 0) kept.set(hearing, kills);
+  /** One that fails alone, and passes in the file as it was written, has found no fault in the code. */
+  async #ruleOnFindings(hearings: Hearing[], lane: Lane): Promise<void> {
+    const failing = hearings.filter(({ failure }) => failure);
+    for (const hearing of failing) {
+      const { message } = hearing.failure!;
+      const earlier = hearings.slice(0, hearings.indexOf(hearing)).filter(({ failure }) => !failure);
+      const cohort = earlier.length > 0 ? await Cohort.of([...earlier, hearing], this.#assemble) : undefined;
+      if (cohort?.passingIn(await cohort.run(lane, {})).includes(hearing))
+        hearing.rule('flaky', `it passes only after other tests of its file, and alone it fails: ${message}`);
+      else hearing.rule('finding', `it fails on the present code: ${message}`);
     }
-    return kept;
-  }
-
-  async #holds(kept: Kept, files: Overlay): Promise<boolean> {
-    if (!(await this.#company.holdsTogether(kept, files))) return false;
-    this.#tell('Running the whole suite with the new tests');
-    return this.#company.holdsBeside([...kept.keys()], files);
   }
 
   /** Rules on a test that passes, and kills nothing new. */
-  async #dismiss(hearing: Hearing, kept: Kept): Promise<void> {
+  async #dismiss(hearing: Hearing, kept: Kept, contest: Contest, lane: Lane): Promise<void> {
     const { missed, caught } = this.#court;
     if (missed.length + caught.length === 0) return hearing.rule('unproven', 'there is no mutant for it to face');
     const killers = new Map([...kept].flatMap(([killer, kills]) => kills.map((mutant) => [mutant, killer] as const)));
-    const known = [...killers.keys(), ...caught];
-    const aimed = hearing.proposal.aims.filter((aim) => known.includes(aim));
-    const others = known.filter((mutant) => hearing.reaches(mutant) && !aimed.includes(mutant));
-    for (const mutant of [...aimed, ...others].slice(0, MOST_SECOND_HAND)) {
-      if (!(hearing.suspects.get(mutant) ?? hearing.kills.get(mutant) ?? (await hearing.failsOn(mutant)))) continue;
+    const verdictOn = (mutant: Mutant): boolean | undefined => hearing.kills.get(mutant) ?? hearing.suspects.get(mutant);
+    const reached = [...killers.keys(), ...caught].filter((one) => hearing.reaches(one) && verdictOn(one) !== false);
+    const rankOf = (mutant: Mutant): number =>
+      verdictOn(mutant) ? 0 : hearing.proposal.aims.includes(mutant) ? 1 : hearing.runs(mutant) ? 2 : 3;
+    for (const mutant of reached.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_SECOND_HAND)) {
+      if (!(verdictOn(mutant) ?? (await contest.notices(hearing, mutant, lane)))) continue;
       const killer = killers.get(mutant)?.proposal.name;
       return hearing.rule(
         'redundant',
         `${killer === undefined ? 'the suite' : `"${killer}"`} kills its mutant already`,
       );
     }
-    hearing.rule('trivial', 'it kills no mutant');
+    hearing.ruleTrivial();
   }
 
   #tell(title: string): void {

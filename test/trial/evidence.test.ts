@@ -2,26 +2,57 @@
 
 import { expect, test } from 'vitest';
 import type { Failure, Run } from '../../src/core/run.ts';
+import { thrownIn } from '../../src/runners/thrown.ts';
+import { concernsProject } from '../../src/trial/conduct.ts';
 import { evidenceOf } from '../../src/trial/evidence.ts';
 import { inspectionsOf, placesIn } from '../../src/trial/inspections.ts';
 import { rewriteHarmlessly } from '../../src/trial/rewrite.ts';
+import { commonTo, inOneLine } from '../../src/trial/wording.ts';
 import { folder } from '../project/folder.ts';
 
-const SUBJECT = { name: 'adds #1', file: 'a.test.ts', text: '// a remark\nsum(price.typo)' };
+const SUBJECT = {
+  name: 'adds #1',
+  file: 'a.test.ts',
+  text: "import { sum } from './sum';\nsum(1).a.b;\nif (sum(1)) throw new Error('no');\n\nthrow new Error('no');",
+};
 const OWN = { file: 'a.test.ts', name: 'suite > adds #1' };
+const FILE = { ...OWN, name: '' };
+const COPY = { root: '/c o/p', tmp: '/c o/tmp' };
 const failing = (kind: Failure['kind'], message: string, more: Partial<Failure> = { test: OWN }): Partial<Run> => ({
   failures: [{ kind, message, ...more }],
 });
+const throwing = (error: string, places: string[], kind: Failure['kind'] = 'throw'): Partial<Run> => {
+  const trace = [error, ...places.map((place) => `    at f (${place}:1)`)].join('\n');
+  const test = kind === 'load' ? FILE : kind === 'exit' ? undefined : OWN;
+  return failing(kind, error, { test, thrown: thrownIn(trace, COPY, '') });
+};
 
 test.for<[string, Partial<Run>]>([
   ['failed', failing('assertion', 'expected 1')],
-  ['failed', failing('throw', 'out of range')],
-  ['failed', failing('throw', 'price is not a function')],
-  ['failed', failing('throw', "Cannot read properties of undefined (reading 'remark')")],
+  ['failed', failing('throw', 'with no stack')],
   ['failed', failing('throw', 'no', { title: 'adds \\#1' })],
   ['failed', failing('throw', 'no', { test: { file: 'dist/a.test.js', name: 'adds #1' } })],
-  ['faulty', failing('throw', 'price.typo is not a function')],
-  ['faulty', failing('load', 'no', { test: { ...OWN, name: '' } })],
+  ['failed', throwing('TypeError: x', ['file:///c%20o/p/sum.ts:1', 'a.test.ts:2'])],
+  ['failed', throwing('TypeError: x', ['node_modules/dep/a.js:1', 'sum.ts:1', 'a.test.ts:2'])],
+  ['failed', throwing('Error: x', ['node_modules/dep/a.js:1'])],
+  ['failed', throwing('TypeError: x', ['node_modules/chai/chai.js:1', 'a.test.ts:2'])],
+  ['failed', throwing('Error: by a matcher that hides its frames', ['a.test.ts:2'])],
+  ['failed', throwing('Error: no', ['a.test.ts:3'])],
+  ['failed', throwing('Error: no', ['a.test.ts:5', 'sum.ts:1', 'a.test.ts:2'])],
+  ['failed', throwing('Error: x', ['sum.ts:1', 'a.test.ts:2'], 'load')],
+  ['failed', throwing('Error: x', ['sum.ts:1', 'a.test.ts:2'], 'hook')],
+  ['failed', throwing('AssertionError: x', ['a.test.ts:2'], 'exit')],
+  ['failed', throwing('1 test failed', [], 'exit')],
+  ['faulty', throwing('TypeError: x', ['a.test.ts:2'])],
+  ['faulty', throwing('TypeError: x', ['test/helper.ts:1', 'a.test.ts:2'])],
+  ['faulty', throwing('ReferenceError: x', ['a.test.ts:2', 'sum.ts:1', 'a.test.ts:2'])],
+  ['faulty', throwing('Error: x', ['node_modules/dep/a.js:1', 'a.test.ts:2'])],
+  ['faulty', throwing('Error: ENOENT', ['node:fs:1', 'a.test.ts:2'])],
+  ['faulty', throwing('Error: no', ['a.test.ts:5'])],
+  ['faulty', throwing('Error: as the module loads', ['sum.ts:1', 'a.test.ts:1'], 'load')],
+  ['faulty', throwing('Error: as the module loads', ['sum.ts:1'], 'exit')],
+  ['faulty', throwing('Exception during run: Error: Cannot find module', ['a.test.ts:1'], 'exit')],
+  ['faulty', failing('load', 'no', { test: FILE })],
   ['faulty', failing('throw', 'test failed', { title: 'test/a.test.ts' })],
   ['faulty', failing('throw', 'ImportError: Failed to import test module', { title: '_FailedTest > a' })],
   ['faulty', failing('hook', 'no')],
@@ -29,12 +60,31 @@ test.for<[string, Partial<Run>]>([
   ['faulty', { end: 'passed', testCount: 0 }],
   ['void', failing('throw', 'Test timed out in 5000ms.')],
   ['void', { end: 'timed-out' }],
+  ['void', { end: 'out-of-memory' }],
+  ['void', { end: 'passed', exitedEarly: true }],
   ['void', { ...failing('assertion', 'no'), blocked: ['/etc/a'] }],
   ['passed', failing('assertion', 'no', { test: { ...OWN, name: 'also adds #1' } })],
   ['passed', failing('assertion', 'no', { test: { ...OWN, file: 'b.test.ts' } })],
+  ['passed', throwing('AssertionError: x', ['b.test.ts:2'], 'exit')],
 ])('%s: %j', ([kind, facts]) => {
   const run = { end: 'failed', failures: [], blocked: [], altered: [], ...facts } as Run;
-  expect(evidenceOf(run, SUBJECT, false, (word) => word === 'price').kind).toBe(kind);
+  expect(evidenceOf(run, SUBJECT, false).kind).toBe(kind);
+});
+
+test('words a failure the same way each time', () => {
+  const said = '\u001B[31mno\u001B[39m <A at 0x7f12ab34cd56> /tmp/x1/y localhost:41234 pid 77 in 0.31s';
+  expect(inOneLine(said)).toBe('no <A at 0x…> /tmp/… localhost:… pid … in …');
+  expect(commonTo('got id-4f2 for 3', 'got id-a91 for 3')).toBe('got … for 3');
+  expect(commonTo('got a b, then 3', 'got c, then 3')).toBe('got …, then 3');
+});
+
+test.for<[boolean, string, string]>([
+  [false, 'a.test.ts', "import { expect } from 'vitest';\nimport { sum } from './sum';\nit('sum', () => expect(1).toBe(2));"],
+  [true, 'a.test.ts', "import {\n  LIMIT,\n} from './sum';\nit('is', () => expect(LIMIT).toBe(2));"],
+  [false, 'test_a.py', 'import pytest\nfrom shop import fee\ndef test_a():\n    pytest.fail("fee")'],
+  [true, 'test_a.py', 'def test_a(client):\n    assert client.get("/").ok'],
+])('concerns the project, with no run to tell: %s, %s', ([concerns, file, text]) => {
+  expect(concernsProject({ file, text }, undefined)).toBe(concerns);
 });
 
 test('reads the lines that a checker names in the proposed files', () => {

@@ -64,7 +64,9 @@ function traceOf(error: unknown, depth = 0): string {
   const { name, message, stack, cause, errors } = Object(error) as Record<string, unknown>;
   const frames = typeof stack === 'string' ? (stack.match(/^ +at .*/gm) ?? []) : [];
   const said = typeof message === 'string' ? message : typeof error === 'string' ? error : '';
-  const own = [typeof name === 'string' ? `${name}: ${said}` : said, ...new Set(frames)].join('\n');
+  // Jest passes on only the message and the stack.
+  const kind = name ?? /^\w*Error(?=:)/.exec(typeof stack === 'string' ? stack : '')?.[0];
+  const own = [typeof kind === 'string' ? `${kind}: ${said}` : said, ...new Set(frames)].join('\n');
   const inner: unknown = cause ?? (Array.isArray(errors) ? errors[0] : undefined);
   // An assertion on an error is still an assertion.
   return inner && typeof inner === 'object' && name !== 'AssertionError' && depth < DEEPEST_CAUSE

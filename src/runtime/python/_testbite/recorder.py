@@ -69,12 +69,13 @@ class Sites(dict[int, None]):
 _sites = Sites()
 
 
-def start() -> None:
+def start(notes_looks: bool) -> None:
     _sites.pid = _getpid()
     # The profiler does not see the calls of a partial.
     builtins.__testbite_sites__ = functools.partial(_sites.__getitem__)  # type: ignore[attr-defined]
     guard.on_read = _note_read
-    guard.listeners["object.__getattr__"] = _note_look
+    if notes_looks:
+        guard.listeners["object.__getattr__"] = _note_look
 
 
 @contextlib.contextmanager
