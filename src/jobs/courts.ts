@@ -102,7 +102,17 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
       const terms = isStrict ? { plain: strictPlain, yardstick: yardstickFor(earlier) } : { plain };
       const close = (): Promise<void> => bench.close();
       const mutants = { targets, missed, caught };
-      return { root: project.root, bench, ...terms, isStrict, bearsInstrumenting, earlier, ...mutants, onProgress, close };
+      return {
+        root: project.root,
+        bench,
+        ...terms,
+        isStrict,
+        bearsInstrumenting,
+        earlier,
+        ...mutants,
+        onProgress,
+        close,
+      };
     },
     async requireGreenWhenStrict(earlier) {
       await yardstickFor(earlier).usual();

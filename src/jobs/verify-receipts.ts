@@ -80,7 +80,11 @@ async function follow(project: Project, file: string, pledges: Pledge[], python?
   return ids.map((id) => (mutants.has(id) ? { source, mutant: mutants.get(id)! } : undefined));
 }
 
-export async function replayPledge(replayer: Replayer, setting: Setting, { receipt, text, now }: Pledge): Promise<Told> {
+export async function replayPledge(
+  replayer: Replayer,
+  setting: Setting,
+  { receipt, text, now }: Pledge,
+): Promise<Told> {
   const { source, mutant } = now!;
   const edit = new Map([[source.file, applyMutant(source.text, mutant)]]);
   const subject = { ...receipt, text };

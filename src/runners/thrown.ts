@@ -16,7 +16,8 @@ const NODE_FRAME =
   /^\s+(?:(?:at|❯) (?:.*? \(|(?:async |(?:new )?[\w$.<>]+ (?=\S+$))?)|\S.*? \(|(?=\/|file:))(file:\/\/)?((?:node:)?[^:?]+)(?:\?\S*)?:(\d+):\d+\)?(?: \{)?$/;
 /** Python's own, and pytest's. */
 const PYTHON_FRAME = /^\s*File "(.+)", line (\d+)|^(\S.*\.py):(\d+):(?: in \S+| [\w.]*)?$/;
-const HEADING = /^\s*(?:Uncaught |Exception during run: |Got (?:error: )?)?((?:\w+\.)*\w*(?:Error|Exception))\b(?: \[\w+\])?(?::|$)/;
+const HEADING =
+  /^\s*(?:Uncaught |Exception during run: |Got (?:error: )?)?((?:\w+\.)*\w*(?:Error|Exception))\b(?: \[\w+\])?(?::|$)/;
 /** As Node.js, Vitest, Jest and fast-check 3 bring in the error that another wraps. */
 const CAUSE = /^\s*(?:\[cause\]: |Caused by: |Cause:$|(?=Got (?:error: |\w*Error\b)))/m;
 const PYTHON_CHAIN = /^(?:Traceback \(most recent call last\):|(?:During handling of the|The) above exception.*)$/m;

@@ -2,7 +2,7 @@
 
 import { isUnsure, type Overlay, type Run, type Unsure } from '../core/run.ts';
 import type { Assemble } from './company.ts';
-import { type Hearing, type Manner, unsettlingOf, VARIES, WARY_RUNS } from './hearing.ts';
+import { type Hearing, type Manner, mannerOf, VARIES, WARY_RUNS } from './hearing.ts';
 import type { Lane } from './lane.ts';
 
 export class Cohort {
@@ -46,8 +46,13 @@ export class Cohort {
   /** `undefined` when some of the tests did not run, so that it does not say which pass. */
   failingIn(run: Run | Unsure): Hearing[] | undefined {
     const failing = this.members.filter((member) => member.read(run, this.text).kind !== 'passed');
-    const isShort = !isUnsure(run) && (run.testCount ?? Infinity) < this.members.length;
-    return failing.length === 0 && (isShort || isUnsure(run) || run.end !== 'passed') ? undefined : failing;
+    return failing.length === 0 && (isUnsure(run) || run.end !== 'passed' || this.#isShort(run)) ? undefined : failing;
+  }
+
+  #isShort({ testCount = Infinity, totalRun = Infinity }: Run): boolean {
+    const { length } = this.members;
+    const withOne = Math.min(...this.members.map((member) => member.totalRun ?? Infinity));
+    return testCount < length || (totalRun < withOne + length - 1 && withOne !== Infinity);
   }
 }
 
@@ -64,11 +69,11 @@ export async function withstandTogether(
   lane: Lane,
 ): Promise<Cohort | undefined> {
   let members = hearings;
-  for (let round = 0; members.length > 1; ) {
+  for (let round = 0; members.length > 1;) {
     const cohort = await Cohort.of(members, assemble);
     const rounds = members.every(({ isCalm }) => isCalm) ? 0 : WARY_RUNS;
     let failing: Hearing[] | undefined;
-    do failing = cohort.failingIn(await cohort.run(lane, { sources: rewritten, unsettles: unsettlingOf(round, { isStrict }) }));
+    do failing = cohort.failingIn(await cohort.run(lane, { sources: rewritten, ...mannerOf(round, isStrict) }));
     while (failing?.length === 0 && ++round <= rounds);
     if (failing?.length === 0) return cohort;
     if (!failing || failing.length === members.length) return undefined;

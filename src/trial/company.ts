@@ -118,7 +118,9 @@ export class Company {
 function namedBy({ run, places = [] }: Objection, hearings: Hearing[], files: Overlay): Map<Hearing, string> {
   const named = new Map<Hearing, string>();
   for (const hearing of hearings) {
-    const evidence = run?.failures.some((one) => isOfTest(one, hearing.proposal.name)) && hearing.read(run, files.get(hearing.proposal.file)!);
+    const evidence =
+      run?.failures.some((one) => isOfTest(one, hearing.proposal.name)) &&
+      hearing.read(run, files.get(hearing.proposal.file)!);
     if (evidence && evidence.kind !== 'passed')
       named.set(hearing, `it passes alone, but not beside the rest of the suite: ${evidence.message}`);
   }

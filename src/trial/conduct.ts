@@ -15,7 +15,7 @@ const IMPORT =
   /^[ \t]*(?:from +\S+ +import +(?:\([^)]*\)|.*)|import +[\w., ]+$|import\b[^'"]*['"].*)|\b(?:const|let|var)\b(?:[^=;]*=\s*(?:await +)?(?:require|import)\([^)]*\)[\w.]*)+/gm;
 const TEST_TOOL =
   /['"](?:node:)?(?:test|assert(?:\/strict)?|vitest|@jest\/globals|mocha|chai|fast-check)['"]|^\s*(?:from|import) +(?:pytest|unittest|hypothesis|django\.test|__future__)\b/;
-const KEYWORDS = /^(?:import|from|as|const|let|var|await|type|require)$/;
+const KEYWORDS = /^(?:import|from|as|const|let|var|await|type|require|pytest|unittest)$/;
 const NOT_CODE = /(["'])(?:\\.|(?!\1).)*\1|(?:\/\/|#).*/g;
 
 /** From its text alone. */
@@ -28,7 +28,9 @@ export function faultInText({ text }: TestFile): string | undefined {
 export async function flawOf({ file, text }: TestFile, root: string): Promise<string | undefined> {
   try {
     const tests = (await languageOf(file)?.tests({ file, text }, { root })) ?? [];
-    const flaws = tests.map(({ suspicion: one }) => (one && !one.isUncertain && !one.mayRelyOnThrow ? one.flaw : undefined));
+    const flaws = tests.map(({ suspicion: one }) =>
+      one && !one.isUncertain && !one.mayRelyOnThrow ? one.flaw : undefined,
+    );
     return flaws[0] && flaws.every(Boolean) ? FLAWS[flaws[0]] : undefined;
   } catch (error) {
     // Its first run says more of a test that does not parse.
@@ -64,7 +66,9 @@ export function concernsProject(test: TestFile, run: Run | undefined): boolean {
   const { byTest, filesRun } = run?.coverage ?? {};
   const seen = [...(filesRun?.[test.file] ?? []).map((file) => ({ file })), ...framesOf(run)];
   if (seen.some((frame) => isOfCode(frame, test.file)) || byTest?.some(({ sites }) => sites.length > 0)) return true;
-  const mayBeUnseen = byTest ? reachesOutside(run!.contact) : /\bdef test\w*\((?!(?:self)?\))|\bself\.client\b/.test(test.text);
+  const mayBeUnseen = byTest
+    ? reachesOutside(run!.contact)
+    : /\bdef test\w*\((?!(?:self)?\))|\bself\.client\b/.test(test.text);
   return mayBeUnseen || usesImport(test.text);
 }
 

@@ -47,7 +47,8 @@ export class Contest {
     let done = 0;
     await bench.each(contested, async (mutant, lane) => {
       for (const rival of rivalsFor(mutant)) {
-        if (!(await this.#isSuspect(rival, mutant, lane, false)) || !(await this.#proves(rival, mutant, lane))) continue;
+        if (!(await this.#isSuspect(rival, mutant, lane, false)) || !(await this.#proves(rival, mutant, lane)))
+          continue;
         killers.set(mutant, rival);
         break;
       }

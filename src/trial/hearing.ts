@@ -20,11 +20,12 @@ interface Observed {
   evidence: Evidence;
   run?: Run;
   isAlone: boolean;
+  isPlain?: boolean;
 }
 
-/** The first round is run as it is. A witness is known to depend on neither the clock nor chance. */
-export function unsettlingOf(round: number, { isStrict }: Pick<Court, 'isStrict'>): number | undefined {
-  return isStrict && round > 0 ? round - 1 : undefined;
+/** For a round of runs, from 0. A witness is known to need neither the clock, nor chance, nor any text. */
+export function mannerOf(round: number, isStrict: boolean): Manner {
+  return !isStrict ? {} : round === 0 ? { isBlind: true } : { unsettles: round - 1 };
 }
 
 export class Hearing {
@@ -42,6 +43,8 @@ export class Hearing {
   /** Whatever it read would have been seen. */
   isWatched = false;
   usualMs = 0;
+  /** How many tests the plain command ran with it, where that was how it ran. */
+  totalRun: number | undefined;
   readonly #court: Court;
   /** Absent when that is not known. */
   #coverage: Run['coverage'];
@@ -68,10 +71,13 @@ export class Hearing {
     const fault = faultInText(this.proposal);
     if (fault) return this.sendBack(fault);
     if (this.#court.isStrict) this.#flaw = await flawOf(this.proposal, this.#court.root);
-    const { evidence, run } = await this.observe(lane, {});
+    const { evidence, run, isPlain } = await this.observe(lane, {});
     this.usualMs = run?.durationMs ?? 0;
+    this.totalRun = run?.totalRun;
     if (evidence.kind === 'void') return this.rule('broken', evidence.message);
     if (evidence.kind === 'varies') return this.rule('flaky', VARIES);
+    const lacksTotals = isPlain && run?.totalRun === undefined && usual?.totalRun !== undefined;
+    if (lacksTotals && evidence.kind === 'passed') return this.rule('broken', 'it ends the test process');
     const litter = run && usual && litterOf(run, usual);
     if (litter && evidence.kind === 'passed') return this.rule('broken', litter);
     if (evidence.kind !== 'passed') this.failure = evidence;
@@ -84,11 +90,12 @@ export class Hearing {
     const { proposal } = this;
     const reading = run && isAlone && readingIn(run, proposal, this.#court.targets);
     if (reading) return this.rule('broken', reading);
-    if (evidence.kind === 'faulty' && run?.testCount === 0 && run.end === 'passed') return this.sendBack(evidence.message);
+    if (evidence.kind === 'faulty' && run?.testCount === 0 && run.end === 'passed')
+      return this.sendBack(evidence.message);
     this.#concernsProject = concernsProject(proposal, run);
     if (!run?.coverage || evidence.kind !== (this.failure?.kind ?? 'passed')) {
       if (!this.failure && evidence.kind === 'failed' && this.#court.bearsInstrumenting)
-        await this.#objectTo(lane, instrumented, 'probes are added to the source, which behaves the same');
+        await this.#objectTo(lane, { sources: instrumented }, 'probes are added to the source, which behaves the same');
       return;
     }
     const leftover = this.#court.isStrict && !this.failure && leftoverIn(run, proposal);
@@ -108,7 +115,10 @@ export class Hearing {
     const rounds = !isFinding || this.isCalm ? 0 : this.#coverage?.byTest ? WARY_RUNS : WARY_RUNS / 2;
     for (let round = 0; round <= rounds; round++) {
       // No finding may owe anything to what another test has left in a warm process.
-      const { evidence } = await this.observe(lane, { fresh: isFinding && round === 0, unsettles: unsettlingOf(round, this.#court) });
+      const { evidence } = await this.observe(
+        lane,
+        round === 0 ? { fresh: isFinding } : mannerOf(round, this.#court.isStrict),
+      );
       if (evidence.kind !== failure.kind) return this.rule('flaky', VARIES);
       if (round === 0) failure.message = commonTo(failure.message, evidence.message);
     }
@@ -119,9 +129,10 @@ export class Hearing {
   /** Whether it passes under a harmless rewrite, and goes on passing. */
   async withstand(lane: Lane, rewritten: Overlay): Promise<void> {
     for (let round = 0; round <= (this.isCalm ? 0 : WARY_RUNS); round++) {
-      if ((await this.observe(lane, { sources: rewritten, unsettles: unsettlingOf(round, this.#court) })).evidence.kind === 'passed') continue;
+      const manner = { sources: rewritten, ...mannerOf(round, this.#court.isStrict) };
+      if ((await this.observe(lane, manner)).evidence.kind === 'passed') continue;
       if (round > 0) return this.rule('flaky', VARIES);
-      return this.#objectTo(lane, rewritten, 'only the spacing and the comments of the source change');
+      return this.#objectTo(lane, manner, 'only the spacing of the source changes, or its text is hidden');
     }
   }
 
@@ -164,8 +175,13 @@ export class Hearing {
 
   async observe(lane: Lane, manner: Manner): Promise<Observed> {
     const { file, text } = this.proposal;
-    const { run, isAlone } = await lane.run({ ...manner, file, text });
-    return { evidence: evidenceOf(run, this.proposal, isAlone), run: isUnsure(run) ? undefined : run, isAlone };
+    const { run, isAlone, isPlain } = await lane.run({ ...manner, file, text });
+    return {
+      evidence: evidenceOf(run, this.proposal, isAlone),
+      run: isUnsure(run) ? undefined : run,
+      isAlone,
+      isPlain,
+    };
   }
 
   /** From a run of this text of its file, which holds other tests too. */
@@ -174,9 +190,9 @@ export class Hearing {
   }
 
   /** It has failed once on sources that behave as the present ones do. Either it looks at them, or it varies. */
-  async #objectTo(lane: Lane, sources: Overlay, change: string): Promise<void> {
+  async #objectTo(lane: Lane, manner: Manner, change: string): Promise<void> {
     for (let round = 0; round < (this.isCalm ? 1 : WARY_RUNS / 2); round++) {
-      const isSteady = (await this.observe(lane, { sources })).evidence.kind !== 'passed';
+      const isSteady = (await this.observe(lane, manner)).evidence.kind !== 'passed';
       if (!isSteady || (await this.observe(lane, {})).evidence.kind !== 'passed') return this.rule('flaky', VARIES);
     }
     this.rule('broken', `it fails when ${change}`);

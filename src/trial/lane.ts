@@ -3,10 +3,19 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { once } from '../core/once.ts';
-import { isUnsure, type Limits, type Overlay, type Plan, PLAIN, type Run, type TestRef, type Unsure } from '../core/run.ts';
+import {
+  isUnsure,
+  type Limits,
+  type Overlay,
+  type Plan,
+  PLAIN,
+  type Run,
+  type TestRef,
+  type Unsure,
+} from '../core/run.ts';
 import type { Copies, Suite, Suites, Worker } from '../core/runner.ts';
 import { patientLimits } from '../engine/limits.ts';
-import { unsettled } from './unsettling.ts';
+import { blinded, unsettled } from './unsettling.ts';
 
 /** A test that eats memory gets there in a second or two. */
 const MOST_MEMORY_MB = 2048;
@@ -33,6 +42,8 @@ export interface Order extends Pick<Plan, 'mutant' | 'record' | 'fresh'> {
   bail?: boolean;
   /** Which of the ways to show it another clock, or other draws. */
   unsettles?: number;
+  /** It fails if it asks for the text or the bytecode of a function. */
+  isBlind?: boolean;
   /** Stands in for source files. */
   sources?: Overlay;
   /** About how long it takes, for a run that may be given up early. */
@@ -62,12 +73,12 @@ export class Lane {
     return worker !== undefined && !isUnsure(worker) && worker.groups.some(({ files }) => files.includes(file));
   }
 
-  /** `isAlone` says that no test outside the file ran. */
-  async run(order: Order): Promise<{ run: Run | Unsure; isAlone: boolean }> {
+  /** `isAlone` says that no test outside the file ran, and `isPlain` that the plain command ran it. */
+  async run(order: Order): Promise<{ run: Run | Unsure; isAlone: boolean; isPlain?: boolean }> {
     const { suites, namesFiles } = this.#premises;
     const quick = isUnsure(suites.fast) ? suites.fast : await this.#runOn(suites.fast, order);
     if (!isUnsure(quick) || order.mutant?.site !== undefined) return { run: quick, isAlone: true };
-    return { run: await this.#runOn(suites.reference, order), isAlone: namesFiles };
+    return { run: await this.#runOn(suites.reference, order), isAlone: namesFiles, isPlain: true };
   }
 
   async close(): Promise<void> {
@@ -79,13 +90,18 @@ export class Lane {
   #workerOf(suite: Suite): Promise<Worker | Unsure> {
     const { copies, signal } = this.#premises;
     // Workers that are given the same copies share one of them, and each lane lays files of its own.
-    const own: Copies = Object.create(copies.strict, { lasting: { value: false }, strict: { get: () => own } }) as Copies;
-    return once(this.#workers, suite, () => suite.open({ copies: own, number: this.#number, overlay: this.#blanks }, signal));
+    const own: Copies = Object.create(copies.strict, {
+      lasting: { value: false },
+      strict: { get: () => own },
+    }) as Copies;
+    return once(this.#workers, suite, () =>
+      suite.open({ copies: own, number: this.#number, overlay: this.#blanks }, signal),
+    );
   }
 
   async #runOn(suite: Suite, order: Order): Promise<Run | Unsure> {
     const { suites, namesFiles, setAside, suiteMs, signal } = this.#premises;
-    const text = order.unsettles === undefined ? order.text : unsettled(order, order.unsettles);
+    const text = order.isBlind ? blinded(order) : unsettled(order, order.unsettles);
     const { file, isWhole, sources = PLAIN, mutant, record, usualMs, fresh, bail = false } = order;
     const worker = await this.#workerOf(suite);
     if (isUnsure(worker)) return worker;

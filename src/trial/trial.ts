@@ -106,7 +106,8 @@ export class Trial {
     const { missed, caught } = this.#court;
     if (missed.length + caught.length === 0) return hearing.rule('unproven', 'there is no mutant for it to face');
     const killers = new Map([...kept].flatMap(([killer, kills]) => kills.map((mutant) => [mutant, killer] as const)));
-    const verdictOn = (mutant: Mutant): boolean | undefined => hearing.kills.get(mutant) ?? hearing.suspects.get(mutant);
+    const verdictOn = (mutant: Mutant): boolean | undefined =>
+      hearing.kills.get(mutant) ?? hearing.suspects.get(mutant);
     const reached = [...killers.keys(), ...caught].filter((one) => hearing.reaches(one) && verdictOn(one) !== false);
     const rankOf = (mutant: Mutant): number =>
       verdictOn(mutant) ? 0 : hearing.proposal.aims.includes(mutant) ? 1 : hearing.runs(mutant) ? 2 : 3;

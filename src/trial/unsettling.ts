@@ -1,5 +1,6 @@
-/** Runs a test on another day, and with unlikely draws, since plain repeats would miss that it depends on either. */
+/** Shows a test another day, unlikely draws, or functions with no text. Plain repeats would miss that it needs these. */
 
+import { posix } from 'node:path';
 import { owns as isPython } from '../languages/python/files.ts';
 import type { TestFile } from './blame.ts';
 
@@ -52,14 +53,44 @@ def bend(real, bent):
 for name in ("random", "uniform", "randint", "randrange", "choice"):
     setattr(random, name, bend(getattr(random, name), getattr(Bent(), name)))`;
 
-/** The text for the nth further run of a test, from 0. Each line keeps its number. */
-export function unsettled({ file, text }: TestFile, nth: number): string {
-  const name = file.slice(file.lastIndexOf('/') + 1);
+const javaScriptBlindfold = (name: string): string => `{
+  const real = Function.prototype.toString;
+  Function.prototype.toString = function toString() {
+    const caller = new Error().stack.split('\\n').slice(2).find((frame) => /:\\d+/.test(frame)) ?? '';
+    if (caller.includes(${JSON.stringify(name)})) throw new Error('The text of a function is hidden.');
+    return real.call(this);
+  };
+}`;
+
+const pythonBlindfold = (name: string): string => `import inspect, sys
+def refuse(through):
+    frame = sys._getframe(2)
+    while frame and frame.f_globals.get("__name__") == through:
+        frame = frame.f_back
+    if frame and str(frame.f_globals.get("__file__")).endswith(${JSON.stringify(name)}):
+        raise SystemExit("The text and the bytecode of a function are hidden.")
+def findsource(*args, real=inspect.findsource, **named):
+    refuse("inspect")
+    return real(*args, **named)
+inspect.findsource = findsource
+sys.addaudithook(lambda event, args: event == "object.__getattr__" and args[1] == "__code__" and refuse("dis"))`;
+
+/** The text for the nth further run of a test, from 0. */
+export function unsettled({ file, text }: TestFile, nth: number | undefined): string {
+  if (nth === undefined) return text;
+  const name = posix.basename(file);
   const [clock, draws] = isPython(file) ? [PYTHON_CLOCK, pythonDraws] : [JAVASCRIPT_CLOCK, javaScriptDraws];
   const isSeeded = /\brandom\.seed\b|\bfrom random import .*\bseed\b/.test(text);
   const code = [clock, ...(isSeeded ? [] : [draws(0, name), draws(1 - SPREAD, name)])][nth];
-  if (code === undefined) return text;
-  // As a string, it is safe from type checks.
+  return code === undefined ? text : withPrelude({ file, text }, code);
+}
+
+export function blinded(test: TestFile): string {
+  return withPrelude(test, (isPython(test.file) ? pythonBlindfold : javaScriptBlindfold)(posix.basename(test.file)));
+}
+
+/** As a string, it is safe from type checks. Each line keeps its number. */
+function withPrelude({ file, text }: TestFile, code: string): string {
   return isPython(file)
     ? text.replace(PYTHON_START, (start) => `${start}exec(${JSON.stringify(code)}, {}); `)
     : text.replace(JAVASCRIPT_START, (start) => `${start};globalThis.eval(${JSON.stringify(code)});`);

@@ -17,7 +17,7 @@ const PASSING: [RegExp, string][] = [
   [/\b0x[\da-f]{6,}\b/gi, '0x…'],
   [/\b(id=')\d{6,}'/g, "$1…'"],
   [/(\$TMPDIR|(?<![\w.])\/tmp)\/[^\s'"`:)]+/g, '$1/…'],
-  [/(\blocalhost|\b127\.0\.0\.1|\b0\.0\.0\.0|\[?::1?\]?)(:|', )\d{4,5}\b/g, '$1$2…'],
+  [/(\blocalhost|\b127\.0\.0\.1|\b0\.0\.0\.0|\[?::1?\]?)(:|', )\d{5}\b/g, '$1$2…'],
   [/\b(pid|port)([ =:]+)\d+/gi, '$1$2…'],
   [/\(node:\d+\)/g, '(node)'],
   [/\b(in|took|after|duration(?:_ms)?:?|Time:) +[\d.]+ ?(?:ms|s|seconds)\b/gi, '$1 …'],

@@ -80,6 +80,7 @@ function hasLost(before: Run, after: Run | Unsure): boolean {
   const namesIn = ({ failures }: Run): string[] => failures.flatMap((failure) => testOf(failure)?.name || []);
   const [old, present] = [namesIn(before), namesIn(after)];
   // A command that stops at its first failure may now stop at a new test, and only the end of a long output is kept.
-  const isComparable = old.length > 1 && present.length < old.length && (after.totalRun ?? 0) >= (before.totalRun ?? Infinity);
+  const isComparable =
+    old.length > 1 && present.length < old.length && (after.totalRun ?? 0) >= (before.totalRun ?? Infinity);
   return isComparable && old.some((name) => !present.includes(name));
 }

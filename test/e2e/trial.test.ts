@@ -1,6 +1,7 @@
 /** The trial, with real runners and a proposal for each way to end. */
 
 import { expect, test } from 'vitest';
+import type { TestChoice } from '../../src/core/result.ts';
 import { isolate } from '../project/folder.ts';
 import { needToolchain } from './project.ts';
 import { type Cases, expectRulings, strictCourt, type Style, venueFor } from './trial.ts';
@@ -63,7 +64,11 @@ test('accounts for each proposal under Mocha', async () => {
     'greps the source': ['lib.rest(1); require("child_process").execSync("grep -q % lib.js")', 'trivial', 'no mutant'],
     'never ends': ['return new Promise(() => {})', 'broken', 'does not finish'],
     exits: ['assert.equal(lib.rest(7), 3); process.exit(0)', 'broken', 'ends the test process'],
-    'leaves a process': ['require("child_process").spawn("sleep", ["9"], { stdio: "ignore" }).unref()', 'repair', 'leaves a process'],
+    'leaves a process': [
+      'require("child_process").spawn("sleep", ["9"], { stdio: "ignore" }).unref()',
+      'repair',
+      'leaves a process',
+    ],
     'is focused': ['});\nit.only("x", () => {', 'repair', '`only`'],
     'throws dice': ['assert.equal(lib.rest(7), 3); assert.ok(Math.random() < 0.999)', 'flaky', 'varies'],
     'reads the date': [`assert.equal(lib.rest(7), 3); assert.ok(Date.now() < ${Date.now() + 1e9})`, 'flaky', 'varies'],
@@ -74,7 +79,11 @@ test('accounts for each proposal under Mocha', async () => {
     'comes second': ['assert.equal(lib.fee(100), 0)', 'redundant', '"comes first" kills'],
     'spoils the suite': ['assert.equal(lib.half(8), 4); lib.state.isSpoiled = true', 'broken', 'command fails with it'],
     'steps in': ['assert.equal(lib.half(8), 4); lib.state.isUsed = true', 'delivered', 'kills 2 mutants'],
-    'needs to be alone': ['assert.equal(lib.less(8), 5); assert.ok(!lib.state.isUsed)', 'broken', 'not among the other'],
+    'needs to be alone': [
+      'assert.equal(lib.less(8), 5); assert.ok(!lib.state.isUsed)',
+      'broken',
+      'not among the other',
+    ],
     'needs another': ['assert.ok(lib.state.isUsed)', 'flaky', 'only after other tests'],
     'blunts the suite': ['assert.equal(lib.rest(7), 3); assert.strictEqual = () => {}', 'broken', 'from failing'],
   });
@@ -108,7 +117,11 @@ interface Removed {
     },
     'vitest-4',
   );
-  const style: Style = { file: 'a.test.ts', head, test: (name, body) => `it('${name}', async (context) => {\n  ${body}\n});\n` };
+  const style: Style = {
+    file: 'a.test.ts',
+    head,
+    test: (name, body) => `it('${name}', async (context) => {\n  ${body}\n});\n`,
+  };
   const property = (body: string): string =>
     `const fc = await import('fast-check');\nfc.assert(fc.property(fc.nat(), (n) => ${body}), { seed: 1 })`;
   await expectRulings(strictCourt(venue, style), style, {
@@ -122,9 +135,13 @@ interface Removed {
     exits: ['lib.fee(1); process.exit(0)', 'repair', 'process.exit'],
     'leaves a timer': ['expect(lib.half(8)).toBe(4); setInterval(() => {}, 1000)', 'repair', 'leaves a timer'],
     'is skipped': ['context.skip()', 'repair', 'skipped'],
-    'finds no element': [`const { getByText } = await import('@testing-library/dom');
+    'finds no element': [
+      `const { getByText } = await import('@testing-library/dom');
   const { JSDOM } = await import('jsdom');
-  getByText(JSDOM.fragment('<p>' + lib.fee(1)), '4')`, 'finding', 'Unable to find'],
+  getByText(new JSDOM('<p>' + lib.fee(1)).window.document.body, '4')`,
+      'finding',
+      'Unable to find',
+    ],
   });
 });
 
@@ -134,10 +151,17 @@ test.for<[string, string, string, string?]>([
   ['a plain command', 'mocha-12', 'false', 'node --test --test-reporter=tap'],
 ])('reads the failures of %s', async ([, toolchain, script, testCommand]) => {
   const head = /^node/.test(testCommand ?? script) ? `const { it } = require('node:test');\n${REQUIRES}` : REQUIRES;
-  const files = { 'lib.js': LIBRARY.replace(/^exports.(half|less|rest|boxed).*\n/gm, ''), 'test/z.test.js': `${head}it('runs', () => assert.deepEqual([1, 500].map(lib.fee), [5, 0]));` };
+  const files = {
+    'lib.js': LIBRARY.replace(/^exports.(half|less|rest|boxed).*\n/gm, ''),
+    'test/z.test.js': `${head}it('runs', () => assert.deepEqual([1, 500].map(lib.fee), [5, 0]));`,
+  };
   const venue = await venueFor({ 'package.json': { scripts: { test: script } }, ...files }, toolchain, { testCommand });
   const style = its('test/a.test.js', head);
-  await expectRulings(strictCourt(venue, style), style, BLAME);
+  await expectRulings(strictCourt(venue, style), style, {
+    ...BLAME,
+    'prints a function': ['assert.ok(String(lib.fee).includes(">="))', 'broken', 'text'],
+    exits: ['process.exit(0)', testCommand ? 'trivial' : 'broken', testCommand ? 'no mutant' : 'ends the test process'],
+  });
 });
 
 test('refuses a suite that is red only under the strict policy', async () => {
@@ -180,8 +204,14 @@ const PYTHON_BLAME: Cases = {
 
 test('accounts for each proposal under pytest', async (context) => {
   needToolchain(context, 'python-9');
-  const old = 'import lib\ndef test_runs():\n    assert [lib.fee(1), lib.fee(500)] == [5, 0] and lib.rest(7) is not None\n';
-  const files = { 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "-p no:django -p no:xdist -p no:cov -p no:asyncio -p no:randomly"\n', 'lib.py': PYTHON, 'test_z.py': old };
+  const old =
+    'import lib\ndef test_runs():\n    assert [lib.fee(1), lib.fee(500)] == [5, 0] and lib.rest(7) is not None\n';
+  const files = {
+    'pyproject.toml':
+      '[tool.pytest.ini_options]\naddopts = "-p no:django -p no:xdist -p no:cov -p no:asyncio -p no:randomly"\n',
+    'lib.py': PYTHON,
+    'test_z.py': old,
+  };
   const venue = await venueFor(files, 'python-9');
   const style: Style = {
     file: 'test_a.py',
@@ -196,11 +226,19 @@ test('accounts for each proposal under pytest', async (context) => {
     test_expects_a_raise: ['with pytest.raises(ValueError): lib.fee(1)', 'finding', 'DID NOT RAISE'],
     test_asserts_as_it_loads: ['pass\nassert lib.fee(1) == 4', 'finding', 'assert 5 == 4'],
     test_has_a_false_property: [property('st.integers(0, 200)', 'assert lib.fee(n) == 5'), 'finding', 'n=100'],
-    test_is_unhealthy: [property('st.integers().filter(lambda n: n != n + 0)', 'lib.fee(n)'), 'repair', 'FailedHealthCheck'],
+    test_is_unhealthy: [
+      property('st.integers().filter(lambda n: n != n + 0)', 'lib.fee(n)'),
+      'repair',
+      'FailedHealthCheck',
+    ],
     test_is_skipped: ['pytest.skip()', 'repair', 'skipped'],
     test_inspects: ['assert "%" in inspect.getsource(lib.rest)', 'broken', 'text of lib.py'],
     test_reads_bytecode: ['lib.rest(1); assert 4 in lib.rest.__code__.co_consts', 'broken', 'bytecode'],
-    test_greps: ['lib.rest(1); assert subprocess.call(["grep", "-q", "%", "lib.py"]) == 0', 'broken', 'only by the text'],
+    test_greps: [
+      'lib.rest(1); assert subprocess.call(["grep", "-q", "%", "lib.py"]) == 0',
+      'broken',
+      'only by the text',
+    ],
     test_exits: ['assert lib.rest(7) == 3; os._exit(0)', 'broken', 'ends the test process'],
     test_leaves_a_file: ['open("notes.txt", "w").close()', 'broken', 'leaves notes.txt'],
     test_leaves_a_process: ['subprocess.Popen(["sleep", "9"])', 'repair', 'leaves a process'],
@@ -210,14 +248,25 @@ test('accounts for each proposal under pytest', async (context) => {
   });
 });
 
-test('reads the failures of unittest', async (context) => {
+test.for<[string, TestChoice]>([
+  ['unittest', { runner: 'unittest' }],
+  ['a plain Python command', { testCommand: 'python -m unittest' }],
+])('reads the failures of %s', async ([, choice], context) => {
   needToolchain(context, 'python-plain');
   const style: Style = {
     file: 'test_a.py',
     head: IMPORTS,
     test: (name, body) => `class Case_${name}(unittest.TestCase):\n  def ${name}(self):\n    ${body}\n`,
   };
-  const files = { 'lib.py': PYTHON, 'test_z.py': IMPORTS + style.test('test_runs', 'assert [lib.fee(1), lib.fee(500)] == [5, 0]') };
-  const venue = await venueFor({ 'pyproject.toml': '', ...files }, 'python-plain', { runner: 'unittest' });
-  await expectRulings(strictCourt(venue, style), style, PYTHON_BLAME);
+  const files = {
+    'lib.py': PYTHON,
+    'test_z.py': IMPORTS + style.test('test_runs', 'assert [lib.fee(1), lib.fee(500)] == [5, 0]'),
+  };
+  const venue = await venueFor({ 'pyproject.toml': '', ...files }, 'python-plain', choice);
+  await expectRulings(strictCourt(venue, style), style, {
+    test_inspects: ['assert ">=" in inspect.getsource(lib.fee)', 'broken', 'text'],
+    test_reads_bytecode: ['lib.fee(1); assert 100 in lib.fee.__code__.co_consts', 'broken', 'text'],
+    test_exits: ['os._exit(0)', 'broken', 'ends the test process'],
+    ...PYTHON_BLAME,
+  });
 });

@@ -79,7 +79,11 @@ test('words a failure the same way each time', () => {
 });
 
 test.for<[boolean, string, string]>([
-  [false, 'a.test.ts', "import { expect } from 'vitest';\nimport { sum } from './sum';\nit('sum', () => expect(1).toBe(2));"],
+  [
+    false,
+    'a.test.ts',
+    "import { expect } from 'vitest';\nimport { sum } from './sum';\nit('sum', () => expect(1).toBe(2));",
+  ],
   [true, 'a.test.ts', "import {\n  LIMIT,\n} from './sum';\nit('is', () => expect(LIMIT).toBe(2));"],
   [false, 'test_a.py', 'import pytest\nfrom shop import fee\ndef test_a():\n    pytest.fail("fee")'],
   [true, 'test_a.py', 'def test_a(client):\n    assert client.get("/").ok'],

@@ -95,10 +95,13 @@ export class PythonWorker implements Worker {
     const run = this.#runOf(finished, { first: START, last: START });
     if (isUnsure(run)) return run;
     if (!recording || !digests)
-      return run.end === 'passed' && !(plan.isOneOff && run.exitedEarly) ? { unsure: 'the tests run in a way that testbite does not know' } : run;
+      return run.end === 'passed' && !(plan.isOneOff && run.exitedEarly)
+        ? { unsure: 'the tests run in a way that testbite does not know' }
+        : run;
 
     const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
-    if (run.end === 'passed' && plan.overlay.size > 0 && !plan.isOneOff) Object.assign(this.#common, { atlas, passedFrom: [] });
+    if (run.end === 'passed' && plan.overlay.size > 0 && !plan.isOneOff)
+      Object.assign(this.#common, { atlas, passedFrom: [] });
     this.#noteInstalledTwin(recording.installed);
     const byTest = recording.tests.map(({ file, name, line, sites }) => ({
       file: this.#fromRoot(file),
@@ -120,7 +123,9 @@ export class PythonWorker implements Worker {
         onDisk: [],
         inSetup: [],
         read: atlas.filesRead(),
-        printedBy: recording.looks.flatMap(([by, at]) => (by !== at && isWithin(at, this.#copy.root) ? this.#fromRoot(by) : [])),
+        printedBy: recording.looks.flatMap(([by, at]) =>
+          by !== at && isWithin(at, this.#copy.root) ? this.#fromRoot(by) : [],
+        ),
         bypassed: [],
         byTest,
         filesRun: this.#filesRun(recording),
@@ -271,7 +276,8 @@ export class PythonWorker implements Worker {
       inputs: 'unknown',
       altered,
       created: within(this.#copy.root, finished.left),
-      exitedEarly: end === 'exited' && finished.at !== undefined && !finished.tearsDown && finished.failures.length === 0,
+      exitedEarly:
+        end === 'exited' && finished.at !== undefined && !finished.tearsDown && finished.failures.length === 0,
       blocked: [
         ...blocked,
         ...withheldFrom(

@@ -112,7 +112,9 @@ function explain(step: PlainStep, isBuild: boolean, result: StepResult, { copy, 
   const named = isBuild ? [] : failuresIn(withoutCopyPaths(output, copy), dir, plan.explains ? traced : undefined);
   if (named.length > 0) return named;
   const unnamed: Failure = { kind: isBuild ? 'build' : 'exit', message: describeEnding(step, result, copy) };
-  return [plan.explains && !isBuild && code !== undefined ? { ...unnamed, thrown: thrownIn(output, copy, dir) } : unnamed];
+  return [
+    plan.explains && !isBuild && code !== undefined ? { ...unnamed, thrown: thrownIn(output, copy, dir) } : unnamed,
+  ];
 }
 
 /** A compiler would reject instrumented code for its types, and leave coverage unknown. */

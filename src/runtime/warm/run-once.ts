@@ -67,9 +67,9 @@ export async function runOnce(
   };
   onExit = (code) => {
     if (driver.exited) {
- const report = { ...reportOf(driver.exited(code), watched, driver), exitedEarly: true };
- send(done(report, 'the tests ended it'));
-}
+      const report = { ...reportOf(driver.exited(code), watched, driver), exitedEarly: true };
+      send(done(report, 'the tests ended it'));
+    }
   };
   const outcome = await driver.run({ context: context as never, order, stale, contacts });
   onExit = undefined;

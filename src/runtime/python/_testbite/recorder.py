@@ -111,7 +111,9 @@ def finish() -> Message:
         "testsRun": tests_run,
         "looks": sorted(_looks),
         "leftProcess": _has_live_child(),
-        "leftTimer": any(isinstance(thread, threading.Timer) and not thread.finished.is_set() for thread in threading.enumerate()),
+        "leftTimer": any(
+            isinstance(thread, threading.Timer) and not thread.finished.is_set() for thread in threading.enumerate()
+        ),
         "hasNativeCode": any(_is_native_package(file) for file in loaded),
         "installed": [file.rpartition("/site-packages/")[2] for file in loaded if "/site-packages/" in file],
         "hasNativeClient": any(name in sys.modules for name in NATIVE_CLIENTS),
