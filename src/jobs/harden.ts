@@ -70,6 +70,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
       findings,
       workshop,
       choice,
+      workers: options.workers,
       signal: stopper.signal,
       onProgress: options.onProgress,
     });

@@ -150,7 +150,9 @@ test.for<[string, string, string, string?]>([
   ['node:test', 'mocha-12', 'node --test'],
   ['a plain command', 'mocha-12', 'false', 'node --test --test-reporter=tap'],
 ])('reads the failures of %s', async ([, toolchain, script, testCommand]) => {
-  const head = /^node/.test(testCommand ?? script) ? `const { it } = require('node:test');\n${REQUIRES}` : REQUIRES;
+  const head = (testCommand ?? script).startsWith('node')
+    ? `const { it } = require('node:test');\n${REQUIRES}`
+    : REQUIRES;
   const files = {
     'lib.js': LIBRARY.replace(/^exports.(half|less|rest|boxed).*\n/gm, ''),
     'test/z.test.js': `${head}it('runs', () => assert.deepEqual([1, 500].map(lib.fee), [5, 0]));`,

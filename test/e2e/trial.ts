@@ -63,7 +63,6 @@ export async function expectRulings(court: Court, { file, head, test }: Style, c
     proposal.name,
     `${isRepairable ? 'repair' : outcome}: ${reason}`,
   ]);
-  if (process.env.SHOW) console.log(told.map((one) => one.join(' => ')).join('\n'));
   const escaped = (text: string): string => text.replaceAll(/\W/g, '\\$&').replaceAll('\\*', '.*');
   const wanted = Object.entries(cases).map(([name, [, outcome, reason]]) => [
     name,
