@@ -20,9 +20,11 @@ const STOCK_WORDS = new Set(
   ),
 );
 const TECHNICAL_NUMBER = /(?<=int|float|base|sha|utf|oauth|md|[hre]s)(?:1|2|5|8|16|32|64|256|384|512)(?!\d)/gi;
-const REFERENCE = /\$\{|\{\{|\$\(|#\{|\{[\w.[\]!:]*\}|%\(\w+\)|%[sd]\b|^\$[A-Z_a-z]+$|^%\w+%$|^<.*>$|^\[.*\]$/;
+const REFERENCE = /\$\{[^}]*\}?|\{\{[^}]*|\$\(\w+|#?\{[\w.[\]!:]*\}|%\(\w+\)|%[sd]\b/g;
+const TEMPLATE = /^\$\{|^\{\{|^\$[A-Z_a-z]+$|^%\w+%$|^<.*>$|^\[.*\]$|x{5}|X{5}|\*{3}|(?:\.{3}|…)$/;
 const PLACE = /^(?:\.{0,2}|~)\/[\w.@-]+(?:\/|$)|^[A-Z]:\\|^[a-z]+:\/\/|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|[jt]s|py)$/;
-const PATTERN = /^\^|\\[dwsb][+*{]|\[\^|a-z|A-Z|\(\?[:=!<]|\.[*+]/;
+const PATTERN = /^\^.*[$+*]$|^\.[*+]|\\[dwsb][+*{]|\[\^?(?:a-z|A-Z|0-9)|\(\?[:=!<]/;
+const LABEL = /^\p{Lu}\p{Ll}+ (?:\p{Ll}\D*|\p{L}+(?: \p{L}+)?)$|^\s|[\s:]$|[^ -~]/u;
 const PROSE = /\b(?:must|should|is|are|not|be|your|please|enter|invalid|required|least|too|the|cannot|does|for|to)\b/i;
 
 export function wordsOf(name: string): string[] {
@@ -30,7 +32,7 @@ export function wordsOf(name: string): string[] {
 }
 
 /** The share of neighbouring letters and digits that words would not have: about 0.2 in names, and 0.7 in keys. */
-export function oddness(value: string): number {
+function oddness(value: string): number {
   let [pairs, odd] = [0, 0];
   for (const [piece] of value.matchAll(/[A-Za-z\d]+/g)) {
     for (let at = 1; at < piece.length; at++, pairs++) if (isOdd(piece[at - 1]!, piece[at]!)) odd++;
@@ -55,8 +57,8 @@ export function isOrderly(value: string): boolean {
   return steps > 0.6 * value.length;
 }
 
-export function isRandom(value: string): boolean {
-  return oddness(value) >= 0.45 && new Set(value).size >= Math.min(10, value.length / 2) && !isOrderly(value);
+export function isRandom(value: string, least = 0.45): boolean {
+  return oddness(value) >= least && new Set(value).size >= Math.min(10, value.length / 2) && !isOrderly(value);
 }
 
 /** Whether it has what words lack: digits among its letters, or no way to say it. */
@@ -67,10 +69,12 @@ export function isUnlikeWords(value: string): boolean {
 
 /** A placeholder, a reference, a path, a pattern or a message: what a secret's name is often given in its stead. */
 export function isStandIn(value: string): boolean {
-  if (value.length >= 16 && !/[\s{\\]/.test(value) && isRandom(value)) return false;
-  if (!/[\p{L}\d]/u.test(value) || REFERENCE.test(value) || PLACE.test(value) || PATTERN.test(value)) return true;
-  if (/\s/.test(value) && (PROSE.test(value) || /^\p{Lu}\p{Ll}+ \D*$|^\s|[\s:]$|[^ -~]/u.test(value))) return true;
-  if (isOrderly(value) || /x{5}|\*{3}|\.{3}|…/i.test(value)) return true;
+  if (PATTERN.test(value) || !/[\p{L}\d]/u.test(value)) return true;
+  const rest = value.replaceAll(REFERENCE, '');
+  if (rest.length >= 16 && !/\s/.test(rest) && isRandom(rest)) return false;
+  if (TEMPLATE.test(value) || PLACE.test(value) || (rest !== value && !isUnlikeWords(rest))) return true;
+  if (/\s/.test(value) && (PROSE.test(value) || LABEL.test(value))) return true;
+  if (isOrderly(value) && (value.length < 12 || new Set(value).size < 4)) return true;
   const words = wordsOf(value.replaceAll(TECHNICAL_NUMBER, ''));
   return words.every((word) => STOCK_WORDS.has(word) || /^\d$/.test(word));
 }

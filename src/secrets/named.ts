@@ -4,7 +4,7 @@ import type { Span } from '../core/source.ts';
 import { isRandom, isUnlikeWords } from './looks.ts';
 import { isSecretUnder, type Suspicion, suspicionOf } from './names.ts';
 
-const KEYWORD = /(?:pass|pw|secret|token|key|cred|auth|salt|pepper)[\w-]{0,40}/gi;
+const KEYWORD = /(?:pass|pw|secret|token|key|cred|auth|salt|pepper|sig\b|session|cookie)[\w-]{0,40}/gi;
 const NAME_START = /[\w-]{0,40}$/;
 const CLOSE = String.raw`(?:\\?['"\x60])?[\])]?`;
 const TYPE = String.raw`(?:\??: ?[\w.[\]| ]{1,40}?(?= ?=[^=>]))?`;
@@ -17,12 +17,13 @@ const GIVEN = new RegExp(
 );
 /** The same through a call or a list, where the literal may well be something else. */
 const PASSED = new RegExp(
-  String.raw`${CLOSE}${TYPE}(?:, ?(?:default=)?|\)?\.(?:to[\w.]{2,20}|equals?)\(|\(| ?[=:] ?(?:(?:new )?[\w.]{0,40}[([](?:['"][\w.@-]{0,60}['"], ?)?))\s{0,40}${OPEN}`,
+  String.raw`${CLOSE}${TYPE}(?:, ?(?:default=)?|\)?\.(?:to[\w.]{2,20}|equals?)\(|\(| ?[=:] ?(?:new )?[\w.]{0,40}[([])\s{0,40}${OPEN}`,
   'y',
 );
 const COMPARED = /(['"])([^'"\n\\]{6,200})\1 ?[=!]==? ?[\w.?]{0,60}$/d;
 const CONTINUED = new RegExp(String.raw`(?:\s{0,40}\+\s{0,40}| )${OPEN}`, 'y');
-const BARE = /(?:=| ?[=:] |>)([^\s'"`\\;&,()[\]{}<>]{6,400})(?=([^]?))/dy;
+const NEXT_ITEM = new RegExp(String.raw`,\s{0,40}${OPEN}`, 'y');
+const BARE = /(?:=| ?[=:] |>| (?=\w{20}))([^\s'"`\\;&,()[\]{}<>]{6,400})(?=([^]?))/dy;
 const SETTING = /['"]?[ \t]{0,40}[=:][ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?([^\s'"][^\r\n\0]{0,2000})/dy;
 const LONGEST_LITERAL = 4000;
 
@@ -44,10 +45,11 @@ export function namedSecrets(text: string, isSettings: boolean): Span[] {
     const suspicion = suspicionOf(text.slice(start, end));
     if (!suspicion) continue;
     const name = { start, end, text: text.slice(start, end), suspicion };
-    // In `isNew ? password : 'none'`, the colon gives the name nothing.
-    const isBranch = /\? ['"]?[\w.]*$/.test(text.slice(Math.max(0, start - 30), start));
-    if (given) spans.push(...literalSecrets(text, isBranch ? doubted(name) : name, given));
-    if (passed) spans.push(...literalSecrets(text, doubted(name), passed));
+    // In `isNew ? password : 'none'` and in `'asks for a password': 'failed'`, the colon gives the name nothing.
+    const before = text.slice(Math.max(0, start - 30), start);
+    const isAside = /\? ['"]?[\w.]*$/.test(before) || (/\w $/.test(before) && /['"]/.test(text[end] ?? ''));
+    if (given) spans.push(...literalSecrets(text, isAside ? doubted(name) : name, given));
+    if (passed) spans.push(...itemSecrets(text, doubted(name), passed));
     if (bare) spans.push(...(isSettings ? settingSecret(name, bare) : bareSecret(text, name, bare)));
     if (mayBeCompared) spans.push(...comparedSecret(text, name));
   }
@@ -81,6 +83,18 @@ function literalSecrets(text: string, name: Name, opening: RegExpExecArray): Spa
   return isSecretUnder(name.text, name.suspicion, value) ? pieces.filter(({ start, end }) => end - start >= 4) : [];
 }
 
+/** The first few literals of a list, or of a call's arguments. */
+function itemSecrets(text: string, name: Name, opening: RegExpExecArray): Span[] {
+  const spans: Span[] = [];
+  const most = /[([]/.test(opening[0]) ? 8 : 1;
+  for (let open: RegExpExecArray | null = opening, nth = 0; open && nth < most; nth++) {
+    spans.push(...literalSecrets(text, name, open));
+    const end = closeOf(text, open.index + open[0].length, open[1]!);
+    open = end === undefined ? null : matchAt(NEXT_ITEM, text, end + open[1]!.length);
+  }
+  return spans;
+}
+
 function closeOf(text: string, start: number, quote: string): number | undefined {
   for (let at = start; at < Math.min(text.length, start + LONGEST_LITERAL) && text[at] !== '\n'; at++) {
     if (text.startsWith(quote, at)) return at;
@@ -112,7 +126,7 @@ function bareSecret(text: string, name: Name, match: RegExpExecArray): Span[] {
   if (/[([{]/.test(next) || /^[=/!+-]|[=:?.+*/-]$(?<!\w==?)/.test(value)) return [];
   if (/^[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+!?$/.test(value) && !isRandom(value)) return [];
   const isTight = start === name.end + 1;
-  const isSetting = isTight && (/[;?&'"`]$/.test(before) || name.text.startsWith('--') || next === '<');
+  const isSetting = isTight && (/[;?&'"`]$|\w=[\w.-]+ $/.test(before) || name.text.startsWith('--') || next === '<');
   const isVariable = isTight && name.text === name.text.toUpperCase() && !/[,)]/.test(next);
   const endsLine = /^[\r\n\0]?$/.test(next) || (isTight && /[\s'"`\\]/.test(next));
   const isOwnValue = endsLine && isUnlikeWords(value) && !/^[A-Za-z_]+\d$|^[A-Z\d]+_[A-Z\d_]+$/.test(value);

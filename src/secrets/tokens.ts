@@ -22,18 +22,21 @@ const HEX = /^(?:0x)?[\da-f]+$/i;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const QUOTE = /['"`]/;
 /** What says, shortly before a random value, that it is public. */
-const PUBLIC =
-  /(?:hash|sha-?\d|md5|digest|checksum|integrity|commit|revision|fingerprint|etag|alphabet|charset|uuid|base64,)[^\n]*$/i;
+const PUBLIC = /(?:integrity|alphabet|charset|base64,)[^\n]*$|sha\d+-[^\n]{0,3}$/i;
+const DIGEST = /(?:hash|sha-?\d|md5|digest|checksum|commit|revision|fingerprint|etag|uuid)[^\n]*$/i;
+/** Names and paths, which most runs are, have no digit, few capitals and no long word. */
+const MAY_BE_TOKEN = /\d|[A-Z]{2}[a-z]+[A-Z]{2}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]|[^\Waeiouy_]{6}|[-_][A-Za-z]{16}/;
+/** A generated password. Brackets and backslashes would more likely make it a pattern. */
+const WITH_SYMBOLS = /(['"])((?=[\w.-]*[!#$%&*@^~])[\w!#$%&*@^~()+=.?-]{20,128})\1/g;
 
 export function tokenSecrets(text: string): Span[] {
   const runs = [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
-    // Names and paths, which most runs are, have no digit and few capitals.
-    if (!/\d|[A-Z]{2}[a-z]+[A-Z]{2}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]|[^\Waeiouy_]{6}/.test(run)) return [];
+    if (!MAY_BE_TOKEN.test(run)) return [];
     // After a backslash, the first letter belongs to an escape.
     const start = text[index - 1] === '\\' && /^[nrt]/.test(run) ? index + 1 : index;
     return { start, end: index + run.length };
   });
-  return [...vendorSecrets(text, runs), ...runs.flatMap((run) => randomParts(text, run))];
+  return [...vendorSecrets(text, runs), ...runs.flatMap((run) => randomParts(text, run)), ...generatedPasswords(text)];
 }
 
 function vendorSecrets(text: string, runs: Span[]): Span[] {
@@ -45,7 +48,9 @@ function vendorSecrets(text: string, runs: Span[]): Span[] {
   );
   if (pieces.length === 0) return [];
   const joined = pieces.map((piece) => piece.text).join(' ');
-  const own = [...joined.matchAll(VENDOR)].filter(([token]) => isUnlikeWords(token) && /[A-Za-z\d]{8}/.test(token));
+  const own = [...joined.matchAll(VENDOR)].filter(
+    ([token]) => /[A-Za-z\d]{16}/.test(token) || (isUnlikeWords(token) && /[A-Za-z\d]{8}/.test(token)),
+  );
   const found = [
     ...presetSecrets(joined),
     ...own.map(({ 0: one, index }) => ({ start: index, end: index + one.length })),
@@ -65,9 +70,18 @@ function randomParts(text: string, run: Span): Span[] {
     const start = run.start + index;
     const end = start + value.length;
     const isLiteral = QUOTE.test(text[start - 1] ?? '') && QUOTE.test(text[end] ?? '');
-    if (!hasEntropy(value, isLiteral) || PUBLIC.test(text.slice(Math.max(0, start - 60), start + 7))) return [];
+    if (!hasEntropy(value, isLiteral)) return [];
+    const before = text.slice(Math.max(0, start - 60), start + 7);
+    if (PUBLIC.test(before) || (HEX.test(value) && DIGEST.test(before))) return [];
     // `https://` and the like keep their slashes.
     return { start: start + /^\/\/|^/.exec(value)![0].length, end };
+  });
+}
+
+function generatedPasswords(text: string): Span[] {
+  return [...text.matchAll(WITH_SYMBOLS)].flatMap(({ 2: value = '', index }) => {
+    const isGenerated = /[A-Za-z]\d.*\d[A-Za-z]/.test(value) && !/%[\dA-F]{2}|%[A-Za-z]%|@[\w-]+\.|@\d/.test(value);
+    return isGenerated && isRandom(value) ? { start: index + 1, end: index + 1 + value.length } : [];
   });
 }
 
@@ -75,10 +89,12 @@ function hasEntropy(value: string, isLiteral: boolean): boolean {
   if (HEX.test(value)) {
     return isLiteral && value.length >= 32 && /[a-f]/i.test(value) && new Set(value).size >= 10 && !isOrderly(value);
   }
-  if (!/[A-Za-z\d]{10}/.test(value) || UUID.test(value) || !isRandom(value)) return false;
+  // Few names are this long, and have a digit but no dash.
+  const least = isLiteral && /^[A-Za-z\d+/]{40,}=*$/.test(value) && /\d/.test(value) ? 0.33 : undefined;
+  if (!/[A-Za-z\d]{10}/.test(value) || UUID.test(value) || !isRandom(value, least)) return false;
   // The data of a drawing has few letters, and many digits.
   if (new Set(value.match(/[A-Za-z]/g)).size < 8) return false;
   // Ids, and the folders of tools, are in one case. A key in one case is known only as a whole literal.
   if (/[a-z]/.test(value) && /[A-Z]/.test(value)) return isLiteral || value.length >= 24;
-  return isLiteral && value.length >= 28 && /^[A-Za-z\d]+=*$/.test(value) && /\d/.test(value);
+  return isLiteral && value.length >= 24 && /^[A-Za-z\d]+=*$/.test(value) && /\d/.test(value);
 }

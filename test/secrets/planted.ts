@@ -56,6 +56,7 @@ export function planted(seed: string): Planted[] {
   token('SendGrid key', ['S', 'G.', chance(seed, 22), '.'], 43);
   token('JWT', ['ey', 'J', chance(seed, 17), '.ey', 'J', chance(`${seed}.`, 30), '.'], 43);
   token('base64 literal', [], 40);
+  add('generated password', '', `${chance(`${seed}#`, 8)}k2#9x!${chance(`${seed}!`, 10)}`);
   token('hex literal', [], 48, HEX);
   const [begin, first, ...rest] = keyLines(seed);
   add('private key', `${begin}\\n`, first!, `\\n${rest.join('\\n')}`);

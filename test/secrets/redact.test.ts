@@ -39,6 +39,9 @@ describe('a text by itself', () => {
     ['a.py', `SECRET_KEY: Final[str] = """§"""`],
     ['a.py', `os.environ.get("API_TOKEN", "§")`],
     ['a.py', `requests.get(url, auth=("app", "§"))`],
+    ['a.py', `smtp.login("app@shop.test", "§")`],
+    ['a.py', `PASSWORDS = ['none', '§']`],
+    ['a.py', `dsn = "host=db password=§ dbname=shop"`],
     ['a.json', `{"clientSecret": "§", "n": 1}`],
     ['a.yml', `db:\n  password: § # local\n  port: 1`],
     ['.env.local', `export SMTP_PASS=§\r\nPORT=1`],
@@ -77,6 +80,7 @@ describe('a text by itself', () => {
     `password = 'password'; secret_key = b"secret-key"; API_KEY = 'your-api-key-here'; apiKey = 'STRIPE_API_KEY'`,
     'url = `postgres://${user}:${password}@host`; f"redis://:{password}@host"; "http://localhost:8080/a@b"',
     `log('password: ' + typed + ' was refused by 2 hosts'); kind = isNew ? password : 'unchanged';`,
+    `outcomes = { 'asks for a password': 'broken' }`,
     `const RESET_PASSWORD = 'auth/reset-password', privateKey = './keys/server1.pem';`,
     `if (key.startsWith('${keyLines('')[0]}')) return parsePrivateKeyFromText(key);`,
     `const sha256 = '${chance('digest', 64, '0123456789abcdef')}';`,
@@ -90,7 +94,7 @@ describe('a value that was learned', () => {
   const long = ['Tr0ub4dor', 'And3Horses', 'Password'].join('');
   const secrets = new Secrets({
     DEPLOY_TOKEN: 'q7velvet42',
-    PWD: '/home/me/app2',
+    PWD: '/tmp/x7Kq2pZ/9Ab3dE',
     DB: ['mysql://a', 'p%40ss77word@h'].join(':'),
   }).learn(`password = '${WORD}'; secret = "${long}"; passphrase = 'it\\'s 4 me'; const apiKey = 'sunshine';`);
 
@@ -103,7 +107,7 @@ describe('a value that was learned', () => {
     [`logs in with «q7velvet42» and «p@ss77word»`],
     [`got "«it's 4 me»"`],
     [`got '«sunshine»'`],
-    [`checkPassword(sunshine, hunter) in /home/me/app2`],
+    [`checkPassword(sunshine, hunter) in /tmp/x7Kq2pZ/9Ab3dE`],
   ])('is masked as marked: %s', (marked) => {
     const text = marked.replaceAll(/[«»]/g, '');
     const expected = marked.replaceAll(/«(.*?)»/g, (_, value: string) => ''.padEnd(value.length, 'rEdAcTeD'));
@@ -120,6 +124,12 @@ describe('a value that was learned', () => {
     expect(shown.clean).toBe(result.clean);
     expect(mutant.replacement).toContain(WORD);
   });
+});
+
+test('in a .env file, a random value is a secret under any name', () => {
+  const text = `BUCKET=customer-uploads-2024\nHOOK=${chance('hook', 20, '0123456789abcdef')} # ours\n`;
+  expect(bare.redact(text, 'app/.env.test')).toBe('BUCKET=customer-uploads-2024\nHOOK=rEdAcTeDrEdAcTeDrEdA # ours\n');
+  expect(bare.redact(text, 'notes.txt')).toBe(text);
 });
 
 test('a mask is known from any five of its letters, and the plain word is none', () => {
