@@ -9,8 +9,8 @@ const USER_INFO =
 const LONE_TOKEN = /:\/\/([\w-]{16,200})(?::[\w-]{0,20})?@/dg;
 const CURL_USER = / (?:-u|--user)[ =]['"]?[\w.@-]{1,100}:([^\s'"`\\]{4,200})/dg;
 const SECOND_ARGUMENT =
-  /(?:[lL]og_?[iI]n|[sS]ign_?[iI]n|authenticate|createHmac|jwt\.(?:sign|verify|encode|decode))\((?:\{[^{}\n]{0,200}\}|[^,()\n]{1,100}),\s{0,40}b?(?:'([^'\s\\]{7,200})'|"([^"\s\\]{7,200})")/dg;
-const SCHEME = /\b(?:[Bb]earer|Basic|Token|token|ApiKey|Bot) ([\w+/.~-]{8,}=*)/dg;
+  /(?:(?:[lL]og|[sS]ign)_?[iI]n|authenticate|createHmac|jwt\.(?:sign|verify|encode|decode))\((?:\{[^{}\n]{0,200}\}|[^,()\n]{1,100}),\s{0,40}b?(?:'([^'\s\\]{7,200})'|"([^"\s\\]{7,200})")/dg;
+const SCHEME = /(?:earer|asic|oken|iKey) ([\w+/.~-]{8,}=*)/dg;
 
 export function addressSecrets(text: string): Span[] {
   const find = (pattern: RegExp, isSecret: (value: string, start: number) => boolean): Span[] =>

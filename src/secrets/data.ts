@@ -1,11 +1,14 @@
 /** Maps the texts in plain data, less those that say where or which a thing is. */
 
+import { once } from '../core/once.ts';
+
 /** Ids, hashes and paths are read back, and look random without being secret. */
 const KEPT =
   /^(?:id|hash|fingerprint|commit|file|path|dir|folder|waitsAt|python|status|kind|operator|judgedBy)$|[a-z](?:Id|Hash|File)$/;
 
 /** What holds no changed text is not copied, and what was one object stays one. */
 export function mapTexts<T>(data: T, change: (text: string) => string): T {
+  const keeps = new Map<string, boolean>();
   const copies = new Map<object, unknown>();
   const visit = (value: unknown): unknown => {
     if (typeof value === 'string') return change(value);
@@ -29,7 +32,7 @@ export function mapTexts<T>(data: T, change: (text: string) => string): T {
     let copy = value as Record<string, unknown>;
     for (const key of Object.keys(value)) {
       const old = copy[key];
-      const item = visit(typeof old === 'string' && KEPT.test(key) ? undefined : old) ?? old;
+      const item = visit(typeof old === 'string' && once(keeps, key, () => KEPT.test(key)) ? undefined : old) ?? old;
       if (item !== old) copy = { ...copy, [key]: item };
     }
     return copy;

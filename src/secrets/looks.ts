@@ -23,7 +23,7 @@ const TECHNICAL_NUMBER = /(?<=int|float|base|sha|utf|oauth|md|[hre]s)(?:1|2|5|8|
 const REFERENCE = /\$\{[^}]*\}?|\{\{[^}]*|\$\(\w+|#?\{[\w.[\]!:]*\}|%\(\w+\)|%[sd]\b/g;
 const TEMPLATE = /^\$\{|^\{\{|^\$[A-Z_a-z]+$|^%\w+%$|^<.*>$|^\[.*\]$|x{5}|X{5}|\*{3}|(?:\.{3}|…)$/;
 const PLACE = /^(?:\.{0,2}|~)\/[\w.@-]+(?:\/|$)|^[A-Z]:\\|^[a-z]+:\/\/|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|[jt]s|py)$/;
-const PATTERN = /^\^.*[$+*]$|^\.[*+]|\\[dwsb][+*{]|\[\^?(?:a-z|A-Z|0-9)|\(\?[:=!<]/;
+const PATTERN = /^\^[[(.\\]|^\.[*+]|\\[dwsb][+*{]|\[\^?(?:a-z|A-Z|0-9)|\(\?[:=!<]/;
 const LABEL = /^\p{Lu}\p{Ll}+ (?:\p{Ll}\D*|\p{L}+(?: \p{L}+)?)$|^\s|[\s:]$|[^ -~]/u;
 const PROSE = /\b(?:must|should|is|are|not|be|your|please|enter|invalid|required|least|too|the|cannot|does|for|to)\b/i;
 
@@ -58,7 +58,11 @@ export function isOrderly(value: string): boolean {
 }
 
 export function isRandom(value: string, least = 0.45): boolean {
-  return oddness(value) >= least && new Set(value).size >= Math.min(10, value.length / 2) && !isOrderly(value);
+  // Hexadecimal has too many digits in a row to be odd.
+  const isHex = /^[\da-f]{16,}$/i.test(value) && /[a-f]/i.test(value);
+  return (
+    (isHex || oddness(value) >= least) && new Set(value).size >= Math.min(8, value.length / 2) && !isOrderly(value)
+  );
 }
 
 /** Whether it has what words lack: digits among its letters, or no way to say it. */

@@ -1,6 +1,7 @@
 /** Finds the values that code or settings give to a secret's name, or compare with it. */
 
 import type { Span } from '../core/source.ts';
+import { closeOf, isInString } from './literals.ts';
 import { isRandom, isUnlikeWords } from './looks.ts';
 import { isSecretUnder, type Suspicion, suspicionOf } from './names.ts';
 
@@ -25,7 +26,6 @@ const CONTINUED = new RegExp(String.raw`(?:\s{0,40}\+\s{0,40}| )${OPEN}`, 'y');
 const NEXT_ITEM = new RegExp(String.raw`,\s{0,40}${OPEN}`, 'y');
 const BARE = /(?:=| ?[=:] |>| (?=\w{20}))([^\s'"`\\;&,()[\]{}<>]{6,400})(?=([^]?))/dy;
 const SETTING = /['"]?[ \t]{0,40}[=:][ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?([^\s'"][^\r\n\0]{0,2000})/dy;
-const LONGEST_LITERAL = 4000;
 
 interface Name extends Span {
   text: string;
@@ -79,7 +79,7 @@ function literalSecrets(text: string, name: Name, opening: RegExpExecArray): Spa
   // A key's body, a header's credentials and an address's password have rules of their own.
   if (/\$\{|^\s*-----BEGIN|^(?:Bearer|Basic) /.test(value)) return [];
   // In `'password: ' + typed + ' and so on'`, the first quote closes a string.
-  if (/^[\s,;)\]}]|^[+.]\w+[+(]/.test(value)) return [];
+  if (/^[\s,;)\]}+.]/.test(value) && isInString(text, pieces[0]!.start - 1)) return [];
   return isSecretUnder(name.text, name.suspicion, value) ? pieces.filter(({ start, end }) => end - start >= 4) : [];
 }
 
@@ -93,14 +93,6 @@ function itemSecrets(text: string, name: Name, opening: RegExpExecArray): Span[]
     open = end === undefined ? null : matchAt(NEXT_ITEM, text, end + open[1]!.length);
   }
   return spans;
-}
-
-function closeOf(text: string, start: number, quote: string): number | undefined {
-  for (let at = start; at < Math.min(text.length, start + LONGEST_LITERAL) && text[at] !== '\n'; at++) {
-    if (text.startsWith(quote, at)) return at;
-    if (text[at] === '\\') at++;
-  }
-  return undefined;
 }
 
 function comparedSecret(text: string, name: Name): Span[] {

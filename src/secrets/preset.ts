@@ -16,9 +16,12 @@ interface Rule {
  * own rules find just the secret in it.
  */
 const LEFT_OUT = /-(?:filter-comments|gcp|privatekey|basicauth|database-connection-string)$/;
+/** What every token of the preset's has. Its patterns are slow to compile, and most files need none of them. */
+const CLUE = /(?<![A-Za-z])(?:[a-z]{2,10}[_-]|(?:hv[sbr]|SG)\.)[\w+/-]{19}|A[A-Z\d]{19}|dapi/;
 const TOKEN = /^[\w+/=.-]+$/;
 
 export function presetSecrets(content: string): Span[] {
+  if (!CLUE.test(content)) return [];
   const spans: Span[] = [];
   const context = {
     createTranslator: () => () => ({}),

@@ -1,6 +1,7 @@
 /** Finds what is a secret wherever it stands: a vendor's token, a JWT, or a run of random characters. */
 
 import type { Span } from '../core/source.ts';
+import { isInString } from './literals.ts';
 import { isOrderly, isRandom, isUnlikeWords } from './looks.ts';
 import { presetSecrets } from './preset.ts';
 
@@ -27,7 +28,7 @@ const DIGEST = /(?:hash|sha-?\d|md5|digest|checksum|commit|revision|fingerprint|
 /** Names and paths, which most runs are, have no digit, few capitals and no long word. */
 const MAY_BE_TOKEN = /\d|[A-Z]{2}[a-z]+[A-Z]{2}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]|[^\Waeiouy_]{6}|[-_][A-Za-z]{16}/;
 /** A generated password. Brackets and backslashes would more likely make it a pattern. */
-const WITH_SYMBOLS = /(['"])((?=[\w.-]*[!#$%&*@^~])[\w!#$%&*@^~()+=.?-]{20,128})\1/g;
+const WITH_SYMBOLS = /(['"])((?=[\w.()+=?-]{0,127}[!#$%&*@^~])[\w!#$%&*@^~()+=.?-]{20,128})\1/g;
 
 export function tokenSecrets(text: string): Span[] {
   const runs = [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
@@ -80,8 +81,12 @@ function randomParts(text: string, run: Span): Span[] {
 
 function generatedPasswords(text: string): Span[] {
   return [...text.matchAll(WITH_SYMBOLS)].flatMap(({ 2: value = '', index }) => {
-    const isGenerated = /[A-Za-z]\d.*\d[A-Za-z]/.test(value) && !/%[\dA-F]{2}|%[A-Za-z]%|@[\w-]+\.|@\d/.test(value);
-    return isGenerated && isRandom(value) ? { start: index + 1, end: index + 1 + value.length } : [];
+    const isGenerated =
+      /[A-Za-z]\d|\d[A-Za-z]/.test(value) && !/^\w+=.*&\w+=|%[23][\dA-F].*%[23]|@[\w-]+\.|^%/.test(value);
+    const isBetweenStrings = /^\W/.test(value) && isInString(text, index);
+    return isGenerated && !isBetweenStrings && isRandom(value)
+      ? { start: index + 1, end: index + 1 + value.length }
+      : [];
   });
 }
 
@@ -89,9 +94,10 @@ function hasEntropy(value: string, isLiteral: boolean): boolean {
   if (HEX.test(value)) {
     return isLiteral && value.length >= 32 && /[a-f]/i.test(value) && new Set(value).size >= 10 && !isOrderly(value);
   }
-  // Few names are this long, and have a digit but no dash.
-  const least = isLiteral && /^[A-Za-z\d+/]{40,}=*$/.test(value) && /\d/.test(value) ? 0.33 : undefined;
-  if (!/[A-Za-z\d]{10}/.test(value) || UUID.test(value) || !isRandom(value, least)) return false;
+  // The longer a key is, the less it differs from the mean by chance, and few names have digits inside.
+  const isPlain = isLiteral && /\d[A-Za-z]/.test(value) && value.split(/[-_/]/).length <= 1 + value.length / 12;
+  const least = isPlain ? (value.length >= 32 ? 0.33 : 0.4) : undefined;
+  if (!/[A-Za-z\d]{8}/.test(value) || UUID.test(value) || !isRandom(value, least)) return false;
   // The data of a drawing has few letters, and many digits.
   if (new Set(value.match(/[A-Za-z]/g)).size < 8) return false;
   // Ids, and the folders of tools, are in one case. A key in one case is known only as a whole literal.

@@ -132,7 +132,7 @@ test('refuses a stranger', () => assert.equal(mayEnter('a', 30), undefined));`;
   ];
   const flags = ['--mode', 'example', ...model, '--rounds', '1', '--repairs', '1', '--max-functions', '1'];
 
-  const report = await quietly(door, 0, 'harden', 'src/door.js:1-39', ...flags, '--format', 'json');
+  const report = await quietly(door, 0, 'harden', 'src/door.js:1-40', ...flags, '--format', 'json');
   const prompts = readFileSync(heard, 'utf8');
   expect(prompts.match(/^kind: \w+/gm)).toEqual(['kind: test', 'kind: repair']);
   expect(prompts.split('kind: repair')[1]).toContain('Authorization: Bearer rEdAcTeDrEd https:');

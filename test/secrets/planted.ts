@@ -52,6 +52,7 @@ export function planted(seed: string): Planted[] {
   token('Hugging Face token', ['h', 'f_'], 34, UPPER.toLowerCase());
   token('Twilio key', ['S', 'K'], 32, HEX);
   token('Databricks token', ['da', 'pi'], 32, HEX);
+  token('Figma token', ['fi', 'gd_'], 40, UPPER.toLowerCase());
   token('Telegram token', ['5820194736', ':AA'], 33);
   token('SendGrid key', ['S', 'G.', chance(seed, 22), '.'], 43);
   token('JWT', ['ey', 'J', chance(seed, 17), '.ey', 'J', chance(`${seed}.`, 30), '.'], 43);

@@ -81,6 +81,7 @@ describe('a text by itself', () => {
     'url = `postgres://${user}:${password}@host`; f"redis://:{password}@host"; "http://localhost:8080/a@b"',
     `log('password: ' + typed + ' was refused by 2 hosts'); kind = isNew ? password : 'unchanged';`,
     `outcomes = { 'asks for a password': 'broken' }`,
+    `s='a'+x1*Qz&k2^Jw*p9%Zq+vB7*t+'b'`,
     `const RESET_PASSWORD = 'auth/reset-password', privateKey = './keys/server1.pem';`,
     `if (key.startsWith('${keyLines('')[0]}')) return parsePrivateKeyFromText(key);`,
     `const sha256 = '${chance('digest', 64, '0123456789abcdef')}';`,
