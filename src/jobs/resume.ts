@@ -10,12 +10,12 @@ import { removeTree } from '../process/remove-tree.ts';
 import { pathFrom } from '../project/folders.ts';
 import { tracksAnything } from '../project/git.ts';
 import { valueAt } from '../project/json.ts';
-import { Secrets } from '../secrets/index.ts';
+import { secretsIn } from '../project/secrets.ts';
 import { dropJob, jobPath, readJob, saveJob } from '../store/job.ts';
 
 /** `words` are those after `testbite`. It replaces any earlier job. */
 export function keepJob(project: Project, words: string[], waiting: OpenRequest[] = []): void {
-  const isSafe = !new Secrets().holdsSecret(words.join(' '));
+  const isSafe = !secretsIn(project, []).holdsSecret(words.join(' '));
   const folder = pathFrom(project.packageDir, project.cwd);
   saveJob(project, { folder, words: isSafe ? words : undefined, requests: waiting });
 }

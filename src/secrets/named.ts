@@ -24,7 +24,7 @@ const PASSED = new RegExp(
 const COMPARED = /(['"])([^'"\n\\]{6,200})\1 ?[=!]==? ?[\w.?]{0,60}$/d;
 const CONTINUED = new RegExp(String.raw`(?:\s{0,40}\+\s{0,40}| )${OPEN}`, 'y');
 const NEXT_ITEM = new RegExp(String.raw`,\s{0,40}${OPEN}`, 'y');
-const BARE = /(?:=| ?[=:] |>| (?=\w{20}))([^\s'"`\\;&,()[\]{}<>]{6,400})(?=([^]?))/dy;
+const BARE = /(?:=| ?[=:] |>| (?=\w{20})|(?<=--[\w-]{1,40}) (?=\S{0,40}\d))([^\s'"`\\;&,()[\]{}<>]{6,400})(?=([^]?))/dy;
 const SETTING = /['"]?[ \t]{0,40}[=:][ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?([^\s'"][^\r\n\0]{0,2000})/dy;
 
 interface Name extends Span {

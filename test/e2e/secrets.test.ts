@@ -132,12 +132,15 @@ test('refuses a stranger', () => assert.equal(mayEnter('a', 30), undefined));`;
   ];
   const flags = ['--mode', 'example', ...model, '--rounds', '1', '--repairs', '1', '--max-functions', '1'];
 
-  const report = await quietly(door, 0, 'harden', 'src/door.js:1-40', ...flags, '--format', 'json');
+  const report = await quietly(door, 0, 'harden', 'src/door.js:1-40', ...flags, '--write', '--format', 'json');
+  expect(storedIn(door)['receipts.jsonl']).toContain("password !== 'rEdAcTeD");
+  expect(hasMask(readFileSync(join(door.path, 'test/door.mayEnter.test.js'), 'utf8'))).toBe(false);
   const prompts = readFileSync(heard, 'utf8');
   expect(prompts.match(/^kind: \w+/gm)).toEqual(['kind: test', 'kind: repair']);
   expect(prompts.split('kind: repair')[1]).toContain('Authorization: Bearer rEdAcTeDrEd https:');
   expect(leaksIn(prompts, ALL)).toEqual([]);
-  for (const { name } of [...IN_SOURCE, ...IN_TESTS]) expect(prompts).toContain(`${name}: '`);
+  for (const { name } of IN_SOURCE) expect(prompts).toContain(`${name}: '`);
+  expect(prompts).toMatch(/const mine = \{\s+item0: 'rEdAcTeD[^]*test\('admits rEdAcTeD/);
   const { candidates } = JSON.parse(report) as { candidates: { name: string; outcome: string }[] };
   expect(Object.fromEntries(candidates.map(({ name, outcome }) => [name, outcome]))).toEqual({
     loads: 'broken',

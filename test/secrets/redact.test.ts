@@ -47,6 +47,7 @@ describe('a text by itself', () => {
     ['.env.local', `export SMTP_PASS=§\r\nPORT=1`],
     ['', `DB_PASSWORD=§ npm test`],
     ['', `mysql --password=§ shop`],
+    ['', `llm --api-key § --model m`],
     ['', `curl -u app:§ https://api.internal`],
     ['', `<password>§</password>`],
   ])('masks just the value in %s: %s', (file, form) => {
@@ -82,6 +83,7 @@ describe('a text by itself', () => {
     `log('password: ' + typed + ' was refused by 2 hosts'); kind = isNew ? password : 'unchanged';`,
     `outcomes = { 'asks for a password': 'broken' }`,
     `s='a'+x1*Qz&k2^Jw*p9%Zq+vB7*t+'b'`,
+    `help = 'Give the --password option'`,
     `const RESET_PASSWORD = 'auth/reset-password', privateKey = './keys/server1.pem';`,
     `if (key.startsWith('${keyLines('')[0]}')) return parsePrivateKeyFromText(key);`,
     `const sha256 = '${chance('digest', 64, '0123456789abcdef')}';`,
