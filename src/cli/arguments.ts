@@ -8,6 +8,7 @@ import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
+import { type HuntRequest, huntRequest } from './hunt-command.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
@@ -49,6 +50,7 @@ export interface WaiveRequest {
 type Request =
   | CheckRequest
   | HardenRequest
+  | HuntRequest
   | ResumeRequest
   | ReviewRequest
   | ClaimsRequest
@@ -60,7 +62,7 @@ type Request =
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, harden, resume, review, claims, waive, verify, report } = defineCommands(program);
+  const { check, harden, hunt, resume, review, claims, waive, verify, report } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
@@ -69,6 +71,9 @@ export function parseArguments(argv: string[]): Request {
   });
   harden.action((paths: string[]) => {
     request = hardenRequest(paths, harden.opts());
+  });
+  hunt.action((paths: string[]) => {
+    request = huntRequest(paths, hunt.opts());
   });
   resume.action(() => {
     request = resumeRequest(resume);

@@ -62,7 +62,7 @@ export function valued(flags: string, help: string, parse: Parser): Option {
   return option.argParser((value) => parse(value, option.long!));
 }
 
-function repeatable(flags: string, help: string, parse: Parser): Option {
+export function repeatable(flags: string, help: string, parse: Parser): Option {
   const option = new Option(flags, `${help} (repeatable)`);
   return option.argParser((value, earlier: unknown[] | undefined) => [...(earlier ?? []), parse(value, option.long!)]);
 }

@@ -3,13 +3,13 @@
 import { ExitCode } from '../core/errors.ts';
 import { hasRedTests } from '../jobs/gates.ts';
 import { harden, modesOf } from '../jobs/harden.ts';
-import { forgetJob, keepJob } from '../jobs/resume.ts';
 import { openProject } from '../project/project.ts';
 import { hardenJson } from '../reports/harden-json.ts';
 import { hardenText } from '../reports/harden-text.ts';
 import { keepAsLastReport } from './check.ts';
 import type { HardenRequest } from './harden-command.ts';
 import { present } from './output.ts';
+import { keepingJob, settleJob } from './resumable.ts';
 import { supervise } from './supervise.ts';
 
 export async function runHarden(
@@ -18,30 +18,15 @@ export async function runHarden(
 ): Promise<number> {
   const project = await openProject(process.cwd());
   const isResumable = !options.dryRun && modesOf(project, options).some((mode) => mode !== 'witness');
-  let isKept = false;
   return supervise({
     flagged: 'survived',
-    job: ({ signal, onProgress }) =>
-      harden(project, {
-        ...options,
-        signal,
-        onProgress(progress) {
-          // Early enough to outlast a kill, and late enough that a mistyped command replaces no job.
-          if (isResumable && !isKept) keepJob(project, words);
-          isKept = true;
-          onProgress?.(progress);
-        },
-      }),
+    job: (hooks) => harden(project, { ...options, ...(isResumable ? keepingJob(project, words, hooks) : hooks) }),
     async finish(result) {
       const { before, receipts, model } = result;
       // So that `waive` knows the ids in this report.
       if (receipts === undefined) keepAsLastReport(before, project);
       const isRed = hasRedTests(before, { allowFailing });
-      if (isResumable && model) {
-        const { waiting, failure } = model.account;
-        if (waiting.length > 0 || failure || result.stopped || isRed) keepJob(project, words, waiting);
-        else forgetJob(project);
-      }
+      if (isResumable && model) settleJob(project, words, model.account, result.stopped !== undefined || isRed);
       await present(presentation, {
         json: () => hardenJson(result),
         text: (style) => hardenText(result, isRed, style),

@@ -1,10 +1,10 @@
-/** The flags that choose a model. */
+/** The flags that choose a model, and that limit what it is asked. */
 
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { usageError } from '../core/errors.ts';
 import type { ModelOptions } from '../models/model.ts';
 import { valued } from './flags.ts';
-import { parsePath, parseText } from './values.ts';
+import { parseCount, parsePath, parseText } from './values.ts';
 
 export function addModelFlags(command: Command): Command {
   return command
@@ -18,6 +18,38 @@ export function addModelFlags(command: Command): Command {
 
 export function modelOptionsOf({ model, modelUrl, modelCommand, answers, maxCost }: ModelOptions): ModelOptions {
   return { model, modelUrl, modelCommand, answers, maxCost };
+}
+
+export function dryRunFlag(): Option {
+  return new Option('--dry-run', 'show what would be sent and its worst-case price, and send nothing').conflicts(
+    'write',
+  );
+}
+
+export function noSandboxFlag(): Option {
+  return new Option('--no-sandbox', "run a model's tests even where there is no sandbox");
+}
+
+export function limitFlag(flags: string, help: string, usual: number): Option {
+  return valued(flags, `${help} (default: ${usual})`, parseCount);
+}
+
+export function repairsFlag(usual: number): Option {
+  return valued('--repairs <n>', `send an answer's faulty tests back this often (default: ${usual})`, (value, flag) => {
+    if (/^\d{1,9}$/.test(value)) return Number(value);
+    throw usageError(`${flag} got "${value}", which is not a whole number of 0 or more.`, `For none: ${flag} 0`);
+  });
+}
+
+/** Its parser gives them in the order of `known`, each once. */
+export function modesAmong<Mode extends string>(known: readonly Mode[]): (value: string, flag: string) => Mode[] {
+  return (value, flag) => {
+    const words = value.split(',').map((word) => word.trim());
+    const other = words.find((word) => !known.some((mode) => mode === word));
+    if (other === undefined) return known.filter((mode) => words.includes(mode));
+    const all = new Intl.ListFormat('en-GB').format(known);
+    throw usageError(`There is no mode "${other}".`, `Give ${flag} any of ${all}, with commas between.`);
+  };
 }
 
 function parseDollars(value: string, flag: string): number {

@@ -13,6 +13,7 @@ import {
   valued,
 } from './flags.ts';
 import { defineHarden } from './harden-command.ts';
+import { defineHunt } from './hunt-command.ts';
 import { defineResume } from './resume-command.ts';
 import { defineReview } from './review-command.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
@@ -23,6 +24,7 @@ Examples:
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
   testbite harden --write           add tests that kill the survivors
+  testbite hunt --spec docs/cart.md look for bugs in what changed
   testbite claims --all             tell which public functions the tests prove
   testbite verify                   confirm the last run's verdicts
   testbite waive --all              accept the last run's survivors, so that gates see only new ones
@@ -31,7 +33,8 @@ Examples:
 
 Exit codes:
   0 no gate failed    1 a gate failed, or verify disagreed    2 wrong usage
-  3 could not judge   70 a bug in testbite                    130 interrupted`;
+  3 could not judge   4 waiting for your agent's answers      70 a bug in testbite
+  130 interrupted`;
 
 const CHECK_EXAMPLES = `
 Examples:
@@ -67,7 +70,7 @@ const EVERY_SURVIVOR = 'show every survivor, not one a line';
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
 export function defineCommands(
   program: Command,
-): Record<'check' | 'harden' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report', Command> {
+): Record<'check' | 'harden' | 'hunt' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report', Command> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -78,6 +81,7 @@ export function defineCommands(
   return {
     check: defineCheck(program),
     harden: defineHarden(program),
+    hunt: defineHunt(program),
     resume: defineResume(program),
     review: defineReview(program),
     claims: defineClaims(program),

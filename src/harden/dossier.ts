@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { LineIndex, type LineRange } from '../core/source.ts';
-import { type Excerpt, namesIn } from './excerpt.ts';
+import { type Excerpt, namesIn } from '../languages/excerpt.ts';
 import { excerptOf, type Library, type Page } from './library.ts';
 import { type Unit, wordsOf } from './units.ts';
 

@@ -14,13 +14,17 @@ import type { Library } from './library.ts';
 const MOST_BYTES = 30_000;
 
 /** A delivered test may use only what the project has. */
-export function requirePropertyLibrary({ root }: Project, { dir, python }: Suites): void {
+export function hasPropertyLibrary({ root }: Project, { dir, python }: Suites): boolean {
   const folders = python?.sites ?? upwards(join(root, dir), '/').map((folder) => join(folder, 'node_modules'));
-  if (folders.some((folder) => existsSync(join(folder, python ? 'hypothesis' : 'fast-check')))) return;
-  throw usageError(
-    `--mode property needs ${python ? 'Hypothesis' : 'fast-check'}, which ${dir || 'the project'} does not have.`,
-    `Add it with \`${python ? `${python.path} -m pip install hypothesis` : 'npm install -D fast-check'}\`, or use --mode example.`,
-  );
+  return folders.some((folder) => existsSync(join(folder, python ? 'hypothesis' : 'fast-check')));
+}
+
+/** The `cause` completes a sentence about the mode. Neither ends in a full stop. */
+export function propertyLibraryRemedy({ dir, python }: Suites): { cause: string; remedy: string } {
+  return {
+    cause: `needs ${python ? 'Hypothesis' : 'fast-check'}, which ${dir || 'the project'} does not have`,
+    remedy: `Add it with \`${python ? `${python.path} -m pip install hypothesis` : 'npm install -D fast-check'}\``,
+  };
 }
 
 /** The files that the config names, from the project's root. */

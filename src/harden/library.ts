@@ -10,7 +10,7 @@ import { filesBelow, projectEntry } from '../project/files.ts';
 import { roleOf } from '../project/roles.ts';
 import { textOf } from '../project/source.ts';
 import type { Secrets } from '../secrets/index.ts';
-import { Excerpt, namesIn } from './excerpt.ts';
+import { Excerpt, namesIn } from '../languages/excerpt.ts';
 
 /** Larger files are data or bundles. */
 const MOST_BYTES = 500_000;

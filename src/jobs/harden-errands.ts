@@ -1,12 +1,13 @@
 /** Chooses the functions that a model is asked about, and gathers what each request needs. */
 
 import { join } from 'node:path';
+import { usageError } from '../core/errors.ts';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Suites } from '../core/runner.ts';
 import { type Dossier, dossierOf } from '../harden/dossier.ts';
 import { unitFileBeside } from '../harden/file-names.ts';
-import { generatorFiles, quoteGenerators, requirePropertyLibrary } from '../harden/generators.ts';
+import { generatorFiles, hasPropertyLibrary, propertyLibraryRemedy, quoteGenerators } from '../harden/generators.ts';
 import { type Home, homesFor } from '../harden/homes.ts';
 import { Library } from '../harden/library.ts';
 import type { Brief, Gap, ModelMode } from '../harden/prompts.ts';
@@ -91,7 +92,10 @@ async function errandsAt(
   const { source, language } = findings.targets.get(seat.file)!;
   const { interpreter } = source;
   const hasProperties = terms.modes.includes('property');
-  if (hasProperties) requirePropertyLibrary(project, suites);
+  if (hasProperties && !hasPropertyLibrary(project, suites)) {
+    const { cause, remedy } = propertyLibraryRemedy(suites);
+    throw usageError(`--mode property ${cause}.`, `${remedy}, or use --mode example.`);
+  }
   const tests = survey.baselines.flatMap(({ group }) => group.files);
   const library = await Library.open(project, suites.dir, { language, interpreter, tests, secrets: records.secrets });
   const own = hasProperties ? generatorFiles(project).filter((file) => language.owns(file)) : [];

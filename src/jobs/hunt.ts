@@ -1,9 +1,173 @@
 /** `hunt`: has tests written from what the code is meant to do, and reports those that fail. */
 
+import type { Cell } from '../core/grid.ts';
 import type { Project } from '../core/project.ts';
-import type { HuntOptions } from './hunt/options.ts';
-import type { HuntResult } from './hunt/result.ts';
+import { facadeOf } from '../hunt/facade/index.ts';
+import { specOf } from '../hunt/spec/index.ts';
+import type { Target } from '../hunt/target.ts';
+import { veilFor } from '../hunt/veil.ts';
+import { openModel } from '../models/index.ts';
+import type { Model } from '../models/model.ts';
+import { pathFrom } from '../project/folders.ts';
+import { secretsOf } from '../project/secrets.ts';
+import type { Secrets } from '../secrets/index.ts';
+import { readWaiting } from '../store/proposals.ts';
+import { readReceipts } from '../store/receipts.ts';
+import { deliver } from './delivery.ts';
+import { type Ground, openGround } from './hunt/ground.ts';
+import { HUNT_LIMITS, type HuntOptions } from './hunt/options.ts';
+import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './hunt/parties.ts';
+import type { HuntParty, Quarry } from './hunt/party.ts';
+import type { HuntedUnit, HuntResult } from './hunt/result.ts';
+import { findTargets } from './hunt/targets.ts';
+import { type Suspect, triage, type Triaged } from './hunt/triage.ts';
+import { stopperFor } from './testing.ts';
+import { Waves } from './waves.ts';
 
-export function hunt(_project: Project, _options: HuntOptions): Promise<HuntResult> {
-  throw new Error('not built');
+type Study = Omit<Quarry, 'stand'> & { unit: HuntedUnit };
+
+/** Fills up as the job goes, so that one that is stopped still accounts for each proposal. */
+interface Chase {
+  project: Project;
+  options: HuntOptions;
+  model: Model;
+  secrets: Secrets;
+  result: HuntResult;
+  ground?: Ground;
+  waves?: Waves;
+  parties: HuntParty[];
+  triaged: Triaged[];
+}
+
+export async function hunt(project: Project, options: HuntOptions): Promise<HuntResult> {
+  const started = performance.now();
+  const stopper = stopperFor(options);
+  // What is wrong with a file or a choice is told of before any slow work.
+  readWaiting(project);
+  if (options.write) readReceipts(project);
+  const model = await openModel(project, options, stopper.signal);
+  const [{ targets, ...aim }, secrets] = await Promise.all([findTargets(project, options), secretsOf(project)]);
+  const { until, modes = until ? ['assumptions'] : ['spec', 'property'] } = options;
+  const result: HuntResult = {
+    ...aim,
+    folder: pathFrom(project.root, project.cwd),
+    modes,
+    until,
+    units: [],
+    leftOut: [],
+    rulings: [],
+    findings: [],
+    exchanges: [],
+    files: [],
+    account: model.account,
+    stopped: undefined,
+    durationMs: 0,
+  };
+  const chase: Chase = { project, options, model, secrets, result, parties: [], triaged: [] };
+  try {
+    const studies = await study(chase, targets);
+    if (studies.length > 0) result.stopped = await stopper.guard(() => pursue(chase, studies, stopper.signal));
+    await conclude(chase);
+    return secrets.redactData({ ...result, account: model.account, durationMs: performance.now() - started });
+  } finally {
+    await chase.ground?.close();
+  }
+}
+
+/** Reads what is written about each unit, and returns those that some mode can hunt. */
+async function study({ project, options, result }: Chase, targets: Target[]): Promise<Study[]> {
+  const { maxUnits = HUNT_LIMITS.maxUnits } = options;
+  const studies: Study[] = [];
+  for (const target of targets) {
+    const { file, name } = target;
+    if (studies.length >= maxUnits) {
+      result.leftOut.push({ file, name, reason: `over --max-units ${maxUnits}` });
+      continue;
+    }
+    const facade = await facadeOf(project, target);
+    const { requirements, notes } = specOf(project, target, facade);
+    const unit: HuntedUnit = { file, name, requirements, passedOver: {} };
+    result.units.push(unit);
+    result.notes.push(...notes);
+    if (requirements.length > 0 || !result.modes.every(isBlackBox))
+      studies.push({ target, facade, requirements, unit });
+    else for (const mode of result.modes) unit.passedOver[mode] = NOTHING_TO_GO_ON;
+  }
+  return studies;
+}
+
+async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Promise<void> {
+  const { project, options, model, secrets, result, parties } = chase;
+  const { until, dryRun, repairs = HUNT_LIMITS.repairs, maxTestsPerUnit = HUNT_LIMITS.maxTestsPerUnit } = options;
+  const targets = studies.map(({ target }) => target);
+  const mutation = options.mutation !== false && !until && !dryRun;
+  const ground = (chase.ground = await openGround(project, targets, { ...options, mutation }, signal));
+  result.notes.push(...ground.notes);
+  const veil = await veilFor(project);
+  const terms = { until, repairs, maxTestsPerUnit, veil, seen: new Set<string>(), earnedBy: mapOf(chase, targets) };
+  const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };
+  for (const { unit, ...known } of studies) {
+    const stand = ground.stands.get(known.target)!;
+    if (typeof stand === 'string') result.leftOut.push({ file: unit.file, name: unit.name, reason: stand });
+    else parties.push(...(await partiesFor(project, { ...known, stand }, unit, plan)));
+  }
+
+  const waves = (chase.waves = new Waves(ground.sitting, model));
+  if (dryRun) {
+    result.quotes = await waves.quote(parties);
+    return;
+  }
+  await waves.carryOut(parties);
+  // Findings may yet merge with those of an open request, so the classifier waits for all.
+  const classifier = options.classify && model.account.waiting.length === 0 ? model : undefined;
+  chase.triaged = await triage(parties.flatMap(suspectsOf), { sitting: ground.sitting, veil, classifier });
+}
+
+/** One run of the matrix serves all the units, and only if an answer gets that far. */
+function mapOf({ project, options }: Chase, targets: Target[]): (target: Target) => Promise<Cell[]> {
+  let cells: Promise<Map<Target, { earned: Cell[] }>> | undefined;
+  return async (target) => {
+    cells ??= Promise.resolve(new Map(targets.map((one) => [one, { earned: [], project, options }]))); // MATRIX
+    return (await cells).get(target)!.earned;
+  };
+}
+
+function suspectsOf({ ledger, mode, seat, quarry, assumptions = [] }: HuntParty): Suspect[] {
+  const { target, facade } = quarry;
+  const requirements = [...quarry.requirements, ...assumptions];
+  return ledger.rulings
+    .filter(({ outcome }) => mode !== 'baseline' && (outcome === 'finding' || outcome === 'flaky'))
+    .map((ruling) => ({ ruling, test: ledger.testOf(ruling.proposal)!, mode, target, seat, facade, requirements }));
+}
+
+async function conclude({
+  project,
+  options,
+  model,
+  secrets,
+  result,
+  ground,
+  waves,
+  parties,
+  triaged,
+}: Chase): Promise<void> {
+  for (const party of parties) {
+    const { mode, unit, ledger, assumptions } = party;
+    result.rulings.push(...ledger.rulings.map((ruling) => ({ ...ruling, mode, unit: unit.name })));
+    result.exchanges.push(...waves!.exchangesOf(party));
+    if (assumptions)
+      result.units.find(({ file, name }) => file === unit.file && name === unit.name)!.assumptions = assumptions;
+  }
+  result.findings = triaged.map(({ finding }) => finding);
+  if (!ground || options.dryRun || options.until) return;
+
+  const { setting, changes } = ground.sitting;
+  const { targets, verdicts } = setting.findings;
+  const isWaiting = model.account.waiting.length > 0;
+  // A job that is to be resumed has to find the project as it was.
+  const write = options.write === true && result.stopped !== 'interrupted' && !isWaiting;
+  const isPartial = result.stopped !== undefined || isWaiting;
+  const terms = { targets, verdicts, choice: setting.choice, secrets, write, isPartial };
+  const { notes, ...delivery } = await deliver(project, { rulings: result.rulings, changes }, terms);
+  Object.assign(result, delivery).notes.push(...notes);
 }

@@ -3,7 +3,7 @@
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
 import type { Quote } from '../models/model.ts';
-import { funnelOf, OUTCOMES, type Ruling } from '../trial/proposal.ts';
+import type { Ruling } from '../trial/proposal.ts';
 import { editLine } from './diff.ts';
 import { editOf, type Hardened, hardened } from './harden-outcome.ts';
 import { notesSection, skippedSection, unjudgedSection } from './left-out.ts';
@@ -12,6 +12,7 @@ import { accountLines, dryRunSection, failureSection, waitingSection } from './m
 import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { deliveryLines, funnelLines, lapseSection, rulingEntry, rulingSection } from './trial-text.ts';
 import { duration, percent, place, plural, STOPPED } from './words.ts';
 
 const MOST_KILLS = 3;
@@ -26,7 +27,6 @@ export function hardenText(result: HardenResult, isRed: boolean, options: TextOp
     rulings.filter((one) => outcomes.includes(one.outcome));
   const delivered = having('delivered').map((ruling) => deliveredEntry(ruling, outcome, options));
   const failed = having('broken', 'flaky', 'trivial', 'unproven', ...(options.verbose ? (['redundant'] as const) : []));
-  const shown = capped(failed, MOST_LISTED, options);
   const findings = having('finding').map((one) => [
     ...rulingEntry(one),
     ...indent(messageLines(one.proposal.text).map((line) => `| ${line}`)),
@@ -38,12 +38,8 @@ export function hardenText(result: HardenResult, isRed: boolean, options: TextOp
     ],
     section('Delivered', delivered.length > 0 ? spaced([[paint('yellow', PINS, options)], ...delivered]) : [], options),
     section('Findings: these tests fail on the present code', spaced(findings), options),
-    section(
-      'Not delivered',
-      [...shown.flatMap(rulingEntry), ...hiddenNote(failed.length - shown.length, options)],
-      options,
-    ),
-    section('Requests that gave no new test', lapseLines(result, options), options),
+    rulingSection('Not delivered', failed, options),
+    lapseSection(model?.exchanges ?? [], options),
     section('Still unnoticed', mutantBlocks(outcome.left, options), options),
     section('Left out', mutantBlocks(outcome.skipped, options), options),
     ...setAsideSections(before, options),
@@ -77,16 +73,6 @@ function dryRunText(result: HardenResult, quotes: Quote[], options: TextOptions)
   ]);
 }
 
-function lapseLines({ model }: HardenResult, options: TextOptions): string[] {
-  const lapses = model?.exchanges.filter(({ reason }) => reason !== undefined) ?? [];
-  const blocks = [...groupBy(lapses, ({ outcome, reason }) => `${outcome}: ${reason}`)].map(([why, all]) => {
-    const names = [...new Set(all.map(({ name, file }) => visible(`${name} in ${file}`)))];
-    const shown = capped(names, MOST_LISTED, options);
-    return [...messageLines(why), ...indent([...shown, ...hiddenNote(names.length - shown.length, options)])];
-  });
-  return spaced(blocks);
-}
-
 function nothingToDo({ before, rulings, stopped, model }: HardenResult, { left }: Hardened): string {
   if (rulings.length > 0 || stopped) return '';
   if (before.emptyBecause !== undefined) return `Nothing to do. ${before.emptyBecause}`;
@@ -100,10 +86,6 @@ function nothingToDo({ before, rulings, stopped, model }: HardenResult, { left }
 function deliveredEntry({ proposal, kills }: Ruling, { placeOf }: Hardened, options: TextOptions): string[] {
   const shown = capped(kills, MOST_KILLS, options).map((mutant) => `kills ${mutantLine(placeOf(mutant), options)}`);
   return [visible(proposal.sentence), ...indent([...shown, ...hiddenNote(kills.length - shown.length, options)])];
-}
-
-function rulingEntry({ proposal, outcome, reason }: Ruling): string[] {
-  return [visible(proposal.sentence), ...indent(messageLines(`${outcome}: ${reason}`))];
 }
 
 function mutantLine(located: Located, options: TextOptions): string {
@@ -128,22 +110,14 @@ function figures(
   { score }: Hardened,
   options: TextOptions,
 ): string[] {
-  const funnel = funnelOf(rulings);
-  const steps = OUTCOMES.filter((outcome) => funnel[outcome] > 0 || outcome === 'delivered');
   const figure = (ratio: Ratio): string =>
     `${paint('bold', percent(ratio), options)} (${ratio.part} of ${ratio.whole})`;
   const after = files.length > 0 ? ` before, ${figure(score.after)} with the new tests` : '';
   return [
-    ...(rulings.length > 0
-      ? [`Tests           ${funnel.proposed} proposed: ${steps.map((step) => `${funnel[step]} ${step}`).join(', ')}`]
-      : []),
+    ...funnelLines(rulings),
     ...(score.before.whole > 0 ? [`Mutation score  ${figure(score.before)}${after}`] : []),
     ...(model ? accountLines(model.account) : []),
-    ...files.map(({ file, isNew, waitsAt }) =>
-      receipts === undefined
-        ? `Waiting         ${visible(waitsAt === undefined ? file : `${waitsAt}, for ${file}`)}`
-        : `${isNew ? 'Wrote   ' : 'Added to'}        ${visible(file)}`,
-    ),
+    ...deliveryLines({ files, receipts }),
   ];
 }
 

@@ -1,19 +1,13 @@
 /** What `hunt` returns. */
 
 import type { Finding, Requirement } from '../../core/finding.ts';
-import type { Cell } from '../../core/grid.ts';
 import type { CheckResult } from '../../core/result.ts';
+import type { Assumption } from '../../hunt/assumptions.ts';
 import type { Account, Quote } from '../../models/model.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import type { Delivery } from '../delivery.ts';
 import type { Exchange } from '../waves.ts';
-import type { HuntMode } from './options.ts';
-
-export interface Assumption extends Requirement, Cell {
-  severity: 'high' | 'medium' | 'low';
-  /** Whether no test of the unit has earned its cell. Absent before the map is drawn. */
-  isBlindSpot?: boolean;
-}
+import type { HuntMode, HuntOptions } from './options.ts';
 
 export interface HuntedUnit {
   file: string;
@@ -32,6 +26,9 @@ export interface HuntResult extends Delivery {
   emptyBecause?: string;
   modes: HuntMode[];
   units: HuntedUnit[];
+  /** The units that `--max-units` has cut, or whose tests have nowhere to run. */
+  leftOut: { file: string; name: string; reason: string }[];
+  until?: HuntOptions['until'];
   rulings: (Ruling & { mode: HuntMode; unit: string })[];
   findings: Finding[];
   exchanges: Exchange[];

@@ -1,0 +1,97 @@
+/** The command line of `testbite hunt`. */
+
+import { type Command, Option } from 'commander';
+import { usageError } from '../core/errors.ts';
+import { HUNT_LIMITS, HUNT_MODES, type HuntMode, type HuntOptions } from '../jobs/hunt/options.ts';
+import { addJudgingFlags, addOutputFlags, addScopeFlags, repeatable, valued } from './flags.ts';
+import {
+  addModelFlags,
+  dryRunFlag,
+  limitFlag,
+  modelOptionsOf,
+  modesAmong,
+  noSandboxFlag,
+  repairsFlag,
+} from './model-flags.ts';
+import type { Presentation } from './output.ts';
+import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
+import { parsePath, parseText } from './values.ts';
+
+export interface HuntRequest {
+  command: 'hunt';
+  options: HuntOptions;
+  presentation: Presentation;
+}
+
+const EXAMPLES = `
+With no model named, the requests go to your coding agent. Let one answer them that has not seen the code.
+
+Examples:
+  testbite hunt                                    the public functions that changed
+  testbite hunt src/cart.ts --spec docs/cart.md
+  testbite hunt --unit total --model ollama/qwen3 --classify --gate-confidence 0.8
+  testbite hunt src/cart.ts --mode assumptions --until map`;
+
+export function defineHunt(program: Command): Command {
+  const { maxUnits, maxTestsPerUnit, repairs, maxMutants } = HUNT_LIMITS;
+  const hunt = program
+    .command('hunt')
+    .summary('find bugs with tests written from the spec alone')
+    .description('Have tests written from what the code is meant to do, and report those that fail.')
+    .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
+    .addHelpText('after', EXAMPLES)
+    .addOption(repeatable('--spec <file>', 'a Markdown or text file that says what the code should do', parsePath))
+    .addOption(
+      valued('--mode <modes>', 'any of spec,property,assumptions (default: spec,property)', modesAmong(HUNT_MODES)),
+    )
+    .addOption(
+      new Option('--until <step>', 'stop the mode assumptions after this step').choices(['assumptions', 'map']),
+    )
+    .option('--classify', 'have the model class each finding, which can only lower its confidence')
+    .addOption(
+      valued('--gate-confidence <x>', 'fail if a finding has this confidence or more, as 0.8', parseConfidence),
+    )
+    .option('--write', 'add the passing tests that kill a survivor to the project')
+    .option('--no-mutation', 'do not put passing tests to mutants');
+  addScopeFlags(hunt)
+    .addOption(repeatable('--unit <name>', 'only this function or class', parseText))
+    .addOption(limitFlag('--max-mutants <n>', 'put passing tests to a sample of this size', maxMutants));
+  addModelFlags(hunt)
+    .addOption(dryRunFlag())
+    .addOption(limitFlag('--max-units <n>', 'hunt in this many functions and classes', maxUnits))
+    .addOption(limitFlag('--max-tests-per-unit <n>', 'try this many tests for each, in each mode', maxTestsPerUnit))
+    .addOption(repairsFlag(repairs))
+    .addOption(noSandboxFlag());
+  return addOutputFlags(addJudgingFlags(hunt), 'shorten no list');
+}
+
+export function huntRequest(
+  paths: string[],
+  flags: HuntOptions & OutputFlags & { mode?: HuntMode[]; unit?: string[]; spec?: string[] },
+): HuntRequest {
+  const { mode: modes, unit: units, spec: specs, until, classify, gateConfidence, write, mutation } = flags;
+  const { dryRun, sandbox, maxUnits, maxTestsPerUnit, repairs } = flags;
+  if (until && modes?.some((mode) => mode !== 'assumptions'))
+    throw usageError('--until is for the mode assumptions alone.', 'Leave --mode out, or give --mode assumptions.');
+  if (gateConfidence !== undefined && (until || dryRun)) {
+    const cause = `With ${until ? '--until' : '--dry-run'} no test runs, so --gate-confidence could never fail.`;
+    throw usageError(cause, 'Give only one of them.');
+  }
+  const own = { modes, units, specs, until, classify, gateConfidence, write, mutation, dryRun, sandbox };
+  const options = {
+    ...checkOptionsOf(paths, flags),
+    ...modelOptionsOf(flags),
+    ...own,
+    maxUnits,
+    maxTestsPerUnit,
+    repairs,
+  };
+  return { command: 'hunt', options, presentation: presentationOf(flags) };
+}
+
+export function parseConfidence(value: string, flag: string): number {
+  const [, digits, sign] = /^(\d*\.?\d+)(%?)$/.exec(value) ?? [];
+  const confidence = Number(sign ? `${digits}e-2` : digits);
+  if (confidence <= 1) return confidence;
+  throw usageError(`${flag} got "${value}", which is not a number from 0 to 1.`, `For example: ${flag} 0.8`);
+}

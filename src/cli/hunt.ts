@@ -1,0 +1,33 @@
+/** `testbite hunt`: runs the job and presents its findings. */
+
+import { ExitCode } from '../core/errors.ts';
+import { hunt } from '../jobs/hunt.ts';
+import { assessHunt } from '../jobs/hunt/gate.ts';
+import { openProject } from '../project/project.ts';
+import { huntReport } from '../reports/hunt-json.ts';
+import { huntText } from '../reports/hunt-text.ts';
+import { printJson } from '../reports/plain.ts';
+import type { HuntRequest } from './hunt-command.ts';
+import { present } from './output.ts';
+import { keepingJob, settleJob } from './resumable.ts';
+import { supervise } from './supervise.ts';
+
+export async function runHunt({ options, presentation }: HuntRequest, words: string[]): Promise<number> {
+  const project = await openProject(process.cwd());
+  return supervise({
+    flagged: 'survived',
+    job: (hooks) => hunt(project, { ...options, ...(options.dryRun ? hooks : keepingJob(project, words, hooks)) }),
+    async finish(result) {
+      const { account, stopped } = result;
+      if (!options.dryRun) settleJob(project, words, account, stopped !== undefined);
+      const gate = assessHunt(result, options.gateConfidence);
+      await present(presentation, {
+        json: () => printJson(huntReport(result, gate)),
+        text: (style) => huntText(result, gate, style),
+      });
+      if (account.waiting.length > 0) return ExitCode.Waiting;
+      if (gate?.blocking.length) return ExitCode.GateFailed;
+      return account.failure || gate?.gap !== undefined ? ExitCode.CannotJudge : ExitCode.Ok;
+    },
+  });
+}

@@ -1,0 +1,68 @@
+/** The JSON report of `hunt`. Its paths are relative to the folder where the command ran. */
+
+import { posix } from 'node:path';
+import type { Finding, Requirement } from '../core/finding.ts';
+import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import type { HuntGate } from '../jobs/hunt/gate.ts';
+import type { HuntResult } from '../jobs/hunt/result.ts';
+import { funnelOf } from '../trial/proposal.ts';
+import { accountJson, dryRunJson } from './model-json.ts';
+
+export function huntReport(result: HuntResult, gate?: HuntGate): object {
+  const { rulings, findings, units, leftOut, exchanges, account, quotes, modes, files, receipts } = result;
+  const near = (file: string): string => pathIn(result, file);
+  const cited = <One extends Requirement>({ file, line, ...rest }: One): object => ({
+    ...rest,
+    source: sourceOf(result, { file, line }),
+  });
+  return {
+    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    candidates: rulings.map(({ proposal: { name, file, sentence }, outcome, reason, kills, mode, unit }) => ({
+      name,
+      outcome,
+      reason,
+      kills: kills.map(({ id }) => id),
+      file: near(file),
+      sentence,
+      mode,
+      unit,
+    })),
+    findings: findings.map((finding) => ({
+      ...finding,
+      unit: { ...finding.unit, file: near(finding.unit.file) },
+      requirement: finding.requirement ? cited(finding.requirement) : null,
+      test: { ...finding.test, file: near(finding.test.file) },
+      reproduce: reproductionOf(finding),
+    })),
+    ...accountJson(account),
+    ...(quotes && dryRunJson(quotes)),
+    modes,
+    units: units.map(({ file, requirements, assumptions, ...unit }) => ({
+      ...unit,
+      file: near(file),
+      requirements: requirements.map(cited),
+      assumptions: assumptions?.map(cited),
+    })),
+    leftOut: leftOut.map((unit) => ({ ...unit, file: near(unit.file) })),
+    answers: exchanges.map(({ name, ...exchange }) => ({ unit: name, ...exchange })),
+    funnel: funnelOf(rulings),
+    gate: gate && { ...gate, blocking: gate.blocking.map(({ id }) => id) },
+    written: receipts !== undefined,
+    files,
+    emptyBecause: result.emptyBecause,
+    stopped: result.stopped,
+    notes: [...new Set([...result.notes, ...account.notes])],
+  };
+}
+
+export function pathIn({ folder }: Pick<HuntResult, 'folder'>, file: string): string {
+  return posix.isAbsolute(file) ? file : posix.relative(`/r/${folder}`, `/r/${file}`);
+}
+
+export function sourceOf(result: HuntResult, { file, line }: Pick<Requirement, 'file' | 'line'>): string {
+  return `${pathIn(result, file)}:${line}`;
+}
+
+export function reproductionOf({ id }: Finding): string {
+  return `testbite review --try ${id}`;
+}

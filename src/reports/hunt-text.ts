@@ -1,0 +1,160 @@
+/** The text report of `hunt`: the findings first, and the figures last. */
+
+import type { Finding } from '../core/finding.ts';
+import { DIRECTIONS, LAYERS } from '../core/grid.ts';
+import type { HuntGate } from '../jobs/hunt/gate.ts';
+import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
+import { pathIn, reproductionOf, sourceOf } from './hunt-json.ts';
+import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
+import { messageLines, visible } from './plain.ts';
+import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { deliveryLines, funnelLines, lapseSection, rulingSection, unitsByReason } from './trial-text.ts';
+import { duration, plural, STOPPED } from './words.ts';
+
+const MOST_FINDINGS = 10;
+const MOST_LINES = 8;
+const MOST_DELIVERED = 10;
+
+export function huntText(result: HuntResult, gate: HuntGate | undefined, options: TextOptions): string {
+  const { scope, units, emptyBecause, rulings, findings, account, quotes, stopped, durationMs } = result;
+  const heading = [
+    `Scope: ${visible(scope)} (${plural(units.length, 'unit')}, ${duration(durationMs)})`,
+    ...(emptyBecause === undefined ? [] : messageLines(`Nothing to do. ${emptyBecause}`)),
+  ];
+  const passedOver = section('Not hunted', unitsByReason(passedOverIn(result), options), options);
+  const notes = section('Notes', [...new Set([...result.notes, ...account.notes])].flatMap(messageLines), options);
+  if (quotes) return page([heading, passedOver, notes, dryRunSection(quotes, account, options)]);
+
+  const open = findings.filter(({ waived }) => waived === undefined);
+  const shown = capped(open, MOST_FINDINGS, options).map((finding) => findingEntry(finding, result, options));
+  const waived = findings.flatMap(({ id, sentence, waived: why }) =>
+    why === undefined ? [] : visible(`${id}  ${sentence} (${why})`),
+  );
+  const delivered = rulings
+    .filter(({ outcome }) => outcome === 'delivered')
+    .map(({ proposal }) => visible(proposal.sentence));
+  const listed = capped(delivered, MOST_DELIVERED, options);
+  const unusable = rulings.filter(
+    ({ outcome, reason }) => outcome === 'broken' || outcome === 'flaky' || reason.startsWith('over --'),
+  );
+  return page([
+    heading,
+    ...units.map((unit) => assumptionSection(unit, result, options)),
+    section(
+      'Findings: these tests fail on the present code',
+      spaced([...shown, hiddenNote(open.length - shown.length, options)]),
+      options,
+    ),
+    section('Waived findings', waived, options),
+    section(
+      'Delivered: these pass, and kill a mutant that the suite misses',
+      [...listed, ...hiddenNote(delivered.length - listed.length, options)],
+      options,
+    ),
+    rulingSection('Tests that say nothing', unusable, options),
+    lapseSection(result.exchanges, options),
+    passedOver,
+    notes,
+    [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), ...figures(result, open)],
+    gate && account.waiting.length === 0 ? [gateLine(gate, options)] : [],
+    failureSection(account, options),
+    account.waiting.length > 0 ? waitingLines(result, options) : section('Next', nextSteps(result, open), options),
+  ]);
+}
+
+function findingEntry(finding: Finding, result: HuntResult, options: TextOptions): string[] {
+  const { id, unit, sentence, requirement, expected, actual, counterexample, failure, factors, doubts, alike } =
+    finding;
+  const row = (label: string, text: string | undefined): string[] => {
+    const lines = text === undefined ? [] : messageLines(text);
+    const kept = capped(lines, MOST_LINES, options);
+    return [...kept, ...hiddenNote(lines.length - kept.length, options)].map(
+      (line, at) => (at === 0 ? label : '').padEnd(12) + line,
+    );
+  };
+  const product = Object.entries(factors).map(([name, factor]) => `${name} ${figure(factor)}`);
+  const classed = finding.class === 'unclassified' ? [] : [`classed as ${finding.class}`];
+  return [
+    `${paint('cyan', visible(`${unit.name} in ${pathIn(result, unit.file)}`), options)}  ${paint('dim', id, options)}`,
+    ...indent([
+      ...row('Test', sentence),
+      ...row('Violates', requirement && `${requirement.id}, ${sourceOf(result, requirement)}: "${requirement.text}"`),
+      ...row('Input', counterexample),
+      ...(expected === undefined ? row('Failure', failure) : [...row('Expected', expected), ...row('Actual', actual)]),
+      ...row(
+        'Confidence',
+        [`${figure(finding.confidence)} = ${product.join(' × ')}`, ...classed, ...doubts].join('\n'),
+      ),
+      ...row('Also fails', alike.length > 0 ? alike.join('\n') : undefined),
+      ...row('Reproduce', reproductionOf(finding)),
+      ...(options.verbose ? messageLines(finding.test.text).map((line) => `| ${line}`.trimEnd()) : []),
+    ]),
+  ];
+}
+
+function assumptionSection({ name, assumptions = [] }: HuntedUnit, result: HuntResult, options: TextOptions): string[] {
+  const entries = assumptions.flatMap(({ id, text, severity, layer, direction, isBlindSpot, ...place }) => {
+    const cell = `${layer} ${LAYERS[layer].name}, ${direction} ${DIRECTIONS[direction].name}`;
+    const standing = isBlindSpot === undefined ? '' : isBlindSpot ? '; a blind spot' : '; a test has earned that cell';
+    return [
+      visible(`${id}  ${text}`),
+      `    ${visible(sourceOf(result, place))}; ${severity} severity; ${cell}${standing}`,
+    ];
+  });
+  return section(`What ${visible(name)} takes for granted`, entries, options);
+}
+
+function passedOverIn(result: HuntResult): HuntResult['leftOut'] {
+  const own = result.units.flatMap(({ file, name, passedOver }) =>
+    Object.values(passedOver).map((reason) => ({ file, name, reason })),
+  );
+  return [...result.leftOut, ...own].map((unit) => ({ ...unit, file: pathIn(result, unit.file) }));
+}
+
+function figures(result: HuntResult, open: Finding[]): string[] {
+  const { rulings, findings, exchanges, account } = result;
+  const waived = findings.length > open.length ? `, and ${findings.length - open.length} waived` : '';
+  return [
+    ...funnelLines(rulings),
+    ...(rulings.length > 0 ? [`Findings        ${open.length}${waived}`] : []),
+    ...(exchanges.length > 0 ? accountLines(account) : []),
+    ...deliveryLines(result),
+  ];
+}
+
+function gateLine({ confidence, blocking, gap }: HuntGate, options: TextOptions): string {
+  if (blocking.length > 0)
+    return paint(
+      'red',
+      `Gate failed: ${plural(blocking.length, 'finding')} at a confidence of ${confidence} or more.`,
+      options,
+    );
+  if (gap !== undefined) return paint('yellow', `Gate undecided: ${visible(gap)}.`, options);
+  return paint('green', `Gate passed: no finding has a confidence of ${confidence} or more.`, options);
+}
+
+function waitingLines({ account, modes }: HuntResult, options: TextOptions): string[] {
+  const isBlind = modes.includes('spec') || modes.includes('property');
+  const advice =
+    'Tests from the spec are worth most when their writer has not seen the code. Give each request to a fresh subagent, and let it open nothing else.';
+  return [...waitingSection(account.waiting, options), ...(isBlind ? indent([advice]) : [])];
+}
+
+function nextSteps({ files, receipts, units, until }: HuntResult, open: Finding[]): string[] {
+  const steps: string[] = [];
+  if (open.length > 0)
+    steps.push(
+      'For each finding, either the code or the requirement is wrong, or the test misreads it. `testbite review` shows the tests.',
+      'Fix the code, accept the test as an expected failure, or waive it with `testbite waive ID --reason TEXT`.',
+    );
+  if (files.length > 0 && receipts === undefined)
+    steps.push('To add the delivered tests, run `testbite review --accept all`.');
+  if (!until && units.some(({ requirements, assumptions }) => requirements.length === 0 && !assumptions))
+    steps.push('Where there is nothing to go on, write a doc comment, give --spec, or use --mode assumptions.');
+  return steps;
+}
+
+/** Rounded down, so that it never seems to reach a gate that it missed. */
+function figure(share: number): string {
+  return String(Math.floor(share * 100 + 1e-9) / 100);
+}
