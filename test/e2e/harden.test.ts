@@ -171,12 +171,12 @@ test('under node:test, tests wait, are added twice over, and their receipts are 
   expect(read(made, '.testbite/receipts.jsonl').trim().split('\n')).toHaveLength(1);
 });
 
-test('says why there is nothing to do, and refuses other modes', async () => {
+test('says why there is nothing to do, and refuses an unknown mode', async () => {
   const made = project({ 'src/empty.js': '// nothing\n' });
   const [idle, refused] = await Promise.all([
     made.run('harden', 'src'),
-    made.run('harden', '--mode', 'witness,example'),
+    made.run('harden', '--mode', 'witness,exmaple'),
   ]);
   expect(idle).toMatchObject({ code: 0, stdout: expect.stringContaining('Nothing to do. There is nothing to mutate') });
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('--mode example needs a model') });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('There is no mode "exmaple"') });
 });

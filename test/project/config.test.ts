@@ -26,6 +26,7 @@ test('has defaults when there is no file', async () => {
     dir: path,
     include: [],
     exclude: [],
+    generators: [],
     ignore: { operators: [], callees: [] },
     isolated: false,
     packages: [],
@@ -37,6 +38,7 @@ test('reads every key', async () => {
   const plain = {
     include: ['src/**'],
     exclude: ['src/old/**'],
+    generators: 'test/arbitraries.ts',
     ignore: { operators: ['Regex'], callees: ['track'] },
     base: 'develop',
     runner: 'vitest',
@@ -58,6 +60,7 @@ test('reads every key', async () => {
     ...plain,
     dir,
     failUnder: 90,
+    generators: [join(dir, 'test/arbitraries.ts')],
     minCoverage: 80,
     packages: [],
     sandbox: {
