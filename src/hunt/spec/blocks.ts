@@ -122,7 +122,9 @@ class Reader {
     if (DECLARED.test(name))
       this.#blocks.push({ kind: 'heading', level: 7 + indent, title: `\`${argument.trim()}\``, line });
     else if (SPOKEN.test(name)) {
-      if (argument) this.#prose({ text: ' '.repeat(indent + 3) + argument.trim(), line });
+      const isDated = /^(?:versionchanged|deprecated)$/.test(name);
+      this.#blocks.push({ kind: 'label', indent, lines: [{ text: isDated ? name + argument : name, line }] });
+      if (argument && !isDated) this.#prose({ text: ' '.repeat(indent + 3) + argument.trim(), line });
     } else {
       this.#while((next) => /^\s+:[\w-]+:/.test(next.text));
       const content = this.#deeperThan(indent);

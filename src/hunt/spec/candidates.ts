@@ -3,6 +3,7 @@
 import type { Passage, Target } from '../target.ts';
 import { type Choice, Rank } from './choice.ts';
 import type { Document } from './documents.ts';
+import { clipped } from './inline.ts';
 import { dedented, type Line, numbered } from './lines.ts';
 import { calleeOf } from './names.ts';
 import type { Candidate } from './numbering.ts';
@@ -10,7 +11,6 @@ import { isNoise, lineageOf, outlineOf, type Section } from './outline.ts';
 import type { Statement } from './statements.ts';
 
 const LONGEST_LEAD = 300;
-const LONGEST_STEP = 600;
 
 /** In the order of the text, with the background last. */
 export function fromDocument({ file, origin }: Document, { outline, ranks, adopters, names }: Choice): Candidate[] {
@@ -51,7 +51,7 @@ export function fromDoc(
   const { sections } = outlineOf([{ text: first!.text.trim(), line }, ...dedented(rest)], isCopy);
   const owner = about === target.name ? undefined : about.split('.').at(-1);
   return sections.flatMap((section) =>
-    (isNoise(section) ? [] : section.statements).map((statement) => ({
+    (isNoise(section, false) ? [] : section.statements).map((statement) => ({
       text: statement.text,
       context: contextOf([about, ...titlesOf(lineageOf(section))], statement),
       origin: 'doc' as const,
@@ -74,11 +74,5 @@ function titlesOf(path: Section[]): string[] {
 function contextOf(titles: string[], { leads, setup = [], text }: Statement): string {
   const parts = [...new Set([...titles, ...leads])].filter((part) => part && part !== text);
   const path = parts.map((part) => clipped(part, LONGEST_LEAD)).join(' › ');
-  return setup.length === 0
-    ? path
-    : [`${path} › after:`, ...setup.map((step) => clipped(step, LONGEST_STEP))].join('\n');
-}
-
-function clipped(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most / 2)} … ${text.slice(-most / 2)}` : text;
+  return setup.length === 0 ? path : [`${path} › after:`, ...setup].join('\n');
 }

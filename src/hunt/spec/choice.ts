@@ -22,7 +22,10 @@ export class Choice {
   /** The section whose headings stand for those of the true parent. */
   readonly adopters = new Map<Section, Section>();
 
-  constructor(outline: Outline, names: Names) {
+  readonly #isReadme: boolean;
+
+  constructor(outline: Outline, names: Names, isReadme: boolean) {
+    this.#isReadme = isReadme;
     this.outline = outline;
     this.names = names;
     const lists = new Set(
@@ -107,11 +110,13 @@ export class Choice {
     if (named === 'unit' || (named === 'member' && above !== 'other')) return 'unit';
     // Below a function's heading, "history" or "author" is one of its parameters.
     const isParameter = above === 'unit' && this.names.vocabulary.has(section.titles[0]!);
-    if (isNoise(section) && !isParameter) return 'noise';
+    const isInside = above === 'unit' && !this.#isUnitByTitleAlone(section.parent!);
+    if (isNoise(section, this.#isReadme && !isInside) && !isParameter) return 'noise';
     const title = section.titles[0] ?? '';
     const callee = calleeOf(title);
     if (!callee || above === 'other') return above;
-    const isInside = above === 'unit' && !this.#isUnitByTitleAlone(section.parent!);
+
+    if (this.names.isForeign(callee.qualifier)) return 'other';
     const isLikeUnit = isBesideUnit && (isCoined(callee.name) || title.includes('`') || callee.qualifier !== undefined);
     return this.#isPublic(callee.name, !isInside && (callee.isCall || isLikeUnit)) ? 'other' : above;
   }

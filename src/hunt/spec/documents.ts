@@ -12,6 +12,7 @@ export interface Document {
   file: string;
   text: string;
   origin: 'spec' | 'readme';
+  isReadme: boolean;
 }
 
 const MOST_MEGABYTES = 2;
@@ -67,7 +68,9 @@ export class Library {
     const text = attempt(() => readText(real));
     if (text === undefined) return this.#skip(file, 'it cannot be opened');
     if (text.includes('\0')) return this.#skip(file, 'it is not text in UTF-8');
-    return text.startsWith('#!') ? this.#skip(file, 'it is a script') : [{ file, text, origin }];
+    return text.startsWith('#!')
+      ? this.#skip(file, 'it is a script')
+      : [{ file, text, origin, isReadme: README.test(basename(path)) }];
   }
 
   #skip(file: string, reason: string): [] {

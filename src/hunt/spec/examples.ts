@@ -1,6 +1,6 @@
 /** Splits a long code example into its cases, each with the earlier lines that it needs. */
 
-import { identifiersOf } from './inline.ts';
+import { clipped, identifiersOf } from './inline.ts';
 import type { Line } from './lines.ts';
 
 export interface Case extends Line {
@@ -13,11 +13,13 @@ export type Variables = Map<string, Line[]>;
 
 const MOST_LINES_UNSPLIT = 6;
 const MOST_STEPS = 8;
+const LONGEST_STEP = 600;
 const PROMPT = /^(?:>>>|\.\.\.)(?: |$)/;
 const IMPORT =
   /^(?:import\b|from \S+ import\b|['"]use strict|(?:const|let|var) [^=]{1,200}= ?require\([^()]*\)[\w.]*;?$)/;
 const COMMENT = /^(?:\/\/|#|\/\*)/;
-const RESULT = /(?:\/\/|#) ?(?:=>|->|→|output|returns?|throws)/i;
+const ARROW = /^(?:\/\/|#) ?(?:=>|->|→)/;
+const RESULT = /^(?:\/\/|#) ?(?:=>|->|→|output|result|returns?|throws)/i;
 const LITERAL = /"(?:\\.|[^"\\]){0,200}"|'(?:\\.|[^'\\]){0,200}'|(?:\/\/|#).*/g;
 const DECLARATION =
   /^(?:(?:const|let|var) ([[{][^=]{1,200}|[\w$]+)|(?:async )?(?:function\*?|def|class) ([\w$]+)|([\w, ]{1,80})=(?![=>]))/;
@@ -37,7 +39,7 @@ export function casesOf(lines: Line[], variables: Variables): Case[] {
     const steps = earlier.length > MOST_STEPS ? [earlier[0]!, { text: '…', line: earlier[0]!.line }] : earlier;
     const history = steps[1]?.text === '…' ? steps : [...steps, own];
     for (const name of [...declared, ...used]) variables.set(name, history);
-    return { ...own, setup: steps.map(({ text }) => text) };
+    return { ...own, setup: steps.map(({ text }) => clipped(text, LONGEST_STEP)) };
   });
 }
 
@@ -59,36 +61,47 @@ function declaredBy(code: string): string[] {
   return identifiersOf(found?.[1] ?? found?.[2] ?? found?.[3] ?? '');
 }
 
-/** A case ends after its result or at an empty line, outside any bracket or block. */
 function partsOf(lines: Line[]): Line[][] {
   const isDoctest = lines.some(({ text }) => text.startsWith('>>>'));
-  const parts: Line[][] = [[]];
+  const starts = [0, ...(isDoctest ? doctestStarts(lines) : caseStarts(lines))];
+  return starts
+    .map((start, index) => lines.slice(start, starts[index + 1]))
+    .map((part) => part.slice(0, part.findLastIndex(({ text }) => text) + 1));
+}
+
+/** A case ends with its output. */
+function doctestStarts(lines: Line[]): number[] {
+  return [...lines.keys()].filter(
+    (at) => at > 0 && lines[at]!.text.startsWith('>>>') && !PROMPT.test(lines[at - 1]!.text),
+  );
+}
+
+/** A case ends after its result or at an empty line, outside any bracket or block. Its result may also precede it. */
+function caseStarts(lines: Line[]): number[] {
+  const starts: number[] = [];
+  const leadsToCode: boolean[] = [];
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const { text } = lines[at]!;
+    leadsToCode[at] = COMMENT.test(text) ? !!leadsToCode[at + 1] : text !== '';
+  }
   let depth = 0;
-  let hasStep = false;
-  let isOver = false;
-  for (const line of lines) {
-    const { text } = line;
+  let hasCode = false;
+  let result: 'before' | 'beside' | 'after' | undefined;
+  for (const [at, { text }] of lines.entries()) {
     const isComment = COMMENT.test(text);
-    const followsGap = parts.at(-1)!.at(-1)?.text === '';
-    const mayStart = isDoctest
-      ? text.startsWith('>>>')
-      : depth <= 0 && /^[^\s.)\]}|]/.test(text) && (!isComment || (followsGap && !RESULT.test(text)));
-    if (mayStart && isOver) {
-      parts.push([]);
-      [depth, hasStep, isOver] = [0, false, false];
+    const followsGap = lines[at - 1]?.text === '';
+    const isNew = isComment
+      ? leadsToCode[at] && !ARROW.test(text) && (followsGap || result === 'before' || result === 'beside')
+      : /^[^\s.)\]}|]/.test(text) && (followsGap || result === 'beside' || result === 'after');
+    if (isNew && hasCode && depth <= 0) {
+      starts.push(at);
+      [depth, hasCode, result] = [0, false, undefined];
     }
-    parts.at(-1)!.push(line);
     const code = text.replaceAll(LITERAL, '');
     depth += code.replaceAll(/[^([{]/g, '').length - code.replaceAll(/[^)\]}]/g, '').length;
-    hasStep ||= isStep(text);
-    if (isDoctest) isOver = !PROMPT.test(text);
-    else
-      isOver =
-        text === ''
-          ? hasStep || IMPORT.test(parts.at(-1)![0]!.text)
-          : hasStep && ((isOver && isComment) || RESULT.test(text));
+    if (isComment && RESULT.test(text)) result = hasCode ? 'after' : 'before';
+    else if (!isComment && depth <= 0 && /\);? +(?:\/\/|#)/.test(text)) result = 'beside';
+    hasCode ||= !isComment && text !== '';
   }
-  return parts
-    .map((part) => part.slice(0, part.findLastIndex(({ text }) => text) + 1))
-    .filter((part) => part.length > 0);
+  return starts;
 }

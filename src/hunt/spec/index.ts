@@ -32,10 +32,11 @@ export function specOf(project: Project, target: Target, facade: Facade): Spec {
   const pkg = packageOf(project, target, facade);
   const docs = facade.docs.flatMap((passage) => fromDoc(passage, target, isCopy));
   const said = docs.map(({ text }) => text);
-  const open = ({ text }: Document): Choice => {
+  const open = ({ text, isReadme }: Document): Choice => {
     const choice = new Choice(
       outlineOf(withoutFrontMatter(numbered(text)), isCopy),
       new Names(target, facade, text, pkg),
+      isReadme,
     );
     choice.takeOwn();
     return choice;
@@ -47,7 +48,8 @@ export function specOf(project: Project, target: Target, facade: Facade): Spec {
   for (const document of library.about(target)) {
     const choice = open(document);
     const isSpec = document.origin === 'spec';
-    if (isSpec && (choice.ranks.size === 0 || isShort(choice))) choice.takeWhole(Rank.Related);
+    if (isSpec && isShort(choice)) choice.takeWhole(Rank.Own);
+    else if (isSpec && choice.ranks.size === 0) choice.takeWhole(Rank.Related);
     if (pkg.isTheUnit && (isSpec || document.file.replace(/\/?[^/]+$/, '') === target.dir)) choice.takeUsage();
     const links = takeReferred(choice);
     takeBackground(choice, said);

@@ -75,3 +75,9 @@ export function identifiersOf(text: string): string[] {
 export function folded(text: string): string {
   return wordsOf(text).join('').toLowerCase();
 }
+
+/** Less its middle, if it is longer than `most`. */
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most / 2)} … ${text.slice(-most / 2)}`.replaceAll(/\p{Cs}/gu, '');
+}

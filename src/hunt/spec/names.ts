@@ -1,10 +1,12 @@
 /** Tells where a document speaks of the unit, and where of something else. A name such as `get` counts only as code. */
 
 import type { Facade, Target } from '../target.ts';
-import { codeSpans, folded, identifiersOf, unlinked, withoutCode } from './inline.ts';
+import { codeSpans, folded, identifiersOf, unlinked, withoutCode, wordsOf } from './inline.ts';
 import type { Statement } from './statements.ts';
 
 const PATH = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;
+const REMARK = /^(?:>>> )?(?:import|from) .*|(?:\/\/|# ).*/gm;
+const MOST_NAMES = 50;
 const DECLARED =
   /^(?:export |declare |default |abstract |async )*(?:(?:function\*?|def|class|const|let|var) )?([\w$]+)/gm;
 const BINDING =
@@ -30,7 +32,8 @@ export function calleeOf(title: string): Callee | undefined {
     .replace('.prototype', '')
     .trim();
   const found = CALL.exec(text);
-  if (!found) return undefined;
+  // The section of a manual page, as in `ls(1)`, is no argument.
+  if (!found || /^\w+\(\d\)/.test(text)) return undefined;
   const parameters = identifiersOf(text.slice(found[0].length).split(')')[0]!);
   return { name: found[2]!, qualifier: found[1]!.split(/[.#]/).at(-2), isCall: !!(found[3] ?? found[4]), parameters };
 }
@@ -66,7 +69,7 @@ export class Names {
     for (const [, imported, required, from] of text.matchAll(BINDING)) {
       const name = (imported ?? required)!;
       if (!from || !pkg.name || from.startsWith('.') || from.startsWith(pkg.name)) this.#modules.add(folded(name));
-      if (pkg.isTheUnit && from === pkg.name) this.#own.add(name);
+      if (pkg.isTheUnit && from === pkg.name && this.#own.size < MOST_NAMES) this.#own.add(name);
     }
     const neighbours = [...facade.neighbours.matchAll(DECLARED)].map((found) => found[1]!);
     this.#others = new Set(
@@ -79,7 +82,7 @@ export class Names {
     const callee = calleeOf(title);
     if (callee?.qualifier && this.#own.has(callee.qualifier) && !this.#modules.has(folded(callee.qualifier)))
       return 'unit';
-    if (callee && this.#isForeign(callee.qualifier)) return undefined;
+    if (callee && this.isForeign(callee.qualifier)) return undefined;
     if (callee && this.#members.has(callee.name)) return 'member';
     if (callee && (callee.isCall || callee.qualifier)) {
       const rest = title.slice(title.indexOf(')') + 1);
@@ -88,10 +91,20 @@ export class Names {
         : undefined;
     }
     const parts = title
+      .replace(/^\d[\d.]* /, '')
       .split(/[,/:&—–(]| - | and /)
       .flatMap((part) => [folded(part), folded(part.replaceAll(KIND, ''))]);
     const isSpelt = [...this.#own].some((name) => folded(name) !== '' && parts.includes(folded(name)));
     return (isSpelt && !this.#others.has(callee?.name ?? '')) || this.#inProse(title) ? 'unit' : undefined;
+  }
+
+  /** As "Parsing" and "formats" are of `parse` and `format`. */
+  isInflectedIn(title: string): boolean {
+    const words = new Set(wordsOf(title.toLowerCase()));
+    return [...this.#own].map(folded).some((name) => {
+      const stems = [name, name.replace(/e$/, ''), name + name.slice(-1)];
+      return words.has(name) || stems.some((stem) => ['ing', 'ed', 's', 'er'].some((end) => words.has(stem + end)));
+    });
   }
 
   isNeighbour(name: string): boolean {
@@ -103,12 +116,18 @@ export class Names {
   }
 
   areIn({ text, setup }: Statement): boolean {
-    if (setup)
-      return [text, ...setup].some((code) =>
-        this.#inCode(code.replaceAll(/^.{0,8}\b(?:import|from) .*|(?:\/\/|# ).*/gm, ''), false),
-      );
+    if (setup) {
+      const uses = (code: string): boolean => this.#inCode(code.replaceAll(REMARK, ''), false);
+      return uses(text) || (setup.some(uses) && !this.#callsOther(text));
+    }
     // A bare list of names says nothing of any.
     return /[\p{L}\p{N}]/u.test(withoutCode(unlinked(text))) || text.includes('(') ? this.#inProse(text) : false;
+  }
+
+  #callsOther(code: string): boolean {
+    return [...code.matchAll(/(?<![\w$])(?:([\w$]{1,80})\.)?([\w$]{1,80})\(/g)].some(([, qualifier, name]) =>
+      qualifier ? this.#modules.has(folded(qualifier)) : this.#others.has(name!),
+    );
   }
 
   #inProse(linked: string): boolean {
@@ -154,11 +173,12 @@ export class Names {
     if (qualifier === '') return index === 1 || before.endsWith(' .') || /require\([^()]*\)\.$/.test(before);
     return (
       this.#modules.has(folded(qualifier)) ||
-      (!this.#isForeign(qualifier) && isCoined(identifiersOf(text.slice(index, index + 80))[0]!))
+      (!this.isForeign(qualifier) && isCoined(identifiersOf(text.slice(index, index + 80))[0]!))
     );
   }
 
-  #isForeign(qualifier = ''): boolean {
+  /** A built-in class, or another of the module's. */
+  isForeign(qualifier = ''): boolean {
     return (
       /^\p{Lu}/u.test(qualifier) &&
       !this.#own.has(qualifier) &&

@@ -24,7 +24,10 @@ export interface Outline {
 const LONGEST_TITLE = 300;
 const DEEPEST = 12;
 const NOISE =
-  /^(?:how to )?(?:install(?:ation|ing)?(?: .*)?|licen[cs](?:e|ing)|copyright.*|change ?log|changes|release (?:notes|history)|(?:version )?history|what s new|benchmarks?(?: results)?|(?:table of )?contents|toc|badges|contribut\w+(?: .*)?|(?:our )?sponsors?|backers|funding|donat\w+|maintainers?|authors?|credits|acknowledge?ments|(?:special )?thanks|related(?: (?:projects|packages|work))?|see also|links|code of conduct|development|(?:running )?(?:the )?tests|testing|support|community|roadmap|todo|references|.* for enterprise)$/;
+  /^(?:(?:how to )?install(?:ation|ing)?|licen[cs](?:e|ing)|copyright.*|change ?log|release notes|(?:release|version|revision) history|what s new|benchmarks?(?: results)?|(?:table of )?contents|toc|badges|contribut(?:e|ing|ors)|(?:our )?sponsors|backers|maintainers?|acknowledge?ments|(?:special )?thanks|see also|code of conduct)$/;
+/** In a spec, any of these may be its subject. */
+const README_NOISE =
+  /^(?:install\w* (?!.*usage).*|changes|history|contribut\w+.*|sponsor\w*|funding|donat\w+|authors?|credits|related(?: (?:projects|packages|work))?|links|development|(?:running )?(?:the )?tests|testing|support|community|roadmap|todo|references|.* for enterprise)$/;
 
 export function outlineOf(lines: Line[], isImplementation: (lines: Line[]) => boolean): Outline {
   const addresses = new Map<string, string>();
@@ -93,6 +96,7 @@ export function plainTitle({ titles }: Section): string {
 }
 
 /** About the package or its makers, not about what the code does. */
-export function isNoise(section: Section): boolean {
-  return !/[`(]/.test(section.titles[0] ?? '') && NOISE.test(plainTitle(section)) && !/usage/.test(plainTitle(section));
+export function isNoise(section: Section, isInReadme: boolean): boolean {
+  const title = plainTitle(section);
+  return !/[`(]/.test(section.titles[0] ?? '') && (NOISE.test(title) || (isInReadme && README_NOISE.test(title)));
 }

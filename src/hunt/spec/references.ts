@@ -37,9 +37,9 @@ export function takeReferred(choice: Choice): string[] {
     else if (isLinked || (topic === 'open' && (terms.has(name) || (name === 'Options' && terms.has('options'))))) {
       choice.takeTree(section, Rank.Related);
     }
-    takeSharedParameters(choice, section.children);
   }
-  for (const section of outline.sections.filter(isTop)) takeSharedParameters(choice, section.children);
+  for (const { children } of outline.sections) takeSharedParameters(choice, children);
+
   return links.filter((link) => !/^(?:#|\/\/|\w+:)/.test(link));
 }
 
@@ -66,10 +66,10 @@ function takeSharedParameters(choice: Choice, siblings: Section[]): void {
 /** `said` is what other sources say of the unit. */
 export function takeBackground(choice: Choice, said: string[]): void {
   const open = choice.outline.sections.filter((section) => choice.topics.get(section) === 'open' && !isTop(section));
-  const homes = choice.outline.sections.filter(({ statements }) =>
-    statements.some((one) => choice.ranks.get(one) === Rank.Own),
+  const homes = new Set(
+    choice.outline.sections.filter(({ statements }) => statements.some((one) => choice.ranks.get(one) === Rank.Own)),
   );
-  const around = new Set(homes.flatMap((home) => lineageOf(home).slice(0, -1)));
+  const around = new Set([...homes].flatMap((home) => lineageOf(home).slice(0, -1)));
   const terms = new Set([...chosenTexts(choice, Rank.Related), ...said].flatMap(stemsOf));
   if (terms.size === 0) return;
   for (const section of open) {
@@ -79,7 +79,9 @@ export function takeBackground(choice: Choice, said: string[]): void {
         choice.general(section).filter(({ setup }) => !setup),
         Rank.Background,
       );
-    if (defines(section, (stem) => terms.has(stem), homes.length > 0)) choice.takeTree(section, Rank.Background);
+    if (homes.has(section) && !USAGE.test(plainTitle(section))) choice.take(choice.general(section), Rank.Background);
+    if (choice.names.isInflectedIn(plainTitle(section)) || defines(section, (stem) => terms.has(stem), homes.size > 0))
+      choice.takeTree(section, Rank.Background);
   }
   const counts = new Map<string, number>();
   for (const [{ text }, rank] of choice.ranks) {

@@ -2,7 +2,7 @@
 
 import { type Body, tight } from './blocks.ts';
 import { casesOf, type Variables } from './examples.ts';
-import { fieldOf, ownId, TRAIT } from './fields.ts';
+import { fieldOf, opensField, ownId, TRAIT } from './fields.ts';
 import { saysSomething, wordsOf } from './inline.ts';
 import type { Line } from './lines.ts';
 import { joined, sentencesOf } from './sentences.ts';
@@ -81,14 +81,16 @@ function holds({ block: above, last }: Parent, block: Body, previous: Body | und
   if (block.kind === 'label' || (block.kind === 'paragraph' && isLabel(block.lines[0]!.text))) return false;
   if (above.kind === 'item' || above.kind === 'entry') return block.kind === 'code' && isNext && !!last?.endsWith(':');
   if (block.kind === 'paragraph') return above.kind === 'label' && isNext;
-  return !block.lines[0]!.text.startsWith('@');
+  return !opensField(block.lines[0]!.text);
 }
 
 function proseOf(block: Body, whole: Line): { said: Omit<Statement, 'blocks'>[]; parent: Parent } {
   const field = fieldOf(whole.text);
   if (field?.isSilent) return { said: [], parent: { block, leads: [] } };
   const own = ownId(whole.text);
-  const sentences = own?.rest ? [{ text: own.rest, line: whole.line }] : sentencesOf(block.lines);
+  const sentences = own?.rest
+    ? [{ text: own.rest, line: block.lines[ownId(block.lines[0]!.text)?.rest ? 0 : 1]?.line ?? whole.line }]
+    : sentencesOf(block.lines);
   const first = sentences[0]!.text;
   const last = sentences.at(-1)!.text;
   const subject = field?.subject ?? (block.kind === 'entry' ? `\`${block.name}\`` : undefined);
