@@ -20,9 +20,9 @@ export interface Target extends Subject {
 /** By file. */
 export type Targets = ReadonlyMap<string, Target>;
 
-export async function instrumentAll(subjects: Subject[]): Promise<Targets> {
+export async function instrumentAll(subjects: Subject[], from = 0): Promise<Targets> {
   const targets = new Map<string, Target>();
-  let firstSite = 0;
+  let firstSite = from;
   for (const subject of subjects) {
     const { source, language, lines } = subject;
     const mutants = subject.mutants.filter(({ ignored }) => ignored === undefined);

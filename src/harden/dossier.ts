@@ -122,7 +122,7 @@ async function callersOf(unit: Unit, own: Page, library: Library): Promise<Calle
 }
 
 /** `words` come in the order of their weight. */
-async function sampleFor(
+export async function sampleFor(
   source: string,
   words: string[],
   library: Library,

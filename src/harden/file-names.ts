@@ -12,26 +12,28 @@ export function witnessFileBeside(file: string): string {
 }
 
 interface Naming {
-  unit: Unit;
+  unit: Pick<Unit, 'file' | 'name'> & { lines?: unknown };
   /** The test file whose name and folder are followed. */
   beside: string;
   /** The source files of the package. */
   sources: string[];
   /** Further words, such as a mode or a number. */
   extras: string[];
+  /** It bears the source's name, whatever `beside` is named for, and the extras tell it from the source's own tests. */
+  isApart?: boolean;
 }
 
 /** `cart.total.test.ts` or `test_cart_total.py`, for `total` in cart.ts or cart.py. */
-export function unitFileBeside({ unit, beside, sources, extras }: Naming): string {
+export function unitFileBeside({ unit, beside, sources, extras, isApart = false }: Naming): string {
   const own = (unit.lines && unit.name.split(/[. ]/).map(plain).findLast(Boolean)) ?? 'module';
-  const pattern = patternFor(unit.file, beside, sources);
+  const pattern = patternFor(unit.file, beside, sources, isApart);
   const isRepeated = new RegExp(`(?:^|[._-])${own}(?:[._-]|$)`, 'i').test(posix.parse(pattern).name);
-  const words = [isRepeated ? 'more' : own, ...extras];
+  const words = [...(isRepeated ? (isApart ? [] : ['more']) : [own]), ...extras];
   return withWord(pattern, beside.endsWith('.py') ? words.join('_') : words.join('-'));
 }
 
 /** The name that the source's own test file has, or would have. */
-function patternFor(source: string, beside: string, sources: string[]): string {
+function patternFor(source: string, beside: string, sources: string[], isApart: boolean): string {
   const { dir, name, ext } = posix.parse(beside);
   const [, prefix = '', stem] = /^(test_)?([^.]*)/.exec(ENDING.exec(name)?.[1] ?? name)!;
   const hasMarkup = /\.[jt]sx$/.test(source) && /^\.[jt]s$/.test(ext);
@@ -39,7 +41,12 @@ function patternFor(source: string, beside: string, sources: string[]): string {
   const isOfOther = (file: string): boolean => file !== source && stemOf(file) === stem;
   const others = own === '' || stem === own ? [] : sources.filter(isOfOther);
   const isColocated = others.some((file) => posix.dirname(file) === dir);
-  const renamed = others.length > 0 ? prefix + own + name.slice(prefix.length + stem!.length) : name;
+  // A name with no mark of a test, such as `test.js`, may be all that a runner knows it by.
+  const isMarked = prefix !== '' || ENDING.test(name);
+  const renamed =
+    others.length > 0 || (isApart && isMarked && own !== '')
+      ? prefix + own + name.slice(prefix.length + stem!.length)
+      : name;
   return posix.join(isColocated ? posix.dirname(source) : dir, renamed + ext + (hasMarkup ? 'x' : ''));
 }
 

@@ -40,7 +40,7 @@ export interface Wish {
 export async function homesFor(wishes: Wish[], grounds: Grounds): Promise<(Home | string)[]> {
   const firsts = await Promise.all(wishes.map(({ file, beside }) => homeAt(file, beside, grounds)));
   const run = await thoseRun(
-    firsts.filter((home) => typeof home !== 'string'),
+    firsts.flatMap((home) => (typeof home === 'string' ? [] : { file: home.file, canary: home.writer.canary })),
     grounds,
   );
   return Promise.all(
@@ -51,7 +51,7 @@ export async function homesFor(wishes: Wish[], grounds: Grounds): Promise<(Home 
   );
 }
 
-async function homeAt(file: string, beside: string, grounds: Grounds): Promise<Home | string> {
+export async function homeAt(file: string, beside: string, grounds: Grounds): Promise<Home | string> {
   const { root, runner } = grounds;
   const path = join(root, file);
   const { kind } = entryAt(path);
@@ -77,11 +77,17 @@ async function homeAt(file: string, beside: string, grounds: Grounds): Promise<H
   }
 }
 
+interface Cage {
+  file: string;
+  /** A file with one test of this name, which fails. */
+  canary: (name: string) => string;
+}
+
 /** No reading of a script or config is as sure as a test that fails when it runs. */
-async function thoseRun(homes: Home[], { plain }: Pick<Grounds, 'plain'>): Promise<Set<string>> {
+export async function thoseRun(homes: Cage[], { plain }: Pick<Grounds, 'plain'>): Promise<Set<string>> {
   const nameOf = (at: number): string => `test_canary_${at}_sings`;
   if (homes.length === 0) return new Set();
-  const run = await plain.run(new Map(homes.map(({ file, writer }, at) => [file, writer.canary(nameOf(at))])));
+  const run = await plain.run(new Map(homes.map(({ file, canary }, at) => [file, canary(nameOf(at))])));
   if (isUnsure(run) || run.end !== 'failed') return new Set();
   const told = run.failures.map((failure) => `${testOf(failure)?.name} ${failure.message}`).join('\n');
   const named = homes.filter((_, at) => told.includes(nameOf(at)));

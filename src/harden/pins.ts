@@ -29,7 +29,7 @@ export interface Writer {
   /** The file as it is, with these tests added. */
   added(pins: NamedPin[]): string;
   /** A file with one test, which fails. */
-  canary(name: string): string;
+  canary: (name: string) => string;
 }
 
 /** The opening comment, line by line. */

@@ -6,6 +6,13 @@ import type { Proposal } from '../trial/proposal.ts';
 /** `shown` is what the model has been given already: the façade and the requirements. */
 export type Veil = (message: string, test: Proposal, shown: string) => string;
 
+const WORD = /[\p{L}_$][\p{L}\p{M}\d_$]*/gu;
+const PLAIN =
+  /^(?:[A-Z][a-z]+Error|Error|it|its|is|not|a|to|be|in|at|own|code|fails|throws|expected|cannot|find|module)$/i;
+
 export function veilFor(_project: Project): Promise<Veil> {
-  throw new Error('not built');
+  return Promise.resolve((message, test, shown) => {
+    const known = new Set(`${shown} ${test.text} ${test.file}`.match(WORD));
+    return message.replaceAll(WORD, (word) => (known.has(word) || PLAIN.test(word) ? word : '…'));
+  });
 }

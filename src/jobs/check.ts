@@ -121,7 +121,7 @@ async function secretsMet(project: Project, { targets, surveys }: Findings): Pro
   return secretsIn(project, [...targets.keys(), ...loaded]);
 }
 
-async function findingsFor(subjects: Subject[]): Promise<Findings> {
+export async function findingsFor(subjects: Subject[]): Promise<Findings> {
   return {
     targets: new Map(await instrumentAll(subjects)),
     surveys: new Map(),

@@ -28,6 +28,8 @@ export interface Setting {
   choice: TestChoice;
   /** The most lanes that a trial may use. Default: as for `check`. */
   workers?: number;
+  /** For a suite beside which no test can be proved: why. Its trials only tell the tests that fail from the rest. */
+  unprovable?: ReadonlyMap<Suites, string>;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -45,6 +47,8 @@ export interface Venue {
    * too runs under the strict policy.
    */
   court(files: string[], killed: ReadonlySet<Mutant>, earlier: Overlay, terms?: { isStrict?: boolean }): Court;
+  /** Runs tests that stand in these files alone, under the strict policy. Close it after use. */
+  bench(files: string[]): Bench;
   /** Throws a `UserError` when the suite is red under the strict policy. A strict trial does that too, but later. */
   requireGreenWhenStrict(earlier: Overlay): Promise<void>;
   close(): Promise<void>;
@@ -65,7 +69,7 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
   };
   const tests = survey.baselines.flatMap(({ group }) => group.files);
   const inspections = script ? inspectionsOf(project.root, suites.dir, script, tests) : [];
-  const command = { ...common, suite: whole, dir: suites.dir, inspections };
+  const command = { ...common, suite: whole, dir: suites.dir, inspections, mayBeEmpty: survey.baselines.length === 0 };
   const plain = new PlainCommand(command);
   const strictPlain = new PlainCommand({ ...command, copies: copies.strict });
 
@@ -84,22 +88,30 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
       return new Yardstick(strictPlain, plain, earlier, fault);
     });
   // Only a sandbox gives each lane ports of its own.
-  const sharesState = !copies.strict.isConfined || baselines.some(({ stateful }) => stateful);
+  const { ports, files: shared } = project.config.sandbox;
+  const mayBeStateful = baselines.length === 0 && ports.length + shared.length > 0;
+  const sharesState = !copies.strict.isConfined || mayBeStateful || baselines.some(({ stateful }) => stateful);
   const lanes = sharesState ? 1 : (setting.workers ?? project.config.workers ?? availableParallelism());
+  const benchFor = (files: string[]): Bench => {
+    benches.push(new Bench({ ...common, ...commands.alone(files), files }, lanes));
+    return benches.at(-1)!;
+  };
   return {
     runner,
     plain,
+    bench: benchFor,
     isConfined: copies.strict.isConfined,
     court(files, killed, earlier, { isStrict = false } = {}) {
-      const bench = new Bench({ ...common, ...commands.alone(files), files }, lanes);
-      benches.push(bench);
+      const bench = benchFor(files);
+      const unprovable = setting.unprovable?.get(suites);
       const undetected = having('Survived', 'NoCoverage');
       const missed = undetected.filter((mutant) => !killed.has(mutant));
       const caught = [...undetected.filter((mutant) => killed.has(mutant)), ...having('Killed')];
       const own = new Set([...missed, ...caught].map((mutant) => mutant.file));
       const targets = new Map([...findings.targets].filter(([name]) => own.has(name)));
       const bearsInstrumenting = isStrict && baselines.every((one) => one.coverage && !one.needsPlainSource);
-      const terms = isStrict ? { plain: strictPlain, yardstick: yardstickFor(earlier) } : { plain };
+      const yardstick = isStrict && unprovable === undefined ? yardstickFor(earlier) : undefined;
+      const terms = { plain: isStrict ? strictPlain : plain, yardstick, unprovable };
       const close = (): Promise<void> => bench.close();
       const mutants = { targets, missed, caught };
       return {

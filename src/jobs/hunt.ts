@@ -101,7 +101,8 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
   const { until, dryRun, repairs = HUNT_LIMITS.repairs, maxTestsPerUnit = HUNT_LIMITS.maxTestsPerUnit } = options;
   const targets = studies.map(({ target }) => target);
   const mutation = options.mutation !== false && !until && !dryRun;
-  const ground = (chase.ground = await openGround(project, targets, { ...options, mutation }, signal));
+  const facades = new Map(studies.map(({ target, facade }) => [target, facade]));
+  const ground = (chase.ground = await openGround(project, targets, { ...options, mutation, facades }, signal));
   result.notes.push(...ground.notes);
   const veil = await veilFor(project);
   const terms = { until, repairs, maxTestsPerUnit, veil, seen: new Set<string>(), earnedBy: mapOf(chase, targets) };

@@ -7,6 +7,7 @@ import type { Suites } from '../core/runner.ts';
 import type { Grounds } from '../harden/homes.ts';
 import type { Change } from '../store/changes.ts';
 import type { Assemble } from '../trial/company.ts';
+import { type Evidence, evidenceOf, type Subject } from '../trial/evidence.ts';
 import type { Proposal, Ruling } from '../trial/proposal.ts';
 import { Trial } from '../trial/trial.ts';
 import { openVenue, type Setting, type Venue } from './courts.ts';
@@ -76,6 +77,27 @@ export class Sitting {
       if (earlier) earlier.text = text;
       else this.changes.push({ file, text, before: bases.get(file) });
     }
+  }
+
+  /**
+   * Runs each test alone on the present code, under the strict policy, and rules on nothing. For each test, in order, it
+   * returns what each of its runs showed. With `fresh`, every run has a process in which nothing has run before.
+   */
+  async rerun(seat: Seat, tests: Subject[], { times = 1, fresh = false } = {}): Promise<Evidence[][]> {
+    const shown = tests.map((): Evidence[] => []);
+    if (tests.length === 0) return shown;
+    const bench = (await this.venueOf(seat)).bench([...new Set(tests.map(({ file }) => file))]);
+    try {
+      await bench.each([...tests.entries()], async ([at, test], lane) => {
+        while (shown[at]!.length < times) {
+          const { run, isAlone } = await lane.run({ file: test.file, text: test.text, fresh });
+          shown[at]!.push(evidenceOf(run, test, isAlone));
+        }
+      });
+    } finally {
+      await bench.close();
+    }
+    return shown;
   }
 
   async close(): Promise<void> {

@@ -20,6 +20,8 @@ export interface Court {
   yardstick?: Yardstick;
   /** Set in a strict court when the suite passes on instrumented source, so that a new test has to as well. */
   bearsInstrumenting: boolean;
+  /** Why no test can be delivered here. Only those that fail are then looked into. */
+  unprovable?: string;
   /** The files that earlier trials of the job delivered. */
   earlier: Overlay;
   targets: Targets;

@@ -39,6 +39,8 @@ interface Premises {
   copies: Copies;
   setAside: TestRef[];
   suiteMs: number;
+  /** The project has no test yet, so a run that finds none is not red. */
+  mayBeEmpty?: boolean;
   signal: AbortSignal;
 }
 
@@ -53,12 +55,14 @@ export class PlainCommand {
 
   /** With `isMutated`, the files hold a mutant. */
   async run(files: Overlay, isMutated = false): Promise<Run | Unsure> {
-    const { suite, copies, setAside, suiteMs, signal } = this.#premises;
+    const { suite, copies, setAside, suiteMs, mayBeEmpty, signal } = this.#premises;
     const worker = await (this.#worker ??= suite.open({ copies, number: 1, overlay: PLAIN }, signal));
     if (isUnsure(worker)) return worker;
     const limits = patientLimits(suiteMs + INSPECTION_MS / 4);
     const manner = { mutant: isMutated ? { reach: [] } : undefined, bail: false, explains: true, limits };
-    return worker.run({ group: worker.groups[0]!, overlay: files, skip: setAside, ...manner }, signal);
+    const run = await worker.run({ group: worker.groups[0]!, overlay: files, skip: setAside, ...manner }, signal);
+    const isEmpty = mayBeEmpty && files.size === 0 && !isUnsure(run) && run.testCount === 0;
+    return isEmpty ? { ...run, end: 'passed', failures: [] } : run;
   }
 
   /** Why the plain command would be red with these files, beside those that were delivered `earlier`. */

@@ -39,7 +39,10 @@ export class Trial {
     const { length } = this.#hearings;
     if (length === 0) return;
     this.#tell(`Trying ${length === 1 ? 'the proposed test' : `${length} proposed tests`}`);
-    const contest = new Contest(this.#court, await this.#examine());
+    await this.#examine();
+    const { unprovable } = this.#court;
+    if (unprovable !== undefined) return this.#open.forEach((hearing) => hearing.rule('unproven', unprovable));
+    const contest = new Contest(this.#court, await this.#steady());
     const company = new Company(this.#court, contest, this.#assemble);
     this.#tell(`Putting mutants to the ${this.#open.length} that pass`);
     let kept = await contest.choose(this.#open, true);
@@ -63,16 +66,22 @@ export class Trial {
   }
 
   /** Goes by the state of the source, not by test, since a runner compiles the source anew at each change. */
-  async #examine(): Promise<Map<Hearing, Cohort>> {
-    const { bench, targets, missed, yardstick, isStrict } = this.#court;
+  async #examine(): Promise<void> {
+    const { bench, targets, yardstick, unprovable } = this.#court;
     const usual = await yardstick?.usual();
     await bench.each(this.#open, (hearing, lane) => hearing.admit(lane, usual));
     const instrumented = overlayOf(targets);
-    await bench.each(this.#open, (hearing, lane) => hearing.survey(lane, instrumented));
+    const telling = this.#open.filter(({ failure }) => failure || unprovable === undefined);
+    await bench.each(telling, (hearing, lane) => hearing.survey(lane, instrumented));
     const failing = this.#open.filter(({ failure }) => failure);
     await bench.each(failing, (hearing, lane) => hearing.confirmFailure(lane));
     await bench.each(byFile(this.#open), (hearings, lane) => this.#ruleOnFindings(hearings, lane));
+  }
 
+  /** Rules out those that do not go on passing, and returns the ones that can be screened together with others. */
+  async #steady(): Promise<Map<Hearing, Cohort>> {
+    const { bench, targets, missed, isStrict } = this.#court;
+    const instrumented = overlayOf(targets);
     const rewritten = await rewriteAll(targets, missed);
     const cohorts: Cohort[] = [];
     await bench.each(byFile(this.#open), async (hearings, lane) => {

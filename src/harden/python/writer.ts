@@ -40,7 +40,7 @@ export function pythonWriter(sample: Source, existing: Source | undefined, runne
   };
 }
 
-function styleOf(text: string, runner: string | undefined): Style {
+export function styleOf(text: string, runner: string | undefined): Style {
   const quotes = literalsIn(text).map(({ start }) => text.slice(start, start + 3));
   const count = (mark: string): number => quotes.filter((one) => one[0] === mark && one !== mark.repeat(3)).length;
   const hasOnlyCases = /^class \w+\(.*TestCase/m.test(text) && !/^(?:async )?def test/m.test(text);
