@@ -28,7 +28,7 @@ export function fromDocument({ file, origin }: Document, { outline, ranks, adopt
         {
           id,
           text,
-          context: contextOf(titlesOf(path), statement),
+          context: contextOf([rank >= Rank.Background ? 'Background' : '', ...titlesOf(path)], statement),
           origin,
           file,
           line,

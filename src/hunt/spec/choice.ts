@@ -48,8 +48,9 @@ export class Choice {
     }
   }
 
-  /** For a package that is the unit. */
+  /** For a package that is the unit. With no section of its own, all the others may be about it too. */
   takeUsage(): void {
+    if (![...this.topics.values()].includes('unit')) this.takeWhole(Rank.Background);
     for (const section of this.outline.sections) {
       if (this.topics.get(section) !== 'open') continue;
       if (isTop(section)) this.take(this.general(section), Rank.Related);
@@ -118,7 +119,9 @@ export class Choice {
 
     if (this.names.isForeign(callee.qualifier)) return 'other';
     const isLikeUnit = isBesideUnit && (isCoined(callee.name) || title.includes('`') || callee.qualifier !== undefined);
-    return this.#isPublic(callee.name, !isInside && (callee.isCall || isLikeUnit)) ? 'other' : above;
+    return this.#isPublic(callee.name, !isInside && (callee.isCall || isLikeUnit || /^`?\./.test(title)))
+      ? 'other'
+      : above;
   }
 
   /** A package may bear the name of one of its functions. */

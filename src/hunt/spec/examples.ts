@@ -86,6 +86,8 @@ function caseStarts(lines: Line[]): number[] {
   }
   let depth = 0;
   let hasCode = false;
+  // Declarations alone show nothing, so they stay with the code that follows.
+  let declares: boolean | undefined;
   let result: 'before' | 'beside' | 'after' | undefined;
   for (const [at, { text }] of lines.entries()) {
     const isComment = COMMENT.test(text);
@@ -93,10 +95,12 @@ function caseStarts(lines: Line[]): number[] {
     const isNew = isComment
       ? leadsToCode[at] && !ARROW.test(text) && (followsGap || result === 'before' || result === 'beside')
       : /^[^\s.)\]}|]/.test(text) && (followsGap || result === 'beside' || result === 'after');
-    if (isNew && hasCode && depth <= 0) {
+    if (isNew && hasCode && depth <= 0 && (result || !declares)) {
       starts.push(at);
-      [depth, hasCode, result] = [0, false, undefined];
+      [depth, hasCode, result, declares] = [0, false, undefined, undefined];
     }
+    if (depth <= 0 && isStep(text) && /^\w/.test(text))
+      declares = declares !== false && /^(?:const|let|var) |^\w+ = /.test(text);
     const code = text.replaceAll(LITERAL, '');
     depth += code.replaceAll(/[^([{]/g, '').length - code.replaceAll(/[^)\]}]/g, '').length;
     if (isComment && RESULT.test(text)) result = hasCode ? 'after' : 'before';

@@ -12,7 +12,7 @@ export interface Candidate extends Omit<Requirement, 'id'> {
   subject?: string;
 }
 
-export const LIMITS = { requirements: 250, characters: 30_000, background: 12_000, each: 2_000 } as const;
+const LIMITS = { requirements: 250, characters: 30_000, background: 12_000, each: 2_000 } as const;
 
 /** `sources` are in the order of their authority. */
 export function distinct(sources: Candidate[][]): Candidate[] {

@@ -27,7 +27,7 @@ const NOISE =
   /^(?:(?:how to )?install(?:ation|ing)?|licen[cs](?:e|ing)|copyright.*|change ?log|release notes|(?:release|version|revision) history|what s new|benchmarks?(?: results)?|(?:table of )?contents|toc|badges|contribut(?:e|ing|ors)|(?:our )?sponsors|backers|maintainers?|acknowledge?ments|(?:special )?thanks|see also|code of conduct)$/;
 /** In a spec, any of these may be its subject. */
 const README_NOISE =
-  /^(?:install\w* (?!.*usage).*|changes|history|contribut\w+.*|sponsor\w*|funding|donat\w+|authors?|credits|related(?: (?:projects|packages|work))?|links|development|(?:running )?(?:the )?tests|testing|support|community|roadmap|todo|references|.* for enterprise)$/;
+  /^(?:install\w* (?!.*usage).*|changes|history|contribut\w+.*|sponsor\w*|funding|donat\w+|authors?|credits|related(?: (?:projects|packages|work))?|links|development|(?:running )?(?:the )?tests|testing|support|community|(?:library )?comparisons?|roadmap|todo|references|.* for enterprise)$/;
 
 export function outlineOf(lines: Line[], isImplementation: (lines: Line[]) => boolean): Outline {
   const addresses = new Map<string, string>();

@@ -32,7 +32,7 @@ export function takeReferred(choice: Choice): string[] {
     if (topic === 'noise' || isTop(section)) continue;
     // Of several headings with one anchor, a link leads to the first.
     const isLinked = anchors.delete(folded(title));
-    const name = calleeOf(title)?.name ?? '';
+    const name = /^`?[.#]/.test(title) ? '' : (calleeOf(title)?.name ?? '');
     if (isLinked && topic === 'other') choice.takeTree(section, Rank.Background);
     else if (isLinked || (topic === 'open' && (terms.has(name) || (name === 'Options' && terms.has('options'))))) {
       choice.takeTree(section, Rank.Related);
@@ -77,7 +77,7 @@ export function takeBackground(choice: Choice, said: string[]): void {
     if (around.has(section))
       choice.take(
         choice.general(section).filter(({ setup }) => !setup),
-        Rank.Background,
+        Rank.Related,
       );
     if (homes.has(section) && !USAGE.test(plainTitle(section))) choice.take(choice.general(section), Rank.Background);
     if (choice.names.isInflectedIn(plainTitle(section)) || defines(section, (stem) => terms.has(stem), homes.size > 0))

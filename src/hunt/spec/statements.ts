@@ -61,7 +61,7 @@ export function statementsOf(bodies: Body[], isImplementation: (lines: Line[]) =
       if (!/^\W*type\W+[\w[\]]+\W*$/i.test(whole.text)) statements.push({ ...whole, leads, blocks });
       traits.push(whole.text);
     } else {
-      const { said, parent } = proseOf(block, whole);
+      const { said, parent } = proseOf(block, whole, bodies[index + 1]);
       const before = block.kind === 'paragraph' || /^otherwise/i.test(whole.text) ? statements.at(-1) : undefined;
       if (before && !before.setup && DEPENDENT.test(whole.text)) said[0]?.leads.push(before.text);
       for (const own of said) statements.push({ ...own, leads: [...leads, ...own.leads], blocks });
@@ -84,8 +84,14 @@ function holds({ block: above, last }: Parent, block: Body, previous: Body | und
   return !opensField(block.lines[0]!.text);
 }
 
-function proseOf(block: Body, whole: Line): { said: Omit<Statement, 'blocks'>[]; parent: Parent } {
+function proseOf(
+  block: Body,
+  whole: Line,
+  next: Body | undefined,
+): { said: Omit<Statement, 'blocks'>[]; parent: Parent } {
   const field = fieldOf(whole.text);
+  if (block.kind === 'entry' && whole.text === `${block.name}:`)
+    return { said: [], parent: { block, leads: [whole.text] } };
   if (field?.isSilent) return { said: [], parent: { block, leads: [] } };
   const own = ownId(whole.text);
   const sentences = own?.rest
@@ -101,7 +107,8 @@ function proseOf(block: Body, whole: Line): { said: Omit<Statement, 'blocks'>[];
     const leads = [index > 0 ? topic : subject, before].filter((lead) => lead !== undefined);
     return [{ ...sentence, leads, id: own?.rest ? own.id : undefined }];
   });
-  const introduces = last.endsWith(':') || /\b(?:following|as follows|below)\b/.test(last);
+  const opensList = block.kind === 'paragraph' && (next?.kind === 'item' || next?.kind === 'row');
+  const introduces = opensList || last.endsWith(':') || /\b(?:following|as follows|below)\b/.test(last);
   const intro = isLabel(last) ? (sentences.at(-2)?.text ?? last) : last;
   const leads = [topic, introduces ? intro : undefined].filter((lead) => lead !== undefined);
   return { said, parent: { block, leads, last: intro } };

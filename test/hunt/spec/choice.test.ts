@@ -70,9 +70,9 @@ describe('a README', () => {
   });
 
   test('gives the usage of a package that is the unit', () => {
-    const text = '# sizes\n[![a](b)](c)\n\n> Reads sizes.\n## Install\nUse npm.\n## Usage\nCall it.\n## Story\nNo.';
+    const text = '# sizes\n[![a](b)](c)\n\n> Reads sizes.\n## Install\nUse npm.\n## Usage\nCall it.\n## Quirks\nSome.';
     const files = { 'readme.md': text, 'package.json': '{"name": "sizes"}' };
-    expect(texts(spec(files, { file: 'index.js', neighbours: '' }))).toEqual(['Reads sizes.', 'Call it.']);
+    expect(texts(spec(files, { file: 'index.js', neighbours: '' }))).toEqual(['Reads sizes.', 'Call it.', 'Some.']);
     expect(texts(spec(files, { file: 'index.js' }))).toEqual([]);
   });
 

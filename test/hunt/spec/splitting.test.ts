@@ -66,6 +66,7 @@ describe('examples', () => {
     ['before', '\n', (n: number) => `// Returns ${n}\nparse(${n});`],
     ['before, with gaps', '\n\n', (n: number) => `// Returns ${n}\nparse(${n});`],
     ['beside', '\n', (n: number) => `parse(${n}); // ${n}`],
+    ['after a declaration', '\n\n', (n: number) => `const a = ${n};\n\nparse(a);\n//=> ${n}`],
     ['within brackets', '\n\n', (n: number) => `parse([\n${n},\n\n0]);`],
     ['in a doctest', '\n', (n: number) => `>>> parse(${n})\n${n}`],
   ])('splits a long one with results %s', (_, gap, write) => {
