@@ -6,6 +6,7 @@ import { usageError } from '../core/errors.ts';
 import type { Gates, ShardNumber } from '../core/result.ts';
 import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
+import { type BenchmarkCall, benchmarkRequest } from './benchmark-command.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { type HuntRequest, huntRequest } from './hunt-command.ts';
@@ -57,12 +58,13 @@ type Request =
   | WaiveRequest
   | VerifyRequest
   | ReportRequest
+  | BenchmarkCall
   | { command: 'print'; text: string };
 
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, harden, hunt, resume, review, claims, waive, verify, report } = defineCommands(program);
+  const { check, harden, hunt, resume, review, claims, waive, verify, report, benchmark } = defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
@@ -94,6 +96,9 @@ export function parseArguments(argv: string[]): Request {
   });
   report.action((files: string[]) => {
     request = reportRequest(files, report.opts());
+  });
+  benchmark.action((files: string[]) => {
+    request = benchmarkRequest(files, benchmark);
   });
 
   try {

@@ -2,7 +2,7 @@
 
 import { Option, type Command } from 'commander';
 import { parsePercent } from '../core/percent.ts';
-import { parseOutput } from './output.ts';
+import { endingsOf, parseOutput, USUAL_FORMATS } from './output.ts';
 import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
 
 export function addScopeFlags(command: Command): Command {
@@ -38,11 +38,15 @@ export function addRunFlags(command: Command): Command {
     .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));
 }
 
-export function addOutputFlags(command: Command, verbose: string): Command {
+export function addOutputFlags(command: Command, verbose: string, formats = USUAL_FORMATS): Command {
   return command
     .optionsGroup('Output:')
-    .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text'))
-    .addOption(repeatable('--output <file>', 'also write a .json or .txt file', parseOutput))
+    .addOption(new Option('--format <format>', 'what to print').choices(formats).default('text'))
+    .addOption(
+      repeatable('--output <file>', `also write a ${endingsOf(formats)} file`, (file, flag) =>
+        parseOutput(file, flag, formats),
+      ),
+    )
     .option('--verbose', verbose)
     .option('--no-color', 'print no colours');
 }

@@ -15,6 +15,7 @@ async function run(argv: string[], words = argv): Promise<number> {
   checkOutputs(request.presentation.outputs);
   if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request, words);
   if (request.command === 'hunt') return (await import('./hunt.ts')).runHunt(request, words);
+  if (request.command === 'benchmark') return (await import('./benchmark.ts')).runBenchmark(request, words);
   if (request.command === 'resume') return (await import('./resume.ts')).runResume(request, run);
   if (request.command === 'review') return (await import('./review.ts')).runReview(request);
   if (request.command === 'claims') return (await import('./claims.ts')).runClaims(request);

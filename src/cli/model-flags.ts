@@ -6,10 +6,12 @@ import type { ModelOptions } from '../models/model.ts';
 import { valued } from './flags.ts';
 import { parseCount, parsePath, parseText } from './values.ts';
 
-export function addModelFlags(command: Command): Command {
+export const MODEL_HELP = 'anthropic/NAME, openai/NAME, google/NAME, ollama/NAME or agent';
+
+export function addModelFlags(command: Command, model = valued('--model <name>', MODEL_HELP, parseText)): Command {
   return command
     .optionsGroup('Model:')
-    .addOption(valued('--model <name>', 'anthropic/NAME, openai/NAME, google/NAME, ollama/NAME or agent', parseText))
+    .addOption(model)
     .addOption(valued('--model-url <url>', 'an OpenAI-compatible server, or another address for a vendor', parseText))
     .addOption(valued('--model-command <cmd>', 'a shell command: the prompt on stdin, the answer on stdout', parseText))
     .addOption(valued('--answers <dir>', "keep the model's answers here; with no model, replay them", parsePath))

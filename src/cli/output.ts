@@ -5,7 +5,12 @@ import { dirname, extname, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { TextOptions } from '../reports/style.ts';
 
-type Format = 'text' | 'json';
+export type Format = 'text' | 'json' | 'markdown';
+
+/** Those that every command has. */
+export const USUAL_FORMATS: Format[] = ['text', 'json'];
+
+type Render = (options: TextOptions) => string;
 
 interface Output {
   file: string;
@@ -21,12 +26,18 @@ export interface Presentation {
   color: boolean;
 }
 
-const ENDINGS: Partial<Record<string, Format>> = { '.json': 'json', '.txt': 'text' };
+const ENDINGS: Record<Format, string> = { json: '.json', markdown: '.md', text: '.txt' };
 
-export function parseOutput(file: string, flag: string): Output {
-  const format = ENDINGS[extname(file).toLowerCase()];
+export function parseOutput(file: string, flag: string, formats = USUAL_FORMATS): Output {
+  const format = formats.find((one) => ENDINGS[one] === extname(file).toLowerCase());
   if (format) return { file, format };
-  throw usageError(`${flag} cannot tell a format from the name "${file}".`, 'End the name in .json or .txt.');
+  throw usageError(`${flag} cannot tell a format from the name "${file}".`, `End the name in ${endingsOf(formats)}.`);
+}
+
+/** As a phrase: ".json or .txt". */
+export function endingsOf(formats: Format[]): string {
+  const endings = formats.map((one) => ENDINGS[one]).toSorted();
+  return `${endings.slice(0, -1).join(', ')} or ${endings.at(-1)}`;
 }
 
 export function refuseOverwriting(inputs: string[], outputs: Output[]): void {
@@ -56,8 +67,9 @@ export function checkOutputs(outputs: Output[]): void {
 
 export async function present(
   { format, outputs, verbose, color }: Presentation,
-  report: Record<Format, (options: TextOptions) => string>,
+  renders: { text: Render; json: Render; markdown?: Render },
 ): Promise<void> {
+  const report = { markdown: renders.text, ...renders };
   try {
     for (const output of outputs) {
       const text = report[output.format]({ color: false, verbose });

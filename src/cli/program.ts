@@ -2,6 +2,7 @@
 
 import { Option, type Command } from 'commander';
 import { VERSION } from '../core/version.ts';
+import { defineBenchmark } from './benchmark-command.ts';
 import { defineClaims } from './claims-request.ts';
 import {
   addGateFlags,
@@ -70,7 +71,10 @@ const EVERY_SURVIVOR = 'show every survivor, not one a line';
 /** Adds to a program whose output and exits are already set up, since commands inherit those when they are made. */
 export function defineCommands(
   program: Command,
-): Record<'check' | 'harden' | 'hunt' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report', Command> {
+): Record<
+  'check' | 'harden' | 'hunt' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report' | 'benchmark',
+  Command
+> {
   program
     .name('testbite')
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
@@ -88,6 +92,7 @@ export function defineCommands(
     waive: defineWaive(program),
     verify: defineVerify(program),
     report: defineReport(program),
+    benchmark: defineBenchmark(program),
   };
 }
 

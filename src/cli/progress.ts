@@ -44,7 +44,7 @@ export function showProgress(screen: Screen, env: NodeJS.ProcessEnv, flagged: st
     start ??= { at: now, done: count.done };
     if (!due || count.total === 0) return;
     const left = timeLeft(count.total - count.done, count.done - start.done, now - start.at);
-    const words = `${count.done} of ${count.total} mutants, ${count.flagged} ${flagged}${left}`;
+    const words = `${count.done} of ${count.total} ${count.noun ?? `mutants, ${count.flagged} ${flagged}`}${left}`;
     show(animated ? `${bar(count)} ${words}` : words);
   }
 

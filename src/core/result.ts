@@ -160,5 +160,5 @@ export interface VerifyResult {
 export type Progress =
   /** A stage of unknown length begins: "Running the tests unmutated". */
   | { kind: 'stage'; title: string }
-  /** `flagged` counts survivors in `check`, and disagreements in `verify`. */
-  | { kind: 'count'; done: number; total: number; flagged: number };
+  /** `flagged` counts survivors in `check`, and disagreements in `verify`. With a `noun`, it is not of mutants. */
+  | { kind: 'count'; done: number; total: number; flagged: number; noun?: string };

@@ -5,6 +5,7 @@ import type { Project } from '../core/project.ts';
 import { secretsOf } from '../project/secrets.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { agentModel } from './agent.ts';
+import type { Budget } from './budget.ts';
 import { patienceFrom } from './caller.ts';
 import { answersFolder, prepareFolder, promptsFolder } from './folders.ts';
 import { LiveModel } from './live.ts';
@@ -17,9 +18,17 @@ import { serverProvider } from './providers/server.ts';
 import { replayModel } from './replay.ts';
 import { Store } from './store.ts';
 
-const DEFAULT_MAX_COST = 2;
+export const DEFAULT_MAX_COST = 2;
 
-type Choice = ModelOptions & { dryRun?: boolean };
+/** For a job that opens a model in each of many projects. */
+export interface ModelSharing {
+  /** Holds their calls to one limit. */
+  budget?: Budget;
+  /** Where `modelCommand` runs. Default: where the command ran. */
+  commandDir?: string;
+}
+
+type Choice = ModelOptions & ModelSharing & { dryRun?: boolean };
 
 /** Whether the options or the config name a model, or recorded answers. */
 export function hasModel(project: Project, options: ModelOptions): boolean {
@@ -43,7 +52,13 @@ export async function openModel(
   if (!dryRun)
     for (const dir of [store.dir, ...(provider ? [] : [promptsFolder(project)])]) prepareFolder(project, dir);
   if (!provider) return agentModel(project, store, secrets);
-  return new LiveModel(provider, store, { maxCost, patience: patienceFrom(process.env), secrets, signal });
+  const { budget } = options;
+  return new LiveModel(provider, store, { maxCost, budget, patience: patienceFrom(process.env), secrets, signal });
+}
+
+/** As its account will have it. Refuses a wrong choice or a missing key. */
+export async function nameOfModel(project: Project, options: ModelOptions): Promise<string> {
+  return (await providerOf(project, options))?.name ?? 'agent';
 }
 
 function isNamed({ model, modelUrl, modelCommand }: ModelOptions): boolean {
@@ -54,7 +69,7 @@ function isNamed({ model, modelUrl, modelCommand }: ModelOptions): boolean {
 async function providerOf(project: Project, choice: Choice): Promise<Provider | undefined> {
   const { model, modelUrl, modelCommand } = choice;
   if (modelCommand !== undefined) {
-    if ((model ?? modelUrl) === undefined) return commandProvider(modelCommand, project.cwd);
+    if ((model ?? modelUrl) === undefined) return commandProvider(modelCommand, choice.commandDir ?? project.cwd);
     throw twoModels('--model-command', model === undefined ? '--model-url' : '--model');
   }
   if (typeof model === 'function' || model === 'agent') {

@@ -18,6 +18,8 @@ const FRAME_TOKENS = 100;
 
 interface Terms {
   maxCost: number;
+  /** One that other models share. */
+  budget?: Budget;
   patience: Patience;
   secrets: Secrets;
   signal: AbortSignal;
@@ -32,14 +34,14 @@ export class LiveModel implements Model {
   readonly #budget: Budget;
   readonly #caller: Caller;
 
-  constructor(provider: Provider, store: Store, { maxCost, patience, secrets, signal }: Terms) {
+  constructor(provider: Provider, store: Store, { maxCost, budget, patience, secrets, signal }: Terms) {
     const { name, tariff, width } = provider;
     this.account = newAccount(name, tariff !== 'unknown' && tariff !== 'local');
     this.#provider = provider;
     this.#store = store;
     this.#secrets = secrets;
     this.#maxCost = maxCost;
-    this.#budget = new Budget(maxCost, width);
+    this.#budget = budget ?? new Budget(maxCost, width);
     this.#caller = new Caller(provider, patience, signal);
   }
 

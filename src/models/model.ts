@@ -64,6 +64,8 @@ export interface Cost {
 export interface OpenRequest {
   id: string;
   kind: RequestKind;
+  /** Set where requests of several modes are listed together. */
+  mode?: string;
   promptFile: string;
   answerFile: string;
   testFile?: string;

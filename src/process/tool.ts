@@ -14,7 +14,7 @@ export interface ToolResult {
 export function runTool(
   program: string,
   args: string[],
-  options: { cwd: string; env?: NodeJS.ProcessEnv },
+  options: { cwd: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
 ): Promise<ToolResult> {
   return new Promise((resolve) => {
     execFile(program, args, { ...options, maxBuffer: Infinity }, (error, stdout, stderr) => {

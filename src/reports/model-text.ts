@@ -33,8 +33,8 @@ export function failureSection({ failure }: Account, options: TextOptions): stri
 /** Never shortened, since an agent works from it. */
 export function waitingSection(waiting: OpenRequest[], options: TextOptions): string[] {
   if (waiting.length === 0) return [];
-  const entries = waiting.flatMap(({ kind, promptFile, answerFile, testFile }, index) => [
-    `${index + 1}. ${kind}${testFile === undefined ? '' : `, for ${visible(testFile)}`}`,
+  const entries = waiting.flatMap(({ kind, mode, promptFile, answerFile, testFile }, index) => [
+    `${index + 1}. ${kind}${mode === undefined ? '' : `, mode ${visible(mode)}`}${testFile === undefined ? '' : `, for ${visible(testFile)}`}`,
     `   read   ${paint('cyan', visible(promptFile), options)}`,
     `   write  ${paint('cyan', visible(answerFile), options)}`,
   ]);

@@ -14,6 +14,8 @@ import { rewriteAll } from './rewrite.ts';
 
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
 const MOST_SECOND_HAND = 12;
+/** Of the tests that are `unproven`, only those with this reason have passed. */
+export const NO_MUTANT = 'there is no mutant for it to face';
 
 export class Trial {
   /** The whole text of each file with its delivered tests, as the plain command passed it. */
@@ -113,7 +115,7 @@ export class Trial {
   /** Rules on a test that passes, and kills nothing new. */
   async #dismiss(hearing: Hearing, kept: Kept, contest: Contest, lane: Lane): Promise<void> {
     const { missed, caught } = this.#court;
-    if (missed.length + caught.length === 0) return hearing.rule('unproven', 'there is no mutant for it to face');
+    if (missed.length + caught.length === 0) return hearing.rule('unproven', NO_MUTANT);
     const killers = new Map([...kept].flatMap(([killer, kills]) => kills.map((mutant) => [mutant, killer] as const)));
     const verdictOn = (mutant: Mutant): boolean | undefined =>
       hearing.kills.get(mutant) ?? hearing.suspects.get(mutant);
