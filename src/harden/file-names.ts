@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { stemOf } from './dossier.ts';
-import type { Unit } from './units.ts';
+import { TOP_LEVEL, type Unit } from './units.ts';
 
 const LONGEST_WORD = 40;
 const ENDING = /^(.+?)((?:[._-](?:[Tt]ests?|[Ss]pec))+|Test|Spec)$/;
@@ -12,7 +12,7 @@ export function witnessFileBeside(file: string): string {
 }
 
 interface Naming {
-  unit: Pick<Unit, 'file' | 'name'> & { lines?: unknown };
+  unit: Pick<Unit, 'file' | 'name'>;
   /** The test file whose name and folder are followed. */
   beside: string;
   /** The source files of the package. */
@@ -25,7 +25,7 @@ interface Naming {
 
 /** `cart.total.test.ts` or `test_cart_total.py`, for `total` in cart.ts or cart.py. */
 export function unitFileBeside({ unit, beside, sources, extras, isApart = false }: Naming): string {
-  const own = (unit.lines && unit.name.split(/[. ]/).map(plain).findLast(Boolean)) ?? 'module';
+  const own = (unit.name === TOP_LEVEL ? [] : unit.name.split(/[. ]/)).map(plain).findLast(Boolean) ?? 'module';
   const pattern = patternFor(unit.file, beside, sources, isApart);
   const isRepeated = new RegExp(`(?:^|[._-])${own}(?:[._-]|$)`, 'i').test(posix.parse(pattern).name);
   const words = [...(isRepeated ? (isApart ? [] : ['more']) : [own]), ...extras];

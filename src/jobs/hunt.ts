@@ -104,7 +104,10 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
   const facades = new Map(studies.map(({ target, facade }) => [target, facade]));
   const ground = (chase.ground = await openGround(project, targets, { ...options, mutation, facades }, signal));
   result.notes.push(...ground.notes);
-  const veil = await veilFor(project);
+  const veil = await veilFor(
+    project,
+    targets.map(({ file }) => file),
+  );
   const terms = { until, repairs, maxTestsPerUnit, veil, seen: new Set<string>(), earnedBy: mapOf(chase, targets) };
   const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };
   for (const { unit, ...known } of studies) {

@@ -1,7 +1,7 @@
 /** Finds, for each target of a hunt, a file in which its tests really run, before any model is asked for them. */
 
 import { join, posix } from 'node:path';
-import { cannotJudge, UserError } from '../../core/errors.ts';
+import { cannotJudge, type UserError } from '../../core/errors.ts';
 import { isUnsure } from '../../core/run.ts';
 import { sampleFor } from '../../harden/dossier.ts';
 import { homeAt, thoseRun } from '../../harden/homes.ts';
