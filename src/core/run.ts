@@ -193,8 +193,10 @@ export interface Run {
   selfContained?: boolean;
   /** Files of the project that it changed or deleted. They have been put back. */
   altered: string[];
-  /** What it added to the project, and left there. That has been removed. */
+  /** What it left in the project or, from `~`, in its home folder. That has been removed. */
   created?: string[];
+  /** Whether a write outside the private copy was let through. */
+  wroteOutside?: boolean;
   /** With `record`, where the runner can tell: whether a process outlived the tests, and the files whose timers did. */
   leftProcess?: boolean;
   leftTimers?: string[];

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Run } from '../core/run.ts';
+import { isWithin } from '../core/paths.ts';
 import type { Copy, Journal } from '../core/runner.ts';
 
 const LINES_SHOWN = 25;
@@ -27,6 +28,14 @@ export function withoutCopyPaths(text: string, { root, tmp }: Pick<Copy, 'root' 
     .replaceAll(root, '.')
     .replaceAll(tmp, '$TMPDIR')
     .replaceAll(posix.dirname(tmp), '…');
+}
+
+/** Of what a run created, all but temporary files: from the project's root, or from `~` in the private home folder. */
+export function straysAmong(created: string[], { root, tmp }: Copy): string[] {
+  const home = posix.join(tmp, '../home');
+  const shown = (path: string): string =>
+    isWithin(path, home) ? `~/${posix.relative(home, path)}` : posix.relative(root, path);
+  return created.filter((path) => !isWithin(path, tmp)).map(shown);
 }
 
 export function lastWords(output: string): string {

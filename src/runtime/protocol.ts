@@ -80,6 +80,8 @@ export interface Report {
   /** With `record`: the files that turned those into text, and the files whose timers outlived the tests. */
   printedBy?: string[];
   leftTimers?: string[];
+  /** A process outlived them, and had not been told to end. */
+  leftProcess?: boolean;
   /** The tests ended the process. */
   exitedEarly?: boolean;
   /** Sites that ran outside the tests' own context. */

@@ -10,7 +10,7 @@ import { inOneLine } from './wording.ts';
 
 const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite|\bTESTBITE_(?!URL\b)/;
 const FOCUS = /^\s*(?:await )?(?:(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b|f(?:it|describe)\()/m;
-const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modules)(?:\/|$)/;
+const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modules|\.cache)(?:\/|$)/;
 const IMPORT =
   /^[ \t]*(?:from +\S+ +import +(?:\([^)]*\)|.*)|import +[\w., ]+$|import\b[^'"]*['"].*)|\b(?:const|let|var)\b(?:[^=;]*=\s*(?:await +)?(?:require|import)\([^)]*\)[\w.]*)+/gm;
 const TEST_TOOL =
@@ -39,14 +39,15 @@ export async function flawOf({ file, text }: TestFile, root: string): Promise<st
   }
 }
 
-/** What a run did to the project's files that the suite, in its `usual` run, does not. */
-export function litterOf({ altered, created = [] }: Run, usual: Run): string | undefined {
+/** What a run did to files that the suite, in its `usual` run, does not. */
+export function litterOf({ altered, created = [], wroteOutside }: Run, usual: Run): string | undefined {
+  if (wroteOutside && !usual.wroteOutside) return 'it writes outside the project';
   const shapeOf = (file: string): string => file.replaceAll(/[\da-f-]{8,}|\d+/g, '0');
   const isNew = (file: string): boolean =>
     !TOOL_FILES.test(file) && !usual.created?.some((other) => `${shapeOf(file)}/`.startsWith(`${shapeOf(other)}/`));
   const changed = altered.toSorted().find((file) => !usual.altered.includes(file));
   const left = created.toSorted().find(isNew);
-  return changed ? `it changes ${changed}` : left && `it leaves ${inOneLine(left)} in the project`;
+  return changed ? `it changes ${changed}` : left && `it leaves ${inOneLine(left)} behind`;
 }
 
 /** From a run of the test alone, with its coverage. */

@@ -70,7 +70,7 @@ export class Contest {
   /** By the quickest way, which proves nothing. */
   async notices(hearing: Hearing, mutant: Mutant, lane: Lane): Promise<boolean> {
     const manner = this.#mannerFor(mutant, await this.#canSwitch(hearing, mutant, lane));
-    return hearing.isKill((await hearing.observe(lane, { ...manner, usualMs: hearing.usualMs })).evidence);
+    return (await this.#fails(hearing, mutant, lane, manner)) === true;
   }
 
   onDisk(mutant: Mutant): Manner {

@@ -14,6 +14,7 @@ import { rewriteAll } from './rewrite.ts';
 
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
 const MOST_SECOND_HAND = 12;
+const TOLD_EVERY = 25;
 /** Of the tests that are `unproven`, only those with this reason have passed. */
 export const NO_MUTANT = 'there is no mutant for it to face';
 
@@ -46,7 +47,7 @@ export class Trial {
     if (unprovable !== undefined) return this.#open.forEach((hearing) => hearing.rule('unproven', unprovable));
     const contest = new Contest(this.#court, await this.#steady());
     const company = new Company(this.#court, contest, this.#assemble);
-    this.#tell(`Putting mutants to the ${this.#open.length} that pass`);
+    this.#tell('Putting mutants to those that pass');
     let kept = await contest.choose(this.#open, true);
     let files = await company.filesOf([...kept.keys()]);
     while (kept.size > 0 && !(await company.holds(kept, files))) {
@@ -71,7 +72,12 @@ export class Trial {
   async #examine(): Promise<void> {
     const { bench, targets, yardstick, unprovable } = this.#court;
     const usual = await yardstick?.usual();
-    await bench.each(this.#open, (hearing, lane) => hearing.admit(lane, usual));
+    const { length } = this.#hearings;
+    let done = 0;
+    await bench.each(this.#open, async (hearing, lane) => {
+      await hearing.admit(lane, usual);
+      if (++done % TOLD_EVERY === 0 && done < length) this.#tell(`Tried ${done} of ${length} proposed tests`);
+    });
     const instrumented = overlayOf(targets);
     const telling = this.#open.filter(({ failure }) => failure || unprovable === undefined);
     await bench.each(telling, (hearing, lane) => hearing.survey(lane, instrumented));

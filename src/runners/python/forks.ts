@@ -55,6 +55,7 @@ export interface Finished extends Outcome {
   /** For a run that has paused, if they could be saved. */
   files?: TemporaryFiles;
   altered: string[];
+  wroteOutside: boolean;
   blocked: string[];
   withheld?: Journal['withheld'];
 }
@@ -179,6 +180,7 @@ export class Forks {
       left,
       files,
       altered,
+      wroteOutside,
       blocked,
       withheld,
       // Unseen, another process or native code may write where the config allows that.

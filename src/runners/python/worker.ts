@@ -20,7 +20,7 @@ import {
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
-import { blockedIn, withheldFrom, withoutCopyPaths } from '../output.ts';
+import { blockedIn, straysAmong, withheldFrom, withoutCopyPaths } from '../output.ts';
 import { thrownIn } from '../thrown.ts';
 import { within } from '../warm/facts.ts';
 import { Atlas, type Recording, START } from './atlas.ts';
@@ -275,7 +275,8 @@ export class PythonWorker implements Worker {
       contact,
       inputs: 'unknown',
       altered,
-      created: within(this.#copy.root, finished.left),
+      created: straysAmong(finished.left, this.#copy),
+      wroteOutside: finished.wroteOutside,
       exitedEarly:
         end === 'exited' && finished.at !== undefined && !finished.tearsDown && finished.failures.length === 0,
       blocked: [

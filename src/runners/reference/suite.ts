@@ -7,12 +7,11 @@ import type { Copy, Suite } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { removeTree } from '../../process/remove-tree.ts';
 import { startsClient } from '../../runtime/guard/connections.cts';
-import { blockedIn, linesOf, withheldFrom, withoutCopyPaths } from '../output.ts';
+import { blockedIn, linesOf, straysAmong, withheldFrom, withoutCopyPaths } from '../output.ts';
 import { loadedVariables } from '../preparation/loader.ts';
 import type { Preparation } from '../preparation/preparation.ts';
 import type { BuildStep, PlainStep } from '../runner.ts';
 import { thrownIn } from '../thrown.ts';
-import { within } from '../warm/facts.ts';
 import { Excuses } from './excuses.ts';
 import { failuresIn } from './failures.ts';
 import { invocationFor } from './invocation.ts';
@@ -92,7 +91,8 @@ async function runSteps(script: Script, plan: Plan, signal: AbortSignal): Promis
     coverage: plan.record && { switchable: new Map(), onDisk: journal.sites, inSetup: [], read: [], bypassed: [] },
     inputs: 'unknown',
     altered,
-    created: within(copy.root, created),
+    created: straysAmong(created, copy),
+    wroteOutside: journal.wroteOutside,
     totalRun,
     blocked: [
       ...journal.blocked,

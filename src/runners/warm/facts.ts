@@ -46,6 +46,8 @@ export function factsOf(
   return {
     end: report.end,
     failures,
+    wroteOutside: journal.wroteOutside,
+    leftProcess: report.leftProcess,
     exitedEarly: report.exitedEarly,
     leftTimers: report.leftTimers && within(root, report.leftTimers),
     testCount: report.end === 'timed-out' ? undefined : report.testCount,

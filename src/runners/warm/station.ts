@@ -17,7 +17,7 @@ import {
 import type { Copy, Undone } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import type { Report } from '../../runtime/protocol.ts';
-import { lastWords, withoutCopyPaths } from '../output.ts';
+import { lastWords, straysAmong, withoutCopyPaths } from '../output.ts';
 import { loadedVariables, variesByWorker } from '../preparation/loader.ts';
 import type { Where } from '../runner.ts';
 import { factsOf, within } from './facts.ts';
@@ -139,8 +139,8 @@ export class HostStation implements Station {
     }
     const { report, leftProcesses } = reply;
     const undone = leftProcesses || this.#maySpoil(plan, report) ? await this.#shutDown() : this.#restore(report);
-    const created = within(this.#copy.root, undone.created);
-    return this.#conclude(plan, reply, { durationMs, altered: undone.altered, created, leftProcess: leftProcesses });
+    const created = straysAmong(undone.created, this.#copy);
+    return this.#conclude(plan, reply, { durationMs, altered: undone.altered, created });
   }
 
   leave(lane: number): void {
@@ -213,7 +213,7 @@ export class HostStation implements Station {
   #conclude(
     plan: Plan,
     { report, inSetup, tester }: Extract<Reply, { kind: 'ran' }>,
-    measured: Pick<Run, 'durationMs' | 'altered' | 'created' | 'leftProcess'>,
+    measured: Pick<Run, 'durationMs' | 'altered' | 'created'>,
   ): Run | Unsure {
     const { group, mutant, record, only } = plan;
     const journal = this.#copy.readJournal();

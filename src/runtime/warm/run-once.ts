@@ -60,10 +60,11 @@ export async function runOnce(
   startDeadlines(order.limits.patient && driver.failsOverrunningTests);
 
   const done = (report: Report, spent: string | undefined): FromTester => {
-    const leftProcesses = contacts.children.some(
+    const alive = contacts.children.filter(
       (child) => child.pid !== undefined && child.exitCode === null && child.signalCode === null,
     );
-    return { kind: 'done', report, leftProcesses, spent };
+    const leftProcess = alive.some(({ killed }) => !killed);
+    return { kind: 'done', report: { ...report, leftProcess }, leftProcesses: alive.length > 0, spent };
   };
   onExit = (code) => {
     if (driver.exited) {

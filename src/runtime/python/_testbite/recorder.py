@@ -37,14 +37,16 @@ NATIVE_CLIENTS = (
     *("oracledb", "cx_Oracle", "grpc._cython", "confluent_kafka"),
 )
 
-_now, _getpid = time.perf_counter, os.getpid
+DYING_SECONDS = 0.3
+
+_now, _sleep, _getpid = time.perf_counter, time.sleep, os.getpid
 _append = os.O_WRONLY | os.O_APPEND
 _open, _read, _write, _close = os.open, os.pread, os.write, os.close
 
 _texts: set[str] = set()
 # Each file that took the bytecode of a function, with the file of that function.
 _looks: set[tuple[str, str]] = set()
-_is_looking = False
+_is_wary = _is_looking = False
 _journal_read = 0
 _before: Message | None = None
 _tests: list[Message] = []
@@ -69,12 +71,15 @@ class Sites(dict[int, None]):
 _sites = Sites()
 
 
-def start(notes_looks: bool) -> None:
+def start(is_wary: bool) -> None:
+    """`is_wary` is for tests on trial, of which more has to be known."""
+    global _is_wary
+    _is_wary = is_wary
     _sites.pid = _getpid()
     # The profiler does not see the calls of a partial.
     builtins.__testbite_sites__ = functools.partial(_sites.__getitem__)  # type: ignore[attr-defined]
     guard.on_read = _note_read
-    if notes_looks:
+    if is_wary:
         guard.listeners["object.__getattr__"] = _note_look
 
 
@@ -110,7 +115,7 @@ def finish() -> Message:
         "filesRun": {test: [f for f in files if "/site-packages/" not in f] for test, files in _files_run.items()},
         "testsRun": tests_run,
         "looks": sorted(_looks),
-        "leftProcess": _has_live_child(),
+        "leftProcess": _is_wary and _has_live_child(),
         "leftTimer": any(
             isinstance(thread, threading.Timer) and not thread.finished.is_set() for thread in threading.enumerate()
         ),
@@ -175,8 +180,10 @@ def _has_live_child() -> bool:
     if "multiprocessing.resource_tracker" in sys.modules:
         return False
     with contextlib.suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
+        # One that has just been told to end takes a moment.
+        end = _now() + DYING_SECONDS
+        while os.waitpid(-1, os.WNOHANG)[0] or _now() < end:
+            _sleep(0.005)
         return True
     return False
 
