@@ -49,7 +49,8 @@ export function isOfTest(failure: Failure, name: string): boolean {
 }
 
 function whatStopped({ blocked, end, altered, exitedEarly }: Run, isAlone: boolean): string | undefined {
-  if (blocked.length > 0) return `the sandbox stopped it: ${inOneLine(blocked[0]!)}`;
+  // Its port is part of the remedy.
+  if (blocked.length > 0) return `the sandbox stopped it: ${blocked[0]}`;
   if (end === 'out-of-memory') return 'it runs out of memory';
   if (end !== 'passed' && end !== 'failed') return 'it does not finish';
   if (exitedEarly) return 'it ends the test process';

@@ -5,6 +5,7 @@ import { isUnsure, type Overlay, PLAIN, type Run, testOf, type Unsure } from '..
 import { litterOf } from './conduct.ts';
 import { describeRed, type PlainCommand } from './plain-command.ts';
 
+const MOST_NAMED = 5;
 const SWALLOWS = 'it keeps other tests from running, or from failing';
 
 export class Yardstick {
@@ -44,8 +45,9 @@ export class Yardstick {
     if (!isGreen(standard)) throw redWithoutNewTests(describeRed(standard));
     run = await this.#strict.run(this.#earlier);
     if (isGreen(run)) return run;
+    const stopped = isUnsure(run) ? [] : run.blocked.map((what) => `\n  The sandbox stopped ${what}.`);
     throw cannotJudge(
-      `The project's tests pass as they are, but fail under the strict policy, in which a model's tests have to run.\n  ${describeRed(run)}`,
+      `The project's tests pass as they are, but fail under the strict policy, in which a model's tests have to run.\n  ${describeRed(run)}${stopped.slice(0, MOST_NAMED).join('')}`,
       'That policy hides the network, secret files and most variables. Name what the tests need under `sandbox.allow` in testbite.config.json.',
     );
   }

@@ -60,10 +60,14 @@ test('accounts for each proposal under Mocha', async () => {
     'deletes a file': ['fs.rmSync("test/z.js")', 'broken', 'changes test/z.js'],
     'leaves a file': ['fs.writeFileSync("notes.txt", "")', 'broken', 'leaves notes.txt'],
     'writes home': ['fs.writeFileSync(require("os").homedir() + "/notes.txt", "")', 'broken', 'leaves ~/notes.txt'],
-    'writes outside': [`try { fs.writeFileSync(${JSON.stringify(`${folder().path}.txt`)}, "") } catch {}`, 'broken', 'write'],
+    'writes outside': [
+      `try { fs.writeFileSync(${JSON.stringify(`${folder().path}.txt`)}, "") } catch {}`,
+      'broken',
+      'write',
+    ],
     'eats memory': ['for (const all = []; ; ) all.push(Buffer.alloc(1e8, 1))', 'broken', 'it '],
     'spoils its process': ['assert.deepEqual = () => {}', 'trivial', 'no mutant'],
-    'comes after it': ['assert.throws(() => assert.deepEqual(lib.fee(1), 'x'))', 'trivial', 'no mutant'],
+    'comes after it': ['assert.throws(() => assert.deepEqual(lib.fee(1), "x"))', 'trivial', 'no mutant'],
     'reads the source': ['assert.ok(fs.readFileSync("lib.js", "utf8").includes("100"))', 'broken', 'text of lib.js'],
     'prints a function': ['assert.ok(String(lib.rest).includes("%"))', 'broken', 'text or the bytecode'],
     'greps the source': ['lib.rest(1); require("child_process").execSync("grep -q % lib.js")', 'trivial', 'no mutant'],
@@ -138,7 +142,11 @@ interface Removed {
     'asserts in a property': [property('{ expect(lib.fee(n)).toBe(5) }'), 'finding', 'to be 5*Counterexample: [100]'],
     'slips in a property': [property('lib.fee(n).a.b'), 'repair', 'TypeError'],
     exits: ['lib.fee(1); process.exit(0)', 'repair', 'process.exit'],
-    'uses the clock well': ['const now = new Date(); expect(lib.less(8)).toBe(5); expect(Date.now() - +now).toBeLessThan(9000)', 'delivered', 'kills'],
+    'uses the clock well': [
+      'const now = new Date(); expect(lib.less(8)).toBe(5); expect(Date.now() - +now).toBeLessThan(9000)',
+      'delivered',
+      'kills',
+    ],
     'leaves a timer': ['expect(lib.half(8)).toBe(4); setInterval(() => {}, 1000)', 'repair', 'leaves a timer'],
     'is skipped': ['context.skip()', 'repair', 'skipped'],
     'finds no element': [
@@ -174,7 +182,8 @@ test.for<[string, string, string, string?]>([
 
 test('sends back a test that the type check rejects', async () => {
   const compilerOptions = { checkJs: true, noEmit: true, types: [], lib: ['es5'], skipLibCheck: true };
-  const head = "var { test: it } = require('node:test'), assert = require('node:assert'), lib = require('../lib.js');\n";
+  const head =
+    "var { test: it } = require('node:test'), assert = require('node:assert'), lib = require('../lib.js');\n";
   const files = {
     'package.json': { scripts: { test: 'tsc && node --test' } },
     'tsconfig.json': { compilerOptions, include: ['test', '*.d.ts'] },
