@@ -29,6 +29,7 @@ export class Caller {
   readonly #signal: AbortSignal;
   /** Aborts with the fault that ended all calls. Those in flight go on, since they may be paid for. */
   readonly #halt = new AbortController();
+  readonly #timers = new Set<NodeJS.Timeout>();
   #quietUntil = 0;
   #answered = 0;
   #givenUp = 0;
@@ -58,6 +59,8 @@ export class Caller {
       if (!('lapse' in result)) {
         this.#answered++;
         this.#givenUp = 0;
+        // A local server works on one call at a time, so the others may only now begin.
+        for (const timer of this.#timers) timer.refresh();
         return result;
       }
       const { next, waitMs, mayBeBilled } = result;
@@ -86,6 +89,7 @@ export class Caller {
     const answeredBefore = this.#answered;
     const clock = new AbortController();
     const timer = setTimeout(() => clock.abort(), this.#patience.limitMs);
+    this.#timers.add(timer);
     const signal = AbortSignal.any([this.#signal, clock.signal]);
     const cutShort = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
     try {
@@ -93,6 +97,7 @@ export class Caller {
       if (result) return result;
     } finally {
       clearTimeout(timer);
+      this.#timers.delete(timer);
     }
     if (this.#signal.aborted) return STOPPED;
     return {

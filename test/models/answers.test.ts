@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hasModel } from '../../src/models/index.ts';
 import type { Request } from '../../src/models/model.ts';
 import { isRunning } from '../../src/process/processes.ts';
@@ -130,6 +130,18 @@ describe('a function', () => {
     expect(first.account.failure).toBeUndefined();
     await (await open({ model }, place)).ask(requests(2));
     expect(calls.slice(5)).toEqual(['f1']);
+  });
+
+  test('that works on one call at a time has the whole time limit for each', async () => {
+    vi.stubEnv('TESTBITE_MODEL_TIMEOUT', '10');
+    let line: Promise<unknown> = Promise.resolve();
+    const slowly = (): Promise<string> => new Promise((done) => setTimeout(done, 8000, 'x'));
+    const asked = await open({ model: () => (line = line.then(slowly)).then(String) });
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const replies = asked.ask(requests(3));
+    await vi.runAllTimersAsync();
+    expect(outcomes(await replies)).toEqual(['answered', 'answered', 'answered']);
   });
 
   test('that throws fails its request only', async () => {
