@@ -39,6 +39,8 @@ export interface Config {
   maxCost?: number;
   /** Absolute paths of modules with generators for property tests. */
   generators: string[];
+  /** What `hunt` is aimed at by default. Its paths are absolute. */
+  targets?: { path: string; unit?: string; specs: string[] }[];
   sandbox: Allowance;
   /** In the order of the file. Of those that match a package, later ones win. */
   packages: { key: string; matches: (pkg: PackageRef) => boolean; settings: PackageSettings }[];

@@ -15,8 +15,21 @@ export interface Target {
   /** The folder of its package. */
   dir: string;
   interpreter?: string;
-  /** The spec files that the flags or the config name for it. */
+  /**
+   * The spec files that the flags or the config name for it. One that is code (`isCodeSpec` in facade/index.ts) must
+   * never be read as text: the façade holds all of it that may be shown.
+   */
   specs: string[];
+  /** The name of its declaration in `file`. Default: `name`. */
+  local?: string;
+  /** The ways to import it, the best first. Default: `name` from `file`. */
+  routes?: Route[];
+}
+
+/** A module, and the names that lead from it to a unit. */
+export interface Route {
+  file: string;
+  path: string[];
 }
 
 /** Text of one file, with the line on which it starts. Its lines keep their distances. */

@@ -93,6 +93,23 @@ export const configSchema = z
         description: "Modules with the project's own generators for property tests, as paths from this file.",
         examples: ['test/arbitraries.ts'],
       }),
+    targets: z
+      .array(
+        z.strictObject(
+          {
+            path: text,
+            unit: text.optional(),
+            spec: z.union([text, texts], { error: 'a path, or a list of paths' }).optional(),
+          },
+          { error: 'an object with a "path"' },
+        ),
+        { error: 'a list' },
+      )
+      .optional()
+      .meta({
+        description: 'What hunt is aimed at when it is given no scope: files or folders, each with its unit and specs.',
+        examples: [[{ path: 'src/cart.ts', unit: 'total', spec: ['docs/cart.md'] }]],
+      }),
     base: text.optional().meta({
       description: 'The branch or commit that changes are measured from.',
       examples: ['origin/develop'],

@@ -1,6 +1,7 @@
 /** Checks a config against its schema, and words the first fault as a cause and a remedy. */
 
 import { z } from 'zod';
+import { distance } from '../core/distance.ts';
 import { usageError, type UserError } from '../core/errors.ts';
 import { CONFIG_VERSION, configSchema, type ConfigFile } from './config-schema.ts';
 import { isRecord, valueAt } from './json.ts';
@@ -57,17 +58,4 @@ function unknownKey(key: string, known: Map<string, unknown>, path: string): Use
     `${path} has an unknown key, "${key}".`,
     farness(nearest) <= 0.5 ? hint : `${hint} The keys are: ${names.join(', ')}.`,
   );
-}
-
-/** The fewest insertions, removals and swaps of a character that turn one word into the other. */
-function distance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, column) => column);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++) {
-      next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + (from[i] === to[j] ? 0 : 1)));
-    }
-    row = next;
-  }
-  return row[to.length]!;
 }

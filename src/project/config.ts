@@ -59,6 +59,11 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
     include: file.include ?? [],
     exclude: file.exclude ?? [],
     generators: [file.generators ?? []].flat().map(absolute),
+    targets: file.targets?.map(({ path, unit, spec = [] }) => ({
+      path: absolute(path),
+      unit,
+      specs: [spec].flat().map(absolute),
+    })),
     ignore: { operators: file.ignore?.operators ?? [], callees: file.ignore?.callees ?? [] },
     base: file.base,
     runner: file.runner,

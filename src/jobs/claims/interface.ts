@@ -87,7 +87,12 @@ async function exportsNothing({ linker }: Library, entries: string[]): Promise<b
 }
 
 /** The package's files that `--all` would take, and those in scope, which the user may have named. */
-async function sourcesOf(project: Project, library: Library, dir: string, scoped: string[]): Promise<Set<string>> {
+export async function sourcesOf(
+  project: Project,
+  library: Pick<Library, 'reader'>,
+  dir: string,
+  scoped: string[],
+): Promise<Set<string>> {
   const top = join(project.root, dir);
   const known = new Set(scoped);
   const files: string[] = [];

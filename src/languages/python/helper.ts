@@ -47,6 +47,8 @@ interface Requests {
   ];
   outline: [{ text: string }, Outline];
   shape: [{ text: string; isPackage: boolean }, Shape];
+  /** As src/hunt/facade/declaration.ts has a module. */
+  declarations: [{ file: string; text: string }, unknown];
   mentions: [{ text: string }, Mentions];
   /** As src/witness/python/seeds.ts has them. */
   seeds: [object, unknown];

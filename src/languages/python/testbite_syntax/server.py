@@ -171,6 +171,7 @@ ANSWERS: dict[str, Callable[[Request], object]] = {
     "outline": lambda request: outline(subject_of(request["text"])),
     "shape": lambda request: import_module(".claims.shape", __package__).shape(request, Utf16(request["text"]).write),
     "draft": lambda request: import_module(".drafts", __package__).draft(request, Utf16(request["text"]).write),
+    "declarations": lambda request: import_module(".facade", __package__).module(request),
     "mentions": lambda request: import_module(".claims.mentions", __package__).mentions(request),
 }
 
