@@ -30,7 +30,7 @@ export interface Factors {
 
 /** Its paths are from the project's root. */
 export interface Finding extends Partial<Cell> {
-  /** The same in a later run, while its unit and the text of its requirement are. */
+  /** The same in a later run, while its unit and the text of its requirement are. Further findings on that requirement add `-2`, `-3`. */
   id: string;
   name: string;
   sentence: string;
@@ -52,6 +52,8 @@ export interface Finding extends Partial<Cell> {
   counterexample?: string;
   /** A whole file with no other test, and where it would stand. */
   test: { file: string; text: string };
+  /** For a property: a file for the same place, with a plain test of the counterexample that fails in the same way. */
+  plainTest?: { name: string; text: string };
   /** The names of further tests that fail for the same cause. */
   alike: string[];
   /** Set when gates leave it out: the reason given. */

@@ -32,6 +32,17 @@ export interface Thrown {
   text: string;
   /** The innermost comes first. */
   frames: Frame[];
+  /** The values that a failed assertion compared, as source text, where the runner has them. */
+  compared?: Compared;
+  /** What a property tester gives as the smallest input that fails, in its own words. */
+  example?: string;
+}
+
+export interface Compared {
+  actual: string;
+  expected: string;
+  /** In Python, the operator or the assertion's method. Its left side is taken for `actual`. */
+  operator?: string;
 }
 
 export interface Frame {

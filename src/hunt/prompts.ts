@@ -164,7 +164,7 @@ function inside({ target, code = '' }: Brief): string[] {
 }
 
 /** By source, with each heading said once. */
-function requirementsOf({ requirements }: Brief): string[] {
+export function requirementsOf({ requirements }: Pick<Brief, 'requirements'>): string[] {
   const lines = requirements.flatMap(({ id, text, context, file, origin }, at) => {
     const before = requirements[at - 1];
     const isSamePlace = before?.file === file && before.origin === origin && before.context === context;

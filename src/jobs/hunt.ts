@@ -157,7 +157,7 @@ async function conclude({
 }: Chase): Promise<void> {
   for (const party of parties) {
     const { mode, unit, ledger, assumptions } = party;
-    result.rulings.push(...ledger.rulings.map((ruling) => ({ ...ruling, mode, unit: unit.name })));
+    result.rulings.push(...ledger.rulings.map(({ seen: _, ...ruling }) => ({ ...ruling, mode, unit: unit.name })));
     result.exchanges.push(...waves!.exchangesOf(party));
     if (assumptions)
       result.units.find(({ file, name }) => file === unit.file && name === unit.name)!.assumptions = assumptions;

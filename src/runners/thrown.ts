@@ -3,7 +3,7 @@
 import { relative, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { isWithin } from '../core/paths.ts';
-import type { Frame, Thrown } from '../core/run.ts';
+import type { Compared, Frame, Thrown } from '../core/run.ts';
 import type { Copy } from '../core/runner.ts';
 import { linesOf, withoutCopyPaths } from './output.ts';
 
@@ -24,10 +24,13 @@ const PYTHON_CHAIN = /^(?:Traceback \(most recent call last\):|(?:During handlin
 /** A quoted line of source, or a mark below one. */
 const EXCERPT = /^\s*(?:>? *\d* ?\||⎯|\^+$)/;
 
+const EXAMPLE =
+  /^Counterexample: .*|^(?:Falsifying|Failing) (?:explicit )?(?:example|test case): (?:\w+\(\n[^]*?^\)|.*)(?:\nDraw \d.*)*/m;
+
 type Where = Pick<Copy, 'root' | 'tmp'>;
 
 /** Paths that are not absolute start from `dir`, which starts from the project's root. */
-export function thrownIn(trace: string, copy: Where, dir: string): Thrown {
+export function thrownIn(trace: string, copy: Where, dir: string, compared?: Compared): Thrown {
   const lines = linesOf(trace).map((line) => line.slice(0, LONGEST_LINE));
   const isPython = lines.some((line) => PYTHON_FRAME.test(line.replace(/^ *\|/, '')) || line.startsWith('E   '));
   const { error, text, frames } = (isPython ? inPython : inNode)(lines);
@@ -36,7 +39,20 @@ export function thrownIn(trace: string, copy: Where, dir: string): Thrown {
     const isInstalled = INSTALLED.test(file) || !isWithin(path, copy.root);
     return isInstalled ? { file, line, isInstalled } : { file: relative(copy.root, path), line };
   };
-  return { error, text: withoutCopyPaths(text, copy).trim().slice(0, LONGEST_TEXT), frames: frames.map(placed) };
+  const told = withoutCopyPaths(text, copy).trim();
+  const example = EXAMPLE.exec(told)?.[0].slice(0, LONGEST_TEXT);
+  const values = compared && {
+    ...compared,
+    actual: withoutCopyPaths(compared.actual, copy),
+    expected: withoutCopyPaths(compared.expected, copy),
+  };
+  return {
+    error,
+    text: told.slice(0, LONGEST_TEXT),
+    frames: frames.map(placed),
+    ...(values && { compared: values }),
+    ...(example && { example }),
+  };
 }
 
 function inNode(lines: string[]): Thrown {

@@ -59,6 +59,8 @@ export interface TestFailure {
   origin?: string;
   /** Its stack, and those of the errors that it wraps. */
   trace?: string;
+  /** With `explains`: the values that an assertion compared, as source text. */
+  compared?: { actual: string; expected: string };
 }
 
 /** Paths are absolute. */

@@ -10,16 +10,16 @@ export interface TestFile {
   text: string;
 }
 
-const ASSERTIONS = /^(?:\w*Assert(?:ion)?Error|Failed|TestingLibraryElementError)$/;
+export const ASSERTIONS = /^(?:\w*Assert(?:ion)?Error|Failed|TestingLibraryElementError)$/;
 /** Their errors are verdicts on a value, whatever their class. A renderer throws for what a component gave it. */
-const JUDGES =
+export const JUDGES =
   /^node:(?:internal\/)?assert|\/(?:chai[\w-]*|expect|should|supertest|sinon|uvu|ava|tape?|vitest|jest-(?:snapshot|matcher-utils)|@(?:vitest|jest)\/(?:expect|snapshot)[\w-]*|@testing-library\/[\w-]+|@vue\/test-utils)\//;
 /** What the language throws at a slip. An assertion that hides its own frames throws none of these. */
 const ACCIDENTS = /^(?:Type|Reference|Syntax|Range|URI)Error$/;
 /** The ways in which test tools say that they were misused, some of them by an assertion. */
 const MISUSE =
   /Invalid Chai property|process\.exit unexpectedly called|Database (?:queries to .* are|access) not allowed|async def functions are not natively supported|^(?:[\w.]+\.)?(?:FailedHealthCheck|FixtureLookupError)\b|^fixture '.*' not found/;
-const PROPERTY_IS_FALSE = /Property failed by returning false/;
+export const PROPERTY_IS_FALSE = /Property failed by returning false/;
 const IMPORTS = /\b(?:import|require)\b|\bfrom\s*['"]/;
 
 /** `isInTest` says that it came in a test's own body, and not as its file loaded or in a hook. */

@@ -8,7 +8,7 @@ import { describe, inOneLine } from './wording.ts';
 export type Evidence =
   | { kind: 'passed' }
   /** In an assertion, or by an exception from the code under test. Nothing else is a kill or a finding. */
-  | { kind: 'failed'; message: string; isCrash: boolean }
+  | { kind: 'failed'; message: string; isCrash: boolean; failure: Failure }
   /** It cannot load, or throws in its own code. */
   | { kind: 'faulty'; message: string }
   /** A property tester has seen its result or its speed vary. */
@@ -37,7 +37,7 @@ export function evidenceOf(run: Run | Unsure, subject: Subject, isAlone: boolean
     return { kind: 'varies', message: 'its result or its speed varies' };
   const failure = own.find((one) => !isTestsFault(one, subject, isInTest(one)));
   const isCrash = failure?.thrown?.frames.some((frame) => isOfCode(frame, subject.file)) === true;
-  if (failure) return { kind: 'failed', message: describe(failure, subject), isCrash };
+  if (failure) return { kind: 'failed', message: describe(failure, subject), isCrash, failure };
   const [fault] = own;
   if (fault) return { kind: 'faulty', message: `${whereOf(fault)}: ${describe(fault, subject)}` };
   return run.testCount === 0 ? { kind: 'faulty', message: 'it is skipped, or runs no test' } : { kind: 'passed' };

@@ -1,7 +1,7 @@
 /** One proposed test, judged alone: whether it passes every time, what it runs, and what it kills. */
 
 import type { Mutant } from '../core/mutant.ts';
-import { isUnsure, type Overlay, reachesOutside, type Run, type Unsure } from '../core/run.ts';
+import { type Failure, isUnsure, type Overlay, reachesOutside, type Run, type Unsure } from '../core/run.ts';
 import { concernsProject, faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
 import { type Court, placementOf } from './court.ts';
 import { isTitled } from './drafts/titles.ts';
@@ -48,6 +48,7 @@ export class Hearing {
   readonly #court: Court;
   /** Absent when that is not known. */
   #coverage: Run['coverage'];
+  readonly #failures: Failure[] = [];
   #concernsProject = true;
   /** Why it seems to check nothing. */
   #flaw: string | undefined;
@@ -59,6 +60,7 @@ export class Hearing {
 
   rule(outcome: Outcome, reason: string, kills: Mutant[] = []): void {
     this.ruling = { proposal: this.proposal, outcome, reason, kills };
+    if (outcome === 'finding') this.ruling.seen = { failures: this.#failures, coverage: this.#coverage };
   }
 
   /** For a test that is faulty in itself. */
@@ -81,6 +83,7 @@ export class Hearing {
     const litter = run && usual && litterOf(run, usual);
     if (litter && evidence.kind === 'passed') return this.rule('broken', litter);
     if (evidence.kind !== 'passed') this.failure = evidence;
+    if (evidence.kind === 'failed') this.#failures.push(evidence.failure);
   }
 
   /** Learns what it runs, reads and leaves behind. */
@@ -120,6 +123,7 @@ export class Hearing {
         round === 0 ? { fresh: isFinding } : mannerOf(round, this.#court.isStrict),
       );
       if (evidence.kind !== failure.kind) return this.rule('flaky', VARIES);
+      if (evidence.kind === 'failed') this.#failures.push(evidence.failure);
       if (round === 0) failure.message = commonTo(failure.message, evidence.message);
     }
     if (failure.kind === 'faulty') this.sendBack(failure.message);

@@ -1,6 +1,7 @@
 /** What goes into the trial, and what comes out. */
 
 import type { Mutant } from '../core/mutant.ts';
+import type { Coverage, Failure } from '../core/run.ts';
 
 /** One test, as a whole file that holds no other. */
 export interface Proposal {
@@ -26,6 +27,8 @@ export interface Ruling {
   kills: Mutant[];
   /** Set for a `broken` test that is faulty in itself, so that its writer may be asked to mend it. */
   isRepairable?: boolean;
+  /** For a `finding`: how it failed in its first run and in each rerun, and the probes that it ran, if that is known. */
+  seen?: { failures: Failure[]; coverage?: Coverage };
 }
 
 export type Funnel = Record<'proposed' | Outcome, number>;

@@ -1,7 +1,7 @@
 /** testbite's handle on the Python process that starts and watches the runs of one worker. */
 
 import type { Interpreter, PythonTests } from '../../core/python.ts';
-import type { Contact, Failure, Limits, TestRef } from '../../core/run.ts';
+import type { Contact, Failure, Limits, TestRef, Thrown } from '../../core/run.ts';
 import type { Child, Copy } from '../../core/runner.ts';
 import { lastWords } from '../output.ts';
 import type { Recording } from './atlas.ts';
@@ -51,7 +51,7 @@ export interface Outcome {
   marks?: number[];
   /** Whether the runner came to the end of its tests. */
   tearsDown?: boolean;
-  failures: (Failure & { trace?: string })[];
+  failures: (Failure & { trace?: string; compared?: Thrown['compared'] })[];
   written: string[];
   contacts: Contact[];
   recording?: Recording;

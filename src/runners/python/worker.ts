@@ -292,10 +292,10 @@ export class PythonWorker implements Worker {
     };
   }
 
-  #tidy({ kind, test, message, origin, trace }: Finished['failures'][number]): Failure {
+  #tidy({ kind, test, message, origin, trace, compared }: Finished['failures'][number]): Failure {
     const where = test && { ...test, file: this.#fromRoot(test.file) };
     const raisedIn = origin && isAbsolute(origin) ? within(this.#copy.root, [origin])[0] : undefined;
-    const thrown = trace === undefined ? undefined : thrownIn(trace, this.#copy, this.#common.command.dir);
+    const thrown = trace === undefined ? undefined : thrownIn(trace, this.#copy, this.#common.command.dir, compared);
     return { kind, test: where, message: withoutCopyPaths(message, this.#copy), origin: raisedIn, thrown };
   }
 

@@ -32,14 +32,14 @@ export function factsOf(
 ): Omit<Run, 'durationMs' | 'altered'> {
   const { root } = copy;
   const { loaded, read, seen, contact } = report;
-  const failures = report.failures.map(({ kind, test, message, error, origin, trace }) => ({
+  const failures = report.failures.map(({ kind, test, message, error, origin, trace, compared }) => ({
     kind,
     error,
     origin: origin && within(root, [origin])[0],
     test: test && { file: relative(root, test.file), name: test.name },
     ...(report.byTest && { line: test?.line }),
     message: withoutCopyPaths(message, copy),
-    ...(explainsFrom !== undefined && trace !== undefined && { thrown: thrownIn(trace, copy, explainsFrom) }),
+    ...(explainsFrom !== undefined && trace !== undefined && { thrown: thrownIn(trace, copy, explainsFrom, compared) }),
   }));
   const opened = seen === 'unknown' ? [] : seen;
   const readOutside = read.filter((file) => !isWithin(file, dirname(copy.cache)) && !SYSTEM.test(file));

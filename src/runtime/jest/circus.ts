@@ -48,8 +48,12 @@ export class Progress {
       const stack = stripVTControlCharacters(failureMessages[0] ?? '');
       const message = stack.split(/\n\s+at /)[0]!.replace(/^Error: /, '');
       const test = { file: this.#file, name, line: location?.line };
-      const { trace } = thrown.stack ? failureOf('throw', thrown) : { trace: stack };
-      this.failures.push({ ...failureOf('throw', { matcherResult, message, stack }, test), trace });
+      const { trace, compared } = thrown.stack ? failureOf('throw', thrown) : { trace: stack, compared: undefined };
+      this.failures.push({
+        ...failureOf('throw', { matcherResult, message, stack }, test),
+        trace,
+        ...(compared && { compared }),
+      });
     }
     if (testExecError) this.fail(testExecError, 'hook');
     else if (testResults.length === 0) this.fail('Your test suite must contain at least one test.', 'load');

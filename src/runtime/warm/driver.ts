@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Order, Report, TestFailure } from '../protocol.ts';
+import { comparedIn } from './compared.ts';
 import type { Contacts } from './contact.ts';
 
 const START_FOLDER = process.cwd();
@@ -57,7 +58,7 @@ export function failureOf(kind: TestFailure['kind'], error: unknown, test?: Test
   const isAssertion = kind === 'throw' && test && (name === 'AssertionError' || matcherResult !== undefined);
   const text = typeof message === 'string' ? message : 'It failed with no message.';
   const thrown = { error: typeof name === 'string' ? name : undefined, origin: originOf(stack), trace: traceOf(error) };
-  return { kind: isAssertion ? 'assertion' : kind, test, message: text.slice(0, 500), ...thrown };
+  return { kind: isAssertion ? 'assertion' : kind, test, message: text.slice(0, 500), ...thrown, ...comparedIn(error) };
 }
 
 function traceOf(error: unknown, depth = 0): string {

@@ -2,6 +2,7 @@
 
 import type { FromTester, Report, ToTester } from '../protocol.ts';
 import { send } from './channel.ts';
+import { noteComparisons } from './compared.ts';
 import { type Contacts, startContacts, touchUnwatched } from './contact.ts';
 import { startDeadlines } from './deadlines.ts';
 import type { Driver, Outcome } from './driver.ts';
@@ -56,6 +57,7 @@ export async function runOnce(
       currentTest: order.record && driver.currentTest,
     }),
   };
+  noteComparisons(order.explains === true);
   noteSetters(order.explains === true && order.record !== undefined);
   startDeadlines(order.limits.patient && driver.failsOverrunningTests);
 

@@ -1,0 +1,177 @@
+/** Tells what a failed test expected and what it got, in the words of Vitest, Jest, Chai, node:assert and Python. */
+
+import { stripVTControlCharacters } from 'node:util';
+import type { Compared, Failure } from '../../core/run.ts';
+import type { Symptom } from './symptom.ts';
+
+const LONGEST = 1000;
+const NO_ERROR = 'no error';
+
+export interface Values {
+  expected: string;
+  actual: string;
+}
+
+interface Clues {
+  /** What the innermost error says, with and without its class. */
+  whole: string;
+  said: string;
+  compared: Compared | undefined;
+  /** The test's line that failed. */
+  code: string;
+}
+
+const PROPERTY_PREFACE = /^(?:\w*Error: )?Property failed [^]*?^(?:Got (?:error: )?|(?=\w*(?:Error|Exception)\b))/m;
+const EPILOGUE =
+  /\n(?:(?:Falsifying|Failing) (?:explicit )?(?:example|test case)|Hint: Enable verbose|Stack trace:)[^]*/;
+const NOT_THROWN =
+  /^(?:expected (?:\[Function[^\]]*\]|function) to throw(?!.*\b(?:but got|was thrown))|Missing expected (?:exception|rejection)|DID NOT RAISE|\w+ not raised|promise resolved|expected promise to be rejected.* fulfilled)|^Received (?:function did not throw|promise resolved)/m;
+const ELIDED = /…|\bObject \(|\bArray\(\d+\)|\.\.\./;
+const OPERATORS: Partial<Record<string, string>> = {
+  '==': '',
+  is: '',
+  '!=': 'anything but ',
+  'is not': 'anything but ',
+  '<': 'less than ',
+  '<=': 'at most ',
+  '>': 'more than ',
+  '>=': 'at least ',
+  in: 'to be in ',
+  'not in': 'not to be in ',
+  '~=': 'about ',
+};
+
+/** Nothing where the failure does not tell both. */
+export function valuesOf({ thrown, message }: Failure, { kind, place }: Symptom): Values | undefined {
+  const text = stripVTControlCharacters(thrown?.text || message);
+  const whole = text.replace(PROPERTY_PREFACE, '').replace(EPILOGUE, '').trim();
+  const said = whole.replace(/^(?:(?:\w*Error|Failed)(?: \[\w+\])?: )+/, '');
+  const clues = { whole, said, compared: thrown?.compared, code: place?.code ?? '' };
+  const found =
+    kind === 'crash'
+      ? crashed(clues)
+      : [unthrown, inJest, inChai, inPython, inNodeAssert].reduce<Values | undefined>(
+          (values, read) => values ?? read(clues),
+          undefined,
+        );
+  return found && { expected: bounded(found.expected), actual: bounded(found.actual) };
+}
+
+function crashed({ whole, code }: Clues): Values {
+  const wanted = /\b(?:raises|assertRaises\w*)\(([\w.]+)/.exec(code)?.[1];
+  return { expected: wanted ?? 'a result', actual: `throws ${whole}` };
+}
+
+function unthrown({ said, code }: Clues): Values | undefined {
+  if (!NOT_THROWN.test(said)) return undefined;
+  const name =
+    /(?:DID NOT RAISE (?:<class ')?|Missing expected \w+ \()([\w.]+)|^(\w+) not raised/
+      .exec(said)
+      ?.slice(1)
+      .find(Boolean) ?? /\b(?:toThrow(?:Error)?|throws?|rejectedWith)\(([A-Z]\w*)/.exec(code)?.[1];
+  const result = /^promise resolved "(.*)" instead|^Resolved to value: (.*)/m.exec(said)?.slice(1).find(Boolean);
+  return { expected: `throws ${name ?? 'an error'}`, actual: result ?? NO_ERROR };
+}
+
+function inJest({ said, compared }: Clues): Values | undefined {
+  const [, not, matcher] = /^expect\(.*?\)\.(?:resolves\.|rejects\.)?(not\.)?(\w+)\(/.exec(said) ?? [];
+  if (matcher === undefined) return undefined;
+  const isEquality = /^to(?:Be|Equal|StrictEqual)$/.test(matcher);
+  if (isEquality && compared) return { ...pair(compared), expected: (not ? 'anything but ' : '') + compared.expected };
+  const after = (label: string): string | undefined =>
+    new RegExp(`^${label}(?: (?!precision|difference)[\\w ]+)?: +(?:not )?(?:[<>]=? )?(.*)`, 'm').exec(said)?.[1];
+  const [expected, actual = after('Error message')] = [after('Expected'), after('Received')];
+  if (actual === undefined) return undefined;
+  const relation = matcher.replaceAll(/(?<=[a-z])[A-Z](?![A-Z]|aN|$)/g, (letter) => ` ${letter.toLowerCase()}`);
+  const words = [not && 'not', !isEquality && relation, expected];
+  return { expected: words.filter(Boolean).join(' '), actual };
+}
+
+/** Vitest's assertions are Chai's. */
+function inChai({ said, compared }: Clues): Values | undefined {
+  const [first = ''] = said.split('\n');
+  const sentence = first.replace(/ \/\/ Object\.is equality$/, '');
+  const [, subject, claim] = /(?:^|: )expected ((?:'(?:\\.|[^'\\])*'|.)+?) ((?:not )?to [a-z].*)/.exec(sentence) ?? [];
+  if (subject === undefined || claim === undefined) return undefined;
+  const [, wanted, got] =
+    /^(.*?),? (?:but got|received difference is|but) (.*)/.exec(
+      claim.includes("'") && !/throw/.test(claim) ? '' : claim,
+    ) ?? [];
+  if (/^\[Function|^error$/.test(subject) && wanted && got)
+    return { expected: wanted, actual: got.replace(/(.*) was thrown$/, 'throws $1') };
+  const value =
+    /^to (?:be|(?:deeply |strictly )?equal|match object) (?!(?:above|below|at|close|greater|less|within|an?|truthy|falsy|defined|called|one|type|empty)\b)(.*)/.exec(
+      claim,
+    )?.[1];
+  if (value !== undefined) {
+    const isWhole = !ELIDED.test(subject) && !ELIDED.test(value);
+    return isWhole || !compared
+      ? { expected: value.replace(/^\+0$/, '0'), actual: subject.replace(/^\+0$/, '0') }
+      : pair(compared);
+  }
+  if (wanted && got && /length/.test(wanted)) return { expected: wanted, actual: `${subject}, of length ${got}` };
+  const isSame = compared && ELIDED.test(subject) && /^[[{'"]/.test(compared.actual);
+  return { expected: wanted ?? claim, actual: isSame ? compared.actual : subject };
+}
+
+function inPython({ said, compared, code }: Clues): Values | undefined {
+  const [first = ''] = said.split('\n');
+  const asserted = /^assert (.+?) (==|!=|[<>]=?|is not|is|not in|in) (.+)/.exec(first);
+  const unequal = /^(?:\w+ differ: )?(.+?) != (.+?)(?: : .*)?$/.exec(first);
+  const { actual, operator, expected } = compared?.operator
+    ? compared
+    : asserted
+      ? { actual: asserted[1], operator: asserted[2], expected: asserted[3] }
+      : { actual: unequal?.[1], operator: unequal && '==', expected: unequal?.[2] };
+  const relation = OPERATORS[operator ?? ''];
+  if (relation === undefined || actual === undefined || expected === undefined || first.startsWith('assert not ')) {
+    const [, not, value] = /^assert (not )?([^(].*)|^(?:.+) is not (?:true|false)\b/.exec(first) ?? [];
+    return value === undefined ? undefined : { expected: not ? 'a false value' : 'a true value', actual: value };
+  }
+  // Some write the constant first.
+  const isConstantFirst =
+    /^(?:assert |self\.assert\w+\()(?:-?[\d.]+|True|False|None|\[\]|"[^"]*"|'[^']*')(?:,| ==| is| in| not in) /.test(
+      code,
+    );
+  if (!isConstantFirst) return { expected: relation + expected, actual };
+  const reversed = operator === 'in' ? 'to contain ' : operator === 'not in' ? 'not to contain ' : relation;
+  return /^(?:less|more|at) /.test(relation) ? undefined : { expected: reversed + actual, actual: expected };
+}
+
+function inNodeAssert({ said, compared, code }: Clues): Values | undefined {
+  const plain = /^(.+) !==? (.+)$/m.exec(said);
+  if (!compared) return plain ? { expected: plain[2]!, actual: plain[1]! } : undefined;
+  if (/falsy value/.test(said)) return { expected: `a true value of \`${code}\``, actual: compared.actual };
+  const isNegated =
+    /unequal|not to be|to not /.test(said.split('\n')[0]!) || /\.(?:not[A-Z]\w*|doesNotMatch)\(/.test(code);
+  if (/^The input .* regular expression/.test(said))
+    return { ...pair(compared), expected: `${isNegated ? 'not ' : ''}to match ${compared.expected}` };
+  if (isNegated) return { ...pair(compared), expected: `anything but ${compared.expected}` };
+  return compared.actual === compared.expected ? undefined : pair(compared);
+}
+
+function pair({ expected, actual }: Compared): Values {
+  return { expected, actual };
+}
+
+function bounded(text: string): string {
+  return text.length > LONGEST ? `${text.slice(0, LONGEST).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
+}
+
+/** The smallest input of a property that fails, as the arguments of a call. */
+export function counterexampleOf({ thrown }: Failure): string | undefined {
+  const { example } = thrown ?? {};
+  if (example === undefined) return undefined;
+  if (example.startsWith('Counterexample: '))
+    return example.slice('Counterexample: '.length).replace(/^\[(.*)\]$/, '$1');
+  const [, given = '', draws = ''] = /\(([^]*?)\)((?:\nDraw .*)*)$/.exec(example) ?? [];
+  const lines = given
+    .split('\n')
+    .map((line) => line.trim().replace(/(?:^|, {2})# [^'"]*$/, (comment) => (comment.startsWith(',') ? ',' : '')))
+    .filter((line) => line !== '' && !/^self=|^\w+=data\(\.\.\.\),$/.test(line));
+  const call = lines.reduce(
+    (text, line) => (/^[)\]}]/.test(line) ? text.replace(/, $/, '') : text) + line.replace(/,$/, ', '),
+    '',
+  );
+  return (call.replace(/, $/, '') + draws).trim() || undefined;
+}
