@@ -10,6 +10,7 @@ import { type BenchmarkCall, benchmarkRequest } from './benchmark-command.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { type HuntRequest, huntRequest } from './hunt-command.ts';
+import { type MatrixRequest, matrixRequest, type ScaffoldRequest, scaffoldRequest } from './matrix-command.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
@@ -55,6 +56,8 @@ type Request =
   | ResumeRequest
   | ReviewRequest
   | ClaimsRequest
+  | MatrixRequest
+  | ScaffoldRequest
   | WaiveRequest
   | VerifyRequest
   | ReportRequest
@@ -64,7 +67,8 @@ type Request =
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, harden, hunt, resume, review, claims, waive, verify, report, benchmark } = defineCommands(program);
+  const { check, harden, hunt, resume, review, claims, matrix, scaffold, waive, verify, report, benchmark } =
+    defineCommands(program);
 
   let request: Request | undefined;
   check.action((paths: string[]) => {
@@ -85,6 +89,12 @@ export function parseArguments(argv: string[]): Request {
   });
   claims.action((paths: string[]) => {
     request = claimsRequest(paths, claims.opts());
+  });
+  matrix.action((paths: string[]) => {
+    request = matrixRequest(paths, matrix.opts());
+  });
+  scaffold.action((file: string) => {
+    request = scaffoldRequest(file, scaffold.opts());
   });
   waive.action((words: string[]) => {
     const flags = waive.opts<WaiveFlags & OutputFlags>();

@@ -19,6 +19,8 @@ async function run(argv: string[], words = argv): Promise<number> {
   if (request.command === 'resume') return (await import('./resume.ts')).runResume(request, run);
   if (request.command === 'review') return (await import('./review.ts')).runReview(request);
   if (request.command === 'claims') return (await import('./claims.ts')).runClaims(request);
+  if (request.command === 'matrix') return (await import('./matrix.ts')).runMatrix(request);
+  if (request.command === 'scaffold') return (await import('./scaffold.ts')).runScaffold(request);
   if (request.command === 'waive') return (await import('./waive.ts')).runWaive(request);
   if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
   if (request.command === 'report') return (await import('./report.ts')).runReport(request);

@@ -15,6 +15,7 @@ import {
 } from './flags.ts';
 import { defineHarden } from './harden-command.ts';
 import { defineHunt } from './hunt-command.ts';
+import { defineMatrix, defineScaffold } from './matrix-command.ts';
 import { defineResume } from './resume-command.ts';
 import { defineReview } from './review-command.ts';
 import { parseCount, parseShard, parseText } from './values.ts';
@@ -72,7 +73,18 @@ const EVERY_SURVIVOR = 'show every survivor, not one a line';
 export function defineCommands(
   program: Command,
 ): Record<
-  'check' | 'harden' | 'hunt' | 'resume' | 'review' | 'claims' | 'waive' | 'verify' | 'report' | 'benchmark',
+  | 'check'
+  | 'harden'
+  | 'hunt'
+  | 'resume'
+  | 'review'
+  | 'claims'
+  | 'matrix'
+  | 'scaffold'
+  | 'waive'
+  | 'verify'
+  | 'report'
+  | 'benchmark',
   Command
 > {
   program
@@ -89,6 +101,8 @@ export function defineCommands(
     resume: defineResume(program),
     review: defineReview(program),
     claims: defineClaims(program),
+    matrix: defineMatrix(program),
+    scaffold: defineScaffold(program),
     waive: defineWaive(program),
     verify: defineVerify(program),
     report: defineReport(program),

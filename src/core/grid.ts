@@ -47,3 +47,26 @@ export function tagIn(notes: string): Tag {
   const requirements = line.toUpperCase().match(/\b[RA]\d+\b/g) ?? [];
   return { requirements, layer: among(LAYERS), direction: among(DIRECTIONS) };
 }
+
+/** As `L4 D1`. Equal cells have equal ids. */
+export function idOf({ layer, direction }: Cell): string {
+  return `${layer} ${direction}`;
+}
+
+/** By its id, number or name: `L4b`, `4b`, `fallback` or `L4b_fallback`. */
+export function layerNamed(text: string): Layer | undefined {
+  return keyNamed(LAYERS, text);
+}
+
+/** By its id, number or name: `D4`, `4`, `error handling` or `error_handling`. */
+export function directionNamed(text: string): Direction | undefined {
+  return keyNamed(DIRECTIONS, text);
+}
+
+function keyNamed<Key extends string>(table: Record<Key, { name: string }>, text: string): Key | undefined {
+  const bare = (words: string): string => words.toLowerCase().replaceAll(/[\s_:-]/g, '');
+  return (Object.keys(table) as Key[]).find((key) => {
+    const { name } = table[key];
+    return [key, key.slice(1), name, key + name].map(bare).includes(bare(text));
+  });
+}

@@ -8,7 +8,7 @@ import type { Crew } from './crew.ts';
 import { type Case, Judge } from './judge.ts';
 import { Memory, type Remembering } from './memory.ts';
 import { asIsolated, spoilageNote, verdictAfter } from './outside-state.ts';
-import { type Inquiry, searchPlacebos } from './placebos/search.ts';
+import { type Grounds, type Inquiry, searchPlacebos } from './placebos/search.ts';
 import { owesNothingTo } from './sidelines.ts';
 import { type Baseline, isIdle, Survey } from './survey.ts';
 import { Surveyor, type SurveyorOptions } from './surveyor.ts';
@@ -129,7 +129,12 @@ export class Engine {
   /** Call `survey` first, and `judge` if it is to be called: known verdicts save runs. */
   async placebos(inquiry: Inquiry): Promise<Placebos> {
     if (this.#spoiled) return { tests: [], gaps: ['a mutant has spoiled what the tests share'] };
-    return searchPlacebos({ ...this.#options, surveyor: this.#surveyor, memory: this.#memory }, inquiry);
+    return searchPlacebos(this.grounds, inquiry);
+  }
+
+  /** For questions about single tests. Call `survey` first. */
+  get grounds(): Grounds {
+    return { ...this.#options, surveyor: this.#surveyor, memory: this.#memory };
   }
 
   /** Ends its processes. They start again when next needed. */

@@ -2,6 +2,7 @@
 
 import type { Mutant } from '../core/mutant.ts';
 import type { Progress, TestChoice } from '../core/result.ts';
+import type { Grounds } from '../engine/placebos/search.ts';
 import type { Findings } from './file-results.ts';
 
 export interface JobOptions extends TestChoice {
@@ -34,6 +35,8 @@ export interface CheckOptions extends JobOptions {
   outputs?: string[];
   /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */
   narrow?: (sample: Set<Mutant>, findings: Findings) => Set<Mutant>;
+  /** Takes the place of the search for placebos, in each suite, while its workers are warm. */
+  inquire?: (grounds: Grounds) => Promise<void>;
 }
 
 export interface VerifyOptions extends JobOptions {

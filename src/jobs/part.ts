@@ -116,6 +116,10 @@ export class Part {
     for (const { engine, survey, suites, files } of this.#sittings ?? []) {
       if (!engine || !survey) continue;
       await takeTurn(engine);
+      if (this.#job.options.inquire) {
+        await this.#job.options.inquire(engine.grounds);
+        continue;
+      }
       const found = await engine.placebos(
         inquiryFor(this.#job, { suites, files, changedTests, folder: tests.pkg.path }),
       );

@@ -44,7 +44,7 @@ export class Proof {
   async record(files: string[]): Promise<TestRun[] | undefined> {
     const { coverage, group } = this.#baseline;
     if (coverage?.byTest) return coverage.byTest;
-    const passed = await this.#firstThatPasses([wholeOf(files), wholeOf(group.files)], { record: 'tests' });
+    const passed = await this.firstThatPasses([wholeOf(files), wholeOf(group.files)], { record: 'tests' });
     return passed?.run.coverage?.byTest;
   }
 
@@ -68,8 +68,8 @@ export class Proof {
       const verdict = verdicts.get(mutant);
       if (!reaching.some((suspect) => open.has(suspect)) || showsNothing(verdict)) continue;
       if (verdict?.status !== 'Survived') {
-        const { only } = (await (control ??= this.#firstThatPasses(choices))) ?? {};
-        const run = only && (await this.#mutated(mutant, { only, record }));
+        const { only } = (await (control ??= this.firstThatPasses(choices))) ?? {};
+        const run = only && (await this.mutated(mutant, { only, record }));
         if (!run || isUnsure(run) || (run.end !== 'passed' && run.end !== 'failed')) continue;
         const isCleared = (suspect: Suspect): boolean =>
           run.failures.some((failure) => clears(failure, suspect, targets, only === own));
@@ -78,7 +78,7 @@ export class Proof {
       for (const suspect of reaching) tried.add(suspect);
     }
     // What a mutant has left outside the copy is for the unmutated tests to put right.
-    if (control && this.#baseline.stateful) await this.#firstThatPasses(choices.slice(-1));
+    if (control && this.#baseline.stateful) await this.firstThatPasses(choices.slice(-1));
     const found: Placebos = { tests: [], gaps: [] };
     for (const suspect of open) {
       const { file, name, line, flaw, isUncertain } = suspect;
@@ -90,7 +90,7 @@ export class Proof {
     return found;
   }
 
-  async #firstThatPasses(
+  async firstThatPasses(
     choices: TestRef[][],
     plan: Partial<Plan> = {},
   ): Promise<{ only: TestRef[]; run: Run } | undefined> {
@@ -102,7 +102,7 @@ export class Proof {
     return undefined;
   }
 
-  #mutated(mutant: Mutant, plan: Pick<Plan, 'only' | 'record'>): Promise<Run | Unsure> {
+  mutated(mutant: Mutant, plan: Pick<Plan, 'only' | 'record'>): Promise<Run | Unsure> {
     const { survey, targets, overlay, startsClean } = this.#court;
     const site = survey.siteOf(mutant);
     const limits = quickLimits(this.#baseline.durationMs, false);
@@ -119,6 +119,6 @@ export class Proof {
   }
 }
 
-function wholeOf(files: string[]): TestRef[] {
+export function wholeOf(files: string[]): TestRef[] {
   return files.map((file) => ({ file, name: '' }));
 }

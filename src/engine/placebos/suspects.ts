@@ -40,7 +40,7 @@ export function suspectsAmong(
 }
 
 /** A run that fits no one declaration, but may be a suspect's, stands for itself. */
-function casesOf(ran: TestRun[], declared: DeclaredTest[]): Map<DeclaredTest, TestRun[]> {
+export function casesOf(ran: TestRun[], declared: DeclaredTest[]): Map<DeclaredTest, TestRun[]> {
   const patterns = new Map(declared.map((test) => [test, test.pattern ? new RegExp(test.pattern, 's') : undefined]));
   const cases = new Map<DeclaredTest, TestRun[]>();
   const strays: [TestRun, DeclaredTest[]][] = [];

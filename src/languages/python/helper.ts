@@ -54,6 +54,9 @@ interface Requests {
   seeds: [object, unknown];
   /** As src/trial/drafts/python.ts has them. */
   draft: [object, unknown];
+  /** As src/matrix/python.ts has them. */
+  marks: [object, unknown];
+  traits: [{ text: string }, unknown];
   /** For the proof of purity, which knows the shapes of the answers. */
   capabilities: [{ text: string; mutated: Span[] }, unknown];
   callCapabilities: [{ texts: string[] }, unknown];

@@ -1,0 +1,28 @@
+/** `testbite matrix`: runs the job and presents it. The last report of `check` stays as it is. */
+
+import { ExitCode } from '../core/errors.ts';
+import { matrix } from '../jobs/matrix.ts';
+import { openProject } from '../project/project.ts';
+import { matrixJson } from '../reports/matrix-json.ts';
+import { matrixMarkdown } from '../reports/matrix-markdown.ts';
+import { matrixText } from '../reports/matrix-text.ts';
+import type { MatrixRequest } from './matrix-command.ts';
+import { present } from './output.ts';
+import { supervise } from './supervise.ts';
+
+export async function runMatrix({ options, allowFailing, presentation }: MatrixRequest): Promise<number> {
+  const project = await openProject(process.cwd());
+  return supervise({
+    flagged: 'unearned',
+    job: (hooks) => matrix(project, { ...options, ...hooks }),
+    async finish(result) {
+      const isRed = !allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
+      await present(presentation, {
+        json: () => matrixJson(result),
+        text: (style) => matrixText(result, isRed, style),
+        markdown: (style) => matrixMarkdown(result, style),
+      });
+      return isRed ? ExitCode.CannotJudge : ExitCode.Ok;
+    },
+  });
+}

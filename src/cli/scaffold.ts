@@ -1,0 +1,23 @@
+/** `testbite scaffold`: runs the job, and says what it wrote or prints what it would. */
+
+import { ExitCode } from '../core/errors.ts';
+import { scaffold } from '../jobs/scaffold.ts';
+import { openProject } from '../project/project.ts';
+import { scaffoldJson } from '../reports/matrix-json.ts';
+import { scaffoldText } from '../reports/matrix-text.ts';
+import { joinLines, visible } from '../reports/plain.ts';
+import type { ScaffoldRequest } from './matrix-command.ts';
+import { present } from './output.ts';
+
+export async function runScaffold({ options, presentation }: ScaffoldRequest): Promise<number> {
+  const result = await scaffold(await openProject(process.cwd()), options);
+  const { file, text = '', emptyBecause = '' } = result;
+  // With --print, stdout holds the file and nothing else.
+  if (options.print && presentation.format === 'text')
+    process.stderr.write(joinLines([visible(file === undefined ? emptyBecause : `Its imports are for ${file}.`)]));
+  await present(presentation, {
+    json: () => scaffoldJson(result),
+    text: (style) => (options.print ? text : scaffoldText(result, style)),
+  });
+  return ExitCode.Ok;
+}

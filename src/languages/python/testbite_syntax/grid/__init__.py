@@ -1,0 +1,1 @@
+"""Reads tests and code for the matrix."""
