@@ -72,7 +72,7 @@ export class Choice {
     }
   }
 
-  /** Less the entries for other functions, as in "`valid(v)`: Returns …", with all that hangs from them. */
+  /** Less the examples of and entries for other functions, as in "`valid(v)`: Returns …", with all that hangs from them. */
   general({ statements }: Section): Statement[] {
     const foreign = new Set<number>();
     for (const { text, line, blocks, setup } of statements) {
@@ -83,7 +83,7 @@ export class Choice {
       const callee = code && calleeOf(code);
       if (callee && !this.names.isOurs(callee.name) && this.#isPublic(callee.name, callee.isCall)) foreign.add(line);
     }
-    return statements.filter(({ blocks }) => !blocks.some((block) => foreign.has(block)));
+    return statements.filter((one) => !one.blocks.some((block) => foreign.has(block)) && !this.names.areMissedBy(one));
   }
 
   #isPublic(name: string, looksSo: boolean): boolean {

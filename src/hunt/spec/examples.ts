@@ -21,6 +21,7 @@ const COMMENT = /^(?:\/\/|#|\/\*)/;
 const ARROW = /^(?:\/\/|#) ?(?:=>|->|→)/;
 const RESULT = /^(?:\/\/|#) ?(?:=>|->|→|output|result|returns?|throws)/i;
 const LITERAL = /"(?:\\.|[^"\\]){0,200}"|'(?:\\.|[^'\\]){0,200}'|(?:\/\/|#).*/g;
+const PROPERTY = /(?<!\.)\.[\w$]+|(?<=[{,] ?)[\w$]{1,80}:/g;
 const DECLARATION =
   /^(?:(?:const|let|var) ([[{][^=]{1,200}|[\w$]+)|(?:async )?(?:function\*?|def|class) ([\w$]+)|([\w, ]{1,80})=(?![=>]))/;
 
@@ -32,7 +33,7 @@ export function casesOf(lines: Line[], variables: Variables): Case[] {
   return parts.map((part) => {
     const own = { text: part.map(({ text }) => text).join('\n'), line: part[0]!.line };
     const declared = new Set(part.flatMap(({ text }) => declaredBy(codeOf(text))));
-    const names = new Set(identifiersOf(own.text.replaceAll(LITERAL, '')));
+    const names = new Set(identifiersOf(own.text.replaceAll(LITERAL, '').replaceAll(PROPERTY, '')));
     const used = [...names].filter((name) => variables.has(name) && !declared.has(name));
     const earlier = [...new Set(used.flatMap((name) => variables.get(name)!))].toSorted((a, b) => a.line - b.line);
     // With too long a history, the reader is told that steps are missing.

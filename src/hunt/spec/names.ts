@@ -56,16 +56,16 @@ export class Names {
     const code = facade.text.replaceAll(/\/\*[^]*?(?:\*\/|$)|"""[^]*?(?:"""|$)/g, '');
     this.vocabulary = new Set(identifiersOf(code));
     const aliases = target.aliases.map((alias) => ({ alias, last: alias.split(/[.#]/).at(-1)! }));
-    const isMember = ({ alias, last }: (typeof aliases)[number]): boolean =>
-      last !== target.name &&
-      (alias.startsWith(`${target.name}.`) || (this.vocabulary.has(last) && /\bclass\b|: \{\n/.test(code)));
-    this.#members = new Set(aliases.filter(isMember).map(({ last }) => last));
+    const members = aliases.filter(({ alias, last }) => last !== target.name && alias.startsWith(`${target.name}.`));
+    this.#members = new Set(members.map(({ last }) => last));
     this.#own = new Set([
       target.name.split('.').at(-1)!,
       ...aliases.map(({ last }) => last).filter((last) => !this.#members.has(last)),
     ]);
     this.#own.delete('default');
     this.#modules = new Set([pkg.name.split('/').at(-1)!, ...target.file.split(/[/.]/), '_'].map(folded));
+    for (const { alias } of aliases)
+      if (!alias.startsWith(`${target.name}.`)) this.#modules.add(folded(alias.split('.').at(-2) ?? '_'));
     for (const [, imported, required, from] of text.matchAll(BINDING)) {
       const name = (imported ?? required)!;
       if (!from || !pkg.name || from.startsWith('.') || from.startsWith(pkg.name)) this.#modules.add(folded(name));
@@ -122,6 +122,11 @@ export class Names {
     }
     // A bare list of names says nothing of any.
     return /[\p{L}\p{N}]/u.test(withoutCode(unlinked(text))) || text.includes('(') ? this.#inProse(text) : false;
+  }
+
+  /** An example of another function. */
+  areMissedBy(statement: Statement): boolean {
+    return !!statement.setup && this.#callsOther(statement.text) && !this.areIn(statement);
   }
 
   #callsOther(code: string): boolean {

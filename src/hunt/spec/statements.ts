@@ -27,7 +27,7 @@ interface Parent {
 
 const DEEPEST = 8;
 const DEPENDENT =
-  /^\W{0,3}(?:otherwise|else|then|but|however|instead|also|so|thus|hence|therefore|or|and|it|its|they|this|that|these|those|such|both|if (?:not|so|it|they)|in (?:that|this|which|other|all other|either)|for (?:example|instance)|e\.g|i\.e|the (?:same|former|latter)|any(?:thing)? (?:other|else))\b/i;
+  /^\W{0,3}(?:otherwise|else|then|but|however|instead|alternatively|also|so|thus|hence|therefore|or|and|it|its|they|this|that|these|those|such|both|if (?:not|so|it|they)|in (?:that|this|which|other|all other|either)|for (?:example|instance)|e\.g|i\.e|the (?:same|former|latter)|any(?:thing)? (?:other|else))\b/i;
 const LABEL =
   /^(?:\*\*[^*.]{1,40}\*\*:?|__[^_.]{1,40}__:?|[*_]{0,2}(?:(?:for |an? |usage |basic |some |more )?(?:examples?|instance|usage)|e\.g\.|ex\.|like (?:so|this)|output|results?)[:,]{0,2}[*_]{0,2}:?)$/i;
 const INSTALL =

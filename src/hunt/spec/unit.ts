@@ -7,6 +7,7 @@ import { hasLine } from '../../core/source.ts';
 import { readJsonObject } from '../../project/json.ts';
 import { pythonNameOf } from '../../project/python/folders.ts';
 import { textOf } from '../../project/source.ts';
+import { isDefault } from '../facade/declaration.ts';
 import type { Facade, Target } from '../target.ts';
 import { folded } from './inline.ts';
 import { type Line, numbered } from './lines.ts';
@@ -29,9 +30,14 @@ export function packageOf({ root }: Project, target: Target, facade: Facade): { 
     folded(stem.replace(/^(?:src|lib)\//, '')) === short ||
     [`"${stem}.`, `"./${stem}.`].some((path) => entries.includes(path));
   const names = [target.name, ...target.aliases];
-  const isDefault = names.includes('default') || /^(?:export default|export =|module\.exports =)/m.test(facade.text);
+  const isByDefault =
+    (target.routes ?? []).some(({ path }) => path.length === 1 && isDefault(path[0])) ||
+    /^(?:export default|export =|module\.exports =)/m.test(facade.text);
   const isNamesake = short !== '' && names.some((own) => folded(own) === short);
-  return { name, isTheUnit: (isEntry && (isDefault || facade.neighbours.trim() === '')) || (isNamesake && isDefault) };
+  return {
+    name,
+    isTheUnit: (isEntry && (isByDefault || facade.neighbours.trim() === '')) || (isNamesake && isByDefault),
+  };
 }
 
 /** A block is a copy when it has half of the lines that only the unit's body has, or is half made of them. */

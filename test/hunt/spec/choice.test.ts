@@ -79,7 +79,7 @@ describe('a README', () => {
   test("gives a class its members' sections, but not those of another class", () => {
     const unit = {
       name: 'Cart',
-      aliases: ['add', 'Cart.add'],
+      aliases: ['Cart.add'],
       text: 'class Cart { add(item); }',
       neighbours: 'class Queue',
     };
@@ -109,6 +109,13 @@ describe('a spec', () => {
     expect(texts(ofSpec(`## parse\nReads.\n${rest}`))).toEqual(['Reads.', 'Undoes.']);
     expect(texts(ofSpec(`${long}\n${rest}`))).toHaveLength(71);
     expect(texts(ofSpec(`## parse\nReads.\n${long}\n${rest}`))).toEqual(['Reads.']);
+  });
+
+  test('loses the examples of another function', () => {
+    expect(texts(ofSpec('```\nformat(1)\n```\n```\nformat(parse(1))\n```\n```\n1k = 1024\n```'))).toEqual([
+      'format(parse(1))',
+      '1k = 1024',
+    ]);
   });
 
   test('is never code, and must exist', async () => {
