@@ -34,8 +34,8 @@ export class Library {
   readonly tests: string[];
   readonly #root: string;
   readonly #known: Known;
-  readonly #names = new Map<string, Set<string>>();
-  readonly #pages = new Map<string, Promise<Page>>();
+  #names = new Map<string, Set<string>>();
+  #pages = new Map<string, Promise<Page>>();
 
   /** `tests` are those that the runner lists, if it does. */
   static async open(project: Project, dir: string, known: Known & { tests: string[] }): Promise<Library> {
@@ -54,6 +54,14 @@ export class Library {
     this.#known = known;
     this.sources = sources;
     this.tests = tests;
+  }
+
+  /** With only some of its tests. What either has read is not read again. */
+  keeping(isKept: (test: string) => boolean): Library {
+    const library = new Library(this.#root, this.#known, this.sources, this.tests.filter(isKept));
+    library.#names = this.#names;
+    library.#pages = this.#pages;
+    return library;
   }
 
   namesIn(file: string): Set<string> {

@@ -24,7 +24,7 @@ const NUMBER = /(?<![\w$.])(?:0[box][\da-f_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?
 const IS_NUMBER = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/;
 const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
 /** What may be the whole of a literal: a quoted text, or all that an error says. */
-const SAYINGS = /(?<!\w)(['"])(.+?)\1(?!\w)|(?<=(?:Error|Exception): )[^;\n]+/dg;
+const SAYINGS = /(?<!\w)(['"])(.+?)\1(?!\w)|(?<=(?:Error|Exception|Actual): )[^;\n]+/dg;
 const TYPE_NAMES =
   /^(?:string|number|object|function|undefined|boolean|bigint|symbol|null|str|int|float|list|dict|bool)$/;
 const CHECKER_CODE = /^TS\d{4,5}$/;

@@ -16,6 +16,7 @@ import type { Model } from './ground-sample.ts';
 /** `cart.spec.test.ts` would read as two endings. */
 const MODE_WORDS: Partial<Record<string, string>> = { spec: 'requirements' };
 const RUNNER_CONFIG = /^(?:vite(?:st)?|jest)\.(?:config|workspace)\.|^\.mocharc|^(?:pytest|tox)\.ini$/;
+const CHOOSES_FILES = /\*|\b(?:(?:in|ex)clude|ignore|spec|roots|rootDir|projects|dir|test(?:Match|Regex|Path\w+))\b/;
 
 export class Names {
   readonly #sitting: Sitting;
@@ -47,6 +48,20 @@ export function settingsOf({ root, suites }: Pick<Model, 'root' | 'suites'>): st
     : /"(?:jest|mocha)"\s*:\s*\{[^]*/.exec(textOf(join(dir, 'package.json')));
   const script = suites.python ? '' : scriptsIn(dir).get('test');
   return [suites.command, script, section?.[0], ...configs.map(({ name }) => textOf(join(dir, name)))].join('\n');
+}
+
+/** Whether nothing gives cause to doubt that the fast runner takes a new file. `tests` are those that there are. */
+export function isLikelyRun(file: string, model: Model, tests: string[]): boolean {
+  const { suites, beside, runner } = model;
+  // Python's is handed the file.
+  if (suites.python) return runner !== undefined;
+  const settings = settingsOf(model);
+  if (tests.some((test) => settings.includes(posix.basename(test)))) return false;
+  const path = posix.relative(suites.dir || '.', file);
+  const isUsual = runner === 'mocha' ? /^test\/[^/]+js$/.test(path) : /\.test\.\w+$/.test(path);
+  const isChosen =
+    CHOOSES_FILES.test(settings) || !/^(?:vitest run|jest|mocha|node --test)(?: --\S+)*$/.test(suites.command);
+  return isChosen ? beside !== undefined && settings.includes(`${posix.dirname(path)}/*`) : isUsual;
 }
 
 /** For a package with no test file: the paths that a first one might have, the likeliest first. */

@@ -3,6 +3,7 @@
 import { join, posix } from 'node:path';
 import { cannotJudge, type UserError } from '../../core/errors.ts';
 import { isUnsure } from '../../core/run.ts';
+import type { Source } from '../../core/source.ts';
 import { sampleFor } from '../../harden/dossier.ts';
 import { homeAt, thoseRun } from '../../harden/homes.ts';
 import { Library } from '../../harden/library.ts';
@@ -11,7 +12,7 @@ import { languageOf } from '../../languages/index.ts';
 import { secretsIn } from '../../project/secrets.ts';
 import { textOf } from '../../project/source.ts';
 import type { Seat, Sitting } from '../sitting.ts';
-import { firstFiles, Names, settingsOf } from './ground-names.ts';
+import { firstFiles, isLikelyRun, Names, settingsOf } from './ground-names.ts';
 import { type Model, SAMPLE_NAME, type Sampler, samplerFor } from './ground-sample.ts';
 import type { GroundOptions, Stand } from './ground.ts';
 
@@ -29,7 +30,7 @@ interface Offer extends Place {
 }
 
 const OTHER_RUNNERS = /from ['"](?:@playwright\/test|cypress|tsd|bun:test)['"]|\bcy\.\w+\(/;
-const CHOOSES_FILES = /\*|\b(?:include|spec|roots|rootDir|projects|dir|test(?:Match|Regex|paths)|python_files)\b/;
+const MOST_FOLDERS = 3;
 const CANARY = 'test_canary_sings';
 
 export class Places {
@@ -74,9 +75,8 @@ export class Places {
     const { project } = this.#sitting.setting;
     const tests = survey.baselines.flatMap(({ group }) => group.files);
     const known = { language: languageOf(file)!, interpreter, secrets: secretsIn(project, []), tests };
-    const { sources, tests: all } = await Library.open(project, suites.dir, known);
     const isOwn = (test: string): boolean => !OTHER_RUNNERS.test(textOf(join(project.root, test)));
-    return new Library(project.root, known, sources, all.filter(isOwn));
+    return (await Library.open(project, suites.dir, known)).keeping(isOwn);
   }
 
   async *#offersFor(seat: Seat, target: Target, library: Library): AsyncGenerator<Offer, undefined> {
@@ -84,30 +84,40 @@ export class Places {
     const { root } = sitting.setting.project;
     const { suites } = seat.surveyed;
     const { runner } = await sitting.venueOf(seat);
-    const near = await sampleFor(target.file, [target.name, ...target.aliases], library, new Map());
-    const beside = near && { file: near.file, text: textOf(join(root, near.file)) };
-    const model: Model = { root, runner, suites, source: target.file, beside };
-    const offer = async (fileFor: Place['fileFor'], isLikely: boolean): Promise<Offer> => {
+    const bare: Model = { root, runner, suites, source: target.file };
+    const offer = async (model: Model, fileFor: Place['fileFor']): Promise<Offer> => {
       const { file, existing } = fileFor('spec');
       const sampler = await samplerFor(model, file);
       const [sample, isNew] = [sampler.textOf(SAMPLE_NAME), existing === undefined];
+      const isLikely = isNew && isLikelyRun(file, model, library.tests);
       return { target, file, fileFor, isNew, isLikely, sampler, sample, isCommonJs: sampler.isCommonJs };
     };
-    const named =
-      (pattern: string, sources: string[]): Place['fileFor'] =>
-      (mode) => ({
-        file: this.#names.freeFile(target, mode, { beside: pattern, sources }),
-      });
+    const named = (beside: string, sources: string[]): Place['fileFor'] => {
+      return (mode) => ({ file: this.#names.freeFile(target, mode, { beside, sources }) });
+    };
 
-    const settings = settingsOf(model);
-    if (beside) {
-      yield offer(named(beside.file, library.sources), !settings.includes(posix.parse(beside.file).name.concat('.')));
-      const home = await homeAt(beside.file, beside.file, await sitting.groundsOf(seat));
-      if (typeof home !== 'string')
-        yield offer(() => ({ file: home.file, existing: sitting.delivered.get(home.file) ?? home.before }), false);
+    // The nearest test may be one that another command runs.
+    const besides: Source[] = [];
+    while (besides.length < MOST_FOLDERS) {
+      const isNew = (test: string): boolean => !besides.some(({ file }) => posix.dirname(file) === posix.dirname(test));
+      const near = await sampleFor(target.file, [target.name, ...target.aliases], library.keeping(isNew), new Map());
+      if (!near) break;
+      besides.push({ file: near.file, text: textOf(join(root, near.file)) });
+      yield offer({ ...bare, beside: besides.at(-1) }, named(near.file, library.sources));
     }
-    const isUsual = !beside && !CHOOSES_FILES.test(settings) && !/\.[cm]?[jt]s\b|\//.test(suites.command);
-    for (const pattern of firstFiles(model).slice(0, beside ? 1 : undefined)) yield offer(named(pattern, []), isUsual);
+    const settings = settingsOf(bare);
+    const listed = library.tests.filter((test) => settings.includes(posix.relative(suites.dir || '.', test)));
+    for (const file of new Set([...listed.slice(0, 1), ...besides.slice(0, 1).map((one) => one.file)])) {
+      const home = await homeAt(file, file, await sitting.groundsOf(seat));
+      const model = {
+        ...bare,
+        beside: besides.find((one) => one.file === file) ?? { file, text: textOf(join(root, file)) },
+      };
+      if (typeof home !== 'string')
+        yield offer(model, () => ({ file, existing: sitting.delivered.get(file) ?? home.before }));
+    }
+    for (const pattern of firstFiles(bare).slice(0, besides.length > 0 ? 1 : undefined))
+      yield offer(bare, named(pattern, []));
     return undefined;
   }
 

@@ -1,5 +1,6 @@
 /** Gives each target of a hunt its suite, and finds the mutants that the suite misses, where it can judge any. */
 
+import { join, resolve } from 'node:path';
 import { ExitCode, UserError } from '../../core/errors.ts';
 import { once } from '../../core/once.ts';
 import type { Project } from '../../core/project.ts';
@@ -10,8 +11,9 @@ import { Survey } from '../../engine/survey.ts';
 import { instrumentAll, type Subject } from '../../engine/target.ts';
 import type { Target } from '../../hunt/target.ts';
 import { languages } from '../../languages/index.ts';
-import { chooseFound } from '../../project/selection.ts';
+import { chooseFound, chooseNamed } from '../../project/selection.ts';
 import type { DetectedSuites } from '../../runners/index.ts';
+import { NO_MUTANT } from '../../trial/trial.ts';
 import { arrange, outputsOf } from '../arrangements.ts';
 import { examine, findingsFor } from '../check.ts';
 import type { Findings, Surveyed } from '../file-results.ts';
@@ -111,7 +113,9 @@ export class Seating {
     const { project, options } = this.#means;
     const files = [...new Set(targets.map(({ file }) => file))];
     const subjects: Subject[] = [];
-    for (const [file, choice] of await chooseFound(project, { files, top: project.root }, languages)) {
+    const named = options.paths?.map((path) => resolve(project.cwd, path.replace(/:[\d,-]+$/, '')));
+    for (const [file, found] of await chooseFound(project, { files, top: project.root }, languages)) {
+      const choice = named?.includes(join(project.root, file)) ? chooseNamed(project, file, languages) : found;
       const lines = targets.filter((one) => one.file === file).flatMap((one) => one.lines);
       const sorted = lines.toSorted((a, b) => a.first - b.first);
       if (choice.kind === 'source') subjects.push(await subjectOf(project, { file, lines: sorted }, options.python));
@@ -157,11 +161,10 @@ export class Seating {
 
   /** For a suite of which no run has told. One with no test misses every mutant. */
   async #standIn(group: Group, findings: Findings): Promise<Surveyed> {
-    const { maxMutants = HUNT_LIMITS.maxMutants, mutation } = this.#means.options;
+    const { maxMutants = HUNT_LIMITS.maxMutants } = this.#means.options;
     const surveyed = { suites: await this.#arranged(group), survey: new Survey(findings.targets, []) };
     if (group.state === 'red' || group.subjects.length === 0) {
-      const idle = mutation === false ? 'it passes, and no mutant was put to it' : 'there is no mutant for it to face';
-      this.unprovable.set(surveyed.suites, group.state === 'red' ? RED : idle);
+      this.unprovable.set(surveyed.suites, group.state === 'red' ? RED : NO_MUTANT);
       return surveyed;
     }
     const fresh = group.subjects.filter(({ source }) => !findings.targets.has(source.file));

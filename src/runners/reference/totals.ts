@@ -8,6 +8,7 @@ const NO_TESTS = [
   /^(?:Error: )?No test(?: file)?s found/m,
   /^ *Tests:? +(?:no tests|(?:\d+ (?:skipped|todo)[ |,]*)+(?:\(\d+\)|\d+ total))/m,
   /^ +0 passing\b(?![^]*\d+ failing)/m,
+  /^Could not find '.*\*.*'$/m,
   /^[#ℹ] pass 0\n[#ℹ] fail 0$/m,
 ];
 
