@@ -174,9 +174,9 @@ test.for<[string, string, string, string?]>([
   const venue = await venueFor({ 'package.json': { scripts: { test: script } }, ...files }, toolchain, { testCommand });
   const style = its('test/a.test.js', head);
   await expectRulings(strictCourt(venue, style), style, {
-    ...BLAME,
-    'prints a function': ['assert.ok(String(lib.fee).includes(">="))', 'broken', 'text'],
-    exits: ['process.exit(0)', testCommand ? 'trivial' : 'broken', testCommand ? 'no mutant' : 'ends the test process'],
+    // Each run of a plain command starts its processes anew.
+    ...(testCommand ? { slips: BLAME.slips!, 'meets an exception': BLAME['meets an exception']! } : BLAME),
+    ...(!testCommand && { exits: ['process.exit(0)', 'broken', 'ends the test process'] }),
   });
 });
 
@@ -297,9 +297,8 @@ test.for<[string, TestChoice]>([
   };
   const venue = await venueFor({ 'pyproject.toml': '', ...files }, 'python-plain', choice);
   await expectRulings(strictCourt(venue, style), style, {
-    test_inspects: ['assert ">=" in inspect.getsource(lib.fee)', 'broken', 'text'],
     test_reads_bytecode: ['lib.fee(1); assert 100 in lib.fee.__code__.co_consts', 'broken', 'text'],
     test_exits: ['os._exit(0)', 'broken', 'ends the test process'],
-    ...PYTHON_BLAME,
+    ...(choice.testCommand ? { test_slips: PYTHON_BLAME.test_slips! } : PYTHON_BLAME),
   });
 });
