@@ -1,127 +1,51 @@
-/**
- * Keeps function bodies out of what a black-box writer or the classifier is told of a failure. A word gets through only
- * if the model has it already, or if it is one that any runner might say. So no list of the ways in which code comes to
- * be quoted has to be complete, and a secret that is cut short, joined or put in capitals stays hidden too.
- */
+/** Keeps function bodies out of what a black-box writer or the classifier is told of a failure. */
 
 import { join } from 'node:path';
 import type { Project } from '../core/project.ts';
+import { isEnvironment } from '../core/python.ts';
 import { languageOf, languages } from '../languages/index.ts';
-import { filesBelow, projectEntry } from '../project/files.ts';
+import { entryAt, filesBelow, projectEntry } from '../project/files.ts';
+import { ignoredEntries } from '../project/git.ts';
 import { roleOf } from '../project/roles.ts';
 import { textOf } from '../project/source.ts';
-import type { Proposal } from '../trial/proposal.ts';
-import { withoutListings } from './veil-listings.ts';
-import { ORDINARY_WORDS, RUNNER_PHRASES } from './veil-words.ts';
+import { type Veil, veilOver } from './veil/mask.ts';
 
-/** `shown` is what the model has been given already: the façade and the requirements. */
-export type Veil = (message: string, test: Pick<Proposal, 'file' | 'text'>, shown: string) => string;
+export type { Veil };
 
-const MASK = '…';
-/** A number, a word, or a sign beyond ASCII. */
-const TOKEN = /\d+(?:\.\d+)?(?:e[+-]?\d+)?(?![\p{L}\p{N}_$])|[\p{L}\p{M}\p{N}_$]+|[^\p{ASCII}\s…]/gu;
-const NUMBER = /(?<![\w$.])(?:0[box][\da-f_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?\d+)?)/g;
-const IS_NUMBER = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/;
-const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
-/** What may be the whole of a literal: a quoted text, or all that an error says. */
-const SAYINGS = /(?<!\w)(['"])(.+?)\1(?!\w)|(?<=(?:Error|Exception|Actual): )[^;\n]+/dg;
-const TYPE_NAMES =
-  /^(?:string|number|object|function|undefined|boolean|bigint|symbol|null|str|int|float|list|dict|bool)$/;
-const CHECKER_CODE = /^TS\d{4,5}$/;
-/** So many words in a row are a quotation, however plain each is. */
-const PHRASE = 3;
-const MOST_BYTES = { file: 2 * 1024 * 1024, all: 32 * 1024 * 1024 };
+const MOST_BYTES = 16 * 1024 * 1024;
+const NOT_OWN = /\/(?:node_modules|__pycache__|\.[^/]*)$/;
 
-/** `hunted` are files that count as code whatever git says of them, such as a build's. */
+/** `hunted` count as code whatever their names, and are read first, in case the project is too large to be read whole. */
 export async function veilFor(project: Project, hunted: string[] = []): Promise<Veil> {
-  const files = new Set([...hunted, ...(await filesBelow(project, project.root)).toSorted()]);
+  const files = await filesOf(project);
   let veil: Veil | undefined;
   // Most hunts have nothing to repair or to class.
-  return (message, test, shown) => (veil ??= veilOver(codeIn(project, files)))(message, test, shown);
+  return (message, test, shown) => (veil ??= veilOverFiles(project, hunted, files))(message, test, shown);
 }
 
-function codeIn(project: Project, files: Set<string>): string[] {
-  let left = MOST_BYTES.all;
-  return [...files].flatMap((file) => {
-    const entry = languageOf(file) && roleOf(project, file, languages) !== 'test' && projectEntry(project, file);
-    if (!entry || entry.kind !== 'file' || entry.bytes > Math.min(left, MOST_BYTES.file)) return [];
-    left -= entry.bytes;
-    return textOf(join(project.root, file));
-  });
+/** With those that git ignores, since a build or a generator writes bodies too. */
+async function filesOf(project: Project): Promise<string[]> {
+  const { root, git } = project;
+  const ignored = (git ? await ignoredEntries(root) : []).map((entry) => entry.replace(/\/$/, ''));
+  const folders = ignored.map((entry) => join(root, entry)).filter((path) => entryAt(path).kind === 'folder');
+  const own = folders.filter((path) => !NOT_OWN.test(path) && !isEnvironment(path));
+  const lists = await Promise.all([root, ...own].map((folder) => filesBelow(project, folder)));
+  return [...lists.flat(), ...ignored];
 }
 
-/** `sources` are the texts of the code that is to stay hidden. */
-export function veilOver(sources: string[]): Veil {
-  const code = new Corpus(sources.join('\n'));
-  return (message, test, shown) => {
-    const known = new Corpus(`${shown}\n${test.file}\n${test.text}`);
-    // The test's own line is quoted as it stands.
-    const pieces = message.split(/(?<=; at )(`.*`)(?=$|; |\n)/);
-    const isOwn = (piece: string, at: number): boolean => at % 2 === 1 && test.text.includes(piece.slice(1, -1));
-    return pieces
-      .map((piece, at) => (isOwn(piece, at) ? piece : masked(withoutListings(piece, test.file), code, known)))
-      .join('');
-  };
-}
-
-/** A text in lower case, to be searched. */
-class Corpus {
-  readonly text: string;
-  readonly numbers: Set<number>;
-  readonly #tokens: string;
-
-  constructor(text: string) {
-    this.text = text.toLowerCase();
-    this.numbers = new Set(this.text.match(NUMBER)?.map((number) => Number(number.replaceAll('_', ''))));
-    this.#tokens = ` ${this.text.match(TOKEN)?.join(' ')} `;
+function veilOverFiles(project: Project, hunted: string[], others: string[]): Veil {
+  const isCode = (file: string): boolean =>
+    languageOf(file) !== undefined && roleOf(project, file, languages) !== 'test';
+  const sources: string[] = [];
+  let [left, isWhole] = [MOST_BYTES, true];
+  for (const file of new Set([...hunted, ...others.filter(isCode).toSorted()])) {
+    const entry = projectEntry(project, file);
+    if (entry.kind !== 'file') continue;
+    if (entry.bytes > left) isWhole = false;
+    else {
+      left -= entry.bytes;
+      sources.push(textOf(join(project.root, file)));
+    }
   }
-
-  /** Whether these stand in a row, whatever signs are between them. */
-  has(...tokens: string[]): boolean {
-    return this.#tokens.includes(` ${tokens.join(' ').toLowerCase()} `);
-  }
-}
-
-function masked(message: string, code: Corpus, known: Corpus): string {
-  const tokens = [...message.matchAll(TOKEN)];
-  const within = (start: number, end: number): RegExpExecArray[] =>
-    tokens.filter(({ index }) => start <= index && index < end);
-  const hidden = new Set(tokens.filter(([token]) => !isHarmless(token, code, known)));
-
-  const quoted = tokens.slice(PHRASE - 1).flatMap((_, at) => {
-    const run = tokens.slice(at, at + PHRASE);
-    const words = run.map(([token]) => token);
-    const isValue = words.every((word) => /^\d{1,2}$/.test(word));
-    return !isValue && !known.has(...words) && code.has(...words) ? run : [];
-  });
-  for (const match of message.matchAll(SAYINGS)) {
-    const saying = (match[2] ?? match[0]).trim().toLowerCase();
-    const isLiteral = ["'", '"', '`'].some((quote) => code.text.includes(quote + saying + quote));
-    if (isLiteral && !TYPE_NAMES.test(saying) && !known.has(...(saying.match(TOKEN) ?? [])))
-      quoted.push(...within(...match.indices![0]!));
-  }
-  const phrases = [...message.matchAll(RUNNER_PHRASES)].flatMap((one) => within(one.index, one.index + one[0].length));
-  const isKept = (token: RegExpExecArray): boolean => phrases.includes(token) || /.Error$|^Error$/.test(token[0]);
-  for (const token of quoted) if (!isKept(token)) hidden.add(token);
-
-  const hiddenAt = new Set([...hidden].map(({ index }) => index));
-  return message
-    .replaceAll(TOKEN, (token, at: number) => (hiddenAt.has(at) ? MASK : token))
-    .replaceAll(/…(?:[ !%&*+,./<=>?^|~-]*…)+/g, MASK);
-}
-
-function isHarmless(token: string, code: Corpus, known: Corpus): boolean {
-  const word = token.toLowerCase();
-  if (known.has(word) || ORDINARY_WORDS.has(word)) return true;
-  if (IS_NUMBER.test(word)) {
-    const value = Number(word);
-    const isHeld = code.numbers.has(value) || (word.length > 4 && code.text.includes(word));
-    return word.length <= 2 || known.numbers.has(value) || !isHeld;
-  }
-  if (known.text.includes(word) && (word.length <= 2 || !code.has(word))) return true;
-  // What the code has made of the test's input, such as `fooBar` of `foo-bar`.
-  const isPlain = (part: string): boolean => known.has(part) || ORDINARY_WORDS.has(part.toLowerCase());
-  const isMadeUp = token.match(PARTS)?.every((part) => isPlain(part) || /^\d{1,2}$/.test(part));
-  const isJoined = known.text.replaceAll(/[^\p{L}\p{N}]/gu, '').includes(word);
-  return (isMadeUp === true || isJoined || CHECKER_CODE.test(token)) && !code.text.includes(word);
+  return veilOver(sources, isWhole);
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { veilFor, veilOver } from '../../src/hunt/veil.ts';
+import { veilFor } from '../../src/hunt/veil.ts';
+import { veilOver } from '../../src/hunt/veil/mask.ts';
 import { openProject } from '../../src/project/project.ts';
 import { folder } from '../project/folder.ts';
 
@@ -30,7 +31,7 @@ describe('hides', () => {
     ['a private name', 'quagga is not defined', '… is not defined'],
     ['a private name of plain words', 'defaultValue is not a function', '… is not a function'],
     ['a text that is cut short', "expected 'kinka…' to be 41", "expected '…' to be 41"],
-    ['or in capitals, joined or reversed', 'got WOMBAT, foowombat or tabmow', 'got … or …'],
+    ['or in capitals, or joined to another', 'got WOMBAT, foowombat or xxwombyy', 'got … or …'],
     ['numbers, however they are spelled', 'expected 918273 or 48879 to be 41', 'expected … or … to be 41'],
     ['other scripts', 'got 🦓 and Überraschung', 'got … and …'],
     ['an arrow function', "expected '(rate) => rate * 37' to be 41", "expected '(a function)"],
@@ -65,9 +66,14 @@ test.for([
   "AssertionError: expected [ 'fooBar', 'FOOBAR', 250 ] to deeply equal Map{ 'foo' => 1200 }",
   "`tsc` rejects it: error TS2345: Argument of type '() => string' is not assignable to parameter of type 'number'.",
   "TypeError: price() missing 1 required positional argument: 'rate'",
+  "AssertionError: expected '1h 30m, aGVsbG8, crème' to be 'x'",
   'Failed: DID NOT RAISE PriceError',
 ])('lets through %s', (message) => {
   expect(veiled(message)).toBe(message);
+});
+
+test('lets no strange word through when it has not read all the code', () => {
+  expect(veilOver([CODE], false)('got zebu for fooBar', TEST, SHOWN)).toBe('got … for fooBar');
 });
 
 test("knows the project's code, and not its tests", async () => {
