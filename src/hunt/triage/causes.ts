@@ -45,6 +45,17 @@ export function causeOf(trace: Trace): string | undefined {
   return values && JSON.stringify([likeness, values, symptom.place?.code]);
 }
 
+/** Of two tests with the same input, whose lines may differ. */
+export function isSameFailure(
+  ...both: [Pick<Trace, 'symptom' | 'values'>, Pick<Trace, 'symptom' | 'values'>]
+): boolean {
+  const [one, other] = both.map(({ symptom: { kind, stack }, values }) =>
+    // An address or a time may be among the values.
+    JSON.stringify([kind, stack[0], values]).replaceAll(/0x[\da-f]+|\d{10,}/gi, ''),
+  );
+  return one === other;
+}
+
 function isAccident({ symptom, throwing }: Pick<Trace, 'symptom' | 'throwing'>): boolean {
   return symptom.kind === 'crash' && ACCIDENTS.test(symptom.error ?? '') && !DELIBERATE.test(throwing ?? 'throw');
 }

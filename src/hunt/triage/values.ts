@@ -27,18 +27,21 @@ const EPILOGUE =
 const NOT_THROWN =
   /^(?:expected (?:\[Function[^\]]*\]|function) to throw(?!.*\b(?:but got|was thrown))|Missing expected (?:exception|rejection)|DID NOT RAISE|\w+ not raised|promise resolved|expected promise to be rejected.* fulfilled)|^Received (?:function did not throw|promise resolved)/m;
 const ELIDED = /…|\bObject \(|\bArray\(\d+\)|\.\.\./;
-const OPERATORS: Partial<Record<string, string>> = {
-  '==': '',
-  is: '',
-  '!=': 'anything but ',
-  'is not': 'anything but ',
-  '<': 'less than ',
-  '<=': 'at most ',
-  '>': 'more than ',
-  '>=': 'at least ',
-  in: 'to be in ',
-  'not in': 'not to be in ',
-  '~=': 'about ',
+const CONSTANT_FIRST =
+  /^(?:assert |self\.assert\w+\()(-?[\d.]+|True|False|None|\[[-\d, .]*\]|"[^"]*"|'[^']*')(?:,| [=!<>in])/;
+/** What each asks of its left side, and of its right. */
+const OPERATORS: Partial<Record<string, [string, string]>> = {
+  '==': ['', ''],
+  is: ['', ''],
+  '!=': ['anything but ', 'anything but '],
+  'is not': ['anything but ', 'anything but '],
+  '<': ['less than ', 'more than '],
+  '<=': ['at most ', 'at least '],
+  '>': ['more than ', 'less than '],
+  '>=': ['at least ', 'at most '],
+  in: ['to be in ', 'to contain '],
+  'not in': ['not to be in ', 'not to contain '],
+  '~=': ['about ', 'about '],
 };
 
 /** Nothing where the failure does not tell both. */
@@ -115,27 +118,23 @@ function inChai({ said, compared }: Clues): Values | undefined {
 }
 
 function inPython({ said, compared, code }: Clues): Values | undefined {
-  const [first = ''] = said.split('\n');
-  const asserted = /^assert (.+?) (==|!=|[<>]=?|is not|is|not in|in) (.+)/.exec(first);
-  const unequal = /^(?:\w+ differ: )?(.+?) != (.+?)(?: : .*)?$/.exec(first);
+  const claim = /^assert (.+)/m.exec(said)?.[1];
+  const asserted = /^(?!not |\()(.+?) (==|!=|[<>]=?|is not|is|not in|in) (.+)/.exec(claim ?? '');
+  const unequal = claim === undefined ? /^(?:\w+ differ: )?(.+?) (!=) (.+?)(?: : .*)?$/m.exec(said) : null;
+  const [, left, sign, right] = asserted ?? unequal ?? [];
   const { actual, operator, expected } = compared?.operator
     ? compared
-    : asserted
-      ? { actual: asserted[1], operator: asserted[2], expected: asserted[3] }
-      : { actual: unequal?.[1], operator: unequal && '==', expected: unequal?.[2] };
-  const relation = OPERATORS[operator ?? ''];
-  if (relation === undefined || actual === undefined || expected === undefined || first.startsWith('assert not ')) {
-    const [, not, value] = /^assert (not )?([^(].*)|^(?:.+) is not (?:true|false)\b/.exec(first) ?? [];
+    : { actual: left, operator: unequal ? '==' : sign, expected: right };
+  const [relation, reversed] = OPERATORS[operator ?? ''] ?? [];
+  if (relation === undefined || actual === undefined || expected === undefined) {
+    const [, not, value] = /^(not )?([^(].*)/.exec(claim ?? '') ?? [];
     return value === undefined ? undefined : { expected: not ? 'a false value' : 'a true value', actual: value };
   }
-  // Some write the constant first.
-  const isConstantFirst =
-    /^(?:assert |self\.assert\w+\()(?:-?[\d.]+|True|False|None|\[\]|"[^"]*"|'[^']*')(?:,| ==| is| in| not in) /.test(
-      code,
-    );
-  if (!isConstantFirst) return { expected: relation + expected, actual };
-  const reversed = operator === 'in' ? 'to contain ' : operator === 'not in' ? 'not to contain ' : relation;
-  return /^(?:less|more|at) /.test(relation) ? undefined : { expected: reversed + actual, actual: expected };
+  // Some write the constant first, as a lower bound always is in `0 <= x < 10`.
+  const constant = CONSTANT_FIRST.exec(code)?.[1]?.replaceAll('"', "'");
+  return constant === actual
+    ? { expected: reversed! + actual, actual: expected }
+    : { expected: relation + expected, actual };
 }
 
 function inNodeAssert({ said, compared, code }: Clues): Values | undefined {

@@ -11,6 +11,7 @@ import type { DraftTest } from '../../trial/drafts/draft.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import type { Seat, Sitting } from '../sitting.ts';
 import { type Case, caseOf, findingOf } from './triage-cases.ts';
+import { lookAgain } from './triage-look.ts';
 import { classified, type Member } from './triage-opinions.ts';
 
 export interface Suspect {
@@ -39,6 +40,7 @@ export async function triage(
   { sitting, veil, classifier }: { sitting: Sitting; veil: Veil; classifier?: Model },
 ): Promise<Triaged[]> {
   const cases = suspects.filter(({ ruling }) => ruling.seen).map((suspect) => caseOf(suspect, sitting.setting));
+  await lookAgain(cases, sitting);
   const merged = groupsOf(cases);
   const groups = classifier ? await classified(merged, classifier, veil) : merged;
   const ids = idsOf(groups.map(([leader]) => leader!.finding));

@@ -54,6 +54,8 @@ interface Requests {
   seeds: [object, unknown];
   /** As src/trial/drafts/python.ts has them. */
   draft: [object, unknown];
+  /** The file with a plain test of a property's counterexample added. */
+  plain: [{ text: string; name: string; counterexample: string }, string | null];
   /** As src/matrix/python.ts has them. */
   marks: [object, unknown];
   traits: [{ text: string }, unknown];

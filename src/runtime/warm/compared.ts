@@ -1,6 +1,6 @@
 /** Prints the values that a failed assertion compared. Its message often shortens them to `{ Object (a, b) }`. */
 
-import { inspect } from 'node:util';
+import { inspect, types } from 'node:util';
 import type { TestFailure } from '../protocol.ts';
 
 const LONGEST = 2000;
@@ -21,12 +21,12 @@ export function comparedIn(error: unknown, depth = 0): Pick<TestFailure, 'compar
   if (!isWanted || !error || typeof error !== 'object' || depth > DEEPEST_CAUSE) return {};
   try {
     const { name, message, matcherResult, cause } = error as Record<string, unknown>;
-    const holder = (matcherResult ?? (name === 'AssertionError' ? error : undefined)) as object | undefined;
-    if (!holder) return comparedIn(cause, depth + 1);
+    const holder = matcherResult ?? (name === 'AssertionError' ? error : undefined);
+    if (!holder || typeof holder !== 'object') return comparedIn(cause, depth + 1);
     if (!('actual' in holder && 'expected' in holder)) return {};
     const said = String(message);
     // Vitest hands on a copy of the error, in which each value is a string.
-    const isCopy = !('captureStackTrace' in Object(Object.getPrototypeOf(error)?.constructor)) && !matcherResult;
+    const isCopy = !matcherResult && !types.isNativeError(error) && !(error instanceof Error);
     const print = (value: unknown): string => {
       const isPrinted = isCopy && typeof value === 'string' && PRINTED.test(value) && !isQuoted(value, said);
       const text = isPrinted ? compacted(value) : printed(value);

@@ -171,6 +171,7 @@ ANSWERS: dict[str, Callable[[Request], object]] = {
     "outline": lambda request: outline(subject_of(request["text"])),
     "shape": lambda request: import_module(".claims.shape", __package__).shape(request, Utf16(request["text"]).write),
     "draft": lambda request: import_module(".drafts", __package__).draft(request, Utf16(request["text"]).write),
+    "plain": lambda request: import_module(".drafts.plain", __package__).answer(request),
     "declarations": lambda request: import_module(".facade", __package__).module(request),
     "marks": lambda request: import_module(".grid.marks", __package__).marks(request),
     "traits": lambda request: import_module(".grid.traits", __package__).traits(subject_of(request["text"]).root),

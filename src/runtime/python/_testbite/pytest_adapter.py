@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from . import parameters, recorder, run, xdist_ids
+from . import compared, parameters, recorder, run, xdist_ids
 from .pytest_options import cause_of
 
 KNOWN_LOOPS = ("_pytest.main", __name__)
 
 _current: run.Test | None = None
 _raised_in = _trace = ""
+_values: compared.Compared | None = None
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -90,7 +91,12 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
         message = str(report.longrepr)
         is_assertion = message.startswith(("AssertionError", "Failed", "DocTestFailure"))
         kind = "hook" if report.when != "call" else "assertion" if is_assertion else "throw"
-        run.fail(kind, _current, message, _raised_in, _trace)
+        run.fail(kind, _current, message, _raised_in, _trace, _values)
+
+
+def pytest_assertrepr_compare(op: str, left: object, right: object) -> None:
+    if run.job.get("explains"):
+        compared.note(op, left, right)
 
 
 def _test_of(item: pytest.Item) -> run.Test:
@@ -99,10 +105,11 @@ def _test_of(item: pytest.Item) -> run.Test:
 
 
 def _describe_briefly(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
-    global _raised_in, _trace
+    global _raised_in, _trace, _values
     frames = [frame for frame, _line in traceback.walk_tb(excinfo.value.__traceback__)]
     _raised_in = frames[-1].f_code.co_filename if frames else ""
     _trace = run.trace_of(excinfo.value)
+    _values = compared.behind(excinfo.value) if run.job.get("explains") else None
     if isinstance(excinfo.value, pytest.FixtureLookupError):
         _trace = f"FixtureLookupError: fixture {excinfo.value.argname!r} not found"
     return run.describe(excinfo.value)

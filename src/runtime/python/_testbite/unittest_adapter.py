@@ -6,7 +6,7 @@ import unittest
 from collections.abc import Iterator
 from typing import Any
 
-from . import recorder, run
+from . import compared, recorder, run
 
 
 class Chosen(unittest.TestSuite):
@@ -28,6 +28,7 @@ class Chosen(unittest.TestSuite):
         if result is None:
             yield from cases
             return
+        values = _note_values(result) if run.job.get("explains") else {}
         tests = [_test_of(case) for case in cases]
         for at, _following in run.steps(tests, lambda: not result.wasSuccessful()):
             if run.is_skipped(tests[at]):
@@ -37,7 +38,8 @@ class Chosen(unittest.TestSuite):
             for kind, found in (("assertion", result.failures[failures:]), ("throw", result.errors[errors:])):
                 for case, traceback in found:
                     owner = _owner_of(case) or tests[at]
-                    run.fail(kind, owner, _first_unindented(traceback), _last_file(traceback), traceback)
+                    message, origin = _first_unindented(traceback), _last_file(traceback)
+                    run.fail(kind, owner, message, origin, traceback, values.get(traceback))
 
 
 def install() -> None:
@@ -50,6 +52,21 @@ def install() -> None:
 
     runner.run = run_chosen
     run.before_project_loads()
+
+
+def _note_values(result: Any) -> dict[str, compared.Compared | None]:
+    """By the text of each failure, which is all that a result keeps of it."""
+    values: dict[str, compared.Compared | None] = {}
+    original = result._exc_info_to_string
+
+    def as_text(error: Any, test: unittest.TestCase) -> str:
+        found = compared.behind(error[1])
+        text: str = original(error, test)
+        values[text] = found
+        return text
+
+    result._exc_info_to_string = as_text
+    return values
 
 
 def _cases_in(suite: Any) -> Iterator[Any]:
