@@ -35,6 +35,8 @@ export interface Declaration {
   innerDocs?: (Doc & { name: string })[];
   /** Only the public ones. */
   members?: Declaration[];
+  /** Its doc comment says so, though it may be exported. */
+  isPrivate?: boolean;
   isTyped?: boolean;
   isOverload?: boolean;
   /** Only its doc comment is shown, since overloads stand for it. */
@@ -71,6 +73,8 @@ export interface Module {
   wildcards?: string[];
   /** `opaque` is CommonJS whose names an ES module cannot import one by one. */
   format?: 'commonjs' | 'opaque';
+  /** The docstring of a Python module. */
+  doc?: Doc;
 }
 
 /** Everything that one name stands for in one file. */
@@ -94,4 +98,8 @@ export function isPython(file: string): boolean {
 
 export function isDefault(name: string | undefined): boolean {
   return name === 'default' || name === WHOLE;
+}
+
+export function isError(name: string): boolean {
+  return /(?:Error|Exception|Warning)\b/.test(name);
 }

@@ -1,13 +1,12 @@
 /** Collects what a unit's façade shows: its own declarations, its bases, and the types that they refer to. */
 
-import { type Declaration, type Definition, isPython, keyOf, type Ref } from './declaration.ts';
-import { everyPart, type Modules } from './modules.ts';
+import { type Declaration, type Definition, isError, isPython, keyOf, type Ref } from './declaration.ts';
+import type { Modules } from './modules.ts';
 import { linesOf } from './print.ts';
 import { withTwin } from './stubs.ts';
 
 /** Steps from the unit, and characters for all but the unit. */
 const LIMITS = { depth: 3, size: 24_000 };
-const ERROR = /(?:Error|Exception|Warning)\b/;
 
 export interface Part {
   declarations: Declaration[];
@@ -57,7 +56,10 @@ export async function expanded(
   depth = 0,
 ): Promise<Declaration[]> {
   const result: Declaration[] = [];
-  for (const one of all) {
+  // As in `let parse; parse = function …`.
+  const isPlaceholder = ({ name, after, kind, same }: Declaration): boolean =>
+    kind === 'value' && after === '' && !same && all.some((other) => other.name === name && other.kind === 'function');
+  for (const one of all.filter((declaration) => !isPlaceholder(declaration))) {
     const find = async (ref?: Ref): Promise<Declaration[]> =>
       (ref && depth < 4 && (await modules.find(one.file, ref))?.declarations) || [];
     const functions = (await find(one.same)).filter(({ kind, same }) => kind === 'function' || same);
@@ -65,7 +67,7 @@ export async function expanded(
     const made = one.after.startsWith(':') ? undefined : (await find(one.maker)).find(({ kind }) => kind === 'class');
     if (inner.length > 0) {
       const style = (before: string): string =>
-        isMember && !isPython(one.file) ? one.before + before.replace('function ', '') : before;
+        isMember && !isPython(one.file) ? one.before + before.replace(/function |static /, '') : before;
       const own = (other: Declaration, at: number): Partial<Declaration> => ({
         name: one.name,
         before: style(other.before),
@@ -111,7 +113,7 @@ async function referredBy(
     }
     // The errors that a doc comment names. Those that only the code names would tell of the code.
     for (const word of new Set(doc?.text.match(/\b[A-Z][a-z]+[A-Z]\w*/g))) {
-      await take(doc!.file, { path: [word] }, false, (one) => one.kind === 'class' && ERROR.test(one.name + one.after));
+      await take(doc!.file, { path: [word] }, false, (one) => one.kind === 'class' && isError(one.name + one.after));
     }
   }
   return result;
@@ -119,4 +121,8 @@ async function referredBy(
 
 function sizeOf(declarations: Declaration[]): number {
   return declarations.flatMap(linesOf).join('\n').length;
+}
+
+function everyPart(declarations: Declaration[]): Declaration[] {
+  return declarations.flatMap((one) => [one, ...everyPart(one.members ?? [])]);
 }

@@ -13,6 +13,10 @@ import { isDefault, isPython, type Module, WHOLE } from './declaration.ts';
 import { manifestOf, nameAfter } from './entries.ts';
 import { pythonImport } from './python-import.ts';
 
+/** A module may export these, but a test cannot bind them, or needs them for itself. */
+const RESERVED =
+  /^(?:await|case|catch|class|const|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|let|new|null|return|static|switch|this|throw|true|try|typeof|undefined|var|void|while|with|yield|describe|expect|it|test)$/;
+
 type Ending = 'none' | 'built' | 'own';
 
 export function importer(project: Project, target: Target, route: Route, module: Module): Facade['importFrom'] {
@@ -22,7 +26,7 @@ export function importer(project: Project, target: Target, route: Route, module:
     const path = specifierOf(route.file, testFile, endingFor(project, target, route.file, testFile, sample));
     const from =
       quote + path.replace(/['"\\]/g, (mark) => (mark === quote || mark === '\\' ? `\\${mark}` : mark)) + quote;
-    const { name } = target;
+    const name = RESERVED.test(target.name) ? `${target.name}_` : target.name;
     const [first, ...rest] = route.path as [string, ...string[]];
     const steps = first === WHOLE ? rest : route.path;
     const take = (value: string, keys: string[]): string =>

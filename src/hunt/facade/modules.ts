@@ -13,7 +13,7 @@ import { PythonReader } from '../../languages/python/claims/reader.ts';
 import { ask } from '../../languages/python/helper.ts';
 import { isReadable } from '../../project/files.ts';
 import { isWithin, pathFrom } from '../../project/folders.ts';
-import { type Declaration, type Definition, isPython, isStub, type Module, type Ref, WHOLE } from './declaration.ts';
+import { type Definition, isPython, isStub, type Module, type Ref, WHOLE } from './declaration.ts';
 import { javaScriptModule } from './javascript/module.ts';
 
 /** A module itself has no name. */
@@ -139,11 +139,6 @@ export class Modules {
     if (!isPython(file)) return javaScriptModule({ file, text });
     return (await ask(source, 'declarations', { file, text })) as Module;
   }
-}
-
-/** Those of all its members too. */
-export function everyPart(declarations: Declaration[]): Declaration[] {
-  return declarations.flatMap((one) => [one, ...everyPart(one.members ?? [])]);
 }
 
 function onward(ref: Ref, rest: string[]): Ref {

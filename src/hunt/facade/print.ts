@@ -1,6 +1,6 @@
 /** Writes declarations out in the syntax of their language. */
 
-import { type Declaration, isPython } from './declaration.ts';
+import { type Declaration, type Doc, isPython } from './declaration.ts';
 
 export function linesOf(declaration: Declaration): string[] {
   return isPython(declaration.file) ? pythonLines(declaration) : javaScriptLines(declaration);
@@ -28,11 +28,15 @@ export function javaScriptLines(declaration: Declaration, end = ';'): string[] {
   return [...comment, ...(inner.length === 0 ? [`${signature} {}`] : [`${signature} {`, ...indented(inner, 2), '}'])];
 }
 
+export function docstringOf({ text }: Doc): string[] {
+  const quote = text.includes('"""') ? "'''" : '"""';
+  const tail = /\n|["'\\]$/.test(text) ? '\n' : '';
+  return `${text.includes('\\') ? 'r' : ''}${quote}${text}${tail}${quote}`.split('\n');
+}
+
 function pythonLines(declaration: Declaration): string[] {
   const { doc, members, after } = declaration;
-  const quote = doc?.text.includes('"""') ? "'''" : '"""';
-  const tail = /\n|["'\\]$/.test(doc?.text ?? '') ? '\n' : '';
-  const docstring = doc ? `${doc.text.includes('\\') ? 'r' : ''}${quote}${doc.text}${tail}${quote}`.split('\n') : [];
+  const docstring = doc ? docstringOf(doc) : [];
   // The docstring of an overloaded function has no other place to stand.
   const signature = signatureOf({ ...declaration, isImplementation: declaration.isImplementation && !doc });
   if (signature === '') return [];

@@ -44,7 +44,8 @@ export async function withTwin(modules: Modules, found: Definition): Promise<Dec
   return isStub(other) ? documented(twins, found.declarations) : documented(found.declarations, twins);
 }
 
-/** In Python the code's docs come first. In JavaScript they only fill gaps. */
+/** In Python the code's docs come first, and bring along a member that the stub leaves to a base.
+ * In JavaScript they only fill gaps. */
 export function documented(stubs: Declaration[], code: Declaration[]): Declaration[] {
   const doc = code.find((one) => one.doc)?.doc;
   const takesDoc = doc && (isPython(doc.file) || !stubs.some((one) => one.doc));
@@ -52,10 +53,16 @@ export function documented(stubs: Declaration[], code: Declaration[]): Declarati
   return stubs.map((stub, at) => ({
     ...stub,
     doc: takesDoc && at === 0 ? doc : stub.doc,
-    members: stub.members?.map((member, place, all) => {
-      const namesakes = (list: Declaration[]): Declaration[] => list.filter(({ name }) => name === member.name);
-      return documented(namesakes(all), namesakes(inCode))[namesakes(all.slice(0, place)).length]!;
-    }),
+    members: stub.members
+      ?.map((member, place, all) => {
+        const namesakes = (list: Declaration[]): Declaration[] => list.filter(({ name }) => name === member.name);
+        return documented(namesakes(all), namesakes(inCode))[namesakes(all.slice(0, place)).length]!;
+      })
+      .concat(
+        isPython(stub.file)
+          ? inCode.filter((one) => one.doc && !stub.members!.some(({ name }) => name === one.name))
+          : [],
+      ),
   }));
 }
 

@@ -12,12 +12,13 @@ import { textOf } from '../../project/source.ts';
 import { sourcesOf } from '../claims/interface.ts';
 import { entriesNear } from '../claims/nearby.ts';
 import { callersOf } from './targets-callers.ts';
+import { withDoc } from './targets-lines.ts';
 import { exportsOf, hasBehaviour, type Unit } from './targets-units.ts';
 
 export interface Reach {
   /** `via` is the private helper that brought it in. */
   touched: (Unit & { via?: string })[];
-  /** Exports in scope that only `--unit` makes targets of: those with no code in sight, or marked private by name. */
+  /** Exports in scope that only `--unit` makes targets of: those with no code in sight, or marked private. */
   spare: Unit[];
   notes: string[];
 }
@@ -43,11 +44,11 @@ export async function reachOf(modules: Modules, scope: Scope, isOpen: (file: str
     const targets = new Map<string, Unit>();
     for (const [key, unit] of units) {
       if (unit.declarations.every(({ kind }) => kind === 'type') || unit.dir !== dir) continue;
-      const isShown = unit.routes.some(({ path }) => !path.at(-1)!.startsWith('_'));
+      const isShown = unit.routes.some(({ path }) => !path.at(-1)!.startsWith('_')) && !unit.declarations[0]!.isPrivate;
       const isTarget = isShown && (await hasBehaviour(modules, unit));
       if (isTarget) targets.set(key, unit);
       const isTouched =
-        unit.declarations.some(({ file, lines }) => inScope(file, lines)) ||
+        unit.declarations.some((one) => inScope(one.file, withDoc(one))) ||
         unit.routes.some(({ file, lines }) => inScope(file, lines) || (isOpen(file) && scoped.get(file) === 'all'));
       if (isTouched) (isTarget ? reach.touched : reach.spare).push(unit);
     }
@@ -77,17 +78,11 @@ async function publicUnits(
     entries = near(sources);
   if (open.length < scoped.length)
     notes.push(...points.notes, ...points.gaps.map(({ file, reason }) => `In ${file}, ${reason}.`));
-  const built =
-    isPython(scoped[0]!) || open.length === 0
-      ? []
-      : entriesOnDisk(project, dir)[0]!.code.filter((file) => !sources.includes(file));
+  // Built code gets its names from the built entry point, and not from the sources.
+  const isBuilt = open.some((file) => !isPython(file) && /(?:^|\/)(?:dist|build|out|lib)\b/.test(file));
+  const built = isBuilt ? entriesOnDisk(project, dir)[0]!.code.filter((file) => !sources.includes(file)) : [];
   const chunks = await Promise.all(open.map((file) => importersOfChunk(modules, file)));
-  return exportsOf(modules, [
-    ...entries,
-    ...open,
-    ...chunks.flat(),
-    ...(open.some((file) => /(?:^|\/)(?:dist|build|out|lib)\b/.test(file)) ? built : []),
-  ]);
+  return exportsOf(modules, [...entries, ...open, ...chunks.flat(), ...built]);
 }
 
 /** A bundler's chunk exports letters, and the files beside it give them their names. */

@@ -4,12 +4,13 @@ import { join, posix } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
 import { once } from '../../core/once.ts';
 import type { LineRange } from '../../core/source.ts';
-import { type Definition, isDefault, isPython, isStub, keyOf, WHOLE } from '../../hunt/facade/declaration.ts';
+import { type Definition, isDefault, isError, isPython, isStub, keyOf, WHOLE } from '../../hunt/facade/declaration.ts';
 import { entriesOnDisk, manifestOf, nameAfter } from '../../hunt/facade/entries.ts';
 import type { Modules } from '../../hunt/facade/modules.ts';
 import { stubOf } from '../../hunt/facade/stubs.ts';
 import type { Route, Target } from '../../hunt/target.ts';
 import { textOf } from '../../project/source.ts';
+import { codeOf } from './targets-lines.ts';
 
 export interface Unit extends Definition {
   dir: string;
@@ -56,10 +57,11 @@ export async function hasBehaviour(
   depth = 0,
 ): Promise<boolean> {
   for (const { kind, hasCode, same, maker, bases = [], members = [] } of declarations) {
+    if (kind === 'type') continue;
     if (hasCode || (kind === 'function' && hasCode === undefined)) return true;
     // In capitals, what a call has made is a table or a setting.
     const sources = [same, /^[A-Z\d_]+$/.test(name) ? undefined : maker, ...members.map((member) => member.same)];
-    for (const ref of depth < 3 ? [...sources, ...(kind === 'object' ? bases : [])] : []) {
+    for (const ref of depth < 3 ? [...sources, ...(isError(name) ? [] : bases)] : []) {
       const found = ref && (await modules.find(file, ref));
       if (found?.declarations && (await hasBehaviour(modules, found, depth + 1))) return true;
     }
@@ -92,12 +94,13 @@ export async function targetOf(modules: Modules, unit: Unit, specs: string[]): P
 
   const callings = [name, ...usable.filter(isReal), ...all.flatMap((route) => spellingsOf(modules, dir, route))];
   const members = declarations.flatMap(({ members: list = [] }) => list.map((member) => member.name)).filter(isNamed);
-  const aliases = [...callings, ...members.map((member) => `${name}.${member}`)];
+  const isTheDefault = all.some(({ path }) => path.length === 1 && isDefault(path[0]));
+  const aliases = [...callings, ...(isTheDefault ? ['default'] : []), ...members.map((member) => `${name}.${member}`)];
   return {
     file,
     name,
     aliases: [...new Set(aliases)].filter((alias) => alias !== name),
-    lines: declarations.map(({ lines }) => lines),
+    lines: codeOf(await modules.at(file), unit),
     dir,
     interpreter: modules.interpreters.get(file),
     specs,
@@ -117,8 +120,9 @@ function awkwardness({ file, path }: Route, home: string, name: string): number 
 function spellingsOf({ project }: Modules, dir: string, { file, path }: Route): string[] {
   if (isPython(file)) return [`${posix.basename(file.replace(/(?:\/__init__)?\.py$/, ''))}.${path[0]}`];
   if (!isDefault(path[0])) return path.length > 1 ? [path.join('.')] : [];
-  const owners = [nameAfter(project, dir, file)];
+  const owners: string[] = [];
   if (entriesOnDisk(project, dir)[0]!.code.includes(file) || /(?:^|\/)index\.\w+$/.test(file)) {
+    owners.push(nameAfter(project, dir, file));
     const readme = entriesOf(join(project.root, dir)).find((entry) => /^readme\b/i.test(entry.name));
     const text = readme ? textOf(join(project.root, dir, readme.name)) : '';
     for (const [, local, from] of text.matchAll(/([\w$]+)(?: from |\s*=\s*require\()['"]([^'"]+)['"](?!\)\.)/g)) {

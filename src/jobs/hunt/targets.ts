@@ -1,11 +1,9 @@
 /** Finds the public units that a hunt is aimed at. */
 
 import { join, resolve } from 'node:path';
-import { distance } from '../../core/distance.ts';
-import { usageError, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
 import { realOf } from '../../core/look.ts';
 import type { Config, Project, Scope } from '../../core/project.ts';
-import { isDefault } from '../../hunt/facade/declaration.ts';
 import { entriesOnDisk } from '../../hunt/facade/entries.ts';
 import { shareModules } from '../../hunt/facade/index.ts';
 import { Modules } from '../../hunt/facade/modules.ts';
@@ -14,6 +12,8 @@ import { languages } from '../../languages/index.ts';
 import { isWithin, pathFrom } from '../../project/folders.ts';
 import { resolveScope } from '../../project/scope.ts';
 import type { HuntOptions } from './options.ts';
+import { changeWithCuts } from './targets-change.ts';
+import { few, fitOf, unexported, unknownUnit } from './targets-names.ts';
 import { reachOf } from './targets-scope.ts';
 import { checkedSpec } from './targets-specs.ts';
 import { targetOf, type Unit } from './targets-units.ts';
@@ -87,7 +87,10 @@ async function aimOf(modules: Modules, request: Request, specs: string[]): Promi
   const { project } = modules;
   const { paths = [], units: names = [] } = request;
   const searches = names.length > 0 && !hasScope(request);
-  const scope = await resolveScope(project, searches ? { all: true } : request, languages);
+  const isChange = !searches && paths.length === 0 && request.all !== true;
+  const scope = await (isChange
+    ? changeWithCuts(project, request.base)
+    : resolveScope(project, searches ? { all: true } : request, languages));
   const named = new Set(
     paths.map(
       (path) => realOf(resolve(project.cwd, path)) ?? realOf(resolve(project.cwd, path.replace(/:[\d-]+$/, ''))),
@@ -128,38 +131,13 @@ async function aimOf(modules: Modules, request: Request, specs: string[]): Promi
     const best = (): number => Math.max(0, ...pools.flat().map((target) => fitOf(target, name)));
     while (best() === 0 && widenings.length > 0) pools.push(await widenings.shift()!());
     const fit = best();
-    if (fit === 0) throw unknownUnit(name, pools.flat(), scope);
+    if (fit === 0) throw (await unexported(modules, name, scope)) ?? unknownUnit(name, pools.flat(), scope);
     const found = pools
       .map((pool) => pool.filter((target) => fitOf(target, name) === fit))
       .find(({ length }) => length > 0)!;
     for (const target of found) targets.set(`${target.local} ${target.file}`, target);
   }
   return { scope: `${few(names)} in ${scope.description}`, targets: [...targets.values()], notes };
-}
-
-/** A unit's own name beats another of its names, which beats the bare name of a member. 0 when none fits. */
-function fitOf({ name, aliases, local, routes = [] }: Target, wanted: string): number {
-  const dotted = wanted.replace(/#|\.prototype\./, '.');
-  if (name === dotted) return 3;
-  const isExport = routes.some(
-    ({ path }) => path.length === 1 && (isDefault(path[0]) ? 'default' : path[0]) === dotted,
-  );
-  if (isExport || aliases.includes(dotted) || local === dotted) return 2;
-  return Number(aliases.includes(`${name}.${dotted}`));
-}
-
-function unknownUnit(wanted: string, known: Target[], { description }: Scope): UserError {
-  const farness = (name: string): number =>
-    distance(wanted.toLowerCase(), name.toLowerCase()) / Math.max(wanted.length, name.length);
-  const [nearest] = known
-    .flatMap(({ name, aliases }) => [name, ...aliases])
-    .toSorted((a, b) => farness(a) - farness(b));
-  const names = [...new Set(known.map(({ name }) => name))].toSorted((a, b) => farness(a) - farness(b));
-  const others = names.length > 0 ? `Those there are ${few(names)}.` : 'Name the file that exports it.';
-  return usageError(
-    `There is no public unit "${wanted}" in ${description}.`,
-    nearest !== undefined && farness(nearest) <= 0.5 ? `Did you mean "${nearest}"?` : others,
-  );
 }
 
 function whyEmpty({ description, emptyBecause, sources, changedTests }: Scope): string {
@@ -170,10 +148,6 @@ function whyEmpty({ description, emptyBecause, sources, changedTests }: Scope): 
     emptyBecause?.replace('nothing to mutate', 'nothing to hunt') ??
     `No public function, class or object lies in ${description}, or uses what does. Name a file to hunt all that it exports.`
   );
-}
-
-function few(names: string[]): string {
-  return names.slice(0, 8).join(', ') + (names.length > 8 ? ` and ${names.length - 8} more` : '');
 }
 
 function byPlace(a: Target, b: Target): number {

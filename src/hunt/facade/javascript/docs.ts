@@ -9,6 +9,7 @@ type Comment = Tree['comments'][number];
 
 const FOR_TOOLS =
   /^\s*(?:(?:es|ts|ox)lint|(?:prettier|biome|oxfmt|deno-lint)-|@ts-|(?:istanbul|c8|v8) ignore|Stryker |testbite[ :-]|[#@]__\w+__|#(?:end)?region|\/ <)/;
+const PRIVATE = /(?:^|[\s*])@(?:private|protected|internal|(?:api|access) +private)\b/;
 const ASIDE = /^\W*(?:TODO|FIXME|HACK|XXX)\b/;
 const OF_THE_FILE = /^!|@(?:license|file|fileoverview|module|packageDocumentation)\b|^\W*(?:Copyright|SPDX-)/m;
 const CODE_LINE =
@@ -30,7 +31,11 @@ const commentsByNext = perTree(({ comments, text }) => {
 export function docOf(tree: Tree, node: Span, isAtTop = false): Doc | undefined {
   const above = commentsAbove(tree, node);
   const block = above.findLast(isJsDoc);
-  if (block && !DECLARES_TYPE.test(block.value) && !isHeader(tree, block)) {
+  // It may belong to code that has since been commented out.
+  const isOrphan =
+    block &&
+    above.slice(above.indexOf(block) + 1).some(({ value }) => value.split('\n').some((line) => CODE_LINE.test(line)));
+  if (block && !isOrphan && !DECLARES_TYPE.test(block.value) && !isHeader(tree, block)) {
     const doc = unmarked(tree, block);
     if (doc.text !== '' && !parsesAsCode(doc.text) && !FOR_TOOLS.test(doc.text)) return doc;
   }
@@ -38,8 +43,10 @@ export function docOf(tree: Tree, node: Span, isAtTop = false): Doc | undefined 
 }
 
 export function isMarkedPrivate(tree: Tree, node: Span): boolean {
-  const last = commentsAbove(tree, node).findLast(({ value }) => !FOR_TOOLS.test(value));
-  return last !== undefined && /(?:^|[\s*])@(?:private|protected|internal|(?:api|access) +private)\b/.test(last.value);
+  const above = commentsAbove(tree, node);
+  return [above.findLast(isJsDoc), above.at(-1)].some(
+    (comment) => comment && PRIVATE.test(comment.value) && !DECLARES_TYPE.test(comment.value),
+  );
 }
 
 export function isJsDoc({ type, value }: Comment): boolean {

@@ -1,6 +1,6 @@
 /** The only expressions that a façade spells out: short literals and names. */
 
-import { keyName, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
+import { isNumber, keyName, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import type { Node } from '../../../languages/javascript/syntax/parser.ts';
 
 export const WITHHELD = '…';
@@ -9,6 +9,12 @@ const LONGEST = 60;
 export function shortLiteral(node: Node | null | undefined, longest = LONGEST): string | undefined {
   const text = literal(node);
   return text !== undefined && text.length <= longest ? text : undefined;
+}
+
+/** Flags are written as `1 << 2`. */
+export function enumValue(node: Node | null): string | undefined {
+  if (node?.type !== 'BinaryExpression' || node.operator !== '<<') return shortLiteral(node, 200);
+  return isNumber(node.left) && isNumber(node.right) ? `${node.left.raw} << ${node.right.raw}` : undefined;
 }
 
 /** `a.b.c`, with no call and nothing computed. */

@@ -3,7 +3,7 @@
 import { isFunction, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import type { Node } from '../../../languages/javascript/syntax/parser.ts';
 import type { Declaration } from '../declaration.ts';
-import { keyText, shortLiteral } from './literals.ts';
+import { enumValue, keyText } from './literals.ts';
 import type { Signature } from './signature.ts';
 
 export interface Binding {
@@ -48,7 +48,7 @@ export function memberOf(
       return declare('', '', `[${key}]${signature.annotation(node.typeAnnotation)}`, { kind: 'value' });
     }
     case 'TSEnumMember': {
-      const [name, value] = [keyText({ key: node.id, computed: false }), shortLiteral(node.initializer, 200)];
+      const [name, value] = [keyText({ key: node.id, computed: false }), enumValue(node.initializer)];
       if (name === undefined || isPrivateName(name)) return undefined;
       return declare(name, '', value === undefined ? '' : ` = ${value}`, { kind: 'value' });
     }
@@ -73,7 +73,11 @@ export function memberOf(
   }
   const type = 'typeAnnotation' in node ? node.typeAnnotation : undefined;
   // What a field starts out as is the implementation's affair, unless it is a function.
-  const isState = node.type !== 'Property' && !has('static') && value && !isFunction(unwrapped(value));
+  const isState =
+    node.type !== 'Property' &&
+    value &&
+    !isFunction(unwrapped(value)) &&
+    !(has('static') && (has('readonly') || value.type !== 'Literal'));
   const made = valueOf({ name, holder: node, value, type, isMember: true, isState: Boolean(isState) });
   return { ...made, before: made.before.replace(/^(?:@\S.*\) |@\S+ )*/, `$&${before}`), after: optional + made.after };
 }

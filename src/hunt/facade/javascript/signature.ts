@@ -6,7 +6,7 @@ import { descendants, type Node } from '../../../languages/javascript/syntax/par
 import type { Tree } from '../../../languages/javascript/syntax/tree.ts';
 import type { Declaration, Ref } from '../declaration.ts';
 import { javaScriptLines } from '../print.ts';
-import { docOf, refsInDoc } from './docs.ts';
+import { docOf, isMarkedPrivate, refsInDoc } from './docs.ts';
 import { keyText, pathOf, shortLiteral, WITHHELD } from './literals.ts';
 
 export interface Callable {
@@ -45,6 +45,7 @@ export class Signature {
       lines: tree.lines.lines(span),
       line: tree.lines.position(label.start).line,
       doc,
+      isPrivate: isMarkedPrivate(tree, span),
       innerDocs: this.#innerDocs,
       isTyped: this.#isTyped,
       refs: [...this.#refs, ...refsInDoc(doc)],
@@ -125,7 +126,7 @@ export class Signature {
       text += between({ start, end: part.start }) + this.type(part);
       start = part.end;
     }
-    return (text + between({ start, end: node.end })).replace(/^[|&] /, '');
+    return (text + between({ start, end: node.end })).replace(/^[|&] |(?<=^[<[(]) |,? (?=[>\])]$)/g, '');
   }
 
   #parameter(node: Node | null): string {

@@ -6,7 +6,7 @@ from ..claims.namespace import module_of
 from ..claims.shape import shape
 from ..tree import Tree
 from .declarations import Declarations, statements_of
-from .docs import Json
+from .docs import Json, docstring
 
 
 def module(request: Json) -> Json:
@@ -23,7 +23,9 @@ def module(request: Json) -> Json:
 
     is_package = request["file"].rpartition("/")[2].startswith("__init__.")
     public = shape({"text": request["text"], "isPackage": is_package}, lambda _span: {})["exports"]
+    doc = docstring(tree, next(iter(tree.root.body), None))
     return {
+        **({"doc": {**doc, "file": request["file"]}} if doc else {}),
         "declarations": declarations,
         "links": [link for link in links if link["name"] != "*"],
         "wildcards": [link["to"]["from"] for link in links if link["name"] == "*"],

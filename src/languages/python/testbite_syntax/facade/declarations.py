@@ -1,6 +1,7 @@
 """The declarations of a module or a class, as src/hunt/facade/declaration.ts has them."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from ..claims.bodies import is_stub, role_of
@@ -11,6 +12,7 @@ from .docs import Json, attribute_doc, docstring
 from .expressions import WITHHELD, Signature, decorators, is_private, is_type, literal, path_of
 
 MAKES_A_TYPE = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "namedtuple", "NamedTuple", "TypedDict", "Enum"}
+ENUM_VALUE = re.compile(r"(?:enum\.)?auto\(\)|1 << \d+")
 # These say how the class is built, and not what it does.
 INNER_WORKINGS = {"__slots__", "__all__", "__post_init__", "__doc__"}
 
@@ -33,6 +35,9 @@ class Declarations:
         for node in statements_of(owner.body):
             for made in self._made_by(node, owner):
                 namesakes = [one for one in found if one["name"] == made["name"]]
+                # As in `parse = cache(parse)`.
+                if namesakes and made.get("same", {}).get("path") == [made["name"]]:
+                    continue
                 if isinstance(node, Function) and not made["isOverload"]:
                     made["isImplementation"] = any(one.get("isOverload") for one in namesakes)
                     if self._tree.parent[node] is owner and not made["isImplementation"] and not role_of(node):
@@ -95,7 +100,7 @@ class Declarations:
 
     def _class(self, node: ast.ClassDef) -> Json:
         signature = Signature()
-        given = [ast.unparse(signature.type(base)) for base in node.bases]
+        given = [_type_made_by(base, signature) or ast.unparse(signature.type(base)) for base in node.bases]
         given += [f"{one.arg}={ast.unparse(signature.type(one.value))}" for one in node.keywords if one.arg]
         members = self.within(node)
         bases = [path_of(base.value if isinstance(base, ast.Subscript) else base) for base in node.bases]
@@ -118,8 +123,8 @@ class Declarations:
         reads_as_type = is_type(ast.Name(name)) and isinstance(value, ast.Subscript | ast.BinOp) and is_type(value)
         if value and (is_alias or (reads_as_type and not annotation)):
             return self._declare(node, signature, name, kind="type", after=f" = {signature.annotation(value)}")
-        if isinstance(value, ast.Call) and path_of(value.func) and last_name(value.func) in MAKES_A_TYPE:
-            return self._declare(node, signature, name, kind="type", after=f" = {_type_made_by(value, signature)}")
+        if made := _type_made_by(value, signature):
+            return self._declare(node, signature, name, kind="type", after=f" = {made}")
         inner = _wrapped_in(value)
         if isinstance(inner, ast.Lambda) and not annotation:
             after = f"{signature.parameters(inner.args)}:"
@@ -128,7 +133,9 @@ class Declarations:
         after = f": {signature.annotation(annotation)}" if annotation else ""
         shown = literal(value, 200 if isinstance(owner, ast.Module) else 60) if value else None
         own: Json = {"kind": "function" if isinstance(inner, ast.Lambda) else "value"}
-        if isinstance(value, ast.Call) and last_name(value.func) in ("field", "Field"):
+        if value and isinstance(owner, ast.ClassDef) and ENUM_VALUE.fullmatch(ast.unparse(value)):
+            shown = value
+        elif isinstance(value, ast.Call) and last_name(value.func) in ("field", "Field"):
             # It says whether a constructor can do without the field.
             defaults = [
                 *value.args[:1],
@@ -149,7 +156,10 @@ def _wrapped_in(value: ast.expr | None) -> ast.expr | None:
     return _wrapped_in(value.args[0]) if value.args and is_wrapper else None
 
 
-def _type_made_by(call: ast.Call, signature: Signature) -> str:
+def _type_made_by(call: ast.expr | None, signature: Signature) -> str | None:
+    if not (isinstance(call, ast.Call) and path_of(call.func) and last_name(call.func) in MAKES_A_TYPE):
+        return None
+
     def part(node: ast.expr) -> ast.expr:
         match node:
             case ast.Dict(keys=keys, values=values):
