@@ -1,4 +1,4 @@
-/** Takes the bundled examples, whose tests are weak on purpose, from a survivor to the test that kills it. */
+/** Takes the bundled examples, whose tests are weak on purpose, from a survivor to its test, and on to a bug. */
 
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
@@ -27,6 +27,11 @@ testbite('shipping', 'check', 'src');
 testbite('shipping', 'harden', 'src', '--write');
 show('shipping', 'test/shipping.witness.test.ts');
 testbite('shipping', 'check', 'src');
+
+console.log(
+  "\nThe next step calls no model. It replays a coding agent's recorded answers, which are safe without a sandbox.",
+);
+testbite('shipping', 'hunt', 'src', '--spec', 'SPEC.md', '--answers', 'recorded', '--no-sandbox');
 
 const isNewEnough = 'import sys; sys.exit(sys.version_info < (3, 10))';
 if (spawnSync('python3', ['-c', isNewEnough]).status === 0) testbite('discount', 'check', 'discount.py');

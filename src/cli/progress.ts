@@ -51,8 +51,10 @@ export function showProgress(screen: Screen, env: NodeJS.ProcessEnv, flagged: st
   return {
     update(progress) {
       if (closed) return;
-      if (progress.kind === 'count') showCount(progress);
-      else show(`${visible(progress.title)}…`);
+      if (progress.kind === 'count') return showCount(progress);
+      // Each stage has its own pace.
+      if (start) start = { at: performance.now(), done: 0 };
+      show(`${visible(progress.title)}…`);
     },
     close() {
       if (animated && !closed) screen.write(ERASE_LINE);

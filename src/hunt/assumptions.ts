@@ -3,7 +3,6 @@
 import { z } from 'zod';
 import type { Requirement } from '../core/finding.ts';
 import { type Cell, tagIn } from '../core/grid.ts';
-import { textOnOneLine } from '../core/one-line.ts';
 import { hasLine } from '../core/source.ts';
 import type { Target } from './target.ts';
 
@@ -34,7 +33,7 @@ export function assumptionsIn(answer: string, { file, lines }: Target): Assumpti
     .map(({ text, line = 0, severity, ...place }, at): Assumption => {
       const { layer = 'L4', direction = 'D1' } = tagIn(`testbite: ${place.layer} ${place.direction}`);
       const where = { file, line: Number.isInteger(line) && hasLine(lines, line) ? line : (lines[0]?.first ?? 1) };
-      const said = textOnOneLine(text).slice(0, LONGEST_TEXT);
+      const said = text.replaceAll(/\s+/g, ' ').slice(0, LONGEST_TEXT);
       return { id: `A${at + 1}`, text: said, origin: 'inferred', ...where, severity, layer, direction };
     });
 }

@@ -27,6 +27,7 @@ const BLIND =
 
 const FAITHFUL = [
   'Expect only what the requirements settle. Where they leave a result open, or two readings are fair, assert what all readings share, or write no test. A false alarm costs more than a gap.',
+  'What is marked as background defines terms. Use it to work out results, and test only the unit.',
   'Use only inputs that the requirements or the signatures allow, unless a requirement says what other input does.',
   'Assert no more than is promised: not the wording of an error, an order, or a format that no requirement gives.',
 ];
@@ -46,7 +47,7 @@ export function specPrompt(brief: Brief): string {
     ]),
     '## Rules',
     list([
-      `Write at most ${brief.mostTests} tests, and cover every requirement that can be tested. Give each test one thing to check, with as many inputs as that takes: one wrong expectation spoils the whole test.`,
+      `Write at most ${brief.mostTests} tests, and fewer for a simple unit. Cover every requirement that can be tested. Give each test one thing to check, with as many inputs as that takes: one wrong expectation spoils the whole test.`,
       ...FAITHFUL,
       ...commonRules(brief, 'R3'),
     ]),

@@ -46,7 +46,11 @@ export class Commission {
   }
 
   async carryOut(): Promise<void> {
-    await this.#waves.carryOut(await this.#gather());
+    const parties = await this.#gather();
+    // Before any model is paid.
+    for (const seat of new Set(parties.map((party) => party.seat)))
+      await (await this.#sitting.venueOf(seat)).requireGreenWhenStrict(this.#sitting.delivered);
+    await this.#waves.carryOut(parties);
   }
 
   async #gather(): Promise<HardenParty[]> {

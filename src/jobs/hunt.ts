@@ -108,7 +108,14 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
     project,
     targets.map(({ file }) => file),
   );
-  const terms = { until, repairs, maxTestsPerUnit, veil, seen: new Set<string>(), earnedBy: mapOf(chase, targets) };
+  const terms = {
+    until,
+    repairs,
+    maxTestsPerUnit,
+    veil,
+    seen: new Set<string>(),
+    earnedBy: mapOf(chase, targets, signal),
+  };
   const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };
   for (const { unit, ...known } of studies) {
     const stand = ground.stands.get(known.target)!;
@@ -128,10 +135,14 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
 }
 
 /** One run of the matrix serves all the units, and only if an answer gets that far. */
-function mapOf({ project, options }: Chase, targets: Target[]): (target: Target) => Promise<Cell[]> {
+function mapOf(
+  { project, options }: Chase,
+  targets: Target[],
+  signal: AbortSignal,
+): (target: Target) => Promise<Cell[]> {
   let cells: Promise<Map<Target, { earned: Cell[] }>> | undefined;
   return async (target) => {
-    cells ??= Promise.resolve(new Map(targets.map((one) => [one, { earned: [], project, options }]))); // MATRIX
+    cells ??= import('./matrix.ts').then(({ cellsOf }) => cellsOf(project, targets, { ...options, signal }));
     return (await cells).get(target)!.earned;
   };
 }

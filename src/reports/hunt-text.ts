@@ -79,6 +79,7 @@ function findingEntry(finding: Finding, result: HuntResult, options: TextOptions
     ...indent([
       ...row('Test', sentence),
       ...row('Violates', requirement && `${requirement.id}, ${sourceOf(result, requirement)}: "${requirement.text}"`),
+      ...row('Under', requirement?.context),
       ...row('Input', counterexample),
       ...(expected === undefined ? row('Failure', failure) : [...row('Expected', expected), ...row('Actual', actual)]),
       ...row(

@@ -88,8 +88,9 @@ test('a suite that needs a database is hardened once sandbox.allow names it', as
   const model = answering({ 'is free at the limit': 'assert.equal(await lib.isFree(100), true)' });
   const endpoint = `localhost:${new URL(url).port}`;
 
-  const { stdout, stderr } = await project.run(...ARGUMENTS, model);
-  expect(stdout + stderr).toContain(`a connection to ${endpoint}, which needs`);
+  const { code, stderr } = await project.run(...ARGUMENTS, model);
+  expect(code).toBe(3);
+  expect(stderr).toContain(`a connection to ${endpoint}, which needs`);
   dir.write({ 'testbite.config.json': { sandbox: { allow: ['$DATABASE_URL', endpoint] } } });
   expect(await harden(project, model)).toEqual({ 'is free at the limit': expect.stringMatching(/^delivered/) });
 });

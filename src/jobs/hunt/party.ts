@@ -112,9 +112,13 @@ export class HuntParty implements Party {
 
   #repairPrompt(brief: prompts.Brief, { code, rulings }: Faults): string {
     const { facade, importing, sample, requirements } = brief;
-    const shown = [facade.text, facade.neighbours, importing, sample, ...requirements.map(({ text }) => text)].join(
-      '\n',
-    );
+    const shown = [
+      facade.text,
+      facade.neighbours,
+      importing,
+      sample,
+      ...requirements.flatMap(({ text, context = '' }) => [text, context]),
+    ].join('\n');
     const faults = rulings.map(({ proposal, reason }) => ({
       name: proposal.name,
       reason: brief.code === undefined ? this.#terms.veil(reason, proposal, shown) : reason,
