@@ -111,7 +111,11 @@ export class Ledger {
       const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
       const hasRoom = admitted.length < room;
       const reason = objection ?? (hasRoom ? 'the run was stopped first' : limit);
-      this.#enter(last, { proposal, outcome: objection === undefined ? 'unproven' : 'broken', reason, kills: [] });
+      const end =
+        objection === undefined
+          ? ({ outcome: 'unproven', isUntried: true } as const)
+          : ({ outcome: 'broken' } as const);
+      this.#enter(last, { proposal, ...end, reason, kills: [] });
       if (objection === undefined && hasRoom) admitted.push(proposal);
     }
     return admitted;

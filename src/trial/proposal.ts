@@ -27,6 +27,8 @@ export interface Ruling {
   kills: Mutant[];
   /** Set for a `broken` test that is faulty in itself, so that its writer may be asked to mend it. */
   isRepairable?: boolean;
+  /** Set for an `unproven` test that a limit or a stop kept from a verdict. Any other has passed. */
+  isUntried?: boolean;
   /** For a `finding`: how it failed in its first run and in each rerun, and the probes that it ran, if that is known. */
   seen?: { failures: Failure[]; coverage?: Coverage };
 }

@@ -15,7 +15,6 @@ import { rewriteAll } from './rewrite.ts';
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
 const MOST_SECOND_HAND = 12;
 const TOLD_EVERY = 25;
-/** Of the tests that are `unproven`, only those with this reason have passed. */
 export const NO_MUTANT = 'there is no mutant for it to face';
 
 export class Trial {
@@ -35,7 +34,9 @@ export class Trial {
   /** One for each proposal, in the same order, also when `hold` was cut short. */
   get rulings(): Ruling[] {
     const reason = 'the run was stopped first';
-    return this.#hearings.map(({ ruling, proposal }) => ruling ?? { proposal, outcome: 'unproven', reason, kills: [] });
+    return this.#hearings.map(
+      ({ ruling, proposal }) => ruling ?? { proposal, outcome: 'unproven', reason, kills: [], isUntried: true },
+    );
   }
 
   async hold(): Promise<void> {

@@ -70,10 +70,10 @@ export class Arena {
     // The hunt adds to the answers, so it is kept under what they are afterwards.
     const key = (): unknown => {
       const answers = digestOfFolder(storeOf(contender, unit, mode));
-      return ['hunt', inputs, mode, contender.slug, contender.choice === undefined, answers];
+      return ['hunt', inputs, mode, contender.slug, answers];
     };
     const known = this.#memo.read(key()) as Chased | undefined;
-    if (known && (known.isClassified === classify || known.findings.length === 0)) {
+    if (known && standsFor(known, classify, contender.choice === undefined)) {
       this.work.reused++;
       return known;
     }
@@ -110,6 +110,12 @@ export class Arena {
 export function failedAttempt({ unit, mode, contender }: Task, problem: string | undefined): Attempt {
   const nothing = { tests: [], unrun: 0, findings: [], cost: noCost(false), notes: [] };
   return { corpus: unit.corpus, unit: unit.id, mode, model: contender.label, ...nothing, problem };
+}
+
+/** A replay and a model differ only where an answer is missing, and a classifier has only findings to work on. */
+function standsFor(known: Chased, classify: boolean, isReplay: boolean): boolean {
+  const isWhole = known.open.length + known.notes.length === 0;
+  return (isWhole || known.isReplay === isReplay) && (known.findings.length === 0 || known.isClassified === classify);
 }
 
 function isSame(a: TestFile, b: TestFile): boolean {

@@ -6,7 +6,6 @@ import type { RequestKind } from '../../models/model.ts';
 import { Store } from '../../models/store.ts';
 import { Secrets } from '../../secrets/index.ts';
 import type { Ruling } from '../../trial/proposal.ts';
-import { NO_MUTANT } from '../../trial/trial.ts';
 import { hunt } from '../hunt.ts';
 import type { HuntMode } from '../hunt/options.ts';
 import type { HuntResult } from '../hunt/result.ts';
@@ -29,6 +28,7 @@ export interface Chased extends Pick<Attempt, 'unrun' | 'notes' | 'problem'> {
   findings: (Omit<Attempt['findings'][number], 'onCorrect'> & { test: TestFile })[];
   open: { id: string; kind: RequestKind; testFile?: string; prompt: string }[];
   isClassified: boolean;
+  isReplay: boolean;
 }
 
 interface Terms {
@@ -46,7 +46,7 @@ export async function chase({ project, aim }: Site, task: Task, terms: Terms): P
   const own = { specs: unit.specs, modes: [mode], mutation: false, workers: 1, cache: false };
   const result = await hunt(project, { ...aim, ...model, ...own, classify, sandbox, signal });
   const { asked, cost, waiting } = result.account;
-  if (asked > 0) addCost(store, { ...cost, isPriceKnown: cost.isPriceKnown && cost.inputTokens > 0 });
+  if (asked > 0) addCost(store, { ...cost, isPriceKnown: cost.isPriceKnown && cost.outputTokens > 0 });
   terms.onSpent(cost.usd);
   signal.throwIfAborted();
   if (contender.choice) dropStaleLabels(store, waiting);
@@ -70,13 +70,14 @@ export async function chase({ project, aim }: Site, task: Task, terms: Terms): P
       return { id, kind, testFile, prompt: readFileSync(resolve(project.cwd, promptFile), 'utf8') };
     }),
     isClassified: classify,
+    isReplay: contender.choice === undefined,
     ...remarksOn(result),
   };
 }
 
 /** Nothing for a test that never came to a verdict. */
-function showingOf({ outcome, reason }: Ruling): Showing | undefined {
-  if (outcome === 'broken' || (outcome === 'unproven' && reason !== NO_MUTANT)) return undefined;
+function showingOf({ outcome, isUntried }: Ruling): Showing | undefined {
+  if (outcome === 'broken' || isUntried) return undefined;
   return outcome === 'finding' ? 'fails' : outcome === 'flaky' ? 'varies' : 'passes';
 }
 

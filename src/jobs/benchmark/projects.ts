@@ -21,6 +21,8 @@ export interface Site {
 }
 
 const LITTER = new Set(['node_modules', '__pycache__', '.git', '.testbite', '.venv']);
+/** Some releases ship their tests. */
+const TESTS = ['**/*.{test,spec,test-d}.*', '**/{test,tests,__tests__}', '**/test_*.py'];
 const PYPROJECT = '[tool.pytest.ini_options]\npythonpath = ["."]\n';
 
 /** The project lasts as long as the work, and lies apart from the corpus, the cache and the other version. */
@@ -65,7 +67,7 @@ async function copyCode(unit: Unit, version: Version, installs: Installs, root: 
   const release = unit.package!;
   const installed = await installs.release(release, version === 'buggy' ? release.buggy : release.fixed);
   const own = release.registry === 'npm' ? join(installed, release.name) : installed;
-  await copy(own, root, release.omit);
+  await copy(own, root, [...TESTS, ...release.omit]);
   return [installed, join(own, 'node_modules')].filter((dir) => existsSync(dir));
 }
 
