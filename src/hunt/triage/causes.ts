@@ -1,7 +1,7 @@
 /** Decides which failing tests of a unit have one cause. In doubt they stay apart, since a merge could hide a bug. */
 
+import type { Values } from './clues.ts';
 import type { Symptom } from './symptom.ts';
-import type { Values } from './values.ts';
 
 /** What the language itself throws at a slip in the code. */
 const ACCIDENTS =

@@ -8,7 +8,8 @@ import { type Call, TestFile } from '../../trial/drafts/javascript/file.ts';
 import { type Change, changed, marginAt } from '../../trial/drafts/reading.ts';
 
 export interface Pinning {
-  name: string;
+  /** What is added to the test's title. */
+  suffix: string;
   /** As the arguments of a call. */
   counterexample: string;
   /** The property failed by returning `false`. */
@@ -31,17 +32,8 @@ export function withPlainTest(source: Source, pinning: Pinning): string | undefi
   if (!isFunction(predicate)) return undefined;
 
   const { start, end } = test.parent;
-  const quote = file.textOf(title).charAt(0);
   const changes: Change[] = [
-    {
-      ...spanOf(title),
-      text:
-        quote +
-        pinning.name.replaceAll(/[\\'"`$]/g, (mark) =>
-          mark === quote || mark === '\\' || (quote === '`' && mark === '$') ? `\\${mark}` : mark,
-        ) +
-        quote,
-    },
+    { start: title.end - 1, end: title.end - 1, text: pinning.suffix },
     inlined(file, statement!, predicate as Predicate, values, pinning) ??
       called(file, statement!, predicate as Predicate, pinning),
   ];
@@ -97,13 +89,13 @@ function called(file: TestFile, check: Node, predicate: Predicate, { counterexam
   const code = file.textOf(predicate);
   const moved = code.includes('`') ? code : code.replaceAll(`\n${marginAt(text, predicate.start)}`, `\n${margin}`);
   const call = `${check.type === 'AwaitExpression' ? 'await ' : ''}(${moved})(${counterexample})`;
-  const statement = check.parent!;
-  if (!isFalse || statement.type !== 'ExpressionStatement') {
-    const isBare =
-      statement.type === 'ExpressionStatement' && !file.textOf(statement).endsWith(';') && call.startsWith('(');
-    return { ...spanOf(check), text: isBare ? `;${call}` : call };
+  const isStatement = check.parent!.type === 'ExpressionStatement';
+  if (!isFalse) {
+    const needsGuard = isStatement && call.startsWith('(') && !file.textOf(check.parent!).endsWith(';');
+    return { ...spanOf(check), text: needsGuard ? `;${call}` : call };
   }
-  return { ...spanOf(check), text: `if (!(${call})) throw new Error('Property failed by returning false')` };
+  const verdict = `if (!(${call})) throw new Error('Property failed by returning false')`;
+  return { ...spanOf(check), text: isStatement ? verdict : `{ ${verdict} }` };
 }
 
 function isProperty(file: TestFile, node: Node | undefined): boolean {

@@ -18,11 +18,12 @@ export interface Property extends Placing {
 export async function plainTestOf(property: Property): Promise<Finding['plainTest']> {
   const { file, interpreter, test, counterexample, isFalse } = property;
   const isPython = file.endsWith('.py');
-  const name = isPython ? `${test.name}_counterexample` : `${test.name} (counterexample)`;
+  const suffix = isPython ? '_counterexample' : ' (counterexample)';
+  const name = test.name + suffix;
   const source = { file, interpreter, text: property.text.replaceAll('\r\n', '\n') };
   const both = isPython
     ? await ask(source, 'plain', { text: source.text, name, counterexample })
-    : (await import('./plain-javascript.ts')).withPlainTest(source, { name, counterexample, isFalse });
+    : (await import('./plain-javascript.ts')).withPlainTest(source, { suffix, counterexample, isFalse });
   const draft = both ? await draftOfFile(both, { file, interpreter }) : undefined;
   const plain = draft && 'tests' in draft ? draft.tests.find((one) => one.name === name) : undefined;
   if (!draft || !plain || 'fault' in draft) return undefined;

@@ -11,14 +11,15 @@ export interface Symptom {
   error: string | undefined;
   /** The frames in the project's code, the innermost first. */
   stack: Frame[];
-  /** The line of the test that failed. */
-  place: { line: number; code: string } | undefined;
+  /** The line of the test that failed, and the one above it. */
+  place: { line: number; code: string; above: string } | undefined;
 }
 
 export function symptomOf(failure: Failure, test: TestFile): Symptom {
   const { error = failure.error, text = failure.message, frames = [] } = failure.thrown ?? {};
   const stack = frames.filter((frame) => isOfCode(frame, test.file));
-  const place = placeIn(failure, test);
+  const at = placeIn(failure, test);
+  const place = at && { ...at, above: test.text.split(/\r?\n/)[at.line - 2]?.trim() ?? '' };
   const isJudged =
     failure.kind === 'assertion' ||
     ASSERTIONS.test(error ?? '') ||
@@ -26,7 +27,10 @@ export function symptomOf(failure: Failure, test: TestFile): Symptom {
     /^(?:\w*Error: )?expect\(/m.test(text) ||
     JUDGES.test(frames[0]?.file ?? '') ||
     BY_HAND.test(place?.code ?? '');
-  return { kind: stack.length > 0 ? 'crash' : isJudged ? 'assertion' : 'unknown', error, stack, place };
+  // The code may have called back into the test, and Jest gives a verdict on an error that error's stack.
+  const isVerdict = frames.find(({ isInstalled }) => !isInstalled) !== stack[0] || text.startsWith('Error: expect(');
+  const kind = isJudged && (isVerdict || stack.length === 0) ? 'assertion' : stack.length > 0 ? 'crash' : 'unknown';
+  return { kind, error, stack, place };
 }
 
 /** Of two runs of one test. The values may differ, since they may hold the time. */

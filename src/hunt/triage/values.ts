@@ -2,30 +2,15 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import type { Compared, Failure } from '../../core/run.ts';
+import type { Clues, Values } from './clues.ts';
+import { crashed, unthrown, wronglyThrown } from './errors.ts';
 import type { Symptom } from './symptom.ts';
 
 const LONGEST = 1000;
-const NO_ERROR = 'no error';
-
-export interface Values {
-  expected: string;
-  actual: string;
-}
-
-interface Clues {
-  /** What the innermost error says, with and without its class. */
-  whole: string;
-  said: string;
-  compared: Compared | undefined;
-  /** The test's line that failed. */
-  code: string;
-}
 
 const PROPERTY_PREFACE = /^(?:\w*Error: )?Property failed [^]*?^(?:Got (?:error: )?|(?=\w*(?:Error|Exception)\b))/m;
 const EPILOGUE =
   /\n(?:(?:Falsifying|Failing) (?:explicit )?(?:example|test case)|Hint: Enable verbose|Stack trace:)[^]*/;
-const NOT_THROWN =
-  /^(?:expected (?:\[Function[^\]]*\]|function) to throw(?!.*\b(?:but got|was thrown))|Missing expected (?:exception|rejection)|DID NOT RAISE|\w+ not raised|promise resolved|expected promise to be rejected.* fulfilled)|^Received (?:function did not throw|promise resolved)/m;
 const ELIDED = /…|\bObject \(|\bArray\(\d+\)|\.\.\./;
 const CONSTANT_FIRST =
   /^(?:assert |self\.assert\w+\()(-?[\d.]+|True|False|None|\[[-\d, .]*\]|"[^"]*"|'[^']*')(?:,| [=!<>in])/;
@@ -49,31 +34,17 @@ export function valuesOf({ thrown, message }: Failure, { kind, place }: Symptom)
   const text = stripVTControlCharacters(thrown?.text || message);
   const whole = text.replace(PROPERTY_PREFACE, '').replace(EPILOGUE, '').trim();
   const said = whole.replace(/^(?:(?:\w*Error|Failed)(?: \[\w+\])?: )+/, '');
-  const clues = { whole, said, compared: thrown?.compared, code: place?.code ?? '' };
+  const clues = { whole, said, compared: thrown?.compared, code: place?.code ?? '', above: place?.above ?? '' };
   const found =
     kind === 'crash'
       ? crashed(clues)
-      : [unthrown, inJest, inChai, inPython, inNodeAssert].reduce<Values | undefined>(
+      : [unthrown, wronglyThrown, inJest, inChai, inPython, inNodeAssert].reduce<Values | undefined>(
           (values, read) => values ?? read(clues),
           undefined,
         );
-  return found && { expected: bounded(found.expected), actual: bounded(found.actual) };
-}
-
-function crashed({ whole, code }: Clues): Values {
-  const wanted = /\b(?:raises|assertRaises\w*)\(([\w.]+)/.exec(code)?.[1];
-  return { expected: wanted ?? 'a result', actual: `throws ${whole}` };
-}
-
-function unthrown({ said, code }: Clues): Values | undefined {
-  if (!NOT_THROWN.test(said)) return undefined;
-  const name =
-    /(?:DID NOT RAISE (?:<class ')?|Missing expected \w+ \()([\w.]+)|^(\w+) not raised/
-      .exec(said)
-      ?.slice(1)
-      .find(Boolean) ?? /\b(?:toThrow(?:Error)?|throws?|rejectedWith)\(([A-Z]\w*)/.exec(code)?.[1];
-  const result = /^promise resolved "(.*)" instead|^Resolved to value: (.*)/m.exec(said)?.slice(1).find(Boolean);
-  return { expected: `throws ${name ?? 'an error'}`, actual: result ?? NO_ERROR };
+  // Values that only look the same say less than the message does.
+  if (!found || found.expected === found.actual) return undefined;
+  return { expected: bounded(found.expected), actual: bounded(found.actual) };
 }
 
 function inJest({ said, compared }: Clues): Values | undefined {
@@ -83,7 +54,7 @@ function inJest({ said, compared }: Clues): Values | undefined {
   if (isEquality && compared) return { ...pair(compared), expected: (not ? 'anything but ' : '') + compared.expected };
   const after = (label: string): string | undefined =>
     new RegExp(`^${label}(?: (?!precision|difference)[\\w ]+)?: +(?:not )?(?:[<>]=? )?(.*)`, 'm').exec(said)?.[1];
-  const [expected, actual = after('Error message')] = [after('Expected'), after('Received')];
+  const [expected, actual] = [after('Expected'), after('Received')];
   if (actual === undefined) return undefined;
   const relation = matcher.replaceAll(/(?<=[a-z])[A-Z](?![A-Z]|aN|$)/g, (letter) => ` ${letter.toLowerCase()}`);
   const words = [not && 'not', !isEquality && relation, expected];
@@ -97,13 +68,9 @@ function inChai({ said, compared }: Clues): Values | undefined {
   const [, subject, claim] = /(?:^|: )expected ((?:'(?:\\.|[^'\\])*'|.)+?) ((?:not )?to [a-z].*)/.exec(sentence) ?? [];
   if (subject === undefined || claim === undefined) return undefined;
   const [, wanted, got] =
-    /^(.*?),? (?:but got|received difference is|but) (.*)/.exec(
-      claim.includes("'") && !/throw/.test(claim) ? '' : claim,
-    ) ?? [];
-  if (/^\[Function|^error$/.test(subject) && wanted && got)
-    return { expected: wanted, actual: got.replace(/(.*) was thrown$/, 'throws $1') };
+    /^(.*?),? (?:but got|received difference is|but) (.*)/.exec(claim.includes("'") ? '' : claim) ?? [];
   const value =
-    /^to (?:be|(?:deeply |strictly )?equal|match object) (?!(?:above|below|at|close|greater|less|within|an?|truthy|falsy|defined|called|one|type|empty)\b)(.*)/.exec(
+    /^to (?:be|(?:deeply |strictly )?equal|match object) (?!(?:above|below|at|close|greater|less|within|an?|truthy|falsy|defined|called|one|type|instance|empty)\b)(.*)/.exec(
       claim,
     )?.[1];
   if (value !== undefined) {
@@ -114,7 +81,7 @@ function inChai({ said, compared }: Clues): Values | undefined {
   }
   if (wanted && got && /length/.test(wanted)) return { expected: wanted, actual: `${subject}, of length ${got}` };
   const isSame = compared && ELIDED.test(subject) && /^[[{'"]/.test(compared.actual);
-  return { expected: wanted ?? claim, actual: isSame ? compared.actual : subject };
+  return { expected: wanted ?? claim, actual: isSame ? compared.actual : subject.replace(/^\+0$/, '0') };
 }
 
 function inPython({ said, compared, code }: Clues): Values | undefined {
@@ -127,6 +94,8 @@ function inPython({ said, compared, code }: Clues): Values | undefined {
     : { actual: left, operator: unequal ? '==' : sign, expected: right };
   const [relation, reversed] = OPERATORS[operator ?? ''] ?? [];
   if (relation === undefined || actual === undefined || expected === undefined) {
+    const [, got, wanted] = /^(.+) is not (true|false|None)(?: : .*)?$/.exec(said) ?? [];
+    if (got && wanted) return { expected: wanted === 'None' ? wanted : `a ${wanted} value`, actual: got };
     const [, not, value] = /^(not )?([^(].*)/.exec(claim ?? '') ?? [];
     return value === undefined ? undefined : { expected: not ? 'a false value' : 'a true value', actual: value };
   }
@@ -146,7 +115,7 @@ function inNodeAssert({ said, compared, code }: Clues): Values | undefined {
   if (/^The input .* regular expression/.test(said))
     return { ...pair(compared), expected: `${isNegated ? 'not ' : ''}to match ${compared.expected}` };
   if (isNegated) return { ...pair(compared), expected: `anything but ${compared.expected}` };
-  return compared.actual === compared.expected ? undefined : pair(compared);
+  return pair(compared);
 }
 
 function pair({ expected, actual }: Compared): Values {
@@ -155,22 +124,4 @@ function pair({ expected, actual }: Compared): Values {
 
 function bounded(text: string): string {
   return text.length > LONGEST ? `${text.slice(0, LONGEST).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
-}
-
-/** The smallest input of a property that fails, as the arguments of a call. */
-export function counterexampleOf({ thrown }: Failure): string | undefined {
-  const { example } = thrown ?? {};
-  if (example === undefined) return undefined;
-  if (example.startsWith('Counterexample: '))
-    return example.slice('Counterexample: '.length).replace(/^\[(.*)\]$/, '$1');
-  const [, given = '', draws = ''] = /\(([^]*?)\)((?:\nDraw .*)*)$/.exec(example) ?? [];
-  const lines = given
-    .split('\n')
-    .map((line) => line.trim().replace(/(?:^|, {2})# [^'"]*$/, (comment) => (comment.startsWith(',') ? ',' : '')))
-    .filter((line) => line !== '' && !/^self=|^\w+=data\(\.\.\.\),$/.test(line));
-  const call = lines.reduce(
-    (text, line) => (/^[)\]}]/.test(line) ? text.replace(/, $/, '') : text) + line.replace(/,$/, ', '),
-    '',
-  );
-  return (call.replace(/, $/, '') + draws).trim() || undefined;
 }

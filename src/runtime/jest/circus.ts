@@ -2,6 +2,7 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import type { Order, TestFailure } from '../protocol.ts';
+import { comparedIn } from '../warm/compared.ts';
 import { failureOf, type Located } from '../warm/driver.ts';
 import { isSkipped, skipsAny } from '../warm/skipping.ts';
 import type { CircusEvent, CircusTest, Environment, FileResult, GlobalConfig } from './jest-api.ts';
@@ -15,6 +16,8 @@ export class Progress {
   /** Both by name, and in the order of the run, since tests may share a name. */
   readonly #started = new Map<string, CircusTest[]>();
   readonly #lines = new Map<string, number[]>();
+  /** The results hold only copies of the errors, in which a map or a date is an empty object. */
+  readonly #compared = new Map<string, Pick<TestFailure, 'compared'>>();
   #hasFailed = false;
 
   constructor(file: string, order: Pick<Order, 'bail' | 'skip' | 'only'>) {
@@ -48,11 +51,11 @@ export class Progress {
       const stack = stripVTControlCharacters(failureMessages[0] ?? '');
       const message = stack.split(/\n\s+at /)[0]!.replace(/^Error: /, '');
       const test = { file: this.#file, name, line: location?.line };
-      const { trace, compared } = thrown.stack ? failureOf('throw', thrown) : { trace: stack, compared: undefined };
+      const { trace } = thrown.stack ? failureOf('throw', thrown) : { trace: stack };
       this.failures.push({
         ...failureOf('throw', { matcherResult, message, stack }, test),
         trace,
-        ...(compared && { compared }),
+        ...this.#compared.get(name),
       });
     }
     if (testExecError) this.fail(testExecError, 'hook');
@@ -81,6 +84,7 @@ export class Progress {
         test!.mode = 'skip';
     } else if (name === 'test_done') {
       this.current = undefined;
+      if (test!.errors.length > 0) this.#compared.set(titlesOf(test!).join(' > '), comparedIn(test!.errors.flat()[0]));
       this.#hasFailed ||= isFinal && test!.errors.length > 0;
     }
   }

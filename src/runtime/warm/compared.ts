@@ -5,7 +5,7 @@ import type { TestFailure } from '../protocol.ts';
 
 const LONGEST = 2000;
 const DEEPEST_CAUSE = 4;
-const PRINTING = { depth: 8, breakLength: 100, compact: 8, maxArrayLength: 200, maxStringLength: LONGEST };
+const PRINTING = { depth: 8, breakLength: Infinity, compact: true, maxArrayLength: 200, maxStringLength: LONGEST };
 /** What Vitest has made of a value that is no string. */
 const PRINTED =
   /^(?:(?:\w+ )?[[{][^]*[\]}]|-?[\d.]+(?:e[-+]\d+|n)?|-?Infinity|NaN|true|false|null|undefined|\d{4}-.*Z)$/;
@@ -43,7 +43,7 @@ function isQuoted(value: string, message: string): boolean {
 }
 
 function printed(value: unknown): string {
-  return inspect(value, PRINTING).replaceAll(/\n +at .*?(?= \{$|,?$)/gm, '');
+  return inspect(value, PRINTING).replaceAll(/\n +at .*?(?=[ \]},]*$)/gm, '');
 }
 
 /** One value to a line would make a short list look long. */

@@ -14,7 +14,7 @@ const DRAWS = /^(?:(?:fc|default)\.)?(?:assert|check|sample)$/;
 export function mendsOf(file: TestFile): Change[] {
   const changes = file.calls.flatMap((call) => [
     ...(declaredBy(file, call) === undefined ? [] : unfocused(file, call)),
-    ...(draws(file, call) ? seeded(file, call) : []),
+    ...(draws(file, call) ? [...seeded(file, call), ...shrinking(file, call)] : []),
   ]);
   // Properties may share their parameters.
   return [...new Map(changes.map((change) => [`${change.start} ${change.end}`, change])).values()];
@@ -77,6 +77,13 @@ function seeded(file: TestFile, call: Call): Change[] {
       ? appended(file, last, `seed: ${SEED}`)
       : { start: options.start, end: options.end, text: `{ seed: ${SEED} }` },
   ];
+}
+
+/** `endOnFailure` would leave a counterexample as large as it was drawn. */
+function shrinking(file: TestFile, { arguments: [, given] }: Call): Change[] {
+  const options = given && unwrapped(file.valuesOf(given)[0] ?? given);
+  const value = options?.type === 'ObjectExpression' ? propertyOf(options, 'endOnFailure')?.value : undefined;
+  return value && file.textOf(value) === 'true' ? [{ start: value.start, end: value.end, text: 'false' }] : [];
 }
 
 function isConstant(file: TestFile, expression: Node): boolean {

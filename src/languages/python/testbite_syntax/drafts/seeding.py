@@ -38,11 +38,21 @@ def _seeded(file: TestFile, marks: list[ast.expr], given: ast.expr) -> list[Chan
 def _merged(file: TestFile, call: ast.Call) -> list[Change]:
     given = {keyword.arg: keyword.value for keyword in call.keywords}
     changes = [(file.span(given[key]), value) for key, value in WANTED.items() if key in given]
+    changes += _shrinking(file, given.get("phases"))
     missing = [f"{key}={value}" for key, value in WANTED.items() if key not in given]
     arguments: list[ast.AST] = [*call.args, *call.keywords]
     if not arguments:
         return [insertion(file.span(call).end - 1, ARGUMENTS)]
     return [*changes, file.appended(max(arguments, key=file.span), missing)]
+
+
+def _shrinking(file: TestFile, phases: ast.expr | None) -> list[Change]:
+    """Without that phase, a counterexample stays as large as it was drawn."""
+    names = [dotted_name(one) for one in phases.elts] if isinstance(phases, ast.List | ast.Tuple | ast.Set) else []
+    generating = next((name for name in names if name.endswith(".generate")), None)
+    if not phases or not generating or any(name.endswith(".shrink") for name in names):
+        return []
+    return [(file.span(phases), f"[{', '.join(names)}, {generating.removesuffix('generate')}shrink]")]
 
 
 def _settings_name(file: TestFile, given: ast.expr) -> tuple[str, list[Change]]:
