@@ -31,7 +31,7 @@ testbite('shipping', 'check', 'src');
 console.log(
   "\nThe next step calls no model. It replays a coding agent's recorded answers, which are safe without a sandbox.",
 );
-testbite('shipping', 'hunt', 'src', '--spec', 'SPEC.md', '--answers', 'recorded', '--no-sandbox');
+testbite('shipping', 'hunt', '--unit', 'lateRefund', '--spec', 'SPEC.md', '--answers', 'agent-answers', '--no-sandbox');
 
 const isNewEnough = 'import sys; sys.exit(sys.version_info < (3, 10))';
 if (spawnSync('python3', ['-c', isNewEnough]).status === 0) testbite('discount', 'check', 'discount.py');

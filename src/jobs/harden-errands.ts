@@ -13,7 +13,6 @@ import { Library } from '../harden/library.ts';
 import type { Brief, Gap, ModelMode } from '../harden/prompts.ts';
 import { type Unit, unitsOf } from '../harden/units.ts';
 import { entryAt } from '../project/files.ts';
-import { secretsOf } from '../project/secrets.ts';
 import type { Secrets } from '../secrets/index.ts';
 import type { Findings } from './file-results.ts';
 import type { Seat, Sitting } from './sitting.ts';
@@ -36,13 +35,14 @@ export interface Errand {
 interface Terms {
   modes: ModelMode[];
   maxFunctions: number;
+  secrets: Secrets;
   /** Told of each function that no model is asked about. */
   passOver(unit: Unit, reason: string): void;
 }
 
 /** In the order of the source. */
 export async function errandsFor(sitting: Sitting, terms: Terms): Promise<Errand[]> {
-  const { project, findings } = sitting.setting;
+  const { findings } = sitting.setting;
   const all = await unnoticedUnits(findings, sitting.killed);
   const weightOf = ({ mutants }: Unit): number =>
     mutants.reduce((sum, mutant) => sum + (findings.inScope.has(mutant) ? 1 : 0.001), 0);
@@ -56,9 +56,9 @@ export async function errandsFor(sitting: Sitting, terms: Terms): Promise<Errand
     else once(shares, surveyed.suites, () => ({ surveyed, file: unit.file, units: [] })).units.push(unit);
   }
   const errands: Errand[] = [];
-  const records = { owners: new Map<string, Unit>(), secrets: await secretsOf(project) };
+  const owners: Owners = new Map();
   for (const { units, ...seat } of shares.values())
-    errands.push(...(await errandsAt(sitting, seat, units, terms, records)));
+    errands.push(...(await errandsAt(sitting, seat, units, terms, owners)));
   return errands;
 }
 
@@ -74,19 +74,10 @@ async function unnoticedUnits({ targets, verdicts }: Findings, killed: ReadonlyS
   return units;
 }
 
-interface Records {
-  secrets: Secrets;
-  /** By the name of a new file, in lower case, since a disk may not tell cases apart. */
-  owners: Map<string, Unit>;
-}
+/** By the name of a new file, in lower case, since a disk may not tell cases apart. */
+type Owners = Map<string, Unit>;
 
-async function errandsAt(
-  sitting: Sitting,
-  seat: Seat,
-  units: Unit[],
-  terms: Terms,
-  records: Records,
-): Promise<Errand[]> {
+async function errandsAt(sitting: Sitting, seat: Seat, units: Unit[], terms: Terms, owners: Owners): Promise<Errand[]> {
   const { project, findings, onProgress } = sitting.setting;
   const { suites, survey } = seat.surveyed;
   const { source, language } = findings.targets.get(seat.file)!;
@@ -97,7 +88,7 @@ async function errandsAt(
     throw usageError(`--mode property ${cause}.`, `${remedy}, or use --mode example.`);
   }
   const tests = survey.baselines.flatMap(({ group }) => group.files);
-  const library = await Library.open(project, suites.dir, { language, interpreter, tests, secrets: records.secrets });
+  const library = await Library.open(project, suites.dir, { language, interpreter, tests, secrets: terms.secrets });
   const own = hasProperties ? generatorFiles(project).filter((file) => language.owns(file)) : [];
   const generators = await quoteGenerators(own, library);
 
@@ -118,7 +109,7 @@ async function errandsAt(
       const extras = [...(mode === 'property' ? [mode] : []), ...(number > 1 ? [String(number)] : [])];
       const file = unitFileBeside({ ...naming, extras });
       const isFree = !sitting.delivered.has(file) && entryAt(join(project.root, file)).kind === 'missing';
-      if (isFree && once(records.owners, file.toLowerCase(), () => unit) === unit) return file;
+      if (isFree && once(owners, file.toLowerCase(), () => unit) === unit) return file;
     }
   };
   onProgress?.({ kind: 'stage', title: 'Finding a place for new tests' });

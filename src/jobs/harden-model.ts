@@ -3,6 +3,7 @@
 import type { Mutant } from '../core/mutant.ts';
 import type { ModelMode } from '../harden/prompts.ts';
 import type { Model, Quote } from '../models/model.ts';
+import type { Secrets } from '../secrets/index.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import { errandsFor } from './harden-errands.ts';
 import type { Limits } from './harden-options.ts';
@@ -10,18 +11,20 @@ import { HardenParty } from './harden-party.ts';
 import type { Sitting } from './sitting.ts';
 import { type Exchange, Waves } from './waves.ts';
 
+type Terms = Limits & { modes: ModelMode[]; secrets: Secrets };
+
 /** Fills up as it goes, so that a job that is stopped still accounts for each proposal. */
 export class Commission {
   readonly #sitting: Sitting;
   readonly #waves: Waves;
-  readonly #terms: Limits & { modes: ModelMode[] };
+  readonly #terms: Terms;
   readonly #passedOver = new Map<Mutant, string>();
   #parties: HardenParty[] = [];
 
-  constructor(sitting: Sitting, model: Model, modes: ModelMode[], limits: Limits) {
+  constructor(sitting: Sitting, model: Model, terms: Terms) {
     this.#sitting = sitting;
     this.#waves = new Waves(sitting, model);
-    this.#terms = { ...limits, modes };
+    this.#terms = terms;
   }
 
   get rulings(): Ruling[] {

@@ -53,7 +53,8 @@ export async function harden(project: Project, options: HardenOptions, inspect =
   if (options.write) readReceipts(project);
   if (modelModes.length > 0) readWaiting(project);
   if (modes.includes('property')) generatorFiles(project);
-  const model = modelModes.length > 0 ? await openModel(project, options, stopper.signal) : undefined;
+  const secrets = await secretsOf(project);
+  const model = modelModes.length > 0 ? await openModel(project, options, stopper.signal, secrets) : undefined;
   const choice = chooseTests(project, options);
   const workshop = new Workshop(project, choice);
   let sitting: Sitting | undefined;
@@ -61,8 +62,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
     if (model && options.sandbox !== false && !options.dryRun) refuseUnconfined(await workshop.copies);
     const maxMutants = model ? limits.maxMutants : options.maxMutants;
     const { result: before, findings } = await inspect(project, { ...options, maxMutants, placebos: false }, workshop);
-    // The check knew only those of the files that the tests load.
-    const secrets = await secretsOf(project);
+    // The check knew only the secrets of the files that the tests load.
     for (const [mutant, witness] of findings.witnesses)
       if (holdsSecret(witness, secrets)) findings.witnesses.delete(mutant);
     sitting = new Sitting({
@@ -74,7 +74,7 @@ export async function harden(project: Project, options: HardenOptions, inspect =
       signal: stopper.signal,
       onProgress: options.onProgress,
     });
-    const commission = model && new Commission(sitting, model, modelModes, limits);
+    const commission = model && new Commission(sitting, model, { ...limits, modes: modelModes, secrets });
     const pinned: Ruling[] = [];
     let quotes: Quote[] | undefined;
     const stopped =

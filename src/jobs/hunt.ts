@@ -45,8 +45,9 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   // What is wrong with a file or a choice is told of before any slow work.
   readWaiting(project);
   if (options.write) readReceipts(project);
-  const model = await openModel(project, options, stopper.signal);
-  const [{ targets, ...aim }, secrets] = await Promise.all([findTargets(project, options), secretsOf(project)]);
+  const secrets = await secretsOf(project);
+  const model = await openModel(project, options, stopper.signal, secrets);
+  const { targets, ...aim } = await findTargets(project, options);
   const { until, modes = until ? ['assumptions'] : ['spec', 'property'] } = options;
   const result: HuntResult = {
     ...aim,

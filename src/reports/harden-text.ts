@@ -132,7 +132,7 @@ function nextSteps({ files, receipts, waiting, model }: HardenResult, { left }: 
   if (waiting?.finding) steps.push('For each finding, fix the code, or edit or drop its test in `testbite review`.');
   if (!model && left.length > 0)
     steps.push('To have a model write tests for the rest, add --model agent or another --model: see docs/models.md.');
-  if (left.length > 0)
+  if (left.length > 0 && !model?.account.failure)
     steps.push('For what is still unnoticed, write a test by hand, or accept it with `testbite waive`.');
   return steps;
 }
