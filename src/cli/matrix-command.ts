@@ -70,7 +70,7 @@ export function defineScaffold(program: Command): Command {
     .option('--print', 'print the file, and write nothing')
     .addOption(valued('--runner <name>', 'vitest, jest, mocha, node, pytest, unittest or django', parseText))
     .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText));
-  return addOutputFlags(scaffold, 'shorten no list');
+  return addOutputFlags(scaffold, 'also list the title of each skeleton');
 }
 
 export function matrixRequest(

@@ -126,10 +126,10 @@ async function sketchesFor(
   layers?: Layer[],
 ): Promise<{ sketches: Sketch[]; twins: number }> {
   const traits = await traitsOf(source, project.root);
-  const testFiles = await shelf.testFiles();
+  const testFiles = (await shelf.testFiles()).filter((file) => isPython(file) === isPython(source.file));
   const code: ScopedFile = { file: source.file, lines: 'all' };
-  const roots = symbols.flatMap(({ name }) => name.split(/[.[ ]/));
-  const earlier = await shelf.testsLikelyOf(code, testFiles, roots);
+  const importers = testFiles.filter((file) => writer.isImportedBy({ file, text: shelf.textOf(file) }));
+  const earlier = (await Promise.all(importers.map((file) => shelf.testsOf(file)))).flat();
   const sketches: Sketch[] = [];
   let twins = 0;
   for (const { name, body, words } of symbols) {

@@ -50,14 +50,18 @@ export function cellsFor({ kinds }: Callable, layers?: Layer[]): Cell[] {
 
 export function sketchOf({ name, parameters, kinds }: Callable, { layer, direction }: Cell): Sketch {
   const list = new Intl.ListFormat('en-GB').format(parameters);
-  const words = { call: `${name}(${parameters.join(', ')})`, inputs: list || 'its surroundings' };
+  const words = {
+    call: `${name.replace(/^(.*)\.constructor$/, 'new $1').replace(/\.__init__$/, '')}(${parameters.join(', ')})`,
+    inputs: list || 'the state that it reads',
+  };
   const need = needsOf(kinds).find((one) => idOf(one) === idOf({ layer, direction }));
   return {
     symbol: name,
     layer,
     direction,
     title: `${name}: ${LAYERS[layer].name}, ${DIRECTIONS[direction].name}`,
-    hint: [TEMPLATES[layer](words), need?.what].filter(Boolean).join(' '),
+    // The templates are worded for pure code.
+    hint: [TEMPLATES[layer](words), need?.kind === 'pure' ? '' : need?.what].filter(Boolean).join(' '),
   };
 }
 

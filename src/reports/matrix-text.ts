@@ -75,7 +75,9 @@ export function scaffoldText(result: ScaffoldResult, options: TextOptions): stri
   return page([
     section(
       `Wrote ${plural(skeletons.length, 'skeleton')} to ${visible(file)}`,
-      symbols.flatMap((symbol) => wrapped(`${visible(symbol)}: ${cellsFor(symbol)}`, '', 2)),
+      options.verbose
+        ? skeletons.flatMap((one) => wrapped(visible(one.title), idOf(one).padEnd(8), 2))
+        : symbols.flatMap((symbol) => wrapped(`${visible(symbol)}: ${cellsFor(symbol)}`, '', 2)),
       options,
     ),
     [

@@ -9,6 +9,8 @@ import type { Project, ScopedFile } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import { type LineRange, overlaps } from '../../core/source.ts';
 import { languageOf, languages } from '../../languages/index.ts';
+import { fileMeantBy } from '../../languages/javascript/resolve.ts';
+import { owns as isPython } from '../../languages/python/files.ts';
 import { kindsAt, traitsOf } from '../../matrix/code.ts';
 import type { Reading } from '../../matrix/inquiry.ts';
 import { type GridTest, testsIn } from '../../matrix/tests.ts';
@@ -16,6 +18,7 @@ import { filesBelow, projectEntry } from '../../project/files.ts';
 import { roleOf } from '../../project/roles.ts';
 import { isCode } from '../../project/selection.ts';
 import { textOf } from '../../project/source.ts';
+import { specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
 import { likelyLoaded } from '../likely-sources.ts';
 import { sourceOf } from '../subjects.ts';
 
@@ -93,9 +96,13 @@ export class Shelf implements Reading {
   /** By its imports, the nearest first. */
   async sourcesLoadedBy(testFile: string): Promise<string[]> {
     const [project, code] = [this.#project, await this.code()];
-    return once(this.#loaded, testFile, () =>
-      likelyLoaded(project.root, [testFile], code).filter((file) => roleOf(project, file, languages) === 'source'),
-    );
+    return once(this.#loaded, testFile, () => {
+      // The guess by names misses a path with a space or an accent in it.
+      const specifiers = isPython(testFile) ? [] : specifiersIn(this.textOf(testFile));
+      const direct = specifiers.flatMap((specifier) => fileMeantBy(specifier, testFile, project.root) ?? []);
+      const files = new Set([...direct, ...likelyLoaded(project.root, [testFile], code)]);
+      return [...files].filter((file) => roleOf(project, file, languages) === 'source');
+    });
   }
 
   /** With no run to tell: the tests that import the code and name one of its functions, or are named for its file. */
@@ -105,9 +112,11 @@ export class Shelf implements Reading {
     const stem = basename(code.file).split('.')[0]!;
     const found: GridTest[] = [];
     for (const file of testFiles) {
-      if (!(await this.sourcesLoadedBy(file)).includes(code.file)) continue;
       const isOwn = !names && code.lines === 'all' && `_${basename(file).replaceAll('.', '_')}`.includes(`_${stem}_`);
-      const rows = this.textOf(file).split('\n');
+      const text = this.textOf(file);
+      if (!isOwn && !routines.some((word) => text.includes(word))) continue;
+      if (!(await this.sourcesLoadedBy(file)).includes(code.file)) continue;
+      const rows = text.split('\n');
       const mentions = ({ name, lines }: GridTest): boolean =>
         [name, ...rows.slice(lines.first - 1, lines.last)].some((row) =>
           row.split(/[^\p{ID_Continue}$]+/u).some((word) => words.has(word)),

@@ -10,7 +10,7 @@ import type { Site } from './writer.ts';
 
 const OTHER_RUNNER = /['"](?:@playwright\/test|cypress)['"]|\bcy\.\w+\(/;
 
-/** Of `testFiles`: the source's own, else one that loads it, else the nearest. Benchmarks and type tests will not do. */
+/** Of `testFiles`: the source's own, else one that names it, else the nearest. Benchmarks and type tests will not do. */
 export async function sampleFor(source: string, testFiles: string[], shelf: Shelf): Promise<string | undefined> {
   const steps = posix.dirname(source).split('/');
   const ranked: [string, number][] = [];
@@ -26,12 +26,12 @@ export async function sampleFor(source: string, testFiles: string[], shelf: Shel
         .basename(file)
         .replace(/^test_|_test(?=\.)/, '')
         .split('.')[0] === stemOf(source);
-    const loads = (await shelf.sourcesLoadedBy(file)).includes(source);
+    const namesIt = shelf.textOf(file).includes(stemOf(source));
     const shared = file.split('/').findIndex((step, at) => step !== steps[at]);
     const isRunnable = /^test|[._-](?:test|spec)s?\./.test(posix.basename(file));
     ranked.push([
       file,
-      400 * Number(isRunnable) + 200 * Number(isNamed) + 100 * Number(loads) + shared - file.length / 1000,
+      400 * Number(isRunnable) + 200 * Number(isNamed) + 100 * Number(namesIt) + shared - file.length / 1000,
     ]);
   }
   for (const [file] of ranked.toSorted((a, b) => b[1] - a[1])) if ((await shelf.testsOf(file)).length > 0) return file;

@@ -19,6 +19,8 @@ export function javaScriptWriter(site: Site): Writer {
   const runner = runnerOf(site);
   return {
     first: { file: firstFileFor(site, runner), companions: [] },
+    isImportedBy: ({ file, text }) =>
+      specifiersIn(text).some((specifier) => fileMeantBy(specifier, file, site.project.root) === site.source.file),
     nameOf: ({ title }) => title,
     textFor: (file, sketches) => textFor(site, runner, file, sketches),
   };
@@ -55,8 +57,22 @@ function textFor(site: Site, runner: string, file: string, sketches: Sketch[]): 
       ? ['', `${describe}(${quoted(own[0]!.symbol, quote)}, () => {`, ...lines.slice(1), `})${end}`]
       : lines;
   });
-  const imports = bindings.statements(quote).flatMap((statement) => linesFor(statement + end, 0, style));
+  const imports = merged(bindings.statements(quote)).flatMap((statement) => linesFor(statement + end, 0, style));
   return inserted('', 0, [...style.opening, `// ${HEADER}`, '', ...imports, ...tests], style);
+}
+
+/** A linter may forbid two imports of one module. */
+function merged(statements: string[]): string[] {
+  const sourceOf = (statement: string): string => statement.slice(statement.lastIndexOf(' from '));
+  const whole = statements.find(
+    (one) =>
+      /^import [^\s{*]+ from /.test(one) &&
+      statements.some((other) => other !== one && sourceOf(other) === sourceOf(one)),
+  );
+  const opening = `import ${whole?.split(' ')[1]}, {`;
+  return statements
+    .filter((one) => one !== whole)
+    .map((one) => (whole && sourceOf(one) === sourceOf(whole) ? one.replace('import {', () => opening) : one));
 }
 
 /** The expression by which the test file gets a thing that the source exports. */

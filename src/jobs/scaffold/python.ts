@@ -66,6 +66,7 @@ export async function pythonWriter(site: Site): Promise<Writer> {
       file: posix.join(folder, `test_${stemOf(source.file).replaceAll(/\W/g, '_')}.py`),
       companions: existsSync(join(project.root, marker)) ? [] : [marker],
     },
+    isImportedBy: ({ text }) => text.includes(`from ${module} import`),
     nameOf,
     textFor,
   };

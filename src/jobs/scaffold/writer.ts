@@ -21,7 +21,9 @@ export interface Site {
 export interface Writer {
   /** Where the first test file of a package goes, and the empty files that the runner needs to find it. */
   first: { file: string; companions: string[] };
-  /** The same for the same file and sketch. */
+  /** Whether a test file imports the source itself, as a file of skeletons does. */
+  isImportedBy(test: Source): boolean;
+  /** Always the same for one sketch, which is how a later run knows it. */
   nameOf(sketch: Sketch): string;
   textFor(file: string, sketches: Sketch[]): string;
 }
