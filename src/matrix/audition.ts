@@ -32,15 +32,17 @@ export interface Candidate {
 /** `masked`: it failed, but after a neighbour did. `untold`: the runner could not vouch for the run. */
 type Outcome = 'killed' | 'passed' | 'masked' | 'untold';
 
+type Runs = Pick<Proof, 'mutated' | 'firstThatPasses'>;
+
 export class Audition {
-  readonly #proof: Proof;
+  readonly #proof: Runs;
   readonly #targets: Targets;
   readonly #baseline: Baseline;
   readonly #candidate: Candidate;
   /** Whether only a failed check counts. A smoke test is there to see crashes. */
   readonly #isSuspect: boolean;
 
-  constructor(proof: Proof, targets: Targets, baseline: Baseline, candidate: Candidate) {
+  constructor(proof: Runs, targets: Targets, baseline: Baseline, candidate: Candidate) {
     this.#proof = proof;
     this.#targets = targets;
     this.#baseline = baseline;

@@ -27,6 +27,11 @@ interface Trial extends Candidate {
   isLongShot: boolean;
 }
 
+const BYPASSED = {
+  status: 'unknown',
+  reason: 'it may import an installed or built copy, which no mutant reaches',
+} as const;
+
 export async function inquire(grounds: Grounds, ledger: Ledger, reading: Reading): Promise<void> {
   const { surveyor, targets, signal, onProgress } = grounds;
   const reaches = new Map(ledger.topics.map((topic) => [topic, new Reach(topic, targets, surveyor.survey)]));
@@ -70,6 +75,7 @@ export async function inquire(grounds: Grounds, ledger: Ledger, reading: Reading
 
   if (trials.length > 0)
     onProgress?.({ kind: 'stage', title: 'Putting each tagged test to the mutants that it reaches' });
+  const runsNothing = survey.baselines.every(({ coverage }) => sitesIn(coverage).size === 0);
   await crew.each(trials, async (worker, trial) => {
     const { topic, test, baseline, isLongShot } = trial;
     const standing = await inTurn(worker, baseline, async (proof) => {
@@ -78,7 +84,9 @@ export async function inquire(grounds: Grounds, ledger: Ledger, reading: Reading
       if (baseline.stateful) await proof.firstThatPasses([wholeOf(baseline.group.files)]);
       return found;
     });
-    if (!isLongShot || standing.status === 'earned') ledger.enter(topic, test, standing);
+    const mayBeBypassed = !test.suspicion && (runsNothing || Boolean(baseline.coverage?.bypassed.length));
+    if (isLongShot && standing.status !== 'earned') return;
+    ledger.enter(topic, test, standing.status === 'unearned' && mayBeBypassed ? BYPASSED : standing);
   });
 }
 

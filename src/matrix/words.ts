@@ -31,7 +31,7 @@ const LAYER_WORDS: [Layer, RegExp][] = [
 const DIRECTION_WORDS: [Direction, RegExp][] = [
   ['D6', /\b(?:concurren\w+|simultaneous\w*|race|races|in parallel|thread ?safe\w*|deadlocks?)\b/],
   ['D8', /\b(?:security|unauthori[sz]ed|permissions?|injection|traversal|xss|csrf|privileges?)\b/],
-  ['D9', /\b(?:performance|quadratic|linear time|complexity)\b/],
+  ['D9', /\b(?:performance|(?:linear|quadratic|constant) time)\b/],
   ['D5', /\b(?:leaks?|clean ?up|cleans up|releases|disposes|file handles?)\b/],
   ['D4', /(?<!\b(?:not|doesnt|never|no|without) )\b(?:throws?|raises?|rejects|errors?|exceptions?|fails|failures?)\b/],
   ['D3', /\b(?:huge|very (?:large|long)|large (?:inputs?|lists?|arrays?|files?)|thousands?|millions?)\b/],

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { idOf, type Layer, LAYERS } from '../../src/core/grid.ts';
-import { cellsOf, matrix } from '../../src/jobs/matrix.ts';
+import type { TestChoice } from '../../src/core/result.ts';
 import { scaffold } from '../../src/jobs/scaffold.ts';
 import { sourceOf } from '../../src/jobs/subjects.ts';
 import { testsIn } from '../../src/matrix/tests.ts';
@@ -91,6 +91,10 @@ test('each unit has the cells of the tests that run it, and a plain command earn
       test('L1 D1', () => { half(1); assert.equal(double(3), 6); });
       test('L2 D1', () => assert.equal(half(4), 2));`,
   });
+  // Test processes load the built runtime.
+  const { cellsOf, matrix }: typeof import('../../src/jobs/matrix.ts') = await import(
+    join(ROOT, 'dist/jobs/matrix.js')
+  );
   const opened = await openProject(made.path);
   const units = [1, 4].map((first) => ({ file: 'a.js', lines: [{ first, last: first + 2 }] }));
   const cells = [...(await cellsOf(opened, units, { workers: 1 })).values()];
@@ -103,10 +107,10 @@ test('each unit has the cells of the tests that run it, and a plain command earn
 });
 
 /** Writes every layer for a project with no test, and gives what the command then prints. */
-async function scaffolded(made: Project, file: string, argv: string[], python?: string): Promise<string> {
+async function scaffolded(made: Project, file: string, argv: string[], choice: TestChoice = {}): Promise<string> {
   const opened = await openProject(made.path);
-  const written = await scaffold(opened, { file, layers: EVERY_LAYER, python });
-  const tests = await testsIn(await sourceOf(opened, written.file!, python), { root: made.path });
+  const written = await scaffold(opened, { file, layers: EVERY_LAYER, ...choice });
+  const tests = await testsIn(await sourceOf(opened, written.file!, choice.python), { root: made.path });
   expect(tests.map(({ place, isSkipped, suspicion }) => [place?.layer, isSkipped, suspicion])).toEqual(
     [...EVERY_LAYER, ...EVERY_LAYER].map((layer) => [layer, true, undefined]),
   );
@@ -165,5 +169,5 @@ test.for([
   const text = 'def test_mode(a):\n    return a\nclass Cart:\n    def add(self):\n        return 1\n';
   const made = pythonProject(context, { 'src/cart.py': text }, toolchain);
   const python = join(made.env.VIRTUAL_ENV!, 'bin/python');
-  expect(await scaffolded(made, 'src/cart.py', [python, '-m', runner], python)).toMatch(expected);
+  expect(await scaffolded(made, 'src/cart.py', [python, '-m', runner], { python, runner })).toMatch(expected);
 });

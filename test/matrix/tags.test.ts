@@ -85,7 +85,8 @@ def test_alias():
     pass
     # testbite: layer L9, direction D10
 def test_after_a_body(): pass
-class Shared:
+class _CaseLike(Protocol): pass
+class Shared(_CaseLike):
     def test_mixed_in(self): pass
 @pytest.mark.lmtrust(layer="4b")
 class TestA(Shared):

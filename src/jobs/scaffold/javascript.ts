@@ -11,7 +11,7 @@ import { isTypeScript } from '../../languages/javascript/files.ts';
 import { fileMeantBy, isRelative } from '../../languages/javascript/resolve.ts';
 import { commentsOf, HEADER, type Sketch } from '../../matrix/templates.ts';
 import { textOf } from '../../project/source.ts';
-import { specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
+import { rebased, specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
 import { firstFileFor, firstSample, isModule, runnerOf } from './first-file.ts';
 import { bySymbol, rootOf, type Site, type Writer } from './writer.ts';
 
@@ -34,7 +34,8 @@ function textFor(site: Site, runner: string, file: string, sketches: Sketch[]): 
     [],
     ['Error', ...[style.test, style.describe].filter((tool) => typeof tool === 'string')],
   );
-  const nameOf = (tool: Tool): string => (typeof tool === 'string' ? tool : bindings.bind(tool));
+  const nameOf = (tool: Tool): string =>
+    typeof tool === 'string' ? tool : bindings.bind({ ...tool, from: rebased(tool.from, sample.file, file) });
   const [test, describe] = [nameOf(style.test), style.describe && nameOf(style.describe)];
   const isRequired =
     !isModule(sample) && !/\.m[jt]s$/.test(file) && (/\brequire\(/.test(sample.text) || !isModule(site.source));

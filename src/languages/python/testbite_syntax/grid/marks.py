@@ -35,9 +35,15 @@ def marks(request: dict[str, Any]) -> object:
     def is_collected(test: Test) -> bool:
         if ran:
             return any(name == test.name or name.startswith(f"{test.name}_") for name in ran)
-        return all(node.name.startswith("Test") or node.bases for _, node in test.classes[:1])
+        return not test.classes or test.classes[0][1].name.startswith("Test") or _is_test_case(test.classes)
 
     return [(test.name, read(test) if is_collected(test) else None) for test in tests_in(module, ran)]
+
+
+def _is_test_case(lineage: Classes) -> bool:
+    """The bases that can be read are in the lineage already."""
+    read = {node.name for _, node in lineage}
+    return any("Test" in name for _, node in lineage for name in map(last_name, node.bases) if name not in read)
 
 
 def _outer_classes(module: Module, test: Test) -> Classes:

@@ -10,8 +10,8 @@ from ..placebos.modules import Library, Module
 CALLS = {
     "file": re.compile(
         r"(open|(shutil|tempfile|glob|fileinput|shelve)\..*|(io|codecs|gzip)\.open"
-        r"|os\.(remove|rename|replace|makedirs|listdir|scandir|walk|stat|path\.(exists|isfile|isdir))"
-        r"|.*\.((read|write)_(text|bytes)|mkdir|rmdir|unlink|iterdir|r?glob))"
+        r"|os\.(remove|unlink|rename|replace|makedirs|listdir|scandir|walk|stat|path\.(exists|isfile|isdir))"
+        r"|.*\.((read|write)_(text|bytes)|mkdir|rmdir|iterdir|r?glob))"
     ),
     "external": re.compile(
         r"((requests|httpx|aiohttp|urllib3|urllib\.request|http\.client|socket|smtplib|subprocess|sqlite3|psycopg2?"
