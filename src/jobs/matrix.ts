@@ -54,7 +54,7 @@ export async function matrix(project: Project, options: MatrixOptions): Promise<
   const unread = [...shelf.faults, ...scope.skipped.map(({ file, reason }) => `${fromCwd(project, file)}: ${reason}`)];
   // A run's notes on whole suites are about mutants, of which none was judged that way.
   const notes = (heard?.result.notes ?? []).map((note) =>
-    note.replace(/^Each mutant runs .*?, because/, 'No test can be run alone, because'),
+    note.replace(/^Each mutant runs .*?, because/, 'The suite ran as a plain command, because'),
   );
   // Names come from test files that no run need have loaded.
   return (await secretsOf(project)).redactData({

@@ -4,7 +4,7 @@ import { type Cell, type Direction, DIRECTIONS, idOf, type Layer, LAYERS } from 
 import type { MatrixResult, MatrixTest } from '../core/matrix.ts';
 import { plural } from './words.ts';
 
-export const LAYER_IDS = Object.keys(LAYERS) as Layer[];
+const LAYER_IDS = Object.keys(LAYERS) as Layer[];
 export const DIRECTION_IDS = Object.keys(DIRECTIONS) as Direction[];
 
 export interface Tally extends Cell {
@@ -29,7 +29,7 @@ export function gridOf({ tests, isStatic }: MatrixResult): Tally[][] {
   );
 }
 
-export function having(status: 'earned' | 'unearned' | 'unknown', tests: MatrixTest[]): MatrixTest[] {
+function having(status: 'earned' | 'unearned' | 'unknown', tests: MatrixTest[]): MatrixTest[] {
   return tests.filter(({ standing }) => standing?.status === status);
 }
 
