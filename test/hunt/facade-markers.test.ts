@@ -42,6 +42,7 @@ const typeScript: Language = {
     'export function P$() { this.a = CODE; }\nP$.prototype.keptPrototype$ = function () { CODE; };\nP$.prototype._HIDDEN = () => 1;\nP$.table = CODE;',
     'export namespace N$ {\n  const HIDDEN = 1;\n  export function keptInNamespace$() { CODE; }\n}',
     'export function f$(keptBeforeTest$) {}\nif (import.meta.vitest) { function HIDDEN() {} }',
+    'var Old$ = (function () {\n  function Old$(keptCompiled$) { CODE; }\n  function HIDDEN() {}\n  return Old$;\n})();\nexport { Old$ };',
     '@sealed(CODE)\nexport class KeptDecorated$ { run() {} }',
   ],
   members: [
@@ -83,6 +84,8 @@ const python: Language = {
     'def f$(  # HIDDEN\n    a: "KeptType$",  # HIDDEN\n):  # HIDDEN\n    def HIDDEN():\n        """HIDDEN"""',
     '@retry(CODE, on=CODE, name="keptArgument$")\n@_HIDDEN\ndef f$(): pass',
     '# def old():\n#     return HIDDEN\ndef f$(keptAfterCode$): pass',
+    '# total = HIDDEN(1)\ndef f$(keptAfterStatement$):\n    pass\n    # HIDDEN in prose\ndef g$(): pass',
+    '# keptLineDoc$ of one sentence.\ndef f$(): pass',
     'f$ = lambda keptLambda$=CODE: CODE',
     'def _HIDDEN$(keptWrapped$):\n    return CODE\nf$ = cache(_HIDDEN$)',
     '@overload\ndef f$(keptOverload$: int) -> int: ...\ndef f$(HIDDEN):\n    return CODE',
@@ -119,13 +122,13 @@ const python: Language = {
 };
 
 /** Of all that the file exports. */
-async function check(
+async function faultsOf(
   { file, classOf }: Language,
   statements: string[],
   members: string[],
   codes: string[],
   end = '\n',
-): Promise<void> {
+): Promise<{ leaked: string[]; lost: string[] }> {
   let count = 0;
   const own = (snippet: string): string =>
     snippet.replaceAll(/\$(?!\{)/g, String(count++)).replaceAll('CODE', () => codes[count++ % codes.length]!);
@@ -133,21 +136,22 @@ async function check(
   const facades = await facadesIn(folder({ [file]: text }), { paths: [file] });
   const everything = (facade: Facade): string =>
     JSON.stringify([facade, facade.importFrom('test/a', { isCommonJs: false, sample: '' })]);
-  expect(
-    facades
-      .map(everything)
-      .join('\n')
-      .match(/.{0,60}HIDDEN.{0,20}/g),
-  ).toBeNull();
   const shown = facades.map((facade) => facade.text).join('\n');
-  expect(text.match(/kept[A-Z]\w+/gi)?.filter((word) => !shown.includes(word)) ?? []).toEqual([]);
+  return {
+    leaked:
+      facades
+        .map(everything)
+        .join('\n')
+        .match(/.{0,60}HIDDEN.{0,20}/g) ?? [],
+    lost: text.match(/[kK]ept[A-Z]\w+|Holder/g)!.filter((word) => !shown.includes(word)),
+  };
 }
 
 for (const language of [typeScript, python]) {
   const { file, statements, members, expressions } = language;
 
   test.each(expressions)(`${file}: every place hides %s, and keeps its signature and docs`, async (code) => {
-    await check(language, statements, members, [code]);
+    expect(await faultsOf(language, statements, members, [code])).toEqual({ leaked: [], lost: [] });
   });
 
   test(`${file}: so does any mix and order of them, with either line ending`, async () => {
@@ -157,7 +161,9 @@ for (const language of [typeScript, python]) {
       some(members),
       some(expressions),
       fc.constantFrom('\n', '\r\n'),
-      (...mix) => check(language, ...mix),
+      async (...mix) => {
+        expect(await faultsOf(language, ...mix)).toEqual({ leaked: [], lost: [] });
+      },
     );
     await fc.assert(mixes, { seed: 8, numRuns: language === python ? 10 : 40 });
   });

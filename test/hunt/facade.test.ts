@@ -183,6 +183,18 @@ describe('a façade', () => {
       'one',
       '/** @param {Pair} a */\nfunction one(a);\n\n/** @typedef {{ n: number }} Pair */',
     ],
+    [
+      'a UMD module',
+      { 'a.js': '(function (f) { module.exports = f(); })(function () {\nfunction one(a) {}\nreturn { one };\n});' },
+      'one',
+      'function one(a);',
+    ],
+    [
+      'a prototype under another name',
+      { 'a.js': 'function One() {}\nvar p = One.prototype;\np.run = function (a) {};\nmodule.exports = One;' },
+      'One',
+      'function One();\nOne.prototype.run(a);',
+    ],
     ['a licence', { 'a.js': '/** Copyright us. */\nexport function one() {}' }, 'one', 'function one();'],
     [
       'a .d.ts beside the code',
@@ -295,7 +307,7 @@ describe('the import', () => {
     const project = folder({
       'é b/whole.cjs': 'module.exports = function first() { return 1; };',
       'é b/listed.cjs': 'module.exports = { second() { return 2; }, delete() { return 3; } };',
-      'é b/named.cjs': 'exports.fourth = () => 4;',
+      'é b/named.cjs': 'exports.fourth = () => 4;\nexports.default = function sixth() { return 6; };',
       'dist/chunk-X.mjs': 'function t(){return 5}export{t as a};',
       'dist/fifth.mjs': 'import{a}from"./chunk-X.mjs";export{a as fifth};',
     });
@@ -308,7 +320,7 @@ describe('the import', () => {
       project.write({ [file]: lines(...imports, `console.log([${calls}].join());`) });
       return execFileSync(process.execPath, [file], { cwd: project.path, encoding: 'utf8' }).trim();
     };
-    expect(run('test/a.mjs', facades, 'first(), second(), delete_(), fourth(), fifth()')).toBe('1,2,3,4,5');
-    expect(run('test/a.cjs', facades.slice(1), 'first(), second(), delete_(), fourth()')).toBe('1,2,3,4');
+    expect(run('test/a.mjs', facades, 'first(), second(), delete_(), fourth(), fifth(), sixth()')).toBe('1,2,3,4,5,6');
+    expect(run('test/a.cjs', facades.slice(1), 'first(), second(), delete_(), fourth(), sixth()')).toBe('1,2,3,4,6');
   });
 });

@@ -34,6 +34,10 @@ export function importer(project: Project, target: Target, route: Route, module:
         ? `const { ${name} } = ${[value, ...keys.slice(0, -1)].join('.')};`
         : `const ${name} = ${[value, ...keys].join('.')};`;
     if (isCommonJs) return take(`require(${from})`, steps);
+    if (module.format && first === 'default' && rest.length === 0) {
+      // Bundlers unwrap `exports.default`, and Node.js does not.
+      return `import ${name}Module from ${from};\nconst ${name} = ${name}Module.default ?? ${name}Module;`;
+    }
     const isWhole = isDefault(first) || module.format === 'opaque';
     const keys = isWhole && !isDefault(first) ? route.path : rest;
     const local = keys.length === 0 ? name : `${nameAfter(project, target.dir, route.file)}Module`;

@@ -41,8 +41,9 @@ function pythonLines(declaration: Declaration): string[] {
   const signature = signatureOf({ ...declaration, isImplementation: declaration.isImplementation && !doc });
   if (signature === '') return [];
   if (!after.endsWith(':')) return [...signature.split('\n'), ...docstring];
+  const remark = declaration.isWrapped ? ['# as given to a wrapper'] : [];
   const body = [...docstring, ...(members ?? []).flatMap(pythonLines)];
-  return body.length === 0 ? `${signature} ...`.split('\n') : [...signature.split('\n'), ...indented(body, 4)];
+  return [...remark, ...(body.length === 0 ? `${signature} ...` : signature).split('\n'), ...indented(body, 4)];
 }
 
 function indented(lines: string[], width: number): string[] {

@@ -71,28 +71,10 @@ export async function hasBehaviour(
 
 export async function targetOf(modules: Modules, unit: Unit, specs: string[]): Promise<Target> {
   const { file, dir, declarations } = unit;
-  const own = unit.name.replace(/^exports\.|.*\./, '');
-  const isNamed = (name: string | undefined): name is string =>
-    /^[\p{L}_$][\p{L}\d_$]*$/u.test(name ?? '') && !isDefault(name);
   const all = unit.routes.map(({ file: entry, path }) => ({ file: entry, path }));
-  const exported = all.map(({ path }) => path.at(-1)).filter(isNamed);
-  // A minifier's name is one or two letters long, and the entry point gives the real one.
-  const isReal = (name: string): boolean => name.length > 2;
-  const outer = all.filter((route) => route.file !== file).map(({ path }) => path.at(-1));
-  const stub = exported.length > 0 ? undefined : await stubOf(modules, { file, dir, specs, routes: all });
-  const names = [
-    ...(exported.includes(own) && (outer.length === 0 || outer.includes(own)) ? [own] : []),
-    ...outer,
-    ...exported,
-  ];
-  const usable = [...names, stub?.name, own].filter(isNamed);
-  const isMainExport = all.some((route) => route.file === file && route.path.length === 1 && isDefault(route.path[0]));
-  const name =
-    (isMainExport && isNamed(own) && isReal(own) && outer.every((one) => !isNamed(one)) ? own : undefined) ??
-    usable.find(isReal) ??
-    (exported.length > 0 ? usable[0]! : nameAfter(modules.project, dir, file));
-
-  const callings = [name, ...usable.filter(isReal), ...all.flatMap((route) => spellingsOf(modules, dir, route))];
+  const names = await namesOf(modules, unit, specs);
+  const name = names[0]!;
+  const callings = [...names, ...all.flatMap((route) => spellingsOf(modules, dir, route))];
   const members = declarations.flatMap(({ members: list = [] }) => list.map((member) => member.name)).filter(isNamed);
   const isTheDefault = all.some(({ path }) => path.length === 1 && isDefault(path[0]));
   const aliases = [...callings, ...(isTheDefault ? ['default'] : []), ...members.map((member) => `${name}.${member}`)];
@@ -107,6 +89,23 @@ export async function targetOf(modules: Modules, unit: Unit, specs: string[]): P
     local: unit.name,
     routes: all.toSorted((a, b) => awkwardness(a, file, name) - awkwardness(b, file, name)),
   };
+}
+
+/** The best first: as an entry point exports it, as its own module does, and as it is declared. */
+async function namesOf(modules: Modules, { file, dir, name, routes }: Unit, specs: string[]): Promise<string[]> {
+  const own = name.replace(/.*\./, '');
+  const namesBy = (some: Route[]): string[] => some.map(({ path }) => path.at(-1)).filter(isNamed);
+  const ownFirst = (names: string[]): string[] => (names.includes(own) ? [own, ...names] : names);
+  const exported = [...ownFirst(namesBy(routes.filter((route) => route.file !== file))), ...ownFirst(namesBy(routes))];
+  const stub = exported.length > 0 ? undefined : await stubOf(modules, { file, dir, specs, routes });
+  // A minifier's names are a letter or two long.
+  const real = [...exported, own, stub?.name].filter(isNamed).filter(({ length }) => length > 2);
+  const best = exported.find((one) => real.includes(one)) ?? exported[0] ?? real[0];
+  return [best ?? nameAfter(modules.project, dir, file), ...real];
+}
+
+function isNamed(name: string | undefined): name is string {
+  return /^[\p{L}_$][\p{L}\d_$]*$/u.test(name ?? '') && !isDefault(name);
 }
 
 /** The unit's own module is the lightest to load, and has its neighbours. */

@@ -33,7 +33,7 @@ export function targetOf(node: Node | undefined): string[] | undefined {
   return path?.[0] === 'exports' ? [WHOLE, ...path.slice(1)] : path;
 }
 
-function assign(draft: Draft, [owner, ...rest]: string[], value: Node, holder: Node): void {
+export function assign(draft: Draft, [owner, ...rest]: string[], value: Node, holder: Node): void {
   const { tree, module } = draft;
   const key = rest.at(-1);
   if (owner === WHOLE) module.format ??= 'commonjs';
@@ -90,7 +90,10 @@ function merge(draft: Draft, target: string[], source: Node, holder: Node): void
   }
 }
 
-function extend(draft: Draft, path: string[], holder: Node, more: Partial<Declaration>): void {
+function extend(draft: Draft, written: string[], holder: Node, more: Partial<Declaration>): void {
+  // As after `const proto = Cart.prototype`.
+  const alias = draft.module.links.find(({ name, to }) => name === written[0] && to.from === undefined);
+  const path = alias ? [...alias.to.path, ...written.slice(1)] : written;
   const joint = path.at(-1) === 'prototype' ? '.prototype.' : '.';
   const [owner, ...rest] = joint === '.' ? path : path.slice(0, -1);
   const exported = draft.module.exports.findLast((one) => one.name === (rest[0] ?? WHOLE));

@@ -25,7 +25,11 @@ export function declarationsIn(tree: Tree, node: Node, holder: Node): [Declarati
       return type('function ', signature.call(node), { kind: 'function', isOverload: true });
     case 'VariableDeclaration':
       return node.declarations.flatMap((one, at): [Declaration, Node][] => {
-        if (one.id.type !== 'Identifier') return [];
+        if (one.id.type !== 'Identifier') {
+          const taken = one.id.type === 'ObjectPattern' ? one.id.properties : [];
+          const names = taken.flatMap((entry) => (entry.type === 'Property' ? (pathOf(entry.value) ?? []) : []));
+          return names.map((own) => [valueOf(tree, { name: own, holder }), one]);
+        }
         const binding = { name: one.id.name, value: one.init, type: one.id.typeAnnotation };
         const made = valueOf(tree, { ...binding, holder: at === 0 ? holder : one });
         return [[{ ...made, lines: { ...made.lines, last: tree.lines.lines(one).last } }, one]];

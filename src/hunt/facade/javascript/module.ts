@@ -5,12 +5,12 @@ import { isFunction, keyName, unwrapped } from '../../../languages/javascript/sy
 import type { Node, NodeOf } from '../../../languages/javascript/syntax/parser.ts';
 import { textOf, treeOf } from '../../../languages/javascript/syntax/tree.ts';
 import { isStub, type Module, WHOLE } from '../declaration.ts';
-import { takeExpression, targetOf } from './assignments.ts';
+import { assign, takeExpression, targetOf } from './assignments.ts';
 import { declarationsIn, typedefsIn } from './declarations.ts';
 import { Draft } from './draft.ts';
-import { keyText } from './literals.ts';
+import { keyText, pathOf } from './literals.ts';
 import { withOverloads } from './members.ts';
-import { refOf } from './values.ts';
+import { bare, refOf } from './values.ts';
 
 export function javaScriptModule(source: Source): Module {
   const draft = new Draft(treeOf(source));
@@ -64,6 +64,8 @@ function take(draft: Draft, node: Node | null | undefined): void {
       const wrapped = moduleInside(draft, node.expression);
       if (!wrapped) return takeExpression(draft, node.expression, node);
       take(draft, wrapped);
+      const returned = returnedBy(wrapped);
+      if (returned?.argument) assign(draft, [WHOLE], bare(returned.argument), returned);
       module.format = 'opaque';
       return;
     }
@@ -94,7 +96,16 @@ function declare(draft: Draft, node: Node | null | undefined, holder: Node): str
 }
 
 /** Takes a variable that only stands for something else, or that is exported where it is declared. */
-function link(draft: Draft, { id, init }: NodeOf<'VariableDeclarator'>): string[] {
+function link(draft: Draft, declarator: NodeOf<'VariableDeclarator'>): string[] {
+  const { id, init } = declarator;
+  const compiled = classInside(declarator);
+  if (compiled?.type === 'BlockStatement') {
+    const [name] = pathOf(id)!;
+    const isOwn = (one: Node): boolean =>
+      one.type === 'ExpressionStatement' || (one.type === 'FunctionDeclaration' && one.id?.name === name);
+    for (const statement of compiled.body.filter(isOwn)) take(draft, statement);
+    if (draft.declares(name!)) return [name!];
+  }
   const value = init && unwrapped(init);
   const target = targetOf(value?.type === 'AssignmentExpression' ? value.left : (value ?? undefined));
   if (id.type === 'Identifier' && target?.[0] === WHOLE) {
@@ -124,5 +135,18 @@ function moduleInside({ tree }: Draft, expression: Node): Node | undefined {
   const own = callee.type === 'MemberExpression' ? unwrapped(callee.object) : callee;
   if (!isFunction(own)) return undefined;
   const factory = [own, ...call.arguments.map(unwrapped)].filter(isFunction).at(-1)!;
-  return factory.body && /\bexports\b/.test(textOf(tree, factory.body)) ? factory.body : undefined;
+  return factory.body && /\bexports\b/.test(textOf(tree, call)) ? factory.body : undefined;
+}
+
+/** A compiler writes a class as `var A = (function () { function A() {} … return A; })()`. */
+function classInside({ id, init }: NodeOf<'VariableDeclarator'>): Node | undefined {
+  const call = init && unwrapped(init);
+  const callee = call?.type === 'CallExpression' ? unwrapped(call.callee) : undefined;
+  const body = isFunction(callee) ? callee.body : undefined;
+  const returned = body && pathOf(returnedBy(body)?.argument)?.join('.');
+  return id.type === 'Identifier' && returned === id.name ? body! : undefined;
+}
+
+function returnedBy(body: Node): NodeOf<'ReturnStatement'> | undefined {
+  return (body.type === 'BlockStatement' ? body.body : []).find((one) => one.type === 'ReturnStatement');
 }

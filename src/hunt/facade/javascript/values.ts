@@ -61,7 +61,7 @@ export function valueOf(tree: Tree, binding: Binding): Declaration {
   if (node.type === 'ConditionalExpression' || node.type === 'LogicalExpression') {
     const options = node.type === 'LogicalExpression' ? [node.left, node.right] : [node.consequent, node.alternate];
     const fn = options.map(bare).find(isFunction);
-    return fn ? callable(fn) : constant('');
+    return fn ? callable(fn) : constant('', { same: options.map(refOf).find(Boolean) });
   }
   if (refOf(node)) return constant('', { same: refOf(node) });
   if (node.type === 'NewExpression') return constant('', { maker: refOf(node.callee) });

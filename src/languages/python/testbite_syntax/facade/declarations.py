@@ -8,7 +8,7 @@ from ..claims.bodies import is_stub, role_of
 from ..claims.namespace import CALLS_BACK, statements_in
 from ..nodes import Function, last_name
 from ..tree import Tree
-from .docs import Json, attribute_doc, docstring
+from .docs import Json, attribute_doc, comment_above, docstring
 from .expressions import WITHHELD, Signature, decorators, is_private, is_type, literal, path_of
 
 MAKES_A_TYPE = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "namedtuple", "NamedTuple", "TypedDict", "Enum"}
@@ -72,6 +72,8 @@ class Declarations:
         start, end = tree.span(node)
         is_definition = isinstance(node, Function | ast.ClassDef)
         doc = docstring(tree, vars(node)["body"][0]) if is_definition else attribute_doc(tree, node)
+        if doc is None and is_definition and tree.scope[node] is tree.root:
+            doc = comment_above(tree, node)
         return {
             "file": self._file,
             "name": name,
@@ -143,7 +145,8 @@ class Declarations:
             ]
             shown = literal(defaults[0]) if defaults and not path_of(defaults[0]) else WITHHELD if defaults else None
         elif isinstance(value, ast.Call) and path_of(value.func):
-            own |= {"maker": {"path": path_of(value.func)}, "isWrapped": True}
+            is_partial = last_name(value.func) == "partial" and value.args
+            own |= {"maker": {"path": path_of(value.args[0] if is_partial else value.func)}, "isWrapped": True}
         if path_of(inner) and not annotation:
             own["same"] = {"path": path_of(inner)}
         return self._declare(node, signature, name, after=after + (f" = {ast.unparse(shown)}" if shown else ""), **own)
@@ -170,5 +173,7 @@ def _type_made_by(call: ast.expr | None, signature: Signature) -> str | None:
                 return literal(node, 200)
         return signature.type(node) if is_type(node) else WITHHELD
 
-    keywords = [ast.keyword(one.arg, part(one.value)) for one in call.keywords]
+    keywords = [
+        ast.keyword(one.arg, (signature.type if one.arg == "bound" else part)(one.value)) for one in call.keywords
+    ]
     return ast.unparse(ast.Call(call.func, list(map(part, call.args)), keywords))

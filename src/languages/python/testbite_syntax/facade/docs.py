@@ -1,4 +1,4 @@
-"""Docstrings and `#:` comments, each with the line on which its text starts."""
+"""Docstrings and the comments that stand for them, each with the line on which its text starts."""
 
 import ast
 import re
@@ -8,6 +8,10 @@ from typing import Any
 from ..tree import Tree
 
 Json = dict[str, Any]
+
+NOT_PROSE = re.compile(
+    r"\s*(?:!|-\*-|(?:TODO|FIXME|HACK|XXX|Copyright|SPDX|noqa)\b|(?:type|pylint|pragma|fmt|ruff|mypy):)"
+)
 
 
 def docstring(tree: Tree, statement: ast.stmt | None) -> Json | None:
@@ -33,10 +37,42 @@ def attribute_doc(tree: Tree, node: ast.stmt) -> Json | None:
     after = block[at + 1] if at + 1 < len(block) else None
     if after and after.lineno == (node.end_lineno or 0) + 1 and (doc := docstring(tree, after)):
         return doc
+    return _comments_above(tree, node, "#:")
+
+
+def comment_above(tree: Tree, node: ast.stmt) -> Json | None:
+    """Prose only: a single line of code makes it code that was commented out."""
+    doc = _comments_above(tree, node, "#")
+    lines = doc["text"].split("\n") if doc else []
+    is_prose = any(re.search(r"\w\w", line) for line in lines)
+    return doc if is_prose and not any(NOT_PROSE.match(line) or _is_code(line.strip()) for line in lines) else None
+
+
+def _is_code(line: str) -> bool:
+    if re.match(r"(?:def|class) \w+\s*[(:]|(?:elif|else|except|try|finally)\b.*:$|@\w|[\w.]+ = ", line):
+        return True
+    try:
+        statements = ast.parse(f"{line} pass" if line.endswith(":") else line).body
+    except (SyntaxError, ValueError):
+        return False
+    # A word parses too, and so does "Note: slow".
+    return any(
+        not isinstance(one, ast.AnnAssign) and not (isinstance(one, ast.Expr) and isinstance(one.value, ast.Name))
+        for one in statements
+    )
+
+
+def _comments_above(tree: Tree, node: ast.stmt, mark: str) -> Json | None:
+    block = tree.block(node)
+    at = block.index(node)
     lines: list[str] = []
-    row = node.lineno - 1
+    row = tree.line(tree.start(node)) - 1
     floor = (block[at - 1].end_lineno or 0) if at else 0
-    while row > floor and (text := tree.text[tree.row_starts[row - 1] : tree.row_starts[row]].strip()).startswith("#:"):
-        lines.insert(0, text[2:].removeprefix(" "))
+    while row > floor:
+        text = tree.text[tree.row_starts[row - 1] : tree.row_starts[row]]
+        # One that is indented further ends the body before.
+        if not text.lstrip().startswith(mark) or text.index(mark) != node.col_offset:
+            break
+        lines.insert(0, text.strip().removeprefix(mark).removeprefix(" "))
         row -= 1
     return {"line": row + 1, "text": "\n".join(lines)} if lines else None
