@@ -12,7 +12,7 @@ const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbi
 const FOCUS = /^\s*(?:await )?(?:(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b|f(?:it|describe)\()/m;
 const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modules|\.cache)(?:\/|$)/;
 const IMPORT =
-  /^[ \t]*(?:from +\S+ +import +(?:\([^)]*\)|.*)|import +[\w., ]+$|import\b[^'"]*['"].*)|\b(?:const|let|var)\b(?:[^=;]*=\s*(?:await +)?(?:require|import)\([^)]*\)[\w.]*)+/gm;
+  /(?:^|(?<=;))[ \t]*(?:from +\S+ +import +(?:\([^)]*\)|.*)|import +[\w., ]+$|import\b[^'"]*['"][^;\n]*)|\b(?:const|let|var)\b(?:[^=;]*=\s*(?:await +)?(?:require|import)\([^)]*\)[\w.]*)+/gm;
 const TEST_TOOL =
   /['"](?:node:)?(?:test|assert(?:\/strict)?|vitest|@jest\/globals|mocha|chai|fast-check)['"]|^\s*(?:from|import) +(?:pytest|unittest|hypothesis|django\.test|__future__)\b/;
 const KEYWORDS = /^(?:import|from|as|const|let|var|await|type|require|pytest|unittest)$/;
