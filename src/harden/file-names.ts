@@ -37,7 +37,7 @@ function patternFor(source: string, beside: string, sources: string[], isApart: 
   const { dir, name, ext } = posix.parse(beside);
   const [, prefix = '', stem] = /^(test_)?([^.]*)/.exec(ENDING.exec(name)?.[1] ?? name)!;
   const hasMarkup = /\.[jt]sx$/.test(source) && /^\.[jt]s$/.test(ext);
-  const own = plain(stemOf(source));
+  const own = isApart ? wholeStemOf(source) : plain(stemOf(source));
   const isOfOther = (file: string): boolean => file !== source && stemOf(file) === stem;
   const others = own === '' || stem === own ? [] : sources.filter(isOfOther);
   const isColocated = others.some((file) => posix.dirname(file) === dir);
@@ -48,6 +48,13 @@ function patternFor(source: string, beside: string, sources: string[], isApart: 
       ? prefix + own + name.slice(prefix.length + stem!.length)
       : name;
   return posix.join(isColocated ? posix.dirname(source) : dir, renamed + ext + (hasMarkup ? 'x' : ''));
+}
+
+/** With its hyphens, where a test file may have them. `src/index.js` is not known as `src`. */
+function wholeStemOf(source: string): string {
+  const stem = /^(?:src|lib|dist)$/.test(stemOf(source)) ? posix.parse(source).name : stemOf(source);
+  const words = stem.split(/[-.]/).map(plain).filter(Boolean);
+  return words.join(source.endsWith('.py') ? '_' : '-').slice(0, LONGEST_WORD);
 }
 
 function plain(word: string): string {

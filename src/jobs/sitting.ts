@@ -29,6 +29,8 @@ interface Case {
   record: (ruling: Ruling) => void;
 }
 
+export const PASSED_OVER: Evidence = { kind: 'void', message: 'the test command does not run its file' };
+
 export class Sitting {
   readonly setting: Setting;
   readonly changes: Change[] = [];
@@ -89,6 +91,7 @@ export class Sitting {
     const bench = (await this.venueOf(seat)).bench([...new Set(tests.map(({ file }) => file))]);
     try {
       await bench.each([...tests.entries()], async ([at, test], lane) => {
+        if (await lane.passesOver(test.file)) shown[at] = Array.from({ length: times }, () => PASSED_OVER);
         while (shown[at]!.length < times) {
           const { run, isAlone } = await lane.run({ file: test.file, text: test.text, fresh });
           shown[at]!.push(evidenceOf(run, test, isAlone));

@@ -73,6 +73,14 @@ export class Lane {
     return worker !== undefined && !isUnsure(worker) && worker.groups.some(({ files }) => files.includes(file));
   }
 
+  /** Whether the runner has listed the files that the command runs, and this is none of them. */
+  async passesOver(file: string): Promise<boolean> {
+    const { suites, namesFiles } = this.#premises;
+    const worker =
+      isUnsure(suites.fast) || suites.fast.startsClean || namesFiles ? undefined : await this.#workerOf(suites.fast);
+    return worker !== undefined && !isUnsure(worker) && !worker.groups.some(({ files }) => files.includes(file));
+  }
+
   /** `isAlone` says that no test outside the file ran, and `isPlain` that the plain command ran it. */
   async run(order: Order): Promise<{ run: Run | Unsure; isAlone: boolean; isPlain?: boolean }> {
     const { suites, namesFiles } = this.#premises;

@@ -15,6 +15,8 @@ import type { Model } from './ground-sample.ts';
 
 /** `cart.spec.test.ts` would read as two endings. */
 const MODE_WORDS: Partial<Record<string, string>> = { spec: 'requirements' };
+/** What an earlier job added to a name is no part of the project's convention. */
+const ADDED = /\.(?:\w+-)?(?:requirements|property|assumptions|baseline|witness)(?:-\d+)?(?=\.[^/]*$)/;
 const RUNNER_CONFIG = /^(?:vite(?:st)?|jest)\.(?:config|workspace)\.|^\.mocharc|^(?:pytest|tox)\.ini$/;
 const CHOOSES_FILES = /\*|\b(?:(?:in|ex)clude|ignore|spec|roots|rootDir|projects|dir|test(?:Match|Regex|Path\w+))\b/;
 
@@ -30,9 +32,10 @@ export class Names {
   /** One that is not on disk, and that neither a delivered test nor another target has taken. */
   freeFile(target: Target, mode: string, pattern: { beside: string; sources: string[] }): string {
     const { root } = this.#sitting.setting.project;
+    const beside = pattern.beside.replace(ADDED, '');
     for (let number = 1; ; number++) {
       const extras = [MODE_WORDS[mode] ?? mode, ...(number > 1 ? [String(number)] : [])];
-      const file = unitFileBeside({ ...pattern, unit: target, extras, isApart: true });
+      const file = unitFileBeside({ ...pattern, beside, unit: target, extras, isApart: true });
       const isFree = !this.#sitting.delivered.has(file) && entryAt(join(root, file)).kind === 'missing';
       if (isFree && once(this.#owners, file.toLowerCase(), () => target) === target) return file;
     }

@@ -1,11 +1,11 @@
 /** Finds, for each target of a hunt, a file in which its tests really run, before any model is asked for them. */
 
 import { join, posix } from 'node:path';
-import { cannotJudge, type UserError } from '../../core/errors.ts';
+import type { UserError } from '../../core/errors.ts';
 import { isUnsure } from '../../core/run.ts';
 import type { Source } from '../../core/source.ts';
 import { sampleFor } from '../../harden/dossier.ts';
-import { homeAt, thoseRun } from '../../harden/homes.ts';
+import { homeAt } from '../../harden/homes.ts';
 import { Library } from '../../harden/library.ts';
 import type { Target } from '../../hunt/target.ts';
 import { languageOf } from '../../languages/index.ts';
@@ -13,6 +13,7 @@ import { secretsIn } from '../../project/secrets.ts';
 import { textOf } from '../../project/source.ts';
 import type { Seat, Sitting } from '../sitting.ts';
 import { firstFiles, isLikelyRun, Names, settingsOf } from './ground-names.ts';
+import { type Fault, probe } from './ground-probe.ts';
 import { type Model, SAMPLE_NAME, type Sampler, samplerFor } from './ground-sample.ts';
 import type { GroundOptions, Stand } from './ground.ts';
 
@@ -31,7 +32,6 @@ interface Offer extends Place {
 
 const OTHER_RUNNERS = /from ['"](?:@playwright\/test|cypress|tsd|bun:test)['"]|\bcy\.\w+\(/;
 const MOST_FOLDERS = 3;
-const CANARY = 'test_canary_sings';
 
 export class Places {
   readonly #sitting: Sitting;
@@ -49,7 +49,8 @@ export class Places {
   async at(seat: Seat, targets: Target[]): Promise<Map<Target, Place | UserError>> {
     const library = await this.#libraryOf(seat, targets[0]!);
     const open = new Map(targets.map((target) => [target, this.#offersFor(seat, target, library)]));
-    const places = new Map<Target, Place | UserError>();
+    const places = new Map<Target, Place>();
+    const faults = new Map<Target, Fault>();
     while (open.size > 0) {
       const offers: Offer[] = [];
       for (const [target, others] of open) {
@@ -57,18 +58,20 @@ export class Places {
         if (value) offers.push(value);
         else open.delete(target);
       }
-      const faults = await this.#faultsOf(seat, offers);
+      const found = await this.#faultsOf(seat, offers);
       for (const offer of offers) {
         const { target, file, isNew, fileFor, sample, isCommonJs } = offer;
-        const fault = faults.get(offer);
-        // The first way is the likeliest, so its fault says the most.
-        if (!fault || fault.isFinal || !places.has(target))
-          places.set(target, fault?.error ?? { fileFor, sample, isCommonJs });
-        if (!fault || fault.isFinal) open.delete(target);
+        const fault = found.get(offer);
+        // The first way is the likeliest, so of two faults of a kind its own says more.
+        const known = faults.get(target);
+        if (fault && (!known || (known.of === 'place' && fault.of !== 'place') || fault.of === 'source'))
+          faults.set(target, fault);
+        if (!fault) places.set(target, { fileFor, sample, isCommonJs });
+        if (!fault || fault.of === 'source') open.delete(target);
         if (!fault && !isNew) this.#notes.push(`The test command runs no new file, so new tests would join ${file}.`);
       }
     }
-    return places;
+    return new Map(targets.map((target) => [target, places.get(target) ?? faults.get(target)!.error]));
   }
 
   async #libraryOf({ surveyed: { suites, survey } }: Seat, { file, interpreter }: Target): Promise<Library> {
@@ -121,80 +124,24 @@ export class Places {
     return undefined;
   }
 
-  /** A fault is final when no other file would fare better. */
-  async #faultsOf(seat: Seat, offers: Offer[]): Promise<Map<Offer, { error: UserError; isFinal?: boolean }>> {
-    const { suites } = seat.surveyed;
-    const { onProgress, unprovable, project } = this.#sitting.setting;
-    const { dryRun, mutation, until, model = project.config.model, modelUrl, modelCommand } = this.#options;
+  async #faultsOf(seat: Seat, offers: Offer[]): Promise<Map<Offer, Fault | undefined>> {
+    const { onProgress, project } = this.#sitting.setting;
+    const { dryRun, mutation, until, facades, model = project.config.model, modelUrl, modelCommand } = this.#options;
     const isPaid = (model !== undefined && model !== 'agent') || (modelUrl ?? modelCommand) !== undefined;
-    const isTrusting = mutation === false && !isPaid && !isUnsure(suites.fast);
+    const isTrusting = mutation === false && !isPaid && !isUnsure(seat.surveyed.suites.fast);
     const doubted = dryRun || until ? [] : offers.filter(({ isLikely }) => !(isLikely && isTrusting));
-    const faults = new Map<Offer, { error: UserError; isFinal?: boolean }>();
-    if (doubted.length === 0) return faults;
+    if (doubted.length === 0) return new Map();
     onProgress?.({ kind: 'stage', title: 'Finding a place for new tests' });
 
     // The units of one file fare alike in one folder.
     const keyOf = ({ target, file, isNew }: Offer): string => `${target.file}\0${isNew ? posix.dirname(file) : file}`;
-    const spokesmen = [...new Map(doubted.map((offer) => [keyOf(offer), offer])).values()];
-    const blame = (one: Offer, error: UserError, isFinal = false): void => {
-      for (const offer of doubted) if (keyOf(offer) === keyOf(one)) faults.set(offer, { error, isFinal });
-    };
-    const notRun = ({ file }: Offer): UserError =>
-      cannotJudge(
-        `\`${suites.command}\` would not run a new test in ${file}.`,
-        'Add one test file that it runs, for new ones to follow, or give --test-command "…".',
-      );
-
-    const shown = await this.#sitting.rerun(
-      seat,
-      spokesmen.flatMap((offer) => this.#probesOf(offer)),
-    );
-    const running = spokesmen.filter((offer, at) => {
-      const [sample, canary, loading] = shown.slice(3 * at).map(([evidence]) => evidence!);
-      if (sample!.kind !== 'passed') blame(offer, cannotRun(offer, sample!.message));
-      else if (canary!.kind === 'passed') blame(offer, notRun(offer));
-      else if (loading!.kind !== 'passed') blame(offer, cannotLoad(offer, loading!.message), true);
-      return !faults.has(offer);
+    const spokesmen = new Map(doubted.map((offer) => [keyOf(offer), offer]));
+    const spots = [...spokesmen.values()].map(({ target, ...offer }) => {
+      const importing = facades?.get(target)?.importFrom(offer.file, offer) ?? '';
+      return { ...offer, source: target.file, importing };
     });
-    // A runner that is handed a file runs it, whatever the plain command would. That matters to a test that is delivered.
-    const cages = unprovable?.has(suites) ? [] : running.filter(({ isNew }) => isNew);
-    const run = await thoseRun(
-      cages.map(({ file, sampler }) => ({ file, canary: (name) => sampler.textOf(name, true) })),
-      await this.#sitting.groundsOf(seat),
-    );
-    for (const offer of cages) if (!run.has(offer.file)) blame(offer, notRun(offer));
-    return faults;
+    const faults = await probe(this.#sitting, seat, spots);
+    const keys = [...spokesmen.keys()];
+    return new Map(doubted.map((offer) => [offer, faults[keys.indexOf(keyOf(offer))]]));
   }
-
-  /** A test that passes, one that fails, and one that loads the unit. */
-  #probesOf({ target, file, sampler, sample, isCommonJs }: Offer): { name: string; file: string; text: string }[] {
-    const importing = this.#options.facades?.get(target)?.importFrom(file, { isCommonJs, sample }) ?? '';
-    // A compiler drops an import whose names are not used.
-    const modules = [...importing.matchAll(/(?:\bfrom |\brequire\(|\bimport\()(['"].+?['"])/g)];
-    const loading = file.endsWith('.py')
-      ? importing
-      : modules
-          .map(([, name]) => (importing.includes('require(') ? `require(${name});` : `import ${name};`))
-          .join('\n');
-    const passing = sampler.textOf(CANARY);
-    const texts = [passing, sampler.textOf(CANARY, true), `${passing}\n${loading}\n`];
-    return texts.map((text) => ({ name: CANARY, file, text }));
-  }
-}
-
-const STRICT =
-  "A model's tests run without the network, secret files and most variables: name what they need under `sandbox.allow` in testbite.config.json.";
-
-function cannotRun({ file }: Offer, message: string): UserError {
-  return cannotJudge(
-    `No new test can run: even one in ${file} that only adds two numbers does not pass.\n  ${message}`,
-    `Mend what keeps the runner from running it. ${STRICT}`,
-  );
-}
-
-function cannotLoad({ target }: Offer, message: string): UserError {
-  return cannotJudge(
-    `No new test can import ${target.file}.\n  ${message}`,
-    `Install what it needs, or let the runner compile it. ${STRICT}`,
-  );
 }
