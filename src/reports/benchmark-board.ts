@@ -31,7 +31,7 @@ export function boardsOf(scores: Scores): Board[] {
         title: 'Not wholly judged',
         items: remarks(attempts, ({ problem }) => (problem === undefined ? [] : [problem])),
       },
-      { title: 'Notes', items: remarks(attempts, ({ notes }) => notes) },
+      { title: 'Notes', items: remarks(attempts, notesOn) },
     ];
     return {
       title: `Corpus ${name}: ${plural(new Set(attempts.map(({ unit }) => unit)).size, 'bug')}`,
@@ -102,6 +102,16 @@ function blockItem(block: FalseBlock): string[] {
       ? []
       : [`On the correct version it ${onCorrect === 'broken' ? 'cannot run' : 'varies'}.`]),
     ...(isOtherBug(block) ? [`Evidence: ${otherBug}`] : []),
+  ];
+}
+
+/** Also what makes a miss say little about the model's eye for bugs. */
+function notesOn({ notes, tests, unrun }: Attempt): string[] {
+  const isCutOff = tests.some(({ onCorrect }) => onCorrect === 'broken');
+  return [
+    ...notes,
+    ...(tests.length === 0 && unrun > 0 ? ['every test was broken'] : []),
+    ...(isCutOff ? ['a test that ran on the buggy version cannot run on the correct one'] : []),
   ];
 }
 

@@ -79,6 +79,10 @@ test('shows each figure, by mode and for the black-box modes together', () => {
           Requirement: It adds.
           Failure: no
           Evidence: See the report.
+
+      Notes
+        a test that ran on the buggy version cannot run on the correct one
+          b (spec)
     "
   `);
 });

@@ -23,7 +23,8 @@ export interface Site {
 const LITTER = new Set(['node_modules', '__pycache__', '.git', '.testbite', '.venv']);
 /** Some releases ship their tests. */
 const TESTS = ['**/*.{test,spec,test-d}.*', '**/{test,tests,__tests__}', '**/test_*.py'];
-const PYPROJECT = '[tool.pytest.ini_options]\npythonpath = ["."]\n';
+/** Hypothesis works without its plugin, which imports all of it at the end of every run. */
+const PYPROJECT = '[tool.pytest.ini_options]\npythonpath = ["."]\naddopts = "-p no:hypothesispytest"\n';
 
 /** The project lasts as long as the work, and lies apart from the corpus, the cache and the other version. */
 export async function withProject<T>(
