@@ -149,11 +149,20 @@ function mapOf(
 }
 
 function suspectsOf({ ledger, mode, seat, quarry, assumptions = [] }: HuntParty): Suspect[] {
-  const { target, facade } = quarry;
+  const { target, facade, stand: style } = quarry;
   const requirements = [...quarry.requirements, ...assumptions];
   return ledger.rulings
     .filter(({ outcome }) => mode !== 'baseline' && (outcome === 'finding' || outcome === 'flaky'))
-    .map((ruling) => ({ ruling, test: ledger.testOf(ruling.proposal)!, mode, target, seat, facade, requirements }));
+    .map((ruling) => ({
+      ruling,
+      test: ledger.testOf(ruling.proposal)!,
+      mode,
+      target,
+      seat,
+      facade,
+      style,
+      requirements,
+    }));
 }
 
 async function conclude({

@@ -3,6 +3,8 @@
 import type { Failure, Frame } from '../../core/run.ts';
 import { ASSERTIONS, isOfCode, JUDGES, placeIn, PROPERTY_IS_FALSE, type TestFile } from '../../trial/blame.ts';
 
+/** A stack that overflows does so at any line of its cycle. */
+const OVERFLOWS = /^(?:Range|Recursion)Error$/;
 const BY_HAND = /\b(?:assert\w*|expect|should|throw|raise|fail)\b/;
 
 export interface Symptom {
@@ -36,6 +38,6 @@ export function symptomOf(failure: Failure, test: TestFile): Symptom {
 /** Of two runs of one test. The values may differ, since they may hold the time. */
 export function isSameWay(one: Symptom, other: Symptom): boolean {
   const keyOf = ({ kind, error, stack, place }: Symptom): string =>
-    JSON.stringify([kind, error, stack[0]?.file, stack[0]?.line, place?.line]);
+    JSON.stringify([kind, error, place?.line, OVERFLOWS.test(error ?? '') ? stack[0]?.file : stack[0]]);
   return keyOf(one) === keyOf(other);
 }

@@ -9,6 +9,9 @@ export interface Bounds {
   shown: string;
   /** The statement by which the façade has a test import the unit. */
   importing: string;
+  /** What the project's own tests look like, and the files of its generators. A test may import as they do. */
+  sample: string;
+  generators: string[];
   unit: { file: string; name: string; source: string };
 }
 
@@ -28,7 +31,12 @@ export function trespassesOf(test: { file: string; text: string }, bounds: Bound
   const importsIn = isPython ? pythonImports : javaScriptImports;
   const code = withoutComments(test.text, isPython);
   const given = importsIn(bounds.importing).map(({ from }) => stemOf(from));
-  const own = importsIn(code).filter(({ from }) => isOfProject(from, test.file, given));
+  const tools = new Set(importsIn(bounds.sample).map(({ from }) => stemOf(from)));
+  const isTool = (from: string): boolean =>
+    !given.includes(stemOf(from)) &&
+    (tools.has(stemOf(from)) ||
+      bounds.generators.some((file) => posix.parse(file).name === stemOf(from).split(/[/.]/).at(-1)));
+  const own = importsIn(code).filter(({ from }) => isOfProject(from, test.file, given) && !isTool(from));
   const shown = wordsIn(`${bounds.shown} ${bounds.importing}`);
   // The types and errors that the façade names may have no other door.
   const inner = own.filter(
@@ -77,9 +85,10 @@ function patchIn(code: string, own: Import[], isOwn: (from: string) => boolean):
   const path = [...code.matchAll(byPath)].map(([, one]) => one!).find(isOwn);
   const locals = own.flatMap((one) => one.locals);
   const byObject =
-    /\b(?:spyOn|stub|replaceProperty|mock\.method|defineProperty|patch\.(?:object|dict|multiple)|setattr|setitem)\(\s*([\w$]+)|^\s*([\w$]+)\.prototype\.\w+ *=(?!=)/gm;
+    /\b(?:spyOn|stub|replaceProperty|mock\.method|defineProperty|patch\.(?:object|dict|multiple)|setattr|setitem)\(\s*([\w$]+)|^\s*([\w$]+)\.(?:prototype\.\w+|_\w+) *=(?!=)|^\s*([\w$]+)\.\w+ *= *(?:lambda|(?:Magic)?Mock|(?:vi|jest)\.fn|function|\(.*=>)/gm;
   return (
-    path ?? [...code.matchAll(byObject)].map(([, one, other]) => one ?? other!).find((name) => locals.includes(name))
+    path ??
+    [...code.matchAll(byObject)].map(([, ...names]) => names.find(Boolean)!).find((name) => locals.includes(name))
   );
 }
 

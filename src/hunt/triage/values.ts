@@ -122,6 +122,8 @@ function pair({ expected, actual }: Compared): Values {
   return { expected, actual };
 }
 
-function bounded(text: string): string {
+/** An address would differ in the next run. */
+function bounded(value: string): string {
+  const text = value.replaceAll(/(?<= at 0x)[\da-f]+(?=>)/gi, '…');
   return text.length > LONGEST ? `${text.slice(0, LONGEST).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
 }

@@ -6,6 +6,7 @@ import { tagIn } from '../../core/grid.ts';
 import type { Coverage, Failure } from '../../core/run.ts';
 import { hasLine } from '../../core/source.ts';
 import type { Targets } from '../../engine/target.ts';
+import { generatorFiles } from '../../harden/generators.ts';
 import type { Target } from '../../hunt/target.ts';
 import type { Trace } from '../../hunt/triage/causes.ts';
 import { type Facts, weigh } from '../../hunt/triage/confidence.ts';
@@ -29,7 +30,7 @@ export interface Case extends Facts, Trace {
 }
 
 export function caseOf(suspect: Suspect, { project, findings }: Setting): Case {
-  const { ruling, test, target, facade, requirements } = suspect;
+  const { ruling, test, target, facade, style, requirements } = suspect;
   const { proposal, seen } = ruling;
   const [failure, ...reruns] = seen!.failures as [Failure, ...Failure[]];
   const symptom = symptomOf(failure, proposal);
@@ -50,10 +51,9 @@ export function caseOf(suspect: Suspect, { project, findings }: Setting): Case {
     isRunKnown: ranUnit !== undefined,
     trespasses: trespassesOf(proposal, {
       shown: shownTo(suspect),
-      importing: facade.importFrom(proposal.file, {
-        isCommonJs: /\brequire\(/.test(proposal.text),
-        sample: proposal.text,
-      }),
+      importing: facade.importFrom(proposal.file, style),
+      sample: style.sample,
+      generators: generatorFiles(project),
       unit: { ...target, source: textOf(join(project.root, target.file)) },
     }),
   };

@@ -1,10 +1,14 @@
 /** Puts each merged finding to the classifier, whose opinion can only lower its confidence. */
 
+import { join } from 'node:path';
 import type { Finding } from '../../core/finding.ts';
 import { classifierPrompt, type Exhibit, opinionIn, withOpinion } from '../../hunt/triage/classifier.ts';
 import { idsOf } from '../../hunt/triage/ids.ts';
+import { wordsIn } from '../../hunt/triage/text.ts';
 import type { Veil } from '../../hunt/veil.ts';
+import { ORDINARY_WORDS } from '../../hunt/veil/words.ts';
 import type { Model, Reply, Request } from '../../models/model.ts';
+import { textOf } from '../../project/source.ts';
 import { shownTo } from './triage-cases.ts';
 import type { Suspect } from './triage.ts';
 
@@ -19,7 +23,7 @@ export interface Member {
 }
 
 /** Each group comes back with its leader classed, or doubted. The opinion may be about another member, which then leads. */
-export async function classified(groups: Member[][], model: Model, veil: Veil): Promise<Member[][]> {
+export async function classified(groups: Member[][], model: Model, veil: Veil, root: string): Promise<Member[][]> {
   const ids = idsOf(groups.map(([leader]) => leader!.finding));
   const requests = new Map<Member[], Request>();
   for (const [at, group] of groups.entries()) {
@@ -31,7 +35,7 @@ export async function classified(groups: Member[][], model: Model, veil: Veil): 
       target.name,
       facade,
       written,
-      shown.map((member) => exhibitOf(member, veil)),
+      shown.map((member) => exhibitOf(member, veil, root)),
     );
     requests.set(group, {
       kind: 'classify',
@@ -52,9 +56,10 @@ function shownOf(group: Member[]): Member[] {
   return group.filter(({ finding }) => finding.confidence >= WORTH_ASKING).slice(0, MOST_EXHIBITS);
 }
 
-function exhibitOf({ finding, suspect }: Member, veil: Veil): Exhibit {
-  const { test, requirement, failure, expected, actual, counterexample } = finding;
-  const { proposal, seen } = suspect.ruling;
+function exhibitOf({ finding, suspect }: Member, veil: Veil, root: string): Exhibit {
+  const { requirement, failure, expected, actual, counterexample } = finding;
+  const { seen } = suspect.ruling;
+  const test = suspect.mode === 'assumptions' ? withoutCode(finding.test, suspect, root) : finding.test;
   // A value that differs from run to run would make a new request of each.
   const texts = seen!.failures.map(({ thrown, message }) =>
     JSON.stringify([thrown?.text ?? message, thrown?.compared]),
@@ -62,10 +67,20 @@ function exhibitOf({ finding, suspect }: Member, veil: Veil): Exhibit {
   const isSteady = new Set(texts.slice(0, 2)).size === 1;
   const details = Object.entries({ Input: counterexample, ...(isSteady && { Expected: expected, Actual: actual }) });
   const lines = [failure, ...details.flatMap(([label, text]) => (text === undefined ? [] : `${label}: ${text}`))];
-  const veiled = (text: string): string => veil(text, proposal, shownTo(suspect));
+  const veiled = (text: string): string => veil(text, test, shownTo(suspect));
   // An assumption is a model's account of the code, and may quote it.
   const cited = requirement?.origin === 'inferred' ? { ...requirement, text: veiled(requirement.text) } : requirement;
   return { test, requirement: cited, failure: lines.map(veiled).join('\n') };
+}
+
+/** A writer that has read the code may have copied from it. */
+function withoutCode({ file, text }: Finding['test'], suspect: Suspect, root: string): Finding['test'] {
+  const { target, facade, style } = suspect;
+  const known = wordsIn([shownTo(suspect), facade.importFrom(file, style), style.sample].join('\n'));
+  const inCode = wordsIn(textOf(join(root, target.file)));
+  const isOfCode = (word: string): boolean =>
+    inCode.has(word) && !known.has(word) && !ORDINARY_WORDS.has(word.toLowerCase());
+  return { file, text: text.replaceAll(/[\p{L}\p{N}_$]{3,}/gu, (word) => (isOfCode(word) ? '…' : word)) };
 }
 
 function answered(group: Member[], { prompt }: Request, reply: Reply): Member[] {

@@ -1,15 +1,15 @@
 /** Turns the tests that fail on the present code into findings, each with its confidence. */
 
 import type { Finding, Requirement } from '../../core/finding.ts';
-import { once } from '../../core/once.ts';
 import type { Facade, Target } from '../../hunt/target.ts';
-import { causeOf } from '../../hunt/triage/causes.ts';
+import { byCause } from '../../hunt/triage/causes.ts';
 import { idsOf } from '../../hunt/triage/ids.ts';
 import type { Veil } from '../../hunt/veil.ts';
 import type { Model } from '../../models/model.ts';
 import type { DraftTest } from '../../trial/drafts/draft.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import type { Seat, Sitting } from '../sitting.ts';
+import type { Stand } from './ground.ts';
 import { type Case, caseOf, findingOf } from './triage-cases.ts';
 import { lookAgain } from './triage-look.ts';
 import { classified, type Member } from './triage-opinions.ts';
@@ -22,6 +22,8 @@ export interface Suspect {
   target: Target;
   seat: Seat;
   facade: Facade;
+  /** How its writer was told to write. */
+  style: Pick<Stand, 'sample' | 'isCommonJs'>;
   requirements: Requirement[];
 }
 
@@ -42,7 +44,7 @@ export async function triage(
   const cases = suspects.filter(({ ruling }) => ruling.seen).map((suspect) => caseOf(suspect, sitting.setting));
   await lookAgain(cases, sitting);
   const merged = groupsOf(cases);
-  const groups = classifier ? await classified(merged, classifier, veil) : merged;
+  const groups = classifier ? await classified(merged, classifier, veil, sitting.setting.project.root) : merged;
   const ids = idsOf(groups.map(([leader]) => leader!.finding));
   const triaged = groups.map(([leader, ...others], at) => ({
     finding: { ...leader!.finding, id: ids[at]!, alike: others.map(({ finding }) => finding.name) },
@@ -53,15 +55,12 @@ export async function triage(
 
 /** In the order in which their tests came. In each, the most confident leads, and of those the simplest. */
 function groupsOf(cases: Case[]): Member[][] {
-  const groups = new Map<unknown, Member[]>();
-  for (const one of cases) {
-    const { suspect } = one;
-    const cause = causeOf(one);
-    const key = cause === undefined ? one : JSON.stringify([suspect.target.file, suspect.target.name, cause]);
-    once(groups, key, () => []).push({ finding: findingOf(one), suspect });
-  }
+  const units = [...new Set(cases.map(({ suspect }) => suspect.target))];
+  const groups = units
+    .flatMap((target) => byCause(cases.filter(({ suspect }) => suspect.target === target)))
+    .map((group) => group.map((one) => ({ finding: findingOf(one), suspect: one.suspect })));
   const isProperty = ({ finding }: Member): number => Number(finding.counterexample !== undefined);
-  return [...groups.values()].map((members) =>
+  return groups.map((members) =>
     members.toSorted(
       (a, b) =>
         b.finding.confidence - a.finding.confidence ||

@@ -50,7 +50,7 @@ def tell(**message: Any) -> None:
 def fail(
     kind: str, test: Test | None, message: str, origin: str = "", trace: str = "", values: dict[str, str] | None = None
 ) -> None:
-    """`origin` is the file that raised the exception, `trace` its traceback, and `values` what an assertion compared."""
+    """`origin` raised the exception, `trace` is its traceback, and `values` are what an assertion compared."""
     where = {"test": {"file": test.file, "name": test.name}} if test else {}
     told = {"trace": trace, **({"compared": values} if values else {})} if trace and job.get("explains") else {}
     tell(failures={"kind": kind, "message": message.partition("\n")[0][:500], "origin": origin, **where, **told})
