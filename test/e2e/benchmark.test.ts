@@ -58,6 +58,7 @@ test('asks an agent, scores its answers on both versions, and replays them witho
     'tiny',
     '--mode',
     'spec,baseline',
+    '--mutation',
     '--toolchain',
     packagesOf(4),
     '--format',
@@ -94,6 +95,10 @@ test('asks an agent, scores its answers on both versions, and replays them witho
     'fails, then fails',
     'passes, then passes',
   ]);
+
+  // Of the baseline's tests, none passes on the correct version, so none faces a mutant.
+  const [bySpec, byBaseline] = scored.rows.map(({ mutationScore }) => mutationScore!);
+  expect([bySpec!.part > 0, bySpec!.part < bySpec!.whole, byBaseline]).toEqual([true, true, { ...bySpec, part: 0 }]);
 
   const replayed = await run(...common);
   expect(replayed).toMatchObject({ code: 0, work: { hunted: 0, reused: 2 } });

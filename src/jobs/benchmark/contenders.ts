@@ -16,6 +16,7 @@ import type { BenchmarkOptions } from './options.ts';
 import { costSchema } from './result.ts';
 
 const COST_FILE = 'cost.json';
+const RECORDED = ' (recorded)';
 
 export interface Contender {
   label: string;
@@ -53,8 +54,6 @@ export async function contendersOf(
     all.map(([corpus, [one]]) => [corpus, [{ ...one!, label: `${label}${one!.choice ? '' : RECORDED}` }]]),
   );
 }
-
-export const RECORDED = ' (recorded)';
 
 function recordingsOf({ name, answers, units }: Corpus, root = answers): Contender[] {
   const stores = units.flatMap(({ alias }) => foldersIn(join(root, name, alias))).flatMap(foldersIn);

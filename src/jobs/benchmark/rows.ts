@@ -6,7 +6,7 @@ import type { Ratio } from '../gates.ts';
 import { sumOf } from './contenders.ts';
 import type { Attempt, Scores } from './result.ts';
 
-export const TOGETHER = 'spec+property';
+const TOGETHER = 'spec+property';
 const ORDER = ['spec', 'property', TOGETHER, 'assumptions', 'baseline'];
 
 type Test = Attempt['tests'][number];
