@@ -30,6 +30,8 @@ export interface Setting {
   workers?: number;
   /** For a suite beside which no test can be proved: why. Its trials only tell the tests that fail from the rest. */
   unprovable?: ReadonlyMap<Suites, string>;
+  /** With it, a suite that turns red does not end the job. It has to enter that suite in `unprovable`. */
+  onRed?: (suites: Suites, refusal: UserError) => void;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }

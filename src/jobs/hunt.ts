@@ -104,7 +104,6 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
   const mutation = options.mutation !== false && !until && !dryRun;
   const facades = new Map(studies.map(({ target, facade }) => [target, facade]));
   const ground = (chase.ground = await openGround(project, targets, { ...options, mutation, facades }, signal));
-  result.notes.push(...ground.notes);
   const veil = await veilFor(
     project,
     targets.map(({ file }) => file),
@@ -183,6 +182,7 @@ async function conclude({
     if (assumptions)
       result.units.find(({ file, name }) => file === unit.file && name === unit.name)!.assumptions = assumptions;
   }
+  result.notes.push(...new Set(ground?.notes));
   result.findings = triaged.map(({ finding }) => finding);
   if (!ground || options.dryRun || options.until) return;
 

@@ -1,5 +1,6 @@
 /** Holds the trials of one job, each on top of what the earlier ones delivered. */
 
+import { ExitCode, UserError } from '../core/errors.ts';
 import type { Mutant } from '../core/mutant.ts';
 import { once } from '../core/once.ts';
 import type { Overlay } from '../core/run.ts';
@@ -62,7 +63,20 @@ export class Sitting {
     };
   }
 
-  async try(seat: Seat, { proposals, assemble, isByModel, bases, record }: Case): Promise<void> {
+  async try(seat: Seat, given: Case): Promise<void> {
+    const { onRed, unprovable } = this.setting;
+    const { suites } = seat.surveyed;
+    try {
+      await this.#hold(seat, given);
+    } catch (error) {
+      const isRed = error instanceof UserError && error.problem.exitCode === ExitCode.CannotJudge;
+      if (!isRed || !onRed || unprovable?.has(suites)) throw error;
+      onRed(suites, error);
+      await this.#hold(seat, given);
+    }
+  }
+
+  async #hold(seat: Seat, { proposals, assemble, isByModel, bases, record }: Case): Promise<void> {
     if (proposals.length === 0) return;
     const files = [...new Set(proposals.map(({ file }) => file))];
     const court = (await this.venueOf(seat)).court(files, this.killed, this.delivered, { isStrict: isByModel });

@@ -101,11 +101,14 @@ export class Seating {
     for (const [suites, seat] of this.#seats) {
       if (this.unprovable.has(suites)) continue;
       const refusal = await refusalOf((await sitting.venueOf(seat)).requireGreenWhenStrict(PLAIN));
-      if (refusal instanceof UserError) {
-        this.#noteRed(refusal);
-        this.unprovable.set(suites, RED);
-      }
+      if (refusal instanceof UserError) this.giveUp(suites, refusal);
     }
+  }
+
+  /** On delivering tests beside a suite that is red. */
+  giveUp(suites: Suites, refusal: UserError): void {
+    this.#noteRed(suites, refusal);
+    this.unprovable.set(suites, RED);
   }
 
   /** What `check` leaves out is hunted all the same, but not mutated. */
@@ -137,7 +140,7 @@ export class Seating {
     for (const group of refused.length > 0 ? refused : asked) {
       const refusal = refused.length > 0 ? (alone.get(group) as UserError) : found;
       group.state = refusal.problem.cause.startsWith('No test ran') ? 'empty' : 'red';
-      if (group.state === 'red') this.#noteRed(refusal);
+      if (group.state === 'red') this.#noteRed(group.suites, refusal);
     }
     return this.#examine(groups);
   }
@@ -189,8 +192,10 @@ export class Seating {
     return found instanceof UserError ? suites.staging.bare : found.at(-1)!.suites;
   }
 
-  #noteRed({ problem: { cause, remedy } }: UserError): void {
-    this.notes.push(`No passing test is delivered, since none can be proved beside the suite. ${cause}\n${remedy}`);
+  #noteRed({ command, dir }: Suites, { problem: { cause, remedy } }: UserError): void {
+    this.notes.push(
+      `No passing test is delivered for \`${command}\`${dir && ` in ${dir}`}, since none can be proved beside that suite. ${cause}\n${remedy}`,
+    );
   }
 }
 

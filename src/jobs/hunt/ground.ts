@@ -33,6 +33,7 @@ export interface Ground {
   sitting: Sitting;
   /** A text says why a target's tests have nowhere to run. */
   stands: Map<Target, Stand | string>;
+  /** A trial may add to them. */
   notes: string[];
   close(): Promise<void>;
 }
@@ -68,7 +69,8 @@ export async function openGround(
     const seating = new Seating({ project, options, workshop, signal });
     const { findings, seats } = await seating.of(targets);
     const { unprovable, notes } = seating;
-    sitting = new Sitting({ project, findings, workshop, choice, workers, unprovable, signal, onProgress });
+    const onRed = seating.giveUp.bind(seating);
+    sitting = new Sitting({ project, findings, workshop, choice, workers, unprovable, onRed, signal, onProgress });
     await seating.checkUnderStrict(sitting);
 
     const places = new Places(sitting, options, notes);
@@ -90,7 +92,7 @@ export async function openGround(
     const all = [...stands.values()];
     if (all[0] instanceof UserError && all.every((stand) => stand instanceof UserError)) throw all[0];
     const told = targets.map((target) => [target, inWords(stands.get(target)!)] as const);
-    return { sitting, stands: new Map(told), notes: [...new Set(notes)], close };
+    return { sitting, stands: new Map(told), notes, close };
   } catch (error) {
     await close();
     throw error;
