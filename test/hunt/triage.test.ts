@@ -137,6 +137,8 @@ describe('expected and actual', () => {
     ['AssertionError: why', 'assert.notEqual(a(), 1)', 'anything but 1', '1', { actual: '1', expected: '1' }],
     ['AssertionError: assert 0 <= -1', 'assert 0 <= a() < 5', 'at least 0', '-1'],
     ['AssertionError: assert (1 == 2 or 2 == 3)', '', undefined, undefined],
+    ["AssertionError: why\nassert 'a == b' == 'c'", '', "'c'", "'a == b'"],
+    ["AssertionError: expected 'not to be' to be 'a'", '', "'a'", "'not to be'"],
     ['AssertionError: 1 != 2', 'self.assertEqual(a(), 2)', '2', '1'],
     ["Failed: DID NOT RAISE <class 'KeyError'>", '', 'throws KeyError', 'no error'],
     [`AssertionError: assert '${'x'.repeat(1200)}' == ''`, '', "''", `'${'x'.repeat(999)}…`],

@@ -12,6 +12,10 @@ const PROPERTY_PREFACE = /^(?:\w*Error: )?Property failed [^]*?^(?:Got (?:error:
 const EPILOGUE =
   /\n(?:(?:Falsifying|Failing) (?:explicit )?(?:example|test case)|Hint: Enable verbose|Stack trace:)[^]*/;
 const ELIDED = /…|\bObject \(|\bArray\(\d+\)|\.\.\./;
+/** A value as Python prints it, in which a sign inside a string is no operator. */
+const SIDE = String.raw`((?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^'"\n])+?)`;
+const ASSERTED = new RegExp(String.raw`^(?!not |\()${SIDE} (==|!=|[<>]=?|is not|is|not in|in) (.+)`);
+const UNEQUAL = new RegExp(String.raw`^(?:\w+ differ: )?${SIDE} (!=) (.+?)(?: : .*)?$`, 'm');
 const CONSTANT_FIRST =
   /^(?:assert |self\.assert\w+\()(-?[\d.]+|True|False|None|\[[-\d, .]*\]|"[^"]*"|'[^']*')(?:,| [=!<>in])/;
 /** What each asks of its left side, and of its right. */
@@ -65,7 +69,7 @@ function inJest({ said, compared }: Clues): Values | undefined {
 function inChai({ said, compared }: Clues): Values | undefined {
   const [first = ''] = said.split('\n');
   const sentence = first.replace(/ \/\/ Object\.is equality$/, '');
-  const [, subject, claim] = /(?:^|: )expected ((?:'(?:\\.|[^'\\])*'|.)+?) ((?:not )?to [a-z].*)/.exec(sentence) ?? [];
+  const [, subject, claim] = /(?:^|: )expected ('(?:\\.|[^'\\])*'|.+?) ((?:not )?to [a-z].*)/.exec(sentence) ?? [];
   if (subject === undefined || claim === undefined) return undefined;
   const [, wanted, got] =
     /^(.*?),? (?:but got|received difference is|but) (.*)/.exec(claim.includes("'") ? '' : claim) ?? [];
@@ -86,8 +90,8 @@ function inChai({ said, compared }: Clues): Values | undefined {
 
 function inPython({ said, compared, code }: Clues): Values | undefined {
   const claim = /^assert (.+)/m.exec(said)?.[1];
-  const asserted = /^(?!not |\()(.+?) (==|!=|[<>]=?|is not|is|not in|in) (.+)/.exec(claim ?? '');
-  const unequal = claim === undefined ? /^(?:\w+ differ: )?(.+?) (!=) (.+?)(?: : .*)?$/m.exec(said) : null;
+  const asserted = ASSERTED.exec(claim ?? '');
+  const unequal = claim === undefined ? UNEQUAL.exec(said) : null;
   const [, left, sign, right] = asserted ?? unequal ?? [];
   const { actual, operator, expected } = compared?.operator
     ? compared

@@ -34,7 +34,7 @@ def note(operator: str, left: object, right: object) -> None:
     """For pytest, which tells of a comparison as it words the failure of an `assert`."""
     global _last
     for frame, _line in traceback.walk_stack(sys._getframe()):
-        if "@pytest_ar" in frame.f_globals and "pytest" not in frame.f_globals["__name__"].partition(".")[0]:
+        if "@pytest_ar" in frame.f_globals and not str(frame.f_globals.get("__name__")).startswith("_pytest"):
             _last = frame.f_code, _compared(operator, left, right)
             return
 
