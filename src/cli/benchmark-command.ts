@@ -6,7 +6,7 @@ import { BENCHMARK_MODES, type BenchmarkOptions, USUAL_GATE, USUAL_MODES } from 
 import type { HuntMode } from '../jobs/hunt/options.ts';
 import { addOutputFlags, repeatable, valued } from './flags.ts';
 import { parseConfidence } from './hunt-command.ts';
-import { addModelFlags, MODEL_HELP, modesAmong, noSandboxFlag } from './model-flags.ts';
+import { addModelFlags, MODEL_HELP, modeFlag, noSandboxFlag } from './model-flags.ts';
 import { type Presentation, refuseOverwriting } from './output.ts';
 import { type OutputFlags, presentationOf } from './requests.ts';
 import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
@@ -51,13 +51,7 @@ export function defineBenchmark(program: Command): Command {
     .addHelpText('after', EXAMPLES)
     .addOption(repeatable('--corpus <dir|name>', 'planted, real, or a folder of your own; default: both', parseText))
     .addOption(repeatable('--unit <id>', 'only this unit', parseText))
-    .addOption(
-      valued(
-        '--mode <modes>',
-        `any of ${BENCHMARK_MODES.join()} (default: ${USUAL_MODES.join()})`,
-        modesAmong(BENCHMARK_MODES),
-      ),
-    )
+    .addOption(modeFlag(BENCHMARK_MODES, USUAL_MODES.join()))
     .option('--classify', 'have the model class each finding, and score that too')
     .option('--mutation', "put the tests to the correct version's mutants")
     .addOption(

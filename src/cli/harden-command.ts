@@ -8,7 +8,7 @@ import {
   dryRunFlag,
   limitFlag,
   modelOptionsOf,
-  modesAmong,
+  modeFlag,
   noSandboxFlag,
   repairsFlag,
 } from './model-flags.ts';
@@ -42,13 +42,7 @@ export function defineHarden(program: Command): Command {
     .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
     .addHelpText('after', EXAMPLES)
     .option('--write', 'add the delivered tests and their receipts to the project')
-    .addOption(
-      valued(
-        '--mode <modes>',
-        'any of witness,example,property (default: witness, and example with a model)',
-        modesAmong(HARDEN_MODES),
-      ),
-    );
+    .addOption(modeFlag(HARDEN_MODES, 'witness, and example with a model'));
   addScopeFlags(harden).addOption(
     valued('--max-mutants <n>', `judge an even, repeatable sample (default: ${maxMutants} with a model)`, parseCount),
   );

@@ -9,7 +9,7 @@ import {
   dryRunFlag,
   limitFlag,
   modelOptionsOf,
-  modesAmong,
+  modeFlag,
   noSandboxFlag,
   repairsFlag,
 } from './model-flags.ts';
@@ -41,9 +41,7 @@ export function defineHunt(program: Command): Command {
     .argument('[paths...]', 'files, folders or file:10-40 (default: the lines changed since the base)')
     .addHelpText('after', EXAMPLES)
     .addOption(repeatable('--spec <file>', 'a Markdown or text file that says what the code should do', parsePath))
-    .addOption(
-      valued('--mode <modes>', 'any of spec,property,assumptions (default: spec,property)', modesAmong(HUNT_MODES)),
-    )
+    .addOption(modeFlag(HUNT_MODES, 'spec,property'))
     .addOption(
       new Option('--until <step>', 'stop the mode assumptions after this step').choices(['assumptions', 'map']),
     )

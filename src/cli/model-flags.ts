@@ -43,15 +43,16 @@ export function repairsFlag(usual: number): Option {
   });
 }
 
-/** Its parser gives them in the order of `known`, each once. */
-export function modesAmong<Mode extends string>(known: readonly Mode[]): (value: string, flag: string) => Mode[] {
-  return (value, flag) => {
-    const words = value.split(',').map((word) => word.trim());
-    const other = words.find((word) => !known.some((mode) => mode === word));
+/** It can be repeated, and gives the modes in the order of `known`, each once. */
+export function modeFlag(known: readonly string[], usual: string): Option {
+  const option = new Option('--mode <modes>', `any of ${known.join(',')} (default: ${usual})`);
+  return option.argParser((value, earlier: string[] | undefined) => {
+    const words = [...(earlier ?? []), ...value.split(',').map((word) => word.trim())];
+    const other = words.find((word) => !known.includes(word));
     if (other === undefined) return known.filter((mode) => words.includes(mode));
     const all = new Intl.ListFormat('en-GB').format(known);
-    throw usageError(`There is no mode "${other}".`, `Give ${flag} any of ${all}, with commas between.`);
-  };
+    throw usageError(`There is no mode "${other}".`, `Give --mode any of ${all}, with commas between.`);
+  });
 }
 
 function parseDollars(value: string, flag: string): number {

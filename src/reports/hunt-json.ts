@@ -11,7 +11,7 @@ import { accountJson, dryRunJson } from './model-json.ts';
 export function huntReport(result: HuntResult, gate?: HuntGate): object {
   const { rulings, findings, units, leftOut, exchanges, account, quotes, modes, files, receipts } = result;
   const near = (file: string): string => pathIn(result, file);
-  const cited = <One extends Requirement>({ file, line, ...rest }: One): object => ({
+  const cited = ({ file, line, ...rest }: Requirement): object => ({
     ...rest,
     source: sourceOf(result, { file, line }),
   });

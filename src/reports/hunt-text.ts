@@ -72,7 +72,7 @@ function findingEntry(finding: Finding, result: HuntResult, options: TextOptions
       (line, at) => (at === 0 ? label : '').padEnd(12) + line,
     );
   };
-  const product = Object.entries(factors).map(([name, factor]) => `${name} ${figure(factor)}`);
+  const product = Object.entries({ ...factors }).map(([name, factor]) => `${name} ${figure(factor)}`);
   const classed = finding.class === 'unclassified' ? [] : [`classed as ${finding.class}`];
   return [
     `${paint('cyan', visible(`${unit.name} in ${pathIn(result, unit.file)}`), options)}  ${paint('dim', id, options)}`,
