@@ -7,6 +7,7 @@ import type { Gates, ShardNumber } from '../core/result.ts';
 import type { CheckOptions, VerifyOptions } from '../jobs/options.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { type BenchmarkCall, benchmarkRequest } from './benchmark-command.ts';
+import type { CatchesRequest } from './catches-command.ts';
 import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { type HuntRequest, huntRequest } from './hunt-command.ts';
@@ -59,6 +60,7 @@ type Request =
   | MatrixRequest
   | ScaffoldRequest
   | WaiveRequest
+  | CatchesRequest
   | VerifyRequest
   | ReportRequest
   | BenchmarkCall
@@ -67,7 +69,7 @@ type Request =
 export function parseArguments(argv: string[]): Request {
   let text = '';
   const program = new Command().exitOverride().configureOutput({ writeOut: (part) => (text += part), writeErr() {} });
-  const { check, harden, hunt, resume, review, claims, matrix, scaffold, waive, verify, report, benchmark } =
+  const { check, harden, hunt, resume, review, claims, matrix, scaffold, waive, catches, verify, report, benchmark } =
     defineCommands(program);
 
   let request: Request | undefined;
@@ -100,6 +102,9 @@ export function parseArguments(argv: string[]): Request {
     const flags = waive.opts<WaiveFlags & OutputFlags>();
     const presentation = presentationOf({ ...flags, format: 'text' });
     request = { command: 'waive', action: waiveAction(words, flags), python: flags.python, presentation };
+  });
+  catches.action(() => {
+    request = { command: 'catches', presentation: presentationOf(catches.opts()) };
   });
   verify.action((file: string | undefined) => {
     request = verifyRequest(file, verify.opts());

@@ -22,6 +22,7 @@ async function run(argv: string[], words = argv): Promise<number> {
   if (request.command === 'matrix') return (await import('./matrix.ts')).runMatrix(request);
   if (request.command === 'scaffold') return (await import('./scaffold.ts')).runScaffold(request);
   if (request.command === 'waive') return (await import('./waive.ts')).runWaive(request);
+  if (request.command === 'catches') return (await import('./catches.ts')).runCatches(request);
   if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
   if (request.command === 'report') return (await import('./report.ts')).runReport(request);
   if (request.watch) return (await import('./watch.ts')).runWatch(request);

@@ -3,6 +3,7 @@
 import { Option, type Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { defineBenchmark } from './benchmark-command.ts';
+import { defineCatches } from './catches-command.ts';
 import { defineClaims } from './claims-request.ts';
 import {
   addGateFlags,
@@ -82,6 +83,7 @@ export function defineCommands(
   | 'matrix'
   | 'scaffold'
   | 'waive'
+  | 'catches'
   | 'verify'
   | 'report'
   | 'benchmark',
@@ -104,6 +106,7 @@ export function defineCommands(
     matrix: defineMatrix(program),
     scaffold: defineScaffold(program),
     waive: defineWaive(program),
+    catches: defineCatches(program),
     verify: defineVerify(program),
     report: defineReport(program),
     benchmark: defineBenchmark(program),
@@ -135,14 +138,18 @@ function defineWaive(program: Command): Command {
   };
   return program
     .command('waive')
-    .summary('accept survivors, so that gates leave them out')
-    .description('Accept mutants that no test notices, with a reason. Gates leave them out until their code changes.')
-    .argument('[ids...]', 'the ids of mutants, as a report shows them')
+    .summary('accept survivors or findings, so that gates leave them out')
+    .description(
+      'Accept mutants that no test notices, or findings, with a reason. Gates leave them out until their code or requirement changes.',
+    )
+    .argument('[ids...]', 'the ids of mutants or findings, as a report shows them')
     .addHelpText('after', WAIVE_EXAMPLES)
-    .addOption(valued('--reason <text>', 'why they may survive (required with ids)', parseText))
-    .addOption(action('all', 'waive every survived and uncovered mutant of the last report'))
+    .addOption(valued('--reason <text>', 'why they are accepted (required with ids)', parseText))
+    .addOption(
+      action('all', 'waive every survived and uncovered mutant of the last report; after a hunt, its findings'),
+    )
     .addOption(action('remove', 'remove the waivers of these ids'))
-    .addOption(action('prune', 'remove the waivers whose code has changed or is gone'))
+    .addOption(action('prune', 'remove the waivers whose code or requirement has changed or is gone'))
     .addOption(action('move', 'given two paths, carry waivers over to a renamed file or folder'))
     .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText))
     .option('--verbose', 'shorten no list')

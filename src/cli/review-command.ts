@@ -2,6 +2,7 @@
 
 import { type Command, Option } from 'commander';
 import { usageError } from '../core/errors.ts';
+import { isFindingId } from '../core/subject-key.ts';
 import type { ReviewOptions } from '../jobs/review/deeds.ts';
 import { addOutputFlags, addRunFlags, valued } from './flags.ts';
 import { type Presentation, refuseOverwriting } from './output.ts';
@@ -13,6 +14,7 @@ interface Asked {
   accept?: string[];
   drop?: string[];
   edit?: string;
+  try?: string;
   /** A file, or `-` for stdin. */
   from?: string;
 }
@@ -30,12 +32,13 @@ In the place of ids, \`all\` means every delivered test, and \`findings\` every 
 Examples:
   testbite review                   go through them one by one; without a terminal, list them
   testbite review --accept all --drop 3f9a1c07
-  testbite review --edit 3f9a1c07 --from better.txt`;
+  testbite review --edit 3f9a1c07 --from better.txt
+  testbite review --try 3f9a1c07    exit with 1 while that finding's test fails`;
 
 export function defineReview(program: Command): Command {
   const review = program
     .command('review')
-    .summary('accept, edit or drop the tests that harden left waiting')
+    .summary('accept, edit or drop the tests that harden and hunt left waiting')
     .description('Go through the delivered tests and findings that wait, and accept, edit or drop each.')
     .argument('[ids...]', 'show only these')
     .addHelpText('after', EXAMPLES)
@@ -43,6 +46,14 @@ export function defineReview(program: Command): Command {
     .option('--accept <ids...>', 'add these to the project; a finding, as an expected failure')
     .option('--drop <ids...>', 'forget these')
     .addOption(valued('--edit <id>', 'try a new text for this one', parseId).conflicts(['accept', 'drop']))
+    .addOption(
+      valued('--try <id>', 'run its test on the present code, and change nothing', parseId).conflicts([
+        'list',
+        'accept',
+        'drop',
+        'edit',
+      ]),
+    )
     .addOption(valued('--from <file>', 'that text (default: stdin, or on a terminal $VISUAL or $EDITOR)', parseText));
   addRunFlags(review).option('--no-sandbox', 'try tests even where no sandbox can hold them');
   return addOutputFlags(review, 'show every mutant, and your edits');
@@ -51,7 +62,7 @@ export function defineReview(program: Command): Command {
 export function reviewRequest(words: string[], flags: Asked & ReviewOptions & OutputFlags): ReviewRequest {
   const { list, edit, from, tests, runner, testCommand, python, maxTime, sandbox, output = [] } = flags;
   const [ids = [], accept, drop] = [words, flags.accept, flags.drop].map((some) => some?.map(parseChoice));
-  if (ids.length > 0 && (accept ?? drop ?? edit) !== undefined)
+  if (ids.length > 0 && (accept ?? drop ?? edit ?? flags.try) !== undefined)
     throw usageError(`Nothing says what to do with ${ids[0]}.`, 'Put each id after --accept, --drop or --edit.');
   const both = accept?.find((word) => drop?.includes(word));
   if (both !== undefined) throw usageError(`Both --accept and --drop have ${both}.`, 'Give it to one of them.');
@@ -59,7 +70,18 @@ export function reviewRequest(words: string[], flags: Asked & ReviewOptions & Ou
     throw usageError('--from has the text for --edit, which is not given.', `For example: --edit ID --from ${from}`);
   if (from !== undefined) refuseOverwriting([from], output);
   const options = { tests, runner, testCommand, python, maxTime, sandbox };
-  return { command: 'review', ids, list, accept, drop, edit, from, options, presentation: presentationOf(flags) };
+  return {
+    command: 'review',
+    ids,
+    list,
+    accept,
+    drop,
+    edit,
+    try: flags.try,
+    from,
+    options,
+    presentation: presentationOf(flags),
+  };
 }
 
 function parseChoice(word: string): string {
@@ -67,7 +89,7 @@ function parseChoice(word: string): string {
 }
 
 function parseId(word: string): string {
-  if (/^[\da-f]{8}$/i.test(word)) return word.toLowerCase();
+  if (isFindingId(word)) return word.toLowerCase();
   throw usageError(
     `"${word}" is not the id of a test, which is 8 of the characters 0-9 and a-f.`,
     '`testbite review --list` shows the ids.',

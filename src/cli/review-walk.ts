@@ -29,7 +29,7 @@ export async function walk(project: Project, items: Listed[], request: ReviewReq
       job: (hooks) => review(project, action, { ...request.options, ...hooks }),
       async finish(result) {
         results.push(result);
-        queue.push(...result.deeds.flatMap(({ finding }) => (finding && !queue.includes(finding) ? finding : [])));
+        queue.push(...result.deeds.flatMap(({ item, finding = item.id }) => (queue.includes(finding) ? [] : finding)));
         await print(joinLines(deedLines(result.deeds, style)));
         return ExitCode.Ok;
       },

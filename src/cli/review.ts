@@ -6,7 +6,7 @@ import { usageError } from '../core/errors.ts';
 import { review, type ReviewAction, type ReviewResult } from '../jobs/review.ts';
 import { openProject } from '../project/project.ts';
 import { reviewJson } from '../reports/review-json.ts';
-import { deedsText, waitingText } from '../reports/review-text.ts';
+import { deedsText, triedText, waitingText } from '../reports/review-text.ts';
 import { present } from './output.ts';
 import type { ReviewRequest } from './review-command.ts';
 import { inEditor } from './review-editor.ts';
@@ -16,13 +16,14 @@ export async function runReview(request: ReviewRequest): Promise<number> {
   const { ids, list, accept, drop, edit, from, options, presentation } = request;
   const project = await openProject(process.cwd());
   const finish = async (result: ReviewResult): Promise<number> => {
-    const text = (accept ?? drop ?? edit) === undefined ? waitingText : deedsText;
+    const text = request.try ? triedText : (accept ?? drop ?? edit) === undefined ? waitingText : deedsText;
     await present(presentation, { json: () => reviewJson(result), text: (style) => text(result, style) });
     return Math.max(0, ...result.deeds.map(({ exitCode }) => exitCode));
   };
   const run = (action: ReviewAction): Promise<number> =>
     supervise({ flagged: 'survived', job: (hooks) => review(project, action, { ...options, ...hooks }), finish });
 
+  if (request.try) return run({ kind: 'try', id: request.try });
   if (accept ?? drop) return run({ kind: 'decide', accept: accept ?? [], drop: drop ?? [] });
   const listing = await review(project, { kind: 'list', ids: edit === undefined ? ids : [edit] });
   if (edit !== undefined) {
@@ -32,7 +33,8 @@ export async function runReview(request: ReviewRequest): Promise<number> {
   }
   const isTerminal = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
   const wantsReport = list || presentation.format !== 'text' || presentation.outputs.length > 0;
-  if (!isTerminal || wantsReport || listing.waiting.length === 0) return finish(listing);
+  if (!isTerminal || wantsReport || listing.waiting.every(({ settled }) => settled !== undefined))
+    return finish(listing);
   return (await import('./review-walk.ts')).walk(project, listing.waiting, request);
 }
 

@@ -1,6 +1,7 @@
 /** Works out from its words and flags what `testbite waive` is asked to do. */
 
 import { usageError } from '../core/errors.ts';
+import { isFindingId } from '../core/subject-key.ts';
 import type { WaiveAction } from '../jobs/waive.ts';
 import { parsePath } from './values.ts';
 
@@ -46,9 +47,9 @@ export function waiveAction(words: string[], { reason, all, remove, prune, move 
 }
 
 function parseId(word: string): string {
-  if (/^[\da-f]{12}$/i.test(word)) return word.toLowerCase();
+  if (/^[\da-f]{12}$/i.test(word) || isFindingId(word)) return word.toLowerCase();
   throw usageError(
-    `"${word}" is not the id of a mutant, which is 12 of the characters 0-9 and a-f.`,
+    `"${word}" is not the id of a mutant, which is 12 of the characters 0-9 and a-f, nor of a finding, which is 8.`,
     '`testbite report --verbose` shows the ids of the last run. Put quotes around a reason of several words.',
   );
 }

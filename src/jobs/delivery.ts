@@ -11,6 +11,7 @@ import { RECEIPT_FILE, receiptChanges } from '../store/receipts.ts';
 import { MARK_NOTE } from '../trial/expected-failure/words.ts';
 import { hasTest } from '../trial/receipts.ts';
 import { fromCwd } from './file-results.ts';
+import { settledAmong } from './findings/standing.ts';
 import { type Grounds, waitingOf, type Yield } from './review/items.ts';
 import { merged, type News } from './review/rivals.ts';
 import { dropLastReports, ignoreNotes, leftAfter, receiptsOf } from './review/settling.ts';
@@ -34,6 +35,9 @@ interface Terms extends Grounds {
   verdicts?: ReadonlyMap<Mutant, Verdict>;
   /** The job did not come to its end. */
   isPartial: boolean;
+  /** For a hunt, by item id: the unit of each test, and the failing ones that its findings hold. */
+  units?: ReadonlyMap<string, Item['unit']>;
+  claimed?: ReadonlySet<string>;
 }
 
 /** `made` is as the trial left it, with nothing masked. It may be called again with the same tests, or with more. */
@@ -41,7 +45,9 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
   const { targets, verdicts } = terms;
   const { rulings, changes } = made;
   const { items, sheets } = await waitingOf(project, made, terms);
-  const unwritten = items.filter((item) => !isAccepted(project, item));
+  const unwritten = items
+    .filter((item) => !isAccepted(project, item) && !terms.claimed?.has(item.id))
+    .map((item) => ({ ...item, unit: terms.units?.get(item.id) }));
   const isIdle = terms.isPartial && rulings.length === 0;
   // Stored first, so that they still wait if they cannot be written.
   const notes = isIdle
@@ -56,7 +62,9 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
     notes.push(...(await ignoreNotes(project)));
   }
   const left = isKept ? readWaiting(project).items : [];
-  const count = (kind: Item['kind']): number => left.filter((item) => item.kind === kind).length;
+  const settled = settledAmong(project, left);
+  const count = (kind: Item['kind']): number =>
+    left.filter((item) => item.kind === kind && !settled.has(item.id)).length;
   return {
     files: changes.map(({ file, before }) => ({
       file: fromCwd(project, file),

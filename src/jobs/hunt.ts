@@ -11,9 +11,10 @@ import type { Model } from '../models/model.ts';
 import { pathFrom } from '../project/folders.ts';
 import { secretsOf } from '../project/secrets.ts';
 import type { Secrets } from '../secrets/index.ts';
+import { readFindingWaivers } from '../store/finding-waivers.ts';
 import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
-import { deliver } from './delivery.ts';
+import { settle } from './hunt/conclusion.ts';
 import { type Ground, openGround } from './hunt/ground.ts';
 import { HUNT_LIMITS, type HuntOptions } from './hunt/options.ts';
 import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './hunt/parties.ts';
@@ -44,6 +45,7 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   const stopper = stopperFor(options);
   // What is wrong with a file or a choice is told of before any slow work.
   readWaiting(project);
+  readFindingWaivers(project);
   if (options.write) readReceipts(project);
   const secrets = await secretsOf(project);
   const model = await openModel(project, options, stopper.signal, secrets);
@@ -68,7 +70,8 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   try {
     const studies = await study(chase, targets);
     if (studies.length > 0) result.stopped = await stopper.guard(() => pursue(chase, studies, stopper.signal));
-    await conclude(chase);
+    gather(chase);
+    await settle(chase, targets);
     return secrets.redactData({ ...result, account: model.account, durationMs: performance.now() - started });
   } finally {
     await chase.ground?.close();
@@ -164,17 +167,7 @@ function suspectsOf({ ledger, mode, seat, quarry, assumptions = [] }: HuntParty)
     }));
 }
 
-async function conclude({
-  project,
-  options,
-  model,
-  secrets,
-  result,
-  ground,
-  waves,
-  parties,
-  triaged,
-}: Chase): Promise<void> {
+function gather({ result, waves, parties, triaged }: Chase): void {
   for (const party of parties) {
     const { mode, unit, ledger, assumptions } = party;
     result.rulings.push(...ledger.rulings.map(({ seen: _, ...ruling }) => ({ ...ruling, mode, unit: unit.name })));
@@ -184,15 +177,4 @@ async function conclude({
   }
   result.notes.push(...new Set(ground?.notes));
   result.findings = triaged.map(({ finding }) => finding);
-  if (!ground || options.dryRun || options.until) return;
-
-  const { setting, changes } = ground.sitting;
-  const { targets, verdicts } = setting.findings;
-  const isWaiting = model.account.waiting.length > 0;
-  // A job that is to be resumed has to find the project as it was.
-  const write = options.write === true && result.stopped !== 'interrupted' && !isWaiting;
-  const isPartial = result.stopped !== undefined || isWaiting;
-  const terms = { targets, verdicts, choice: setting.choice, secrets, write, isPartial };
-  const { notes, ...delivery } = await deliver(project, { rulings: result.rulings, changes }, terms);
-  Object.assign(result, delivery).notes.push(...notes);
 }

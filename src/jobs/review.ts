@@ -1,11 +1,12 @@
 /** `review`: lists the tests that wait, and accepts, edits or drops them. */
 
-import { ExitCode, usageError } from '../core/errors.ts';
+import { cannotJudge, ExitCode, usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { secretsOf } from '../project/secrets.ts';
 import { type Item, readWaiting } from '../store/proposals.ts';
 import { RECEIPT_FILE } from '../store/receipts.ts';
 import { fromCwd } from './file-results.ts';
+import { settledAmong } from './findings/standing.ts';
 import type { Deed, ReviewOptions } from './review/deeds.ts';
 import { updateItems } from './review/renewing.ts';
 import { ignoreNotes } from './review/settling.ts';
@@ -16,11 +17,14 @@ import { stopperFor } from './testing.ts';
 export type ReviewAction =
   | { kind: 'list'; ids: string[] }
   | { kind: 'decide'; accept: string[]; drop: string[] }
+  | { kind: 'try'; id: string }
   | { kind: 'edit'; id: string; text: string };
 
 export interface Listed extends Item {
   /** Why it would be tried again before it is written. */
   outdated?: string;
+  /** Why it waits for no decision. Such a finding is listed only when it is asked for by its id. */
+  settled?: string;
 }
 
 /** Its paths are relative to the folder where the command ran. */
@@ -40,12 +44,26 @@ export async function review(
 ): Promise<ReviewResult> {
   const stopper = stopperFor(options);
   let deeds: Deed[] = [];
-  await stopper.guard(async () => {
+  const stopped = await stopper.guard(async () => {
     deeds = await perform(project, action, { ...options, signal: stopper.signal });
   });
+  if (stopped && action.kind === 'try' && deeds.length === 0)
+    throw cannotJudge(
+      'The run was stopped before the test had ended.',
+      'Run it again, with no or a longer --max-time.',
+    );
   const { items } = readWaiting(project);
-  const asked = action.kind === 'list' && action.ids.length > 0 ? pick(items, action.ids) : items;
-  const listed = asked.map(async (item) => ({ ...shown(project, item), outdated: await outdating(project, item) }));
+  const settled = settledAmong(project, items);
+  const asked = pick(
+    items,
+    action.kind === 'list' && action.ids.length > 0 ? action.ids : ['all', 'findings'],
+    settled,
+  );
+  const listed = asked.map(async (item) => ({
+    ...shown(project, item),
+    outdated: await outdating(project, item),
+    settled: settled.get(item.id),
+  }));
   const secrets = deeds.some(({ reason }) => reason !== undefined) ? await secretsOf(project) : undefined;
   const hasReceipts = deeds.some(({ action: done, item }) => done === 'accepted' && item.kind === 'delivered');
   return {
@@ -63,13 +81,18 @@ export async function review(
 async function perform(project: Project, action: ReviewAction, options: ReviewOptions): Promise<Deed[]> {
   if (action.kind === 'list') return [];
   const { items } = readWaiting(project);
+  const settled = settledAmong(project, items);
+  if (action.kind === 'try') {
+    const { tryAgain } = await import('./review/trying.ts');
+    return [await tryAgain(project, pick(items, [action.id], settled)[0]!, options)];
+  }
   if (action.kind === 'edit') {
     const { edit } = await import('./review/edit.ts');
-    return [await edit(project, pick(items, [action.id])[0]!, action.text, options)];
+    return [await edit(project, pick(items, [action.id], settled)[0]!, action.text, options)];
   }
 
-  const dropped = pick(items, action.drop).filter(({ id }) => !action.accept.includes(id));
-  const accepted = pick(items, action.accept).filter((item) => !dropped.includes(item));
+  const dropped = pick(items, action.drop, settled).filter(({ id }) => !action.accept.includes(id));
+  const accepted = pick(items, action.accept, settled).filter((item) => !dropped.includes(item));
   if (dropped.length > 0)
     await updateItems(project, (all) => all.filter(({ id }) => !dropped.some((one) => one.id === id)));
   const deeds = dropped.map((item): Deed => ({ item, action: 'dropped', exitCode: ExitCode.Ok }));
@@ -79,10 +102,11 @@ async function perform(project: Project, action: ReviewAction, options: ReviewOp
 }
 
 /** In the order in which they wait. */
-function pick(items: Item[], words: string[]): Item[] {
+function pick(items: Item[], words: string[], settled: ReadonlyMap<string, string>): Item[] {
   const groupOf = ({ kind }: Item): string => (kind === 'delivered' ? 'all' : 'findings');
   const unknown = words.find((word) => word !== 'all' && word !== 'findings' && !items.some(({ id }) => id === word));
-  if (unknown === undefined) return items.filter((item) => words.includes(item.id) || words.includes(groupOf(item)));
+  if (unknown === undefined)
+    return items.filter((item) => words.includes(item.id) || (words.includes(groupOf(item)) && !settled.has(item.id)));
   throw usageError(
     `No test that waits has the id ${unknown}, so nothing was done.`,
     '`testbite review --list` shows the ids.',
@@ -91,5 +115,12 @@ function pick(items: Item[], words: string[]): Item[] {
 
 function shown(project: Project, item: Item): Item {
   const mutants = item.mutants.map((aim) => ({ ...aim, file: fromCwd(project, aim.file) }));
-  return { ...item, file: fromCwd(project, item.file), mutants };
+  const near = <One extends { file: string }>(one: One): One => ({ ...one, file: fromCwd(project, one.file) });
+  const { unit, hunted } = item;
+  const facts = hunted && {
+    ...hunted,
+    requirement: hunted.requirement && near(hunted.requirement),
+    alike: hunted.alike.map(near),
+  };
+  return { ...near(item), mutants, unit: unit && near(unit), hunted: facts };
 }

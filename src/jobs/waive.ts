@@ -6,9 +6,12 @@ import type { Edit } from '../core/mutant.ts';
 import { abridged } from '../core/one-line.ts';
 import type { Project } from '../core/project.ts';
 import type { StaleWaiver } from '../core/result.ts';
+import { isFindingId } from '../core/subject-key.ts';
 import { languageOf } from '../languages/index.ts';
 import { ignoresAny } from '../project/git.ts';
 import { secretsOf } from '../project/secrets.ts';
+import { type FindingWaiver, readFindingWaivers, updateFindingWaivers } from '../store/finding-waivers.ts';
+import { huntIfLast } from '../store/last-hunt.ts';
 import type { Waiver } from '../store/waiver-format.ts';
 import { ATTRIBUTES_FILE } from '../store/line-file.ts';
 import { readWaivers, updateWaivers, WAIVER_FILE } from '../store/waivers.ts';
@@ -16,6 +19,15 @@ import { fromCwd } from './file-results.ts';
 import { followIn, isGone, shown } from './stale-waivers.ts';
 import { sourceOf } from './subjects.ts';
 import { type Choice, chooseIds, chooseUndetected } from './waive-choice.ts';
+import {
+  addingFindings,
+  findingKey,
+  type FindingPlan,
+  movingFindings,
+  pruningFindings,
+  removingFindings,
+  startingLine,
+} from './waive-findings.ts';
 import { followWaivers, keyOf } from './waivers.ts';
 
 /** The paths of `move` are relative to the folder where the command ran. */
@@ -30,6 +42,7 @@ export interface WaiveResult {
   kind: WaiveAction['kind'];
   /** Those that were added, or else removed. */
   waivers: StaleWaiver[];
+  findings: FindingWaiver[];
   notes: string[];
   warnings: string[];
   /** `.testbite`, from the folder where the command ran. */
@@ -37,6 +50,7 @@ export interface WaiveResult {
 }
 
 interface Plan {
+  findings?: FindingPlan;
   added?: Waiver[];
   removed?: Waiver[];
   notes?: string[];
@@ -48,35 +62,64 @@ const STARTING_LINE = 'waived as the starting line';
 export async function waive(project: Project, action: WaiveAction, python?: string): Promise<WaiveResult> {
   // A damaged file is told of before any slow search.
   readWaivers(project);
+  readFindingWaivers(project);
   const plan = await planFor(project, action, python);
-  const { added = [], removed = [], notes = [], warnings = [] } = (await secretsOf(project)).redactData(plan);
+  const {
+    added = [],
+    removed = [],
+    notes = [],
+    warnings = [],
+    findings = {},
+  } = (await secretsOf(project)).redactData(plan);
   const changed = added.length > 0 ? added : removed;
   if (changed.length > 0) {
     const outgoing = new Set([...removed, ...added].map(keyOf));
     await updateWaivers(project, (waivers) => [...waivers.filter((waiver) => !outgoing.has(keyOf(waiver))), ...added]);
   }
   return {
+    findings: await changeFindings(project, findings),
     kind: action.kind,
     waivers: shown(project, changed),
-    notes,
-    warnings: [...warnings, ...(await ignoreWarnings(project))],
+    notes: [...notes, ...(findings.notes ?? [])],
+    warnings: [...warnings, ...(findings.warnings ?? []), ...(await ignoreWarnings(project))],
     folder: fromCwd(project, posix.dirname(WAIVER_FILE)),
   };
 }
 
 async function planFor(project: Project, action: WaiveAction, python?: string): Promise<Plan> {
+  const all = 'ids' in action ? action.ids : [];
+  const [ids, findingIds] = [all.filter((id) => !isFindingId(id)), all.filter(isFindingId)];
   switch (action.kind) {
-    case 'add':
-      return adding(project, await chooseIds(project, action.ids, python), action.reason, 'replace');
-    case 'all':
-      return adding(project, await chooseUndetected(project, python), action.reason ?? STARTING_LINE, 'keep');
+    case 'add': {
+      const findings = addingFindings(project, findingIds, action.reason);
+      if (ids.length === 0) return { findings };
+      return { findings, ...(await adding(project, await chooseIds(project, ids, python), action.reason, 'replace')) };
+    }
+    case 'all': {
+      const [hunt, reason] = [huntIfLast(project), action.reason ?? STARTING_LINE];
+      if (hunt) return { findings: startingLine(project, hunt, reason) };
+      return adding(project, await chooseUndetected(project, python), reason, 'keep');
+    }
     case 'remove':
-      return removing(project, action.ids, python);
+      return { findings: removingFindings(project, findingIds), ...(await removing(project, ids, python)) };
     case 'prune':
-      return pruning(project, python);
+      return { findings: await pruningFindings(project, python), ...(await pruning(project, python)) };
     case 'move':
       return moving(project, action, python);
   }
+}
+
+/** Returns those that were added, or else removed. */
+async function changeFindings(project: Project, { added = [], removed = [] }: FindingPlan): Promise<FindingWaiver[]> {
+  const distinct = (some: FindingWaiver[]): FindingWaiver[] =>
+    some.filter((one, at) => some.findIndex((other) => findingKey(other) === findingKey(one)) === at);
+  const outgoing = new Set([...removed, ...added].map(findingKey));
+  if (outgoing.size > 0)
+    await updateFindingWaivers(project, (all) => [
+      ...all.filter((one) => !outgoing.has(findingKey(one))),
+      ...distinct(added),
+    ]);
+  return distinct(added.length > 0 ? added : removed).map((one) => ({ ...one, file: fromCwd(project, one.file) }));
 }
 
 /** `earlier` says what becomes of a waiver that a mutant already has. */
@@ -148,7 +191,8 @@ async function moving(project: Project, paths: { from: string; to: string }, pyt
       added.push({ ...waiver, file, id });
     }
   }
-  if (added.length > 0) return { added, removed };
+  const findings = await movingFindings(project, paths, python);
+  if (added.length > 0 || findings.added?.length) return { added, removed, findings };
   throw usageError(
     `No waiver of ${paths.from} fits the code in ${paths.to}.`,
     'Move the code first. Then give the path that it had, and the path that it has now.',

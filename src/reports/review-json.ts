@@ -2,20 +2,44 @@
 
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { ReviewResult } from '../jobs/review.ts';
+import type { Item } from '../store/proposals.ts';
+import { requirementJson } from './finding-rows.ts';
 import { printJson } from './plain.ts';
 
 export function reviewJson({ deeds, waiting, notes }: ReviewResult): string {
   return printJson({
     testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
-    done: deeds.map(({ item: { id, kind, name, file }, action, outcome, reason, remedy, finding }) => {
-      return { id, action, kind, name, file, outcome, reason, remedy, finding };
+    done: deeds.map(({ item: { id, kind, name, file }, action, outcome, reason, remedy, finding, seen }) => {
+      return { id, action, kind, name, file, outcome, reason, remedy, finding, ...seen };
     }),
-    waiting: waiting.map(({ id, kind, name, file, sentence, text, mutants, failure, outdated, attempt }) => {
-      const kills = (kind === 'delivered' ? mutants : []).map(({ id, file, line, column, original, replacement }) => {
-        return { id, file, line, column, original, replacement };
-      });
-      return { id, kind, name, file, sentence, text, kills, failure, outdated, edit: attempt };
-    }),
+    waiting: waiting.map(
+      ({ id, kind, name, file, sentence, text, mutants, failure, outdated, attempt, unit, hunted, settled }) => {
+        const kills = (kind === 'delivered' ? mutants : []).map(({ id, file, line, column, original, replacement }) => {
+          return { id, file, line, column, original, replacement };
+        });
+        return {
+          id,
+          kind,
+          name,
+          file,
+          sentence,
+          text,
+          kills,
+          failure,
+          outdated,
+          edit: attempt,
+          unit,
+          settled,
+          ...(hunted && huntedJson(hunted)),
+        };
+      },
+    ),
     notes,
   });
+}
+
+function huntedJson(hunted: NonNullable<Item['hunted']>): object {
+  const { requirement, expected, actual, counterexample, confidence, doubts, plainTest, alike, isLapsed } = hunted;
+  const facts = { expected, actual, counterexample, confidence, doubts, plainTest, alike };
+  return { requirement: requirementJson(requirement), ...facts, lapsed: isLapsed || undefined };
 }

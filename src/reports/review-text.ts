@@ -3,6 +3,7 @@
 import type { Listed, ReviewResult } from '../jobs/review.ts';
 import type { Deed } from '../jobs/review/deeds.ts';
 import { diff } from './diff.ts';
+import { findingRows, row } from './finding-rows.ts';
 import { groupBy } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -10,7 +11,7 @@ import { place, plural } from './words.ts';
 
 const MOST_KILLS = 3;
 const READ = 'A kill shows that a test is sensitive, not that the behaviour is intended. Read each sentence.';
-const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` proposes tests.';
+const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
 
 export function waitingText({ waiting }: ReviewResult, options: TextOptions): string {
   if (waiting.length === 0) return page([[NOTHING_WAITS]]);
@@ -21,6 +22,7 @@ export function waitingText({ waiting }: ReviewResult, options: TextOptions): st
     ['--accept ID...', 'add tests to the project; `all` is every delivered test'],
     ['--edit ID --from FILE', 'try your own text in the place of one'],
     ['--drop ID...', 'forget them'],
+    ...(findings.length > 0 ? [['--try ID', "run a finding's test on the present code"]] : []),
   ].map(([flags, help]) => `testbite review ${flags!.padEnd(22)} ${help}`);
   if (findings.length > 0) steps.push('An accepted finding is marked as an expected failure, until the code is fixed.');
   return page([
@@ -36,6 +38,43 @@ export function deedsText(result: ReviewResult, options: TextOptions): string {
   const idle =
     deeds.length === 0 ? ['Nothing to do. `all` means the delivered tests, and `findings` the findings.'] : [];
   return page([idle, deedLines(deeds, options), closingLines(result)]);
+}
+
+export function triedText({ deeds }: ReviewResult, options: TextOptions): string {
+  const [{ item, action, reason, seen }] = deeds as [Deed];
+  const { id, kind, sentence, text, hunted } = item;
+  const facts = [
+    ...codeLines(text, options),
+    ...findingRows({ requirement: hunted?.requirement, ...seen }, options),
+    ...row('Failure', reason, options),
+  ];
+  const advice =
+    hunted?.acceptedIn !== undefined
+      ? ' If the project has it as an expected failure, remove that mark.'
+      : kind === 'finding'
+        ? ` To keep it as a test: testbite review --accept ${id}`
+        : '';
+  const verdict =
+    action === 'fails'
+      ? paint('red', 'It fails on the present code.', options)
+      : paint('green', 'It passes on the present code.', options) + advice;
+  return page([[`${paint('bold', id, options)}  ${visible(sentence)}`, ...indent(facts)], [verdict]]);
+}
+
+function huntedLines({ hunted, unit, settled }: Listed, options: TextOptions): string[] {
+  if (!hunted || !unit) return [];
+  const { alike, isLapsed } = hunted;
+  const remarks = [
+    ...(isLapsed ? ['Its requirement has changed or is gone. Drop it, unless the test is still right.'] : []),
+    ...(settled === undefined ? [] : messageLines(`It is ${settled}`)),
+  ];
+  return [
+    ...row('Unit', `${unit.name} in ${unit.file}`, options),
+    ...findingRows(hunted, options),
+    ...row('Also fails', alike.map(({ name }) => name).join('\n') || undefined, options),
+    ...(options.verbose ? alike.flatMap(({ text }) => ['', ...codeLines(text, options)]) : []),
+    ...remarks.map((line) => paint('yellow', line, options)),
+  ];
 }
 
 export function itemLines(item: Listed, options: TextOptions): string[] {
@@ -54,6 +93,7 @@ export function itemLines(item: Listed, options: TextOptions): string[] {
       ...kills,
       ...hiddenNote(kind === 'delivered' ? mutants.length - shown.length : 0, options),
       ...(failure === undefined ? [] : messageLines(failure).map((line) => paint('red', line, options))),
+      ...huntedLines(item, options),
       ...(outdated === undefined ? [] : [paint('yellow', `${visible(outdated)}. Accepting tries it again.`, options)]),
       ...edit.map((line) => paint('yellow', line, options)),
       ...(attempt && options.verbose ? codeLines(attempt.text, options) : []),
@@ -86,11 +126,16 @@ function fateOf({
   remedy,
   finding,
   isEdit,
+  isFixed,
 }: Deed): [title: string, ...details: string[]] {
   const file = visible(item.file);
   if (action === 'dropped') return ['Dropped'];
+  if (action === 'edited' && item.kind === 'finding')
+    return ['Your edit fails too, and is now the test of this finding', reason!];
   if (action === 'edited') return ['Your edit is delivered, and waits to be accepted', `delivered: ${reason}`];
-  if (action === 'accepted' && item.kind === 'finding') return [`Added to ${file}, as an expected failure`];
+  const how = isFixed ? 'a plain test, since it passes now' : 'an expected failure';
+  if (action === 'accepted' && item.kind === 'finding')
+    return [`Added to ${file}, as ${how}`, ...(reason ? [reason] : [])];
   if (action === 'accepted') return [`${outcome ? 'Proved again, and added' : 'Added'} to ${file}`];
   const advice = remedy === undefined ? [] : [remedy];
   if (!isEdit) return ['Not accepted', reason!, ...advice];

@@ -18,11 +18,17 @@ const WORDS: Record<WaiveResult['kind'], typeof WAIVED> = {
   move: { verb: 'Moved', noun: 'waiver', nothing: 'Nothing to move.' },
 };
 
-export function waiveText({ kind, waivers, notes, folder }: WaiveResult, options: TextOptions): string {
+export function waiveText({ kind, waivers, findings, notes, folder }: WaiveResult, options: TextOptions): string {
   const { verb, noun, nothing } = WORDS[kind];
-  if (waivers.length === 0) return page([[nothing], notes.map(visible)]);
+  const lines = findings.map(({ file, id, unit, requirement, sentence, reason }) => {
+    const about = messageLines(`${unit}: "${requirement ?? sentence}"  (${reason})`).join(' ');
+    return `${paint('cyan', visible(file), options)}  ${paint('dim', visible(id), options)}  ${about}`;
+  });
+  const title = noun === 'mutant' ? plural(findings.length, 'finding') : `${plural(findings.length, noun)} of findings`;
+  if (waivers.length + findings.length === 0) return page([[nothing], notes.map(visible)]);
   return page([
     waiverSection(`${verb} ${plural(waivers.length, noun)}`, waivers, options),
+    section(`${verb} ${title}`, lines, options),
     [...notes.map(visible), `Commit ${visible(folder)}/ to share this.`],
   ]);
 }

@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   lstatSync,
@@ -63,6 +64,16 @@ export async function writeChanges(project: Project, plan: () => Change[] | Prom
     }
     earlier = outdated;
   }
+}
+
+/** Adds what `more` makes of the file's text, while no other testbite writes. What the file holds is never written again. */
+export function appendTo(project: Project, file: string, more: (text: string) => string): Promise<void> {
+  const path = join(project.root, file);
+  return whileLocked(project, () => {
+    prepare(project, path);
+    const added = more(existsSync(path) ? readFileSync(path, 'utf8') : '');
+    if (added !== '') appendFileSync(path, added);
+  });
 }
 
 /** Whether the way to a path, which need not exist, leaves the project or ends in a link. */

@@ -7,6 +7,8 @@ import { type Change, currentText } from './changes.ts';
 
 export const ATTRIBUTES_FILE = '.testbite/.gitattributes';
 
+/** All get their rule at once, so that two branches that each start a different one write the same rules. */
+const SHARED_FILES = ['waivers.jsonl', 'receipts.jsonl', 'catches.jsonl'];
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7}|\|{7})/;
 /** What JSON lets through, though it would end a line in an editor, or reorder or hide text in a review. */
 const DECEPTIVE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\uFEFF]/gu;
@@ -59,13 +61,18 @@ export function sharedChanges<Entry>(
   update: (entries: Entry[]) => Entry[],
 ): Change[] {
   const lines = readLines(project, format);
-  const change = lines.changeTo(update(lines.entries));
-  const name = posix.basename(format.file);
+  return [lines.changeTo(update(lines.entries)), ...unionChanges(project, format.file)];
+}
+
+/** None when the file has a rule for merges. */
+export function unionChanges(project: Project, file: string): Change[] {
+  const name = posix.basename(file);
   const before = currentText(project, ATTRIBUTES_FILE);
   const isRule = (line: string): boolean => /^\/?(\S+)\s.*\bmerge\b/.exec(line)?.[1] === name;
-  if (before?.split('\n').some(isRule)) return [change];
-  const text = `${(before ?? '').replace(/(?<=[^\n])$/, '\n')}${name} merge=union\n`;
-  return [change, { file: ATTRIBUTES_FILE, before, text }];
+  if (before?.split('\n').some(isRule)) return [];
+  const rules = (before === undefined ? SHARED_FILES : [name]).map((one) => `${one} merge=union\n`);
+  const text = (before ?? '').replace(/(?<=[^\n])$/, '\n') + rules.join('');
+  return [{ file: ATTRIBUTES_FILE, before, text }];
 }
 
 /** `name` is the file as the user is told of it. Throws a `UserError` unless every line can be kept. */
@@ -106,9 +113,13 @@ export function parseLines<Entry>(format: LineFormat<Entry>, text: string, name:
 
 /** Sorted, and with no line twice, so that the same entries always give the same text. */
 export function printLines<Entry>(format: LineFormat<Entry>, { entries, others, lineEnd }: LineFile<Entry>): string {
-  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const lines = entries.map((entry) => JSON.stringify(entry).replaceAll(DECEPTIVE, escaped));
+  const lines = entries.map(printLine);
   return [JSON.stringify(headerOf(format)), ...new Set([...lines, ...others].toSorted()), ''].join(lineEnd);
+}
+
+export function printLine(entry: unknown): string {
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(entry).replaceAll(DECEPTIVE, escaped);
 }
 
 function headerOf({ file, version }: LineFormat<unknown>): Fields {

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { digestOf } from '../core/digest.ts';
+import { AUTHORITY } from '../core/finding.ts';
 import type { Project } from '../core/project.ts';
 import { type Change, currentText } from './changes.ts';
 import { type LineFormat, readLines } from './line-file.ts';
@@ -13,10 +14,46 @@ const IGNORE_FILE = '.testbite/local/.gitignore';
 /** A mutant as a receipt has it, with the whole lines that it touches. */
 const aim = kill.extend({ line: z.int(), column: z.int(), before: z.string(), after: z.string() });
 
+export const unit = z.object({ file: plainPath, name: z.string() });
+export const requirement = z.object({
+  id: z.string(),
+  text: z.string(),
+  context: z.string().optional(),
+  origin: z.enum(Object.keys(AUTHORITY) as (keyof typeof AUTHORITY)[]),
+  file: z.string(),
+  line: z.int(),
+});
+const failingTest = z.object({
+  name: z.string(),
+  sentence: z.string(),
+  file: plainPath,
+  text: z.string(),
+  failure: z.string(),
+});
+
+/** What triage has made of a failing test. */
+const hunted = z.looseObject({
+  requirement: requirement.optional(),
+  fingerprint: z.string(),
+  specs: z.array(z.string()),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+  counterexample: z.string().optional(),
+  confidence: z.number(),
+  doubts: z.array(z.string()),
+  plainTest: z.object({ name: z.string(), text: z.string() }).optional(),
+  /** Further tests that fail for its cause, or that an earlier hunt wrote for its requirement. */
+  alike: z.array(failingTest),
+  /** The test file that has it as an expected failure. */
+  acceptedIn: plainPath.optional(),
+  /** Its requirement has changed since. */
+  isLapsed: z.boolean().optional(),
+});
+
 /** One test. Fields that a later testbite has added are kept. */
 const item = z.looseObject({
   kind: z.enum(['delivered', 'finding']),
-  id: z.string().regex(/^[\da-f]{8}$/),
+  id: z.string().regex(/^[\da-f]{8}(?:-\d+)?$/),
   order: z.int(),
   file: plainPath,
   name: z.string().min(1),
@@ -40,6 +77,9 @@ const item = z.looseObject({
     python: z.string().optional(),
     tests: z.array(z.string()).optional(),
   }),
+  /** Set for the tests of a hunt. */
+  unit: unit.optional(),
+  hunted: hunted.optional(),
   /** The text is the user's own. */
   isEdited: z.boolean().optional(),
   /** The user's latest text, where that did not take the test's place. */
@@ -59,6 +99,7 @@ const sheet = z.object({
 });
 
 export type Aim = z.infer<typeof aim>;
+export type FailingTest = z.infer<typeof failingTest>;
 export type Item = z.infer<typeof item>;
 export type Sheet = z.infer<typeof sheet>;
 
@@ -76,7 +117,7 @@ const PROPOSALS: LineFormat<Item | Sheet> = {
   file: PROPOSAL_FILE,
   version: 1,
   noun: 'proposal',
-  remedy: 'Delete that line, or the file. `testbite harden` proposes its tests again.',
+  remedy: 'Delete that line, or the file. `testbite harden` or `hunt` proposes its tests again.',
   kinds: ['delivered', 'finding', 'sheet'],
   read: (fields) => (fields.kind === 'sheet' ? readAs(sheet, fields) : readAs(item, fields)),
 };

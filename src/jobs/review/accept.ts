@@ -30,7 +30,8 @@ export async function accept(project: Project, items: Item[], options: ReviewOpt
   const outdated = tests.filter(({ id }) => deeds.get(id)!.isOutdated);
   for (const own of groupsOf(outdated, ({ file, job }) => JSON.stringify([file, job])))
     await attempt(own, proveAndWrite);
-  for (const finding of fit.filter(({ kind }) => kind === 'finding')) await attempt([finding], proveAndWrite);
+  for (const finding of fit.filter(({ kind }) => kind === 'finding'))
+    await attempt([finding], finding.unit ? (await import('./accept-hunted.ts')).acceptHunted : proveAndWrite);
   return items.map(({ id }) => deeds.get(id)!);
 }
 
@@ -40,7 +41,7 @@ function groupsOf(items: Item[], keyOf: (item: Item) => string): Item[][] {
   return [...groups.values()];
 }
 
-function refusalOf(project: Project, item: Item): Deed | undefined {
+export function refusalOf(project: Project, item: Item): Deed | undefined {
   const fault = misplacement(project, item);
   if (fault) return kept(item, fault, { remedy: 'Drop it. `testbite harden --write` finds a place for itself.' });
   if (!hasMask(item.text)) return undefined;

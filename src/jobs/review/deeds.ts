@@ -13,8 +13,12 @@ export interface ReviewOptions extends JobOptions {
 
 export interface Deed {
   item: Item;
-  /** An item that is `kept` waits as before: it could not be accepted, or its edit was not delivered. */
-  action: 'accepted' | 'dropped' | 'edited' | 'kept';
+  /** An item that is `kept` waits as before: it could not be accepted, or its edit was not delivered. `--try` gives the last two. */
+  action: 'accepted' | 'dropped' | 'edited' | 'kept' | 'fails' | 'passes';
+  /** What the test that `fails` has shown just now. */
+  seen?: { expected?: string; actual?: string; counterexample?: string };
+  /** A finding was accepted as a plain test, since it passes now. */
+  isFixed?: boolean;
   /** Set when it was tried again. */
   outcome?: Outcome;
   reason?: string;

@@ -5,10 +5,11 @@ import type { Project } from '../../core/project.ts';
 import { secretsOf } from '../../project/secrets.ts';
 import { hasMask, type Secrets } from '../../secrets/index.ts';
 import { currentText } from '../../store/changes.ts';
-import type { Item } from '../../store/proposals.ts';
+import type { Item, Sheet } from '../../store/proposals.ts';
 import type { DraftTest, Unreadable } from '../../trial/drafts/draft.ts';
 import { draftOfFile } from '../../trial/drafts/index.ts';
 import type { Outcome } from '../../trial/proposal.ts';
+import { ledBy, testsOf } from '../findings/keeping.ts';
 import { type Deed, kept, orKept, type ReviewOptions } from './deeds.ts';
 import { idOf } from './items.ts';
 import { successorsOf, updateItems } from './renewing.ts';
@@ -39,6 +40,7 @@ export async function edit(project: Project, item: Item, given: string, options:
     if (!successor) return [await note(outcome, reason)];
 
     const own = { ...successor, isEdited: item.isEdited || text !== item.text, attempt: undefined };
+    if (item.hunted) return [await editHunted(project, item, own, { outcome, reason }, retried.waiting.sheets)];
     if (outcome === 'delivered' || text === item.text) {
       await updateItems(project, (items) => withItem(items, item, () => own), retried.waiting.sheets);
       if (outcome !== 'delivered') return [kept(own, own.failure!, { outcome })];
@@ -51,6 +53,28 @@ export async function edit(project: Project, item: Item, given: string, options:
     return [kept(item, finding.failure!, { outcome, finding: finding.id })];
   });
   return { ...deed!, isEdit: true };
+}
+
+/** A text that still fails leads the finding, and the earlier one is kept with it. One that is delivered gets an id of its own. */
+async function editHunted(
+  project: Project,
+  item: Item,
+  own: Item,
+  verdict: { outcome: Outcome; reason: string },
+  sheets: Sheet[],
+): Promise<Deed> {
+  const earlier = testsOf(item).filter(({ text }) => text !== own.text);
+  const { isEdited } = own;
+  const cleared = { ...item, attempt: undefined };
+  const isDelivered = own.kind === 'delivered';
+  const next = isDelivered
+    ? { ...own, id: idOf(own), hunted: undefined }
+    : ledBy({ ...cleared, isEdited }, [testsOf(own)[0]!, ...earlier])!;
+  const heir = isDelivered ? ledBy({ ...cleared, isEdited: undefined }, testsOf(item).slice(1)) : undefined;
+  const replaced = (items: Item[]): Item[] =>
+    items.flatMap((one) => (one.id === item.id && isDelivered ? (heir ?? []) : one));
+  await updateItems(project, (items) => withItem(replaced(items), next, () => next), sheets);
+  return { item: next, action: 'edited', ...verdict, exitCode: ExitCode.Ok };
 }
 
 /** Another review may have taken the item, and the user's text has to stay somewhere. */
@@ -81,7 +105,7 @@ async function onlyTestOf(
 ): Promise<DraftTest | Unreadable> {
   const placing = await placingFor(project, item, options);
   const [aim] = item.mutants;
-  const subject = aim?.within === undefined ? undefined : { file: aim.file, name: aim.within };
+  const subject = item.unit ?? (aim?.within === undefined ? undefined : { file: aim.file, name: aim.within });
   const draft = await draftOfFile(text, { ...placing, subject });
   if ('fault' in draft) return draft;
   const [test, second] = draft.tests;

@@ -39,9 +39,7 @@ export async function waitingOf(project: Project, made: Yield, grounds: Grounds)
   if (kept.length === 0) return { items: [], sheets: [] };
   const secrets = grounds.secrets ?? (await secretsOf(project));
   const sheets = made.changes.flatMap((change) => sheetOf(change, kept, secrets));
-  const { runner, python, tests } = choice;
-  const testCommand = choice.testCommand && secrets.redact(choice.testCommand);
-  const job = { folder: relative(project.root, project.cwd) || undefined, runner, testCommand, python, tests };
+  const job = jobOf(project, choice, secrets);
   const masked = new Map<string, string>();
   const maskedSource = (file: string): string =>
     once(masked, file, () => secrets.redact(targets.get(file)!.source.text, file));
@@ -73,6 +71,12 @@ export async function waitingOf(project: Project, made: Yield, grounds: Grounds)
     };
   });
   return { items: await Promise.all(items), sheets };
+}
+
+export function jobOf(project: Project, choice: TestChoice, secrets: Secrets): Item['job'] {
+  const { runner, python, tests } = choice;
+  const testCommand = choice.testCommand && secrets.redact(choice.testCommand);
+  return { folder: relative(project.root, project.cwd) || undefined, runner, testCommand, python, tests };
 }
 
 /** A later job may put the same test in another file of the folder. */

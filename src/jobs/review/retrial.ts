@@ -34,6 +34,7 @@ export interface Retried {
 
 /** The items share a job and a file. With `marks`, a first item that still fails is also tried as an expected failure. */
 export async function retry(from: Project, items: Item[], options: ReviewOptions, marks = false): Promise<Retried> {
+  if (items.every(({ unit }) => unit)) return (await import('./seating.ts')).retryAsHunted(from, items, options);
   const [{ file, job }] = items as [Item];
   const project = await projectOf(from, job);
   const choice = choiceOf(project, from, job, options);

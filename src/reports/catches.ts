@@ -1,0 +1,40 @@
+/** The log of catches, as text and as JSON. */
+
+import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
+import type { CatchesResult } from '../jobs/catches.ts';
+import { findingRows, requirementJson, row } from './finding-rows.ts';
+import { printJson, visible } from './plain.ts';
+import { indent, page, paint, type TextOptions } from './style.ts';
+
+const EMPTY = 'No catches yet. `testbite hunt` logs each finding that reaches its gate, or a confidence of 0.8.';
+
+export function catchesText({ catches, file, notes }: CatchesResult, options: TextOptions): string {
+  const entries = catches.map((one) => {
+    const { date, id, unit, sentence, failure, expected, model, commit } = one;
+    const title = paint('cyan', visible(`${unit.name} in ${unit.file}`), options);
+    return [
+      `${date.slice(0, 10)}  ${title}  ${paint('dim', visible(id), options)}`,
+      ...indent([
+        ...row('Test', sentence, options),
+        ...row('Failure', expected === undefined || options.verbose ? failure : undefined, options),
+        ...findingRows(one, options),
+        ...row('Found by', commit === null ? model : `${model}, at ${commit.slice(0, 10)}`, options),
+      ]),
+    ];
+  });
+  const count = `${catches.length} ${catches.length === 1 ? 'catch' : 'catches'} in ${visible(file)}.`;
+  return page([...entries, [catches.length > 0 ? count : EMPTY, ...notes.map(visible)]]);
+}
+
+export function catchesJson({ catches, notes }: CatchesResult): string {
+  return printJson({
+    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    catches: catches.map((one) => ({
+      ...one,
+      key: undefined,
+      fingerprint: undefined,
+      requirement: requirementJson(one.requirement),
+    })),
+    notes,
+  });
+}

@@ -1,0 +1,44 @@
+/** The facts of a stored finding, as labelled rows. */
+
+import type { Requirement } from '../core/finding.ts';
+import { messageLines } from './plain.ts';
+import { capped, hiddenNote, type TextOptions } from './style.ts';
+
+const MOST_LINES = 8;
+
+export interface Shown {
+  requirement?: Requirement;
+  counterexample?: string;
+  expected?: string;
+  actual?: string;
+  confidence?: number;
+  doubts?: string[];
+}
+
+export function findingRows(facts: Shown, options: TextOptions): string[] {
+  const { requirement, counterexample, expected, actual, confidence, doubts = [] } = facts;
+  // Rounded down, so that it never seems to reach a gate that it missed.
+  const share = confidence === undefined ? undefined : [Math.floor(confidence * 100 + 1e-9) / 100, ...doubts];
+  return [
+    ...row('Violates', requirement && `${requirement.file}:${requirement.line}: "${requirement.text}"`, options),
+    ...row('Input', counterexample, options),
+    ...row('Expected', expected, options),
+    ...row('Actual', actual, options),
+    ...row('Confidence', share?.join('\n'), options),
+  ];
+}
+
+export function row(label: string, text: string | undefined, options: TextOptions): string[] {
+  const lines = text === undefined ? [] : messageLines(text);
+  const kept = capped(lines, MOST_LINES, options);
+  return [...kept, ...hiddenNote(lines.length - kept.length, options)].map(
+    (line, at) => (at === 0 ? label : '').padEnd(12) + line,
+  );
+}
+
+/** As the JSON of `hunt` has it. */
+export function requirementJson(requirement: Requirement | undefined): object | null {
+  if (!requirement) return null;
+  const { file, line, ...rest } = requirement;
+  return { ...rest, source: `${file}:${line}` };
+}
