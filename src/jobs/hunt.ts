@@ -167,7 +167,7 @@ function suspectsOf({ ledger, mode, seat, quarry, assumptions = [] }: HuntParty)
     }));
 }
 
-function gather({ result, waves, parties, triaged }: Chase): void {
+function gather({ result, ground, waves, parties, triaged }: Chase): void {
   for (const party of parties) {
     const { mode, unit, ledger, assumptions } = party;
     result.rulings.push(...ledger.rulings.map(({ seen: _, ...ruling }) => ({ ...ruling, mode, unit: unit.name })));

@@ -29,7 +29,7 @@ export function withRequirement({ file, text }: Source, name: string, cited: Req
   const lines = text.split(/\r?\n/);
   const tagAt = lines.findIndex((line) => COMMENT.test(line) && /\btestbite:/i.test(line));
   let at = tagAt === -1 ? lines.findLastIndex((line) => hasTest({ file, text: line }, name)) : tagAt;
-  while (tagAt === -1 && at > 0 && /^\s*(?:@|(?:test|it)[\w.]*\($)/.test(lines[at - 1]!)) at--;
+  if (tagAt === -1) while (at > 0 && /^\s*(?:@|(?:test|it)[\w.]*\($)/.test(lines[at - 1]!)) at--;
   // Only a line that starts a test is sure to lie outside every string and decorator.
   if (tagAt === -1 && !/^\s*(?:@|(?:async )?def |(?:test|it)\b)/.test(lines[at] ?? '')) at = 0;
   const lead = `${/^\s*/.exec(lines[at]!)![0]}${file.endsWith('.py') ? '#' : '//'} `;
