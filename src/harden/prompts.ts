@@ -50,6 +50,7 @@ export function testPrompt(brief: Brief, gaps: Gap[], earlier: Ruling[], mostTes
       `Write at most ${mostTests} ${mostTests === 1 ? 'test' : 'tests'}. One test may kill several mutants.`,
       ...(mode === 'property' ? propertyRules(brief) : EXAMPLE_RULES),
       'Expect what the code is meant to do, going by its names, comments and callers. If it does something else, keep the right expectation: a failing test is reported as a possible bug.',
+      "With the edit, a test must fail in an assertion or by an error that the code throws. An error in the test's own line does not count, so assert that a value is there before you use it.",
       'Some mutants change nothing that a caller could see. Write no test for those. If that is all of them, say so in one sentence, with no code.',
       ...commonRules(brief),
     ]),
