@@ -35,14 +35,15 @@ export interface DetectedSuites extends Suites {
 export function commandSuites(
   { root }: Project,
   dir: string,
-  command: string,
+  { shown, run = shown }: { shown: string; run?: string },
   tests: string[],
   python: Interpreter,
 ): Suites {
-  const step = shellStep(
-    { command, env: pytestPlugin() },
-    tests.map((path) => relative(dir, path) || '.'),
-  );
+  const paths = tests.map((path) => relative(dir, path) || '.');
+  const step = {
+    ...shellStep({ command: run, env: pytestPlugin() }, paths),
+    shown: shellStep({ command: shown, env: {} }, paths).shown,
+  };
   return {
     reference: referenceSuite(relative(root, dir), [], [{ ...step, python }]),
     command: step.shown,

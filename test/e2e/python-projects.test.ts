@@ -55,6 +55,10 @@ test('a coverage threshold is off under --test-command too', async (context) => 
   };
   const made = pythonProject(context, files, 'python-9');
   const mutants = await made.check('calc.py:2', '--test-command', 'pytest -q');
+  // By its path, the command names its environment too.
+  const command = `"${made.env.VIRTUAL_ENV}/bin/python" -m pytest -q`;
+  delete made.env.VIRTUAL_ENV;
+  expect(await made.check('calc.py:2', '--test-command', command)).toEqual(mutants);
   expect(mutants.map(({ status }) => status)).toEqual(['Survived']);
 });
 

@@ -6,6 +6,7 @@ import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import type { Suites } from '../../core/runner.ts';
+import { environmentIn } from '../../project/python/command.ts';
 import { testFilesIn } from '../../project/python/folders.ts';
 import { hasTests, pythonPackageOf, pythonTestsOf } from '../../project/python/index.ts';
 import {
@@ -64,11 +65,14 @@ export class PythonLineups {
     const project = this.#project;
     const own = ownChoice(project, this.#choice, pkg);
     const { testCommand, runner } = own ?? this.#choice;
-    const found = await pythonPackageOf(project, file, this.#choice.python);
-    const dir = testCommand === undefined ? found.dir : own ? pkg.path : project.cwd;
+    const commandDir = own ? pkg.path : project.cwd;
+    const named = testCommand === undefined ? undefined : environmentIn(testCommand, commandDir);
+    const found = await pythonPackageOf(project, file, named?.python ?? this.#choice.python);
+    const dir = testCommand === undefined ? found.dir : commandDir;
     const detect = (): Suites[] => {
       const paths = namedTestsIn(project, this.#choice, dir, true) ?? [];
-      if (testCommand !== undefined) return [commandSuites(project, dir, testCommand, paths, found.interpreter)];
+      if (testCommand !== undefined)
+        return [commandSuites(project, dir, { shown: testCommand, run: named?.command }, paths, found.interpreter)];
       const tests = pythonTestsOf(found, PYTHON_RUNNERS.includes(runner ?? '') ? runner : undefined);
       return [pythonSuites(project, found, tests, { paths, onlyReference: runner === REFERENCE })];
     };
