@@ -13,7 +13,7 @@ const SHORTEST_END = 4;
 /** Of a longer value, which is data rather than a key, only the two ends are kept. */
 const LONGEST = 512;
 const HASH_BITS = 18;
-const ELLIPSIS = /…|\.{3}/g;
+const ELLIPSIS = /…|"?\.{3}/g;
 
 export class KnownValues {
   readonly #values = new Set<string>();
@@ -63,10 +63,12 @@ export class KnownValues {
   /** The `Password` of `MyPassword77` is also a word of the code, and tells nothing. */
   #isTelling(text: string, { start, end }: Span): boolean {
     const run = text.slice(start, end);
-    const [before, after] = [text.slice(Math.max(0, start - 3), start), text.slice(end, end + 3)];
+    const [before, after] = [text.slice(Math.max(0, start - 3), start), text.slice(end, end + 4)];
     if (this.#values.has(run)) return !/^[A-Za-z]{1,11}$|^\d+$/.test(run) || standsAlone(run, before, after);
     if (isOrderly(run)) return false;
-    if (/^(?:…|\.{3})/.test(after) || /(?:…|['"\w]\.{3})$/.test(text.slice(Math.max(0, start - 4), start))) return true;
+    // `JSON.parse` puts its ellipses outside the quotes.
+    if (/^"?(?:…|\.{3})/.test(after) || /(?:…|['"\w]\.{3}|\.{3}")$/.test(text.slice(Math.max(0, start - 4), start)))
+      return true;
     if (run.length >= TELLING_FRAGMENT) return true;
     return (
       run.length >= SHORTEST_FRAGMENT &&

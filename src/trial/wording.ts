@@ -11,9 +11,13 @@ const LONGEST_CODE = 160;
 /** What property testers say of their own search, and what diffs and summaries say of nothing. */
 const NOISE =
   /^(?:\{ seed: |Shrunk \d+ time|Hint: |Stack trace: |You can reproduce |Explanation:|These lines were always|Node\.js v\d|[-+] (?:Expected|Received)\b|\+ actual - expected|\+ expected - actual|Use -v to get|Ignored nodes: |\+ +(?:where|and) <)/;
+/** It lists the runner's own files, wherever they are installed. */
+const REQUIRE_STACK = /\s*Require stack:(?:\s+- .*)*/g;
 const COUNTEREXAMPLE = /^(?:Counterexample: .*|(?:Falsifying|Failing) (?:explicit )?(?:example|test case): [^]*?\)$)/m;
 const PASSING: [RegExp, string][] = [
   [/ after \d+ tests\b/g, ''],
+  // Packages may be installed outside the project.
+  [/(?<![\w.~$/:-])\/(?:[^\s'"`():]+\/)?(?=(?:node_modules|site-packages|lib\/python[\d.]+)\/)/g, '…/'],
   [/\b0x[\da-f]{6,}\b/gi, '0x…'],
   [/\b(id=')\d{6,}'/g, "$1…'"],
   [/(\$TMPDIR|(?<![\w.])\/tmp)\/[^\s'"`:)]+/g, '$1/…'],
@@ -36,16 +40,24 @@ export function describe(failure: Failure, test: TestFile): string {
   const details = [
     example && inOneLine(example),
     origin !== undefined && origin !== test.file && `thrown in ${origin}`,
-    place && `at \`${place.code.slice(0, LONGEST_CODE)}\``,
+    place && `at \`${cut(place.code, LONGEST_CODE)}\``,
   ];
   return [said, ...details].filter(Boolean).join('; ');
 }
 
 export function inOneLine(text: string): string {
-  const lines = stripVTControlCharacters(text).split(/\s*\n\s*/);
+  const lines = stripVTControlCharacters(text)
+    .replaceAll(REQUIRE_STACK, '')
+    .split(/\s*\n\s*/);
   const telling = lines.map((line) => line.trim()).filter((line) => line !== '' && !NOISE.test(line));
   const joined = telling.slice(0, MOST_LINES).join(' ');
-  return PASSING.reduce((left, [pattern, mask]) => left.replaceAll(pattern, mask), joined).slice(0, LONGEST);
+  const steady = PASSING.reduce((left, [pattern, mask]) => left.replaceAll(pattern, mask), joined);
+  return cut(steady, LONGEST);
+}
+
+/** The start of a secret is masked only before an ellipsis. */
+function cut(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
 }
 
 /** What two runs both said: the words that differ, such as a time or a random name, are left out. */

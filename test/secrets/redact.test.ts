@@ -105,6 +105,7 @@ describe('a value that was learned', () => {
     [`expected '«${WORD}»' to be ''`],
     [`- «${WORD}»\n+ other`],
     [`expected '«hunter»…' to be`],
+    [`Unexpected token 'h', "«hunter»"... is not valid JSON, nor is "a «Tr0u»"...`],
     [`assert '«Tr0u»...«word»' == ''`],
     [`sliced to «0ub4dorAnd»`],
     [`logs in with «q7velvet42» and «p@ss77word»`],

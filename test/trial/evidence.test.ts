@@ -74,6 +74,13 @@ test.for<[string, Partial<Run>]>([
 test('words a failure the same way each time', () => {
   const said = '\u001B[31mno\u001B[39m <A at 0x7f12ab34cd56> /tmp/x1/y localhost:41234 pid 77 in 0.31s';
   expect(inOneLine(said)).toBe('no <A at 0x…> /tmp/… localhost:… pid … in …');
+  expect(inOneLine("Cannot find module './a'\nRequire stack:\n- t.js\n- /opt/mocha.js")).toBe(
+    "Cannot find module './a'",
+  );
+  expect(
+    inOneLine("no 'x' in (/opt/env/lib/python3.12/site-packages/a.py), '/srv/node_modules/b', c/node_modules/d"),
+  ).toBe("no 'x' in (…/site-packages/a.py), '…/node_modules/b', c/node_modules/d");
+  expect(inOneLine('x'.repeat(600))).toMatch(/^x{500}…$/);
   expect(commonTo('got id-4f2 for 3', 'got id-a91 for 3')).toBe('got … for 3');
   expect(commonTo('got a b, then 3', 'got c, then 3')).toBe('got …, then 3');
 });
