@@ -61,7 +61,7 @@ export class Commission {
       ...this.#terms,
       passOver: ({ mutants }, reason) => mutants.forEach((mutant) => this.#passedOver.set(mutant, reason)),
     });
-    const terms = { ...this.#terms, killed: this.#sitting.killed, seen: new Set<string>() };
+    const terms = { ...this.#terms, killed: this.#sitting.killed, seen: new Map() };
     return (this.#parties = errands.map((errand) => new HardenParty(errand, terms)));
   }
 }

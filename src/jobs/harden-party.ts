@@ -3,7 +3,7 @@
 import type { Mutant } from '../core/mutant.ts';
 import { type ModelMode, repairPrompt, testPrompt } from '../harden/prompts.ts';
 import type { Unit } from '../harden/units.ts';
-import { Ledger } from '../trial/ledger.ts';
+import { Ledger, type Seen } from '../trial/ledger.ts';
 import type { Desk, Errand } from './harden-errands.ts';
 import type { Limits } from './harden-options.ts';
 import type { Seat } from './sitting.ts';
@@ -13,7 +13,7 @@ export interface Terms extends Limits {
   modes: ModelMode[];
   /** It grows as the job goes. */
   killed: ReadonlySet<Mutant>;
-  seen: Set<string>;
+  seen: Seen;
 }
 
 export class HardenParty implements Party {

@@ -116,7 +116,7 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
     repairs,
     maxTestsPerUnit,
     veil,
-    seen: new Set<string>(),
+    seen: new Map(),
     earnedBy: mapOf(chase, targets, signal),
   };
   const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };

@@ -34,8 +34,11 @@ interface Submission {
   repairs: number;
 }
 
+/** By a test's folder and text. One that a limit kept from its trial has a way to withdraw it, should it come again. */
+export type Seen = Map<string, (() => void) | undefined>;
+
 export class Ledger {
-  readonly #seen: Set<string>;
+  readonly #seen: Seen;
   /** In the order of their coming. A repaired test takes the place of the faulty one. */
   readonly #rulings = new Map<Proposal, Ruling>();
   /** An answer that could not be read as tests is a proposal with none. */
@@ -43,7 +46,7 @@ export class Ledger {
   #last: Submission | undefined;
 
   /** `seen` is shared by the whole job, so that no test is tried or counted twice. */
-  constructor(seen: Set<string>) {
+  constructor(seen: Seen) {
     this.#seen = seen;
   }
 
@@ -95,7 +98,7 @@ export class Ledger {
     const { subject, file } = last.intake;
     const [name, sentence] = [`the answer for ${subject.name}`, `The answer for ${subject.name} in ${subject.file}.`];
     const proposal = { name, sentence, file, text: code, aims: [] };
-    if (this.#isNew(proposal))
+    if (this.#isNew(proposal, false))
       this.#enter(last, { proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true });
     return [];
   }
@@ -106,10 +109,10 @@ export class Ledger {
     const admitted: Proposal[] = [];
     for (const test of draft.tests) {
       const proposal = { name: test.name, sentence: test.sentence, file, text: await draft.textWith([test]), aims };
-      if (!this.#isNew(proposal)) continue;
+      const hasRoom = admitted.length < room;
+      if (!this.#isNew(proposal, hasRoom)) continue;
       this.#tests.set(proposal, test);
       const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
-      const hasRoom = admitted.length < room;
       const reason = objection ?? (hasRoom ? 'the run was stopped first' : limit);
       const end =
         objection === undefined
@@ -117,6 +120,7 @@ export class Ledger {
           : ({ outcome: 'broken' } as const);
       this.#enter(last, { proposal, ...end, reason, kills: [] });
       if (objection === undefined && hasRoom) admitted.push(proposal);
+      else if (objection === undefined) this.#seen.set(keyOf(proposal), () => this.#rulings.delete(proposal));
     }
     return admitted;
   }
@@ -135,9 +139,17 @@ export class Ledger {
     this.#rulings.set(ruling.proposal, ruling);
   }
 
-  /** The same text in the same folder would fare the same. */
-  #isNew({ file, text }: Proposal): boolean {
-    const key = `${file.replace(/[^/]*$/, '')}\n${text}`;
-    return !this.#seen.has(key) && Boolean(this.#seen.add(key));
+  #isNew(proposal: Proposal, hasRoom: boolean): boolean {
+    const key = keyOf(proposal);
+    const withdraw = this.#seen.get(key);
+    if (this.#seen.has(key) && !(withdraw && hasRoom)) return false;
+    withdraw?.();
+    this.#seen.set(key, undefined);
+    return true;
   }
+}
+
+/** The same text in the same folder would fare the same. */
+function keyOf({ file, text }: Proposal): string {
+  return `${file.replace(/[^/]*$/, '')}\n${text}`;
 }

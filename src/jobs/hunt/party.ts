@@ -6,7 +6,7 @@ import { type Assumption, assumptionsIn } from '../../hunt/assumptions.ts';
 import * as prompts from '../../hunt/prompts.ts';
 import type { Facade, Target } from '../../hunt/target.ts';
 import type { Veil } from '../../hunt/veil.ts';
-import { type Faults, Ledger } from '../../trial/ledger.ts';
+import { type Faults, Ledger, type Seen } from '../../trial/ledger.ts';
 import type { Seat } from '../sitting.ts';
 import type { Ask, Exchange, Party } from '../waves.ts';
 import type { Stand } from './ground.ts';
@@ -26,7 +26,7 @@ export interface Terms extends Pick<HuntOptions, 'until'> {
   repairs: number;
   maxTestsPerUnit: number;
   veil: Veil;
-  seen: Set<string>;
+  seen: Seen;
   generators: prompts.Brief['generators'];
   /** The cells that the project's tests of a unit have earned. */
   earnedBy: (target: Target) => Promise<Cell[]>;
