@@ -132,6 +132,8 @@ function nextSteps({ files, receipts, waiting, model }: HardenResult, { left }: 
   if (waiting?.finding) steps.push('For each finding, fix the code, or edit or drop its test in `testbite review`.');
   if (!model && left.length > 0)
     steps.push('To have a model write tests for the rest, add --model agent or another --model: see docs/models.md.');
+  if (model?.exchanges.some(({ outcome }) => outcome === 'over-cost'))
+    steps.push('To ask about the rest, run this again with a higher --max-cost. No answer is paid for twice.');
   if (left.length > 0 && !model?.account.failure)
     steps.push('For what is still unnoticed, write a test by hand, or accept it with `testbite waive`.');
   return steps;

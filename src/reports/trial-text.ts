@@ -26,7 +26,7 @@ export function lapseSection(exchanges: Exchange[], options: TextOptions): strin
   const lapses = exchanges.flatMap(({ outcome, reason, ...unit }) =>
     reason === undefined ? [] : { ...unit, reason: `${outcome}: ${reason}` },
   );
-  return section('Requests that gave no new test', unitsByReason(lapses, options), options);
+  return section('Requests that fell short', unitsByReason(lapses, options), options);
 }
 
 export function unitsByReason(units: { name: string; file: string; reason: string }[], options: TextOptions): string[] {

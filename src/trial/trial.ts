@@ -132,10 +132,8 @@ export class Trial {
     for (const mutant of reached.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_SECOND_HAND)) {
       if (!(verdictOn(mutant) ?? (await contest.notices(hearing, mutant, lane)))) continue;
       const killer = killers.get(mutant)?.proposal.name;
-      return hearing.rule(
-        'redundant',
-        `${killer === undefined ? 'the suite' : `"${killer}"`} kills its mutant already`,
-      );
+      const unnamed = this.#court.earlier.size > 0 ? 'an earlier delivered test or the suite' : 'the suite';
+      return hearing.rule('redundant', `${killer === undefined ? unnamed : `"${killer}"`} kills its mutant already`);
     }
     hearing.ruleTrivial();
   }
