@@ -2,6 +2,7 @@
 
 import type { Mutant } from '../core/mutant.ts';
 import { type Failure, isUnsure, type Overlay, reachesOutside, type Run, type Unsure } from '../core/run.ts';
+import { hiddenFileIn } from './blindfold.ts';
 import { concernsProject, faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
 import { type Court, placementOf } from './court.ts';
 import { isTitled } from './drafts/titles.ts';
@@ -78,6 +79,8 @@ export class Hearing {
     this.totalRun = run?.totalRun;
     if (evidence.kind === 'void') return this.rule('broken', evidence.message);
     if (evidence.kind === 'varies') return this.rule('flaky', VARIES);
+    // A warm process may still hide the source, as it did from an earlier test.
+    if (this.#isCaughtReading(evidence)) return;
     const lacksTotals = isPlain && run?.totalRun === undefined && usual?.totalRun !== undefined;
     if (lacksTotals && evidence.kind === 'passed') return this.rule('broken', 'it ends the test process');
     const litter = run && usual && litterOf(run, usual);
@@ -134,8 +137,10 @@ export class Hearing {
   async withstand(lane: Lane, rewritten: Overlay): Promise<void> {
     for (let round = 0; round <= (this.isCalm ? 0 : WARY_RUNS); round++) {
       const manner = { sources: rewritten, ...mannerOf(round, this.#court.isStrict) };
-      if ((await this.observe(lane, manner)).evidence.kind === 'passed') continue;
+      const { evidence } = await this.observe(lane, manner);
+      if (evidence.kind === 'passed') continue;
       if (round > 0) return this.rule('flaky', VARIES);
+      if (this.#isCaughtReading(evidence)) return;
       return this.#objectTo(lane, manner, 'only the spacing of the source changes, or its text is hidden');
     }
   }
@@ -191,6 +196,12 @@ export class Hearing {
   /** From a run of this text of its file, which holds other tests too. */
   read(run: Run | Unsure, text: string): Evidence {
     return evidenceOf(run, { ...this.proposal, text }, false);
+  }
+
+  #isCaughtReading(evidence: Evidence): boolean {
+    const read = evidence.kind === 'passed' ? undefined : hiddenFileIn(evidence.message);
+    if (read !== undefined) this.rule('broken', `it reads the text of ${read}`);
+    return read !== undefined;
   }
 
   /** It has failed once on sources that behave as the present ones do. Either it looks at them, or it varies. */

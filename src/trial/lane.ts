@@ -15,7 +15,8 @@ import {
 } from '../core/run.ts';
 import type { Copies, Suite, Suites, Worker } from '../core/runner.ts';
 import { patientLimits } from '../engine/limits.ts';
-import { blinded, unsettled } from './unsettling.ts';
+import { blinded } from './blindfold.ts';
+import { unsettled } from './unsettling.ts';
 
 /** A test that eats memory gets there in a second or two. */
 const MOST_MEMORY_MB = 2048;
@@ -42,7 +43,7 @@ export interface Order extends Pick<Plan, 'mutant' | 'record' | 'fresh'> {
   bail?: boolean;
   /** Which of the ways to show it another clock, or other draws. */
   unsettles?: number;
-  /** It fails if it asks for the text or the bytecode of a function. */
+  /** It fails if it asks for the text of one of `sources`, or for the text or the bytecode of a function. */
   isBlind?: boolean;
   /** Stands in for source files. */
   sources?: Overlay;
@@ -109,7 +110,7 @@ export class Lane {
 
   async #runOn(suite: Suite, order: Order): Promise<Run | Unsure> {
     const { suites, namesFiles, setAside, suiteMs, signal } = this.#premises;
-    const text = order.isBlind ? blinded(order) : unsettled(order, order.unsettles);
+    const text = order.isBlind ? blinded(order, [...(order.sources?.keys() ?? [])]) : unsettled(order, order.unsettles);
     const { file, isWhole, sources = PLAIN, mutant, record, usualMs, fresh, bail = false } = order;
     const worker = await this.#workerOf(suite);
     if (isUnsure(worker)) return worker;

@@ -1,4 +1,4 @@
-/** Shows a test another day, unlikely draws, or functions with no text. Plain repeats would miss that it needs these. */
+/** Shows a test another day, or unlikely draws. Plain repeats would miss that it needs these. */
 
 import { posix } from 'node:path';
 import { owns as isPython } from '../languages/python/files.ts';
@@ -53,28 +53,6 @@ def bend(real, bent):
 for name in ("random", "uniform", "randint", "randrange", "choice"):
     setattr(random, name, bend(getattr(random, name), getattr(Bent(), name)))`;
 
-const javaScriptBlindfold = (name: string): string => `{
-  const real = Function.prototype.toString;
-  Function.prototype.toString = function toString() {
-    const caller = new Error().stack.split('\\n').slice(2).find((frame) => /:\\d+/.test(frame)) ?? '';
-    if (caller.includes(${JSON.stringify(name)})) throw new Error('The text of a function is hidden.');
-    return real.call(this);
-  };
-}`;
-
-const pythonBlindfold = (name: string): string => `import inspect, sys
-def refuse(through):
-    frame = sys._getframe(2)
-    while frame and frame.f_globals.get("__name__") == through:
-        frame = frame.f_back
-    if frame and str(frame.f_globals.get("__file__")).endswith(${JSON.stringify(name)}):
-        raise SystemExit("The text and the bytecode of a function are hidden.")
-def findsource(*args, real=inspect.findsource, **named):
-    refuse("inspect")
-    return real(*args, **named)
-inspect.findsource = findsource
-sys.addaudithook(lambda event, args: event == "object.__getattr__" and args[1] == "__code__" and refuse("dis"))`;
-
 /** The text for the nth further run of a test, from 0. */
 export function unsettled({ file, text }: TestFile, nth: number | undefined): string {
   if (nth === undefined) return text;
@@ -85,12 +63,8 @@ export function unsettled({ file, text }: TestFile, nth: number | undefined): st
   return code === undefined ? text : withPrelude({ file, text }, code);
 }
 
-export function blinded(test: TestFile): string {
-  return withPrelude(test, (isPython(test.file) ? pythonBlindfold : javaScriptBlindfold)(posix.basename(test.file)));
-}
-
 /** As a string, it is safe from type checks. Each line keeps its number. */
-function withPrelude({ file, text }: TestFile, code: string): string {
+export function withPrelude({ file, text }: TestFile, code: string): string {
   return isPython(file)
     ? text.replace(PYTHON_START, (start) => `${start}exec(${JSON.stringify(code)}, {}); `)
     : text.replace(JAVASCRIPT_START, (start) => `${start};globalThis.eval(${JSON.stringify(code)});`);

@@ -70,7 +70,11 @@ test('accounts for each proposal under Mocha', async () => {
     'comes after it': ['assert.throws(() => assert.deepEqual(lib.fee(1), "x"))', 'trivial', 'no mutant'],
     'reads the source': ['assert.ok(fs.readFileSync("lib.js", "utf8").includes("100"))', 'broken', 'text of lib.js'],
     'prints a function': ['assert.ok(String(lib.rest).includes("%"))', 'broken', 'text or the bytecode'],
-    'greps the source': ['lib.rest(1); require("child_process").execSync("grep -q % lib.js")', 'trivial', 'no mutant'],
+    'greps the source': [
+      'assert.equal(lib.rest(7), 3); require("child_process").execSync("grep -q % lib.js")',
+      'broken',
+      'text of lib.js',
+    ],
     'never ends': ['return new Promise(() => {})', 'broken', 'does not finish'],
     exits: ['assert.equal(lib.rest(7), 3); process.exit(0)', 'broken', 'ends the test process'],
     'leaves a process': [
@@ -177,6 +181,9 @@ test.for<[string, string, string, string?]>([
     // Each run of a plain command starts its processes anew.
     ...(testCommand ? { slips: BLAME.slips!, 'meets an exception': BLAME['meets an exception']! } : BLAME),
     ...(!testCommand && { exits: ['process.exit(0)', 'broken', 'ends the test process'] }),
+    ...(script === 'jest' && {
+      counts: ['lib.fee(1); require("child_process").execFileSync("wc", ["lib.js"])', 'broken', 'text of lib.js'],
+    }),
   });
 });
 
@@ -268,7 +275,12 @@ test('accounts for each proposal under pytest', async (context) => {
     test_inspects: ['assert "%" in inspect.getsource(lib.rest)', 'broken', 'text of lib.py'],
     test_reads_bytecode: ['lib.rest(1); assert 4 in lib.rest.__code__.co_consts', 'broken', 'bytecode'],
     test_greps: [
-      'lib.rest(1); assert subprocess.call(["grep", "-q", "%", "lib.py"]) == 0',
+      'assert lib.rest(7) == 3 and subprocess.call(["grep", "-q", "%", "lib.py"]) == 0',
+      'broken',
+      'text of lib.py',
+    ],
+    test_greps_in_disguise: [
+      'lib.rest(1); assert subprocess.call("grep -q % $(echo lib).py", shell=True) == 0',
       'broken',
       'only by the text',
     ],
