@@ -71,7 +71,7 @@ export async function logCatches(
  * A model words its tests anew in each run, so a requirement gets a further entry only when one run shows more findings
  * on it than the log has.
  */
-export function unlogged(sightings: { entry: Catch; isWorthy: boolean }[], known: Catch[]): Catch[] {
+function unlogged(sightings: { entry: Catch; isWorthy: boolean }[], known: Catch[]): Catch[] {
   return [...new Set(sightings.map(({ entry }) => entry.key))].flatMap((subject) => {
     const logged = known.filter(({ key }) => key.startsWith(`${subject}-`));
     const isLogged = ({ entry }: (typeof sightings)[0]): number =>

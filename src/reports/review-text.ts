@@ -28,7 +28,7 @@ export function waitingText({ waiting }: ReviewResult, options: TextOptions): st
   return page([
     section('Delivered', tests.length > 0 ? spaced([[paint('yellow', READ, options)], ...tests]) : [], options),
     section('Findings: these tests fail on the present code', spaced(findings), options),
-    [leftLine(waiting)],
+    waiting.some(({ settled }) => settled === undefined) ? [leftLine(waiting)] : [],
     section('Next', steps, options),
   ]);
 }
@@ -153,7 +153,8 @@ function codeLines(text: string, options: TextOptions): string[] {
   return lines.map((line) => `${paint('dim', '|', options)} ${visible(line.replaceAll('\t', '  '))}`.trimEnd());
 }
 
-function leftLine(waiting: Listed[]): string {
+function leftLine(listed: Listed[]): string {
+  const waiting = listed.filter(({ settled }) => settled === undefined);
   const count = waiting.filter(({ kind }) => kind === 'finding').length;
   const parts = [
     ...(waiting.length > count ? [plural(waiting.length - count, 'delivered test')] : []),

@@ -53,7 +53,7 @@ export function readCatches({ root, cwd }: Project): CatchLog {
   }
 }
 
-export function parseCatches(text: string): CatchLog {
+function parseCatches(text: string): CatchLog {
   const log: CatchLog = { catches: [], damaged: 0, newer: 0 };
   const known = new Map<string, Catch>();
   for (const line of text.split(ENTRY_START).filter((one) => one.trim() !== '')) {
