@@ -170,7 +170,7 @@ function suspectsOf({ ledger, mode, seat, quarry, assumptions = [] }: HuntParty)
 function gather({ result, ground, waves, parties, triaged }: Chase): void {
   for (const party of parties) {
     const { mode, unit, ledger, assumptions } = party;
-    result.rulings.push(...ledger.rulings.map(({ seen: _, ...ruling }) => ({ ...ruling, mode, unit: unit.name })));
+    result.rulings.push(...ledger.rulings.map((ruling) => ({ ...ruling, seen: undefined, mode, unit: unit.name })));
     result.exchanges.push(...waves!.exchangesOf(party));
     if (assumptions)
       result.units.find(({ file, name }) => file === unit.file && name === unit.name)!.assumptions = assumptions;

@@ -17,8 +17,7 @@ export interface Shown {
 
 export function findingRows(facts: Shown, options: TextOptions): string[] {
   const { requirement, counterexample, expected, actual, confidence, doubts = [] } = facts;
-  // Rounded down, so that it never seems to reach a gate that it missed.
-  const share = confidence === undefined ? undefined : [Math.floor(confidence * 100 + 1e-9) / 100, ...doubts];
+  const share = confidence === undefined ? undefined : [figure(confidence), ...doubts];
   return [
     ...row('Violates', requirement && `${requirement.file}:${requirement.line}: "${requirement.text}"`, options),
     ...row('Input', counterexample, options),
@@ -26,6 +25,11 @@ export function findingRows(facts: Shown, options: TextOptions): string[] {
     ...row('Actual', actual, options),
     ...row('Confidence', share?.join('\n'), options),
   ];
+}
+
+/** Rounded down, so that it never seems to reach a gate that it missed. */
+export function figure(share: number): string {
+  return String(Math.floor(share * 100 + 1e-9) / 100);
 }
 
 export function row(label: string, text: string | undefined, options: TextOptions): string[] {

@@ -4,6 +4,7 @@ import type { Finding } from '../core/finding.ts';
 import { DIRECTIONS, LAYERS } from '../core/grid.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
+import { figure, row } from './finding-rows.ts';
 import { pathIn, reproductionOf, sourceOf } from './hunt-json.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
@@ -12,7 +13,6 @@ import { deliveryLines, funnelLines, lapseSection, rulingSection, unitsByReason 
 import { duration, plural, STOPPED } from './words.ts';
 
 const MOST_FINDINGS = 10;
-const MOST_LINES = 8;
 const MOST_DELIVERED = 10;
 
 export function huntText(result: HuntResult, gate: HuntGate | undefined, options: TextOptions): string {
@@ -45,7 +45,7 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
       spaced([...shown, hiddenNote(open.length - shown.length, options)]),
       options,
     ),
-    section('Waived findings', waived, options),
+    section('Findings that are waived or accepted', waived, options),
     section(
       'Delivered: these pass, and kill a mutant that the suite misses',
       [...listed, ...hiddenNote(delivered.length - listed.length, options)],
@@ -65,29 +65,28 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
 function findingEntry(finding: Finding, result: HuntResult, options: TextOptions): string[] {
   const { id, unit, sentence, requirement, expected, actual, counterexample, failure, factors, doubts, alike } =
     finding;
-  const row = (label: string, text: string | undefined): string[] => {
-    const lines = text === undefined ? [] : messageLines(text);
-    const kept = capped(lines, MOST_LINES, options);
-    return [...kept, ...hiddenNote(lines.length - kept.length, options)].map(
-      (line, at) => (at === 0 ? label : '').padEnd(12) + line,
-    );
-  };
+  const labelled = (label: string, text: string | undefined): string[] => row(label, text, options);
   const product = Object.entries({ ...factors }).map(([name, factor]) => `${name} ${figure(factor)}`);
   const classed = finding.class === 'unclassified' ? [] : [`classed as ${finding.class}`];
   return [
     `${paint('cyan', visible(`${unit.name} in ${pathIn(result, unit.file)}`), options)}  ${paint('dim', id, options)}`,
     ...indent([
-      ...row('Test', sentence),
-      ...row('Violates', requirement && `${requirement.id}, ${sourceOf(result, requirement)}: "${requirement.text}"`),
-      ...row('Under', requirement?.context),
-      ...row('Input', counterexample),
-      ...(expected === undefined ? row('Failure', failure) : [...row('Expected', expected), ...row('Actual', actual)]),
-      ...row(
+      ...labelled('Test', sentence),
+      ...labelled(
+        'Violates',
+        requirement && `${requirement.id}, ${sourceOf(result, requirement)}: "${requirement.text}"`,
+      ),
+      ...labelled('Under', requirement?.context),
+      ...labelled('Input', counterexample),
+      ...(expected === undefined
+        ? labelled('Failure', failure)
+        : [...labelled('Expected', expected), ...labelled('Actual', actual)]),
+      ...labelled(
         'Confidence',
         [`${figure(finding.confidence)} = ${product.join(' × ')}`, ...classed, ...doubts].join('\n'),
       ),
-      ...row('Also fails', alike.length > 0 ? alike.join('\n') : undefined),
-      ...row('Reproduce', reproductionOf(finding)),
+      ...labelled('Also fails', alike.length > 0 ? alike.join('\n') : undefined),
+      ...labelled('Reproduce', reproductionOf(finding)),
       ...(options.verbose ? messageLines(finding.test.text).map((line) => `| ${line}`.trimEnd()) : []),
     ]),
   ];
@@ -153,9 +152,4 @@ function nextSteps({ files, receipts, units, until }: HuntResult, open: Finding[
   if (!until && units.some(({ requirements, assumptions }) => requirements.length === 0 && !assumptions))
     steps.push('Where there is nothing to go on, write a doc comment, give --spec, or use --mode assumptions.');
   return steps;
-}
-
-/** Rounded down, so that it never seems to reach a gate that it missed. */
-function figure(share: number): string {
-  return String(Math.floor(share * 100 + 1e-9) / 100);
 }
