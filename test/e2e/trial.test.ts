@@ -284,6 +284,7 @@ test('accounts for each proposal under pytest', async (context) => {
       'broken',
       'only by the text',
     ],
+    test_runs_it: ['import runpy; assert runpy.run_path("lib.py")["rest"](7) == 3', 'delivered', 'kills'],
     test_exits: ['assert lib.rest(7) == 3; os._exit(0)', 'broken', 'ends the test process'],
     test_leaves_a_file: ['open("notes.txt", "w").close()', 'broken', 'leaves notes.txt'],
     test_leaves_a_process: ['subprocess.Popen(["sleep", "9"])', 'repair', 'leaves a process'],

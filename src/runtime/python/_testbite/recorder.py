@@ -155,7 +155,9 @@ def _note_read(path: str) -> None:
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_globals.get("__name__") in READS_FOR_OTHERS:
         frame = frame.f_back
-    if frame is None or not READS_INNOCENTLY.match(str(frame.f_globals.get("__name__"))):
+    reader = str(frame.f_globals.get("__name__")) if frame else ""
+    # A test on trial may run a file as a script, which is first opened to see whether it is an archive.
+    if not READS_INNOCENTLY.match(reader) and not (_is_wary and reader in ("runpy", "zipimport")):
         _texts.add(os.path.realpath(path))
 
 
