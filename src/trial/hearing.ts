@@ -5,6 +5,7 @@ import { type Failure, isUnsure, type Overlay, reachesOutside, type Run, type Un
 import { hiddenFileIn } from './blindfold.ts';
 import { concernsProject, faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
 import { type Court, placementOf } from './court.ts';
+import { OBJECTIONS } from './drafts/objections.ts';
 import { isTitled } from './drafts/titles.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
 import type { Lane, Order } from './lane.ts';
@@ -151,11 +152,13 @@ export class Hearing {
   }
 
   ruleTrivial(): void {
-    this.rule('trivial', this.#flaw === undefined ? 'it kills no mutant' : `it kills no mutant: ${this.#flaw}`);
+    const flaw = this.#flaw ?? (this.proposal.mocked && OBJECTIONS.mocks);
+    this.rule('trivial', flaw === undefined ? 'it kills no mutant' : `it kills no mutant: ${flaw}`);
   }
 
   /** Where it is not known what the test runs, only its aims are worth a run. */
   reaches(mutant: Mutant): boolean {
+    if (this.proposal.mocked?.includes(mutant)) return false;
     const { site, recompiles } = placementOf(this.#court.targets, mutant);
     const isAim = this.proposal.aims.includes(mutant);
     if (!this.#coverage || (isAim && recompiles !== undefined)) return isAim;

@@ -3,6 +3,7 @@
 import type { Mutant } from '../core/mutant.ts';
 import type { AnswerPlacing, Draft, DraftTest, Unreadable } from './drafts/draft.ts';
 import { draftOfAnswer, joined } from './drafts/index.ts';
+import { OBJECTIONS } from './drafts/objections.ts';
 import type { Proposal, Ruling } from './proposal.ts';
 
 export interface Intake extends Omit<AnswerPlacing, 'isCutOff'> {
@@ -35,7 +36,7 @@ interface Submission {
 }
 
 /** By a test's folder and text. One that a limit kept from its trial has a way to withdraw it, should it come again. */
-export type Seen = Map<string, (() => void) | undefined>;
+export type Seen = Map<string, { proposal: Proposal; withdraw?: () => void }>;
 
 export class Ledger {
   readonly #seen: Seen;
@@ -110,6 +111,9 @@ export class Ledger {
     for (const test of draft.tests) {
       const proposal = { name: test.name, sentence: test.sentence, file, text: await draft.textWith([test]), aims };
       const hasRoom = admitted.length < room;
+      const first = this.#seen.get(keyOf(proposal))?.proposal;
+      // It came first in an answer about another function, where this mock was one of a collaborator.
+      if (first && test.objection === OBJECTIONS.mocks) first.mocked = [...(first.mocked ?? []), ...aims];
       if (!this.#isNew(proposal, hasRoom)) continue;
       this.#tests.set(proposal, test);
       const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
@@ -120,7 +124,8 @@ export class Ledger {
           : ({ outcome: 'broken' } as const);
       this.#enter(last, { proposal, ...end, reason, kills: [] });
       if (objection === undefined && hasRoom) admitted.push(proposal);
-      else if (objection === undefined) this.#seen.set(keyOf(proposal), () => this.#rulings.delete(proposal));
+      else if (objection === undefined)
+        this.#seen.set(keyOf(proposal), { proposal, withdraw: () => this.#rulings.delete(proposal) });
     }
     return admitted;
   }
@@ -141,10 +146,10 @@ export class Ledger {
 
   #isNew(proposal: Proposal, hasRoom: boolean): boolean {
     const key = keyOf(proposal);
-    const withdraw = this.#seen.get(key);
+    const withdraw = this.#seen.get(key)?.withdraw;
     if (this.#seen.has(key) && !(withdraw && hasRoom)) return false;
     withdraw?.();
-    this.#seen.set(key, undefined);
+    this.#seen.set(key, { proposal });
     return true;
   }
 }

@@ -13,6 +13,8 @@ export interface Proposal {
   file: string;
   text: string;
   aims: Mutant[];
+  /** Those of other functions, which it replaces with mocks. It gets no credit for them. */
+  mocked?: Mutant[];
 }
 
 /** In the order of the funnel. */

@@ -1,7 +1,8 @@
 /** How the tests of several answers are counted. */
 
 import { expect, test } from 'vitest';
-import { Ledger, type Seen } from '../../src/trial/ledger.ts';
+import type { Mutant } from '../../src/core/mutant.ts';
+import { Ledger, type Seen, type Taken } from '../../src/trial/ledger.ts';
 import { JS } from './drafts/drafts.ts';
 
 test('a test that a limit has cut is tried when it comes again with room, and is counted once', async () => {
@@ -20,4 +21,16 @@ test('a test that a limit has cut is tried when it comes again with room, and is
     ['c', true],
     ['b', false],
   ]);
+});
+
+test('a test that is given for two functions gets no credit for the one that it mocks', async () => {
+  const seen: Seen = new Map();
+  const answer = "import * as cart from '../src/cart.ts';\nit('a', () => { cart.tax(); cart.tax = () => 1; });\n";
+  const take = (name: string): Promise<Taken> => {
+    const intake = { ...JS, subject: { ...JS.subject, name }, aims: [{ id: name } as Mutant], room: 1, limit: '' };
+    return new Ledger(seen).take(answer, false, intake);
+  };
+  const [proposal] = (await take('add')).proposals;
+  expect((await take('tax')).proposals).toEqual([]);
+  expect(proposal!.mocked).toEqual([{ id: 'tax' }]);
 });
