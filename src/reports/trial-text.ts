@@ -47,7 +47,7 @@ export function funnelLines(rulings: Ruling[]): string[] {
 
 export function deliveryLines({ files, receipts }: Pick<Delivery, 'files' | 'receipts'>): string[] {
   return files.map(({ file, isNew }) => {
-    const label = receipts === undefined ? 'Waiting for' : isNew ? 'Wrote' : 'Added to';
+    const label = receipts === undefined ? 'For review' : isNew ? 'Wrote' : 'Added to';
     return label.padEnd(16) + visible(file);
   });
 }

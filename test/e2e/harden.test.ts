@@ -137,7 +137,8 @@ test('under node:test, tests wait, are added twice over, and their receipts are 
   expect(stdout).toMatch(/pin present behaviour[^]*`fee\(100\)` gives `0`\.\n +kills src\/fee\.js:1:\d+ +\S/);
   expect(stdout).toMatch(/Mutation score .* before, 100% /);
   expect(made.fingerprint()).toEqual(untouched);
-  expect(read(made, /Waiting +(\S+),/.exec(stdout)![1]!)).toContain('assert.strictEqual(fee(100), 0);');
+  expect(stdout).toContain(`For review      ${file}`);
+  expect((await made.run('review')).stdout).toContain('assert.strictEqual(fee(100), 0);');
 
   await harden(made, 'src/fee.js:1', '--write');
   const edited = `${read(made, file)}it('is my own', () => {});\n`;
