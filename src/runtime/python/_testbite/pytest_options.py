@@ -5,6 +5,7 @@ given its orders, through the environment, since the code under test may read `s
 """
 
 import os
+import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -37,6 +38,13 @@ def pytest_collection() -> Generator[None, None, None]:
     if any(others):
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
     yield
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """Some versions of this plugin import all of Hypothesis for their summary, though no test has used it."""
+    plugins = session.config.pluginmanager
+    if "hypothesis" not in sys.modules and (plugin := plugins.get_plugin("hypothesispytest")):
+        plugins.unregister(plugin)
 
 
 @pytest.hookimpl(trylast=True)
