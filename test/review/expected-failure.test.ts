@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { markedToFail } from '../../src/trial/expected-failure/index.ts';
 import { packagesOf, project, pythonProject, type Toolchain } from '../e2e/project.ts';
+import { interpreter } from '../languages/python/sources.ts';
 
 const CHECK = "assert.equal(process.env.FIXED, 'yes')";
 const HEAD = "const assert = require('node:assert');\n";
@@ -84,4 +85,12 @@ test('declares the wrapper once, and refuses a test that calls back', async () =
   const second = (await markedToFail({ file, text: first }, 'b', 'mocha')) as string;
   expect(second.match(/function expectedFailure<|, expectedFailure\(/g)).toHaveLength(3);
   expect(await markedToFail({ file, text }, 'c', 'mocha')).toEqual({ fault: expect.stringContaining('calling back') });
+});
+
+test('a method of a TestCase gets the mark that both runners know', async () => {
+  const text = 'import unittest\nclass A(unittest.TestCase):\n    def test_it(self):\n        assert 0\n';
+  const source = { file: 'test_a.py', text, interpreter };
+  expect(await markedToFail(source, 'test_it', 'pytest')).toContain('@unittest.expectedFailure');
+  const plain = { ...source, text: `${text}class TestB:\n    def test_other(self):\n        assert 0\n` };
+  expect(await markedToFail(plain, 'test_other', 'pytest')).toContain('@pytest.mark.xfail');
 });

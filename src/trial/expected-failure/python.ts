@@ -15,7 +15,10 @@ export async function mark(source: Source, name: string, runner?: string): Promi
   const at = startOf(test.lines.first);
   const margin = /^[ \t]*/.exec(text.slice(at))![0];
 
-  const usesPytest = runner === undefined ? margin === '' || !/TestCase\b/.test(text) : runner === 'pytest';
+  // Both runners run such a class, and only pytest knows its own mark.
+  const bases = [...text.slice(0, at).matchAll(/^class \w+(\([^)]*\))?/gm)].at(-1)?.[1] ?? '';
+  const isInTestCase = margin !== '' && /TestCase\b/.test(runner === undefined ? text : bases);
+  const usesPytest = !isInTestCase && (runner === undefined || runner === 'pytest');
   const [module, decorator] = usesPytest
     ? ['pytest', '@pytest.mark.xfail(strict=True, reason="a known bug")']
     : ['unittest', '@unittest.expectedFailure'];
