@@ -82,7 +82,14 @@ function unlogged(sightings: { entry: Catch; isWorthy: boolean }[], known: Catch
       .filter(({ entry }) => entry.key === subject)
       .toSorted((a, b) => isLogged(b) - isLogged(a) || Number(b.isWorthy) - Number(a.isWorthy))
       .slice(logged.length)
-      .filter(({ isWorthy }) => isWorthy)
+      .filter(({ entry, isWorthy }) => isWorthy && !known.some((one) => isSameButForContext(one, entry)))
       .map(({ entry }, at) => ({ ...entry, key: `${subject}-${last + at + 1}` }));
   });
+}
+
+/** A new heading, or an edit of the sentence before, makes no new bug of one test's failure on the same words. */
+function isSameButForContext(logged: Catch, entry: Catch): boolean {
+  const factsOf = ({ unit, requirement, name, failure }: Catch): string =>
+    JSON.stringify([unit.file, unit.name, requirement?.text, name, failure]);
+  return logged.fingerprint !== entry.fingerprint && factsOf(logged) === factsOf(entry);
 }

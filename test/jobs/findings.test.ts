@@ -100,6 +100,13 @@ test('only what is gate-worthy is logged, once, and a second bug on a requiremen
   expect(await logIn(path, [finding('two', 'A'), accepted])).toEqual(['one', 'two', 'weak']);
 });
 
+test('a catch is not logged again when only the context of its requirement changes', async () => {
+  const { path } = folder({ 'package.json': {} });
+  const under = (name: string, context: string): Finding => finding(name, 'A', { requirement: { ...CITED, context } });
+  await logIn(path, [under('one', 'Fees')]);
+  expect(await logIn(path, [under('one', 'Charges'), under('two', 'Refunds')])).toEqual(['one', 'two']);
+});
+
 test('a torn line and a merge lose no entry, and no byte is rewritten', async () => {
   const { path } = folder({ 'package.json': {} });
   const log = join(path, CATCH_FILE);
