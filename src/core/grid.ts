@@ -48,6 +48,18 @@ export function tagIn(notes: string): Tag {
   return { requirements, layer: among(LAYERS), direction: among(DIRECTIONS) };
 }
 
+/** A test file whose tags keep their cells, and lose the numbers of requirements, which last only for one hunt. */
+export function withoutCitations(text: string): string {
+  const tags = /^([ \t]*(?:\/\/|#|\/?\*|"""|''').*?\btestbite:)(.*)(\r?\n)?/gim;
+  return text.replaceAll(tags, (_line, lead: string, tag: string, end = '') => {
+    const rest = tag.replaceAll(/(?:\brequirements?:? +)?\b[RA]\d+\b(?: *(?:,|and\b))? */gi, '').replace(/[, ]+$/, '');
+    const isBare = /^\s*(?:(?:\/\/|#|\*)\s*testbite:|\/\*+\s*testbite:\s*\*\/|("{3}|'{3})testbite:\s*\1)$/i.test(
+      lead + rest,
+    );
+    return isBare ? '' : `${lead}${rest}${end}`;
+  });
+}
+
 /** As `L4 D1`. Equal cells have equal ids. */
 export function idOf({ layer, direction }: Cell): string {
   return `${layer} ${direction}`;

@@ -15,6 +15,7 @@ import { readFindingWaivers } from '../store/finding-waivers.ts';
 import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
 import { settle } from './hunt/conclusion.ts';
+import { untestedAmong } from './hunt/gate.ts';
 import { type Ground, openGround } from './hunt/ground.ts';
 import { HUNT_LIMITS, type HuntOptions } from './hunt/options.ts';
 import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './hunt/parties.ts';
@@ -58,6 +59,7 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
     until,
     units: [],
     leftOut: [],
+    untested: [],
     rulings: [],
     findings: [],
     exchanges: [],
@@ -176,5 +178,6 @@ function gather({ result, ground, waves, parties, triaged }: Chase): void {
       result.units.find(({ file, name }) => file === unit.file && name === unit.name)!.assumptions = assumptions;
   }
   result.notes.push(...new Set(ground?.notes));
+  result.untested = untestedAmong(parties);
   result.findings = triaged.map(({ finding }) => finding);
 }

@@ -110,7 +110,7 @@ export class Waves {
 
   async #try(seat: Seat, all: Map<Party, Proposal[]>): Promise<void> {
     const own = [...all].filter(([party]) => party.seat === seat);
-    const proposals = own.flatMap(([, some]) => some);
+    const proposals = own.flatMap(([{ ledger }, some]) => some.filter((one) => ledger.holds(one)));
     const ledgers = own.map(([{ ledger }]) => ledger);
     const bases = new Map<string, string | undefined>();
     const assemble: Assemble = async (kept) => {

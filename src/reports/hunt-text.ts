@@ -21,7 +21,16 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
     `Scope: ${visible(scope)} (${plural(units.length, 'unit')}, ${duration(durationMs)})`,
     ...(emptyBecause === undefined ? [] : messageLines(`Nothing to do. ${emptyBecause}`)),
   ];
-  const passedOver = section('Not hunted', unitsByReason(passedOverIn(result), options), options);
+  const isSkipped = ({ passedOver }: HuntedUnit): boolean => result.modes.every((mode) => mode in passedOver);
+  const skipped = passedOverIn(result, units.filter(isSkipped), result.leftOut);
+  const inPart = passedOverIn(
+    result,
+    units.filter((unit) => !isSkipped(unit)),
+  );
+  const passedOver = spaced([
+    section('Not hunted', unitsByReason(skipped, options), options),
+    section('Not hunted in every mode', unitsByReason(inPart, options), options),
+  ]);
   const notes = section('Notes', [...new Set([...result.notes, ...account.notes])].flatMap(messageLines), options);
   if (quotes) return page([heading, passedOver, notes, dryRunSection(quotes, account, options)]);
 
@@ -104,11 +113,15 @@ function assumptionSection({ name, assumptions = [] }: HuntedUnit, result: HuntR
   return section(`What ${visible(name)} takes for granted`, entries, options);
 }
 
-function passedOverIn(result: HuntResult): HuntResult['leftOut'] {
-  const own = result.units.flatMap(({ file, name, passedOver }) =>
+function passedOverIn(
+  result: HuntResult,
+  units: HuntedUnit[],
+  leftOut: HuntResult['leftOut'] = [],
+): HuntResult['leftOut'] {
+  const own = units.flatMap(({ file, name, passedOver }) =>
     Object.values(passedOver).map((reason) => ({ file, name, reason })),
   );
-  return [...result.leftOut, ...own].map((unit) => ({ ...unit, file: pathIn(result, unit.file) }));
+  return [...leftOut, ...own].map((unit) => ({ ...unit, file: pathIn(result, unit.file) }));
 }
 
 function figures(result: HuntResult, open: Finding[]): string[] {

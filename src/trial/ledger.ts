@@ -14,6 +14,10 @@ export interface Intake extends Omit<AnswerPlacing, 'isCutOff'> {
   limit: string;
   /** The faulty tests of the last answer that this one is to replace. */
   mends?: Faults;
+  /** Whether a test is about the subject. One that is not goes to a subject that it is about, should it come for that too. */
+  isAbout?: (proposal: Proposal) => boolean;
+  /** The text of a test file as it is to be tried and kept. */
+  tidy?: (text: string) => string;
 }
 
 export interface Faults {
@@ -35,8 +39,14 @@ interface Submission {
   repairs: number;
 }
 
-/** By a test's folder and text. One that a limit kept from its trial has a way to withdraw it, should it come again. */
-export type Seen = Map<string, { proposal: Proposal; withdraw?: () => void }>;
+/** How well a test is placed with one subject. */
+interface Claim {
+  hasRoom: boolean;
+  isAbout: boolean;
+}
+
+/** By a test's folder and text. One that has had no trial may be withdrawn in favour of a better claim. */
+export type Seen = Map<string, { proposal: Proposal; yieldTo?: (rival: Claim) => boolean }>;
 
 export class Ledger {
   readonly #seen: Seen;
@@ -53,6 +63,11 @@ export class Ledger {
 
   get rulings(): Ruling[] {
     return [...this.#rulings.values()];
+  }
+
+  /** False once it has gone to another subject. */
+  holds(proposal: Proposal): boolean {
+    return this.#rulings.has(proposal);
   }
 
   testOf(proposal: Proposal): DraftTest | undefined {
@@ -92,14 +107,14 @@ export class Ledger {
   async additionOf(kept: Proposal[]): Promise<{ text: string; intake: Intake } | undefined> {
     const { draft, intake, proposals = [] } = this.#last ?? {};
     const own = kept.filter((one) => proposals.includes(one)).map((one) => this.#tests.get(one)!);
-    return own.length > 0 ? { text: await draft!.textWith(own), intake: intake! } : undefined;
+    return own.length > 0 ? { text: await textOf(draft!, own, intake!), intake: intake! } : undefined;
   }
 
   #takeUnreadable(last: Submission, { fault, code = '' }: Unreadable): Proposal[] {
     const { subject, file } = last.intake;
     const [name, sentence] = [`the answer for ${subject.name}`, `The answer for ${subject.name} in ${subject.file}.`];
     const proposal = { name, sentence, file, text: code, aims: [] };
-    if (this.#isNew(proposal, false))
+    if (this.#isNew(proposal, { hasRoom: false, isAbout: false }))
       this.#enter(last, { proposal, outcome: 'broken', reason: fault, kills: [], isRepairable: true });
     return [];
   }
@@ -109,12 +124,14 @@ export class Ledger {
     last.draft = draft;
     const admitted: Proposal[] = [];
     for (const test of draft.tests) {
-      const proposal = { name: test.name, sentence: test.sentence, file, text: await draft.textWith([test]), aims };
+      const text = await textOf(draft, [test], last.intake);
+      const proposal = { name: test.name, sentence: test.sentence, file, text, aims };
       const hasRoom = admitted.length < room;
+      const claim = { hasRoom, isAbout: last.intake.isAbout?.(proposal) ?? true };
       const first = this.#seen.get(keyOf(proposal))?.proposal;
       // It came first in an answer about another function, where this mock was one of a collaborator.
       if (first && test.objection === OBJECTIONS.mocks) first.mocked = [...(first.mocked ?? []), ...aims];
-      if (!this.#isNew(proposal, hasRoom)) continue;
+      if (!this.#isNew(proposal, claim)) continue;
       this.#tests.set(proposal, test);
       const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
       const reason = objection ?? (hasRoom ? 'the run was stopped first' : limit);
@@ -124,8 +141,8 @@ export class Ledger {
           : ({ outcome: 'broken' } as const);
       this.#enter(last, { proposal, ...end, reason, kills: [] });
       if (objection === undefined && hasRoom) admitted.push(proposal);
-      else if (objection === undefined)
-        this.#seen.set(keyOf(proposal), { proposal, withdraw: () => this.#rulings.delete(proposal) });
+      const yieldTo = (rival: Claim): boolean => outranks(rival, claim) && this.#withdraw(proposal);
+      this.#seen.set(keyOf(proposal), { proposal, yieldTo });
     }
     return admitted;
   }
@@ -144,14 +161,27 @@ export class Ledger {
     this.#rulings.set(ruling.proposal, ruling);
   }
 
-  #isNew(proposal: Proposal, hasRoom: boolean): boolean {
+  #isNew(proposal: Proposal, claim: Claim): boolean {
     const key = keyOf(proposal);
-    const withdraw = this.#seen.get(key)?.withdraw;
-    if (this.#seen.has(key) && !(withdraw && hasRoom)) return false;
-    withdraw?.();
+    const known = this.#seen.get(key);
+    if (known && !known.yieldTo?.(claim)) return false;
+    if (known?.proposal.mocked) proposal.mocked = known.proposal.mocked;
     this.#seen.set(key, { proposal });
     return true;
   }
+
+  #withdraw(proposal: Proposal): boolean {
+    return this.#rulings.get(proposal)?.isUntried === true && this.#rulings.delete(proposal);
+  }
+}
+
+function outranks(rival: Claim, held: Claim): boolean {
+  return rival.hasRoom && (rival.isAbout === held.isAbout ? !held.hasRoom : rival.isAbout);
+}
+
+async function textOf(draft: Draft, tests: DraftTest[], { tidy }: Intake): Promise<string> {
+  const text = await draft.textWith(tests);
+  return tidy?.(text) ?? text;
 }
 
 /** The same text in the same folder would fare the same. */

@@ -3,13 +3,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
-import { type Project, project, useSandbox } from './project.ts';
+import { folder } from '../project/folder.ts';
+import { type Project, project, pythonProject, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
 
 const SOURCE = '/** Gives half of a number. */\nexport function half(n) {\n  return n / 2;\n}\n';
 const HEAD =
   "import assert from 'node:assert';\nimport { test } from 'node:test';\nimport { half } from '../calc.js';\n";
-const ANSWER = `${HEAD}test('halves', () => assert.equal(half(4), 2));\ntest('rounds', () => assert.equal(half(3), 2));\n`;
+const ANSWER = `${HEAD}// testbite: requirement R1, layer L1, direction D1\ntest('halves', () => assert.equal(half(4), 2));\ntest('rounds', () => assert.equal(half(3), 2));\n`;
 
 interface Report {
   candidates: { name: string; outcome: string }[];
@@ -38,7 +39,7 @@ test('delivers the first test of a project', async (context) => {
   const { outcomes, file } = await hunted(site, '--write');
   expect(outcomes).toEqual({ halves: 'delivered', rounds: 'finding' });
   expect(file).toBe('test/calc.half-requirements.test.js');
-  expect(readFileSync(join(site.path, file), 'utf8')).toContain('halves');
+  expect(readFileSync(join(site.path, file), 'utf8')).toContain("// testbite: layer L1, direction D1\ntest('halves'");
 });
 
 test('beside a red suite that takes no new file, judges tests alone and delivers none', async (context) => {
@@ -57,6 +58,20 @@ test('asks no model about a unit that no test can import', async (context) => {
   const { code, stderr } = await site.run('hunt', 'calc.js', '--no-mutation', ...model.flags);
   expect([code, model.asked()]).toEqual([3, []]);
   expect(stderr).toMatch(/No new test can import calc\.js[^]*not-installed/);
+});
+
+test('asks no model about a module that Python imports from another checkout', async (context) => {
+  const files = {
+    'src/shop/__init__.py': '',
+    'src/shop/calc.py': 'def half(n):\n    """Gives half."""\n    return n / 2\n',
+  };
+  const own = 'from shop.calc import half\n\ndef test_half():\n    assert half(2) == 1\n';
+  const site = pythonProject(context, { ...files, 'pyproject.toml': '', 'tests/test_calc.py': own }, 'python-9');
+  useSandbox(context, site, 'without bubblewrap');
+  site.env.PYTHONPATH = join(folder(files).path, 'src');
+  const { code, stderr } = await site.run('hunt', 'src/shop/calc.py', '--no-mutation', '--no-sandbox');
+  expect(code, stderr).toBe(3);
+  expect(stderr).toContain('New tests would not run src/shop/calc.py');
 });
 
 test('without mutation, starts no runner before the agent has answered', async (context) => {

@@ -1,5 +1,7 @@
 /** `hunt` through the real command: its modes, its gate and its limits. */
 
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 import { type Project, project, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
@@ -77,6 +79,24 @@ test('a gate does not pass on a unit for which no test ran', async (context) => 
   const model = scriptedModel([['`fee`', 'I would rather not.']]);
   const args = ['--spec', 'SPEC.md', '--unit', 'fee', '--no-mutation', '--gate-confidence', '0.8', ...model.flags];
   expect((await hunt(shop(context), args, 3)).gate).toMatchObject({ blocking: [], gap: 'no test of fee could be run' });
+});
+
+test('one answer for two units counts for the one that it tests, and a declined repair holds up no gate', async (context) => {
+  const made = shop(context);
+  writeFileSync(
+    join(made.path, 'SPEC.md'),
+    '## `mean`\n\nIt gives the average.\n\n## `fee`\n\nAn order of 100 ships free.\n',
+  );
+  const answer = `${HEAD}// testbite: requirement R1
+test('wrong', () => assert.strictEqual(mean([2]), 3));
+test('broken', () => assert.ok(meen([2])));
+`;
+  const model = scriptedModel([['from its requirements', answer]]);
+  const args = ['--spec', 'SPEC.md', '--no-mutation', ...model.flags];
+  const both = await hunt(made, [...args, '--gate-confidence', '0.8'], 1);
+  expect(both.findings).toMatchObject([{ unit: { name: 'mean' }, requirement: { text: 'It gives the average.' } }]);
+  expect(both.answers).toContainEqual(expect.objectContaining({ kind: 'repair', outcome: 'empty' }));
+  expect(both.gate.gap).toBe('no test of fee could be run');
 });
 
 test('assumptions are listed, set against the matrix, and violated where the tests are blind', async (context) => {

@@ -1,7 +1,7 @@
 /** How tests get their places, and code its kinds, with no run. */
 
 import { describe, expect, test } from 'vitest';
-import { idOf } from '../../src/core/grid.ts';
+import { idOf, withoutCitations } from '../../src/core/grid.ts';
 import { languageOf } from '../../src/languages/index.ts';
 import { kindsAt, traitsOf } from '../../src/matrix/code.ts';
 import { placeOf } from '../../src/matrix/place.ts';
@@ -167,4 +167,14 @@ class Box:
     'Box.put': 'stateful',
     'Box.size': 'stateful',
   });
+});
+
+test.for([
+  ['  // testbite: requirement R3, layer L2, direction D1\r\nit()', '  // testbite: layer L2, direction D1\r\nit()'],
+  ['# testbite: layer L2, requirements R3 and A1\n', '# testbite: layer L2\n'],
+  ['a\r\n// testbite: requirement R3\r\nb', 'a\r\nb'],
+  ['/** testbite: requirement R3 */\n    """testbite: requirement R3"""\nb', 'b'],
+  ["cell('A1'); // testbite: layer L2", "cell('A1'); // testbite: layer L2"],
+])('a tag keeps its cell and loses its requirement: %j', ([text, kept]) => {
+  expect(withoutCitations(text!)).toBe(kept);
 });

@@ -2,6 +2,8 @@
 
 import { expect, test } from 'vitest';
 import type { Mutant } from '../../src/core/mutant.ts';
+import type { Source } from '../../src/core/source.ts';
+import { namesAll } from '../../src/hunt/triage/text.ts';
 import { Ledger, type Seen, type Taken } from '../../src/trial/ledger.ts';
 import { JS } from './drafts/drafts.ts';
 
@@ -33,4 +35,22 @@ test('a test that is given for two functions gets no credit for the one that it 
   const [proposal] = (await take('add')).proposals;
   expect((await take('tax')).proposals).toEqual([]);
   expect(proposal!.mocked).toEqual([{ id: 'tax' }]);
+});
+
+test('a test that comes for several subjects stays with the first that it is about', async () => {
+  const seen: Seen = new Map();
+  const answer = `import { add, sub } from '../src/cart';
+it('sub', () => add(1));
+it('both', () => sub(add(1)));
+it('neither', () => other());
+`;
+  const ledgers = [];
+  for (const name of ['sub', 'add', 'mul']) {
+    const ledger = new Ledger(seen);
+    const isAbout = (one: Source): boolean => namesAll(one, name);
+    await ledger.take(answer, false, { ...JS, aims: [], room: 9, limit: 'over', isAbout });
+    ledgers.push(ledger);
+  }
+  const names = ledgers.map(({ rulings }) => rulings.map(({ proposal }) => proposal.name));
+  expect(names).toEqual([['both', 'neither'], ['sub'], []]);
 });

@@ -3,6 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Finding, Requirement } from '../../core/finding.ts';
+import { withoutCitations } from '../../core/grid.ts';
 import { statsOf } from '../../core/look.ts';
 import { textOnOneLine } from '../../core/one-line.ts';
 import type { Project } from '../../core/project.ts';
@@ -34,12 +35,8 @@ export function withRequirement({ file, text }: Source, name: string, cited: Req
   if (tagAt === -1 && !/^\s*(?:@|(?:async )?def |(?:test|it)\b)/.test(lines[at] ?? '')) at = 0;
   const lead = `${/^\s*/.exec(lines[at]!)![0]}${file.endsWith('.py') ? '#' : '//'} `;
   const quote = cited ? wrapped(`Requirement (${cited.file}): "${cited.text}"`).map((line) => lead + line) : [];
-  const bare = (line: string): string[] => {
-    if (!/\btestbite:/i.test(line)) return [line];
-    const rest = line.replaceAll(/(?:\brequirements? +)?\b[RA]\d+\b(?: *(?:,|and\b))? */gi, '').replace(/[, ]+$/, '');
-    return COMMENT.test(rest) && /testbite:$/i.test(rest) ? [] : [rest];
-  };
-  return [...lines.slice(0, at).flatMap(bare), ...quote, ...lines.slice(at).flatMap(bare)].join(lineEnd);
+  const [above, below] = [lines.slice(0, at), lines.slice(at)];
+  return [...above, ...quote, withoutCitations(below.join(lineEnd))].join(lineEnd);
 }
 
 /** Each line starts with a word of ours or a `>`, so that none of the spec's is read as a pragma. */

@@ -1,7 +1,10 @@
 /** Decides what `--gate-confidence` makes of a hunt. */
 
 import type { Finding } from '../../core/finding.ts';
-import { hadText } from '../waves.ts';
+import type { Target } from '../../hunt/target.ts';
+import { namesAll } from '../../hunt/triage/text.ts';
+import { type Exchange, hadText } from '../waves.ts';
+import type { HuntParty } from './party.ts';
 import type { HuntResult } from './result.ts';
 
 export interface HuntGate {
@@ -18,16 +21,28 @@ export function assessHunt(result: HuntResult, confidence: number | undefined): 
   return { confidence, blocking, gap: gapOf(result) };
 }
 
-function gapOf({ stopped, leftOut, units, rulings, account, exchanges }: HuntResult): string | undefined {
+function gapOf({ stopped, leftOut, untested, account, exchanges }: HuntResult): string | undefined {
   if (stopped) return 'the run was stopped first';
   if (account.waiting.length > 0) return 'requests are still open';
   if (leftOut[0]) return `${leftOut[0].name} was left out: ${leftOut[0].reason}`;
-  const lapse = exchanges.find((one) => !hadText(one));
+  // A repair that is declined leaves a broken test, as one that fails does.
+  const isDeclined = ({ kind, outcome }: Exchange): boolean =>
+    kind === 'repair' && ['empty', 'refused'].includes(outcome);
+  const lapse = exchanges.find((one) => !hadText(one) && !isDeclined(one));
   if (lapse) return `a request about ${lapse.name} got no answer (${lapse.outcome})`;
-  const untried = units.find(
-    ({ name }) =>
-      exchanges.some((one) => one.name === name && one.kind === 'test' && one.outcome !== 'repeated') &&
-      !rulings.some(({ unit, outcome }) => unit === name && outcome !== 'broken'),
+  return untested[0] && `no test of ${untested[0]} could be run`;
+}
+
+/** The names of the units that were to get tests, and of which none has run. One test may serve several. */
+export function untestedAmong(parties: HuntParty[]): string[] {
+  const run = parties.flatMap(({ ledger, quarry: { target } }) =>
+    ledger.rulings.filter(({ outcome }) => outcome !== 'broken').map(({ proposal }) => ({ target, proposal })),
   );
-  return untried && `no test of ${untried.name} could be run`;
+  // A list of assumptions with no blind spot calls for no test.
+  const owing = parties.filter(({ assumptions }) => assumptions?.some(({ isBlindSpot }) => isBlindSpot) ?? true);
+  const serves = (unit: Target, { target, proposal }: (typeof run)[number]): boolean =>
+    target === unit || (target.file === unit.file && namesAll(proposal, unit.name));
+  return [...new Set(owing.map(({ quarry }) => quarry.target))]
+    .filter((unit) => !run.some((test) => serves(unit, test)))
+    .map(({ name }) => name);
 }

@@ -129,7 +129,9 @@ export class Places {
     const { dryRun, mutation, until, facades, model = project.config.model, modelUrl, modelCommand } = this.#options;
     const isPaid = (model !== undefined && model !== 'agent') || (modelUrl ?? modelCommand) !== undefined;
     const isTrusting = mutation === false && !isPaid && !isUnsure(seat.surveyed.suites.fast);
-    const doubted = dryRun || until ? [] : offers.filter(({ isLikely }) => !(isLikely && isTrusting));
+    // Only a run tells which copy of a Python module is imported.
+    const isTrusted = ({ isLikely, file }: Offer): boolean => isLikely && isTrusting && !file.endsWith('.py');
+    const doubted = dryRun || until ? [] : offers.filter((offer) => !isTrusted(offer));
     if (doubted.length === 0) return new Map();
     onProgress?.({ kind: 'stage', title: 'Finding a place for new tests' });
 

@@ -1,5 +1,6 @@
 /** Tries a place with made-up tests: no reading of a script or a config is as sure. */
 
+import { posix } from 'node:path';
 import { cannotJudge, type UserError } from '../../core/errors.ts';
 import { thoseRun } from '../../harden/homes.ts';
 import type { Evidence, Subject } from '../../trial/evidence.ts';
@@ -22,6 +23,7 @@ export interface Fault {
 }
 
 const NAME = 'test_canary_sings';
+const ELSEWHERE = 'is loaded from outside the project';
 const STRICT =
   "A model's tests run without the network, secret files and most variables: name what they need under `sandbox.allow` in testbite.config.json.";
 
@@ -41,12 +43,33 @@ export async function probe(sitting: Sitting, seat: Seat, spots: Spot[]): Promis
 }
 
 /** One that passes, one that fails, and one that loads the unit. */
-function testsAt({ file, sampler, importing }: Spot): Subject[] {
+function testsAt({ file, sampler, source, importing }: Spot): Subject[] {
   // A compiler drops an import whose names are not used.
   const modules = [...importing.matchAll(/\b(from |require\()(['"].+?['"])/g)];
   const bare = modules.map(([, how, name]) => (how === 'from ' ? `import ${name};` : `require(${name});`));
-  const loading = `${sampler.textOf(NAME)}\n${file.endsWith('.py') ? importing : bare.join('\n')}\n`;
+  const load = file.endsWith('.py') ? `${importing}\n${originCheck(file, source)}` : bare.join('\n');
+  const loading = `${sampler.textOf(NAME)}\n${load}\n`;
   return [sampler.textOf(NAME), sampler.textOf(NAME, true), loading].map((text) => ({ name: NAME, file, text }));
+}
+
+/** Python that fails if the source's module has come from an installed copy or another checkout, and not from the project. */
+function originCheck(test: string, source: string): string {
+  const path = JSON.stringify(posix.relative(posix.dirname(test), source));
+  return `
+def _check_origin():
+    import os, sys
+    own = os.path.realpath(os.path.join(os.path.dirname(__file__), ${path}))
+    root = os.path.realpath(os.path.join(os.path.dirname(__file__), ${JSON.stringify(posix.relative(posix.dirname(test), '.'))}))
+    files = {name: vars(module).get("__file__") for name, module in list(sys.modules.items()) if type(module) is type(os)}
+    files = {name: os.path.realpath(file) for name, file in files.items() if file}
+    if own in files.values():
+        return
+    for name, file in files.items():
+        is_twin = own.endswith(tuple("/" + name.replace(".", "/") + end for end in (".py", "/__init__.py")))
+        if is_twin and name.partition(".")[0] not in sys.stdlib_module_names:
+            if "/site-packages/" in file or not file.startswith(root + "/"):
+                raise ImportError(f"{name} ${ELSEWHERE}")
+_check_origin()`;
 }
 
 function faultAt(spot: Spot, [passing, failing, loading]: Evidence[], command: string): Fault | undefined {
@@ -57,6 +80,11 @@ function faultAt(spot: Spot, [passing, failing, loading]: Evidence[], command: s
     return { of: 'runner', error: cannotJudge(`${cause}\n  ${passing!.message}`, remedy) };
   }
   if (loading!.kind === 'passed') return undefined;
+  if (loading!.message.includes(ELSEWHERE)) {
+    const cause = `New tests would not run ${spot.source}: Python imports an installed copy of it, or that of another checkout.`;
+    const remedy = 'Install this checkout with `pip install -e .`, or choose its own environment with --python.';
+    return { of: 'source', error: cannotJudge(cause, remedy) };
+  }
   const cause = `No new test can import ${spot.source}.\n  ${loading!.message}`;
   return { of: 'source', error: cannotJudge(cause, `Install what it needs, or let the runner compile it. ${STRICT}`) };
 }

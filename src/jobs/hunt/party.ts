@@ -1,10 +1,12 @@
 /** What `hunt` asks about one unit in one mode: its tests, and then repairs for those that are faulty in themselves. */
 
 import type { Requirement } from '../../core/finding.ts';
-import type { Cell } from '../../core/grid.ts';
+import { type Cell, withoutCitations } from '../../core/grid.ts';
+import type { Source } from '../../core/source.ts';
 import { type Assumption, assumptionsIn } from '../../hunt/assumptions.ts';
 import * as prompts from '../../hunt/prompts.ts';
 import type { Facade, Target } from '../../hunt/target.ts';
+import { namesAll } from '../../hunt/triage/text.ts';
 import type { Veil } from '../../hunt/veil.ts';
 import { type Faults, Ledger, type Seen } from '../../trial/ledger.ts';
 import type { Seat } from '../sitting.ts';
@@ -100,6 +102,8 @@ export class HuntParty implements Party {
       room,
       limit: `over --max-tests-per-unit ${room}`,
       mends,
+      isAbout: (test: Source) => namesAll(test, target.name),
+      tidy: withoutCitations,
     };
     return {
       mode: this.mode,

@@ -28,6 +28,8 @@ export interface HuntResult extends Delivery {
   units: HuntedUnit[];
   /** The units that `--max-units` has cut, or whose tests have nowhere to run. */
   leftOut: { file: string; name: string; reason: string }[];
+  /** The names of the units of which no test has run. */
+  untested: string[];
   until?: HuntOptions['until'];
   rulings: (Ruling & { mode: HuntMode; unit: string })[];
   findings: Finding[];

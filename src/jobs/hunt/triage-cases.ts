@@ -12,7 +12,7 @@ import type { Trace } from '../../hunt/triage/causes.ts';
 import { type Facts, weigh } from '../../hunt/triage/confidence.ts';
 import { counterexampleOf } from '../../hunt/triage/counterexample.ts';
 import { symptomOf } from '../../hunt/triage/symptom.ts';
-import { withoutComments, withoutStrings, wordsIn } from '../../hunt/triage/text.ts';
+import { withoutComments, withoutStrings, wordsIn, wordsUsedIn } from '../../hunt/triage/text.ts';
 import { trespassesOf } from '../../hunt/triage/trespass.ts';
 import { valuesOf } from '../../hunt/triage/values.ts';
 import { textOf } from '../../project/source.ts';
@@ -87,9 +87,7 @@ function namesUnit({ ruling: { proposal }, target }: Suspect): boolean {
   const isRenamed = /^(?:import|from) .*\bas\b|\bimport \w+ from\b|\b\w+ = require\(/m.test(
     code.replaceAll(/^.*\b(?:fc|st|assert)\b.*/gm, ''),
   );
-  const used = wordsIn(
-    code.replaceAll(/^(?:import\b[^"\n]*(?:\{[^}]*\}.*|.*)|from \S+ import .*|.*\brequire\(.*)/gm, ''),
-  );
+  const used = wordsUsedIn(proposal);
   return isRenamed || [...wordsIn(target.name)].some((word) => used.has(word));
 }
 
