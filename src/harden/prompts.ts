@@ -1,9 +1,9 @@
 /** The wording of the requests of `harden`. The same project gives the same text, on any machine and at any time. */
 
-import { posix } from 'node:path';
 import type { Mutant } from '../core/mutant.ts';
 import { LineIndex } from '../core/source.ts';
 import { showWitness, type Witness } from '../core/witness.ts';
+import { specifierTo } from '../languages/javascript/resolve.ts';
 import { fenced, list, paragraphs, placeOf, propertyTool, repairOpening, RULES } from '../models/wording.ts';
 import type { Faults } from '../trial/ledger.ts';
 import type { Ruling } from '../trial/proposal.ts';
@@ -86,7 +86,7 @@ function propertyRules({ testFile, generators }: Brief): string[] {
 
 function commonRules({ testFile, unit, runner }: Brief): string[] {
   const isPython = testFile.endsWith('.py');
-  const path = posix.relative(posix.dirname(testFile), unit.file).replace(/^(?!\.\.\/)/, './');
+  const path = specifierTo(unit.file, testFile);
   return [
     `${placeOf(testFile, runner)}${isPython ? '' : ` From there the code is at ${path}.`} Import and write as the project's tests do, and use no package that is not shown.`,
     `${isPython ? 'Give each test a docstring' : 'Put a comment above each test,'} of one plain sentence on what it asserts. Name it for the behaviour. Mention no mutant or line number.`,

@@ -4,7 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
-import { fileMeantBy, isRelative } from '../../languages/javascript/resolve.ts';
+import { fileMeantBy, isRelative, specifierTo } from '../../languages/javascript/resolve.ts';
 import { firstWith, upwards } from '../../project/folders.ts';
 import { textOf } from '../../project/source.ts';
 import { specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
@@ -47,7 +47,7 @@ export function importer(project: Project, target: Target, route: Route, module:
 }
 
 function specifierOf(file: string, testFile: string, ending: Ending): string {
-  const path = posix.relative(posix.dirname(testFile), file).replace(/^(?!\.\.\/)/, './');
+  const path = specifierTo(file, testFile);
   if (ending === 'own') return path;
   // No resolver tries the endings that name a module format.
   if (ending === 'none' && /\.[jt]sx?$/.test(path)) return path.replace(/\.\w+$/, '');

@@ -6,6 +6,7 @@ import type { Suites } from '../../core/runner.ts';
 import type { Source } from '../../core/source.ts';
 import type { Style, Tool } from '../../harden/javascript/style.ts';
 import { inserted } from '../../harden/layout.ts';
+import { specifierTo } from '../../languages/javascript/resolve.ts';
 import { firstWith, upwards } from '../../project/folders.ts';
 import { textOf } from '../../project/source.ts';
 import { findPackage } from '../../runners/warm/suite.ts';
@@ -53,8 +54,8 @@ async function javaScriptSampler(model: Model, file: string): Promise<Sampler> {
   const bindings = new Bindings([], []);
   const nameOf = (tool: Tool): string => {
     if (typeof tool === 'string') return tool;
-    const path = posix.relative(posix.dirname(file), posix.join(posix.dirname(beside.file), tool.from));
-    const from = tool.from.startsWith('.') ? path.replace(/^(?!\.\.\/)/, './') : tool.from;
+    const path = posix.join(posix.dirname(beside.file), tool.from);
+    const from = tool.from.startsWith('.') ? specifierTo(path, file) : tool.from;
     // A file that imports nothing does not show which kind it is.
     return bindings.bind({ ...tool, from, isRequired: tool.isRequired && isCommonJs });
   };

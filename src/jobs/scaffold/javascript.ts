@@ -8,7 +8,7 @@ import { quoted } from '../../harden/javascript/snippets.ts';
 import { styleOf, type Tool } from '../../harden/javascript/style.ts';
 import { inserted, linesFor } from '../../harden/layout.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
-import { fileMeantBy, isRelative } from '../../languages/javascript/resolve.ts';
+import { fileMeantBy, isRelative, specifierTo } from '../../languages/javascript/resolve.ts';
 import { commentsOf, HEADER, type Sketch } from '../../matrix/templates.ts';
 import { textOf } from '../../project/source.ts';
 import { rebased, specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
@@ -104,7 +104,7 @@ function specifierFor(site: Site, runner: string, file: string): string {
   const known = specifiersIn(sample?.text ?? '').find(leadsThere);
   if (known !== undefined) return known;
 
-  const path = posix.relative(posix.dirname(file), source.file).replace(/^(?!\.\.\/)/, './');
+  const path = specifierTo(source.file, file);
   const toCode = ({ file: importer, text }: Source): string[] =>
     specifiersIn(text).filter(
       (one) => isRelative(one) && /\.[jt]sx?$/.test(fileMeantBy(one, importer, project.root) ?? ''),

@@ -1,6 +1,6 @@
 /** Which of the project's files an import may mean, by its path or by an alias. */
 
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import { statsOf } from '../../core/look.ts';
 import { firstWith, pathFrom, upwards } from '../../project/folders.ts';
 import { isRecord } from '../../project/json.ts';
@@ -10,6 +10,11 @@ const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '
 
 export function isRelative(specifier: string): boolean {
   return /^\.\.?(?:\/|$)/.test(specifier);
+}
+
+/** The relative specifier by which the file `from` names `path`. Both are relative to the root. */
+export function specifierTo(path: string, from: string): string {
+  return posix.relative(posix.dirname(from), path).replace(/^(?!\.\.\/)/, './');
 }
 
 /** The likeliest file, unless it is an installed one. It and `from` are relative to the root. */
