@@ -1,6 +1,7 @@
 /** Recognises Jest in a test script, and runs it without what would make empty tests look strong. */
 
 import { basename, join } from 'node:path';
+import { literally } from '../../core/pattern.ts';
 import { quote } from '../../project/script/shell.ts';
 import type { Runner, Where } from '../runner.ts';
 import {
@@ -68,5 +69,5 @@ export const jest: Runner = {
 
 /** Jest looks for a pattern anywhere in a file's absolute path. In a copy, the root keeps its name. */
 function patternFor(path: string, { project, dir }: Where): string {
-  return `${join('/', basename(project.root), dir, path).replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(/|$)`;
+  return `${literally(join('/', basename(project.root), dir, path))}(/|$)`;
 }

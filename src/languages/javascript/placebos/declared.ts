@@ -1,5 +1,6 @@
 /** The calls that declare tests, suites and hooks, and the names that they give. */
 
+import { literally } from '../../../core/pattern.ts';
 import { dottedName, type FunctionNode, isFunction, isString, unwrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
 import { unaliased } from './aliases.ts';
@@ -61,7 +62,7 @@ export function hasCases(module: Module, call: Call): boolean {
 
 export function namesOf(module: Module, test: Call): { name: string; pattern?: string } {
   const own = titleOf(module, test);
-  const patternOf = (fixed: string[]): string => fixed.map(escape).join('.*');
+  const patternOf = (fixed: string[]): string => fixed.map(literally).join('.*');
   let [name, pattern] = [own.written, patternOf(own.fixed)];
   let between = '';
   for (let node: Node | null | undefined = test.parent; node; node = node.parent) {
@@ -93,8 +94,4 @@ function titleOf(module: Module, call: Call): { written: string; fixed: string[]
     written: parts.length === 1 ? parts[0]! : module.textOf(title).slice(1, -1),
     fixed: hasCases(module, call) ? parts.flatMap((part) => part.split(PLACEHOLDER)) : parts,
   };
-}
-
-function escape(text: string): string {
-  return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
 }
