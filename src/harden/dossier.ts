@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { LineIndex, type LineRange } from '../core/source.ts';
 import { type Excerpt, namesIn } from '../languages/excerpt.ts';
+import { stemOf } from './file-names.ts';
 import { excerptOf, type Library, type Page } from './library.ts';
 import { type Unit, wordsOf } from './units.ts';
 
@@ -66,12 +67,6 @@ export async function dossierOf(
     code: [...excerpts].map(([file, excerpt]) => ({ file, text: excerpt.print({ isNumbered: true }) })),
     sample: await sampleFor(unit.file, words, library, reach),
   };
-}
-
-/** The word by which other files import it. */
-export function stemOf(file: string): string {
-  const { dir, name } = posix.parse(file);
-  return /^(?:index|__init__)$/.test(name) && dir !== '' ? posix.basename(dir) : name;
 }
 
 function addAround(excerpt: Excerpt, { first, last }: LineRange, spots: number[], longest: number): void {

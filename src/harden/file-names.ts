@@ -1,11 +1,16 @@
 /** Names new test files. No text of the project or of an answer gets into a path, but for plain letters and digits. */
 
 import { posix } from 'node:path';
-import { stemOf } from './dossier.ts';
 import { TOP_LEVEL, type Unit } from './units.ts';
 
 const LONGEST_WORD = 40;
 const ENDING = /^(.+?)((?:[._-](?:[Tt]ests?|[Ss]pec))+|Test|Spec)$/;
+
+/** The word by which other files import it. */
+export function stemOf(file: string): string {
+  const { dir, name } = posix.parse(file);
+  return /^(?:index|__init__)$/.test(name) && dir !== '' ? posix.basename(dir) : name;
+}
 
 export function witnessFileBeside(file: string): string {
   return /[._-]witness\b|_witness_|Witness/.test(posix.parse(file).name) ? file : withWord(file, 'witness');

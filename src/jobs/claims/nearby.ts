@@ -8,7 +8,7 @@ import { textOf } from '../../project/source.ts';
 const FEW = 300;
 const BARREL = /(?:^|\/)(?:index|__init__)\.\w+$/;
 
-/** The word by which other files import it. */
+/** What an import of it has to spell. For a barrel at the root that is a dot, so that no importer is missed. */
 export function stemOf(file: string): string {
   return BARREL.test(file) ? posix.basename(posix.dirname(file)) : posix.parse(file).name;
 }

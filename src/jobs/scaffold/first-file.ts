@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { isTypeScript } from '../../languages/javascript/files.ts';
-import { stemOf } from '../../harden/dossier.ts';
+import { stemOf } from '../../harden/file-names.ts';
 import { upwards } from '../../project/folders.ts';
 import { valueAt } from '../../project/json.ts';
 import { textOf } from '../../project/source.ts';

@@ -1,8 +1,7 @@
 /** Chooses the test file whose style the skeletons follow, and a new file for them beside it. */
 
 import { join, posix } from 'node:path';
-import { stemOf } from '../../harden/dossier.ts';
-import { unitFileBeside } from '../../harden/file-names.ts';
+import { stemOf, unitFileBeside } from '../../harden/file-names.ts';
 import { entryAt } from '../../project/files.ts';
 import type { Shelf } from '../matrix/shelf.ts';
 import { isPython } from '../parts.ts';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { DIRECTIONS, LAYERS } from '../../core/grid.ts';
-import { stemOf } from '../../harden/dossier.ts';
+import { stemOf } from '../../harden/file-names.ts';
 import { inserted, linesFor } from '../../harden/layout.ts';
 import { firstFree } from '../../harden/pins.ts';
 import { styleOf } from '../../harden/python/writer.ts';
