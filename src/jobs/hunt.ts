@@ -7,38 +7,28 @@ import { specOf } from '../hunt/spec/index.ts';
 import type { Target } from '../hunt/target.ts';
 import { veilFor } from '../hunt/veil.ts';
 import { openModel } from '../models/index.ts';
-import type { Model } from '../models/model.ts';
 import { pathFrom } from '../project/folders.ts';
 import { secretsOf } from '../project/secrets.ts';
-import type { Secrets } from '../secrets/index.ts';
 import { readFindingWaivers } from '../store/finding-waivers.ts';
 import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
-import { settle } from './hunt/conclusion.ts';
+import { type Ending, settle } from './hunt/conclusion.ts';
 import { untestedAmong } from './hunt/gate.ts';
-import { type Ground, openGround } from './hunt/ground.ts';
+import { openGround } from './hunt/ground.ts';
 import { HUNT_LIMITS, type HuntOptions } from './hunt/options.ts';
 import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './hunt/parties.ts';
 import type { HuntParty, Quarry } from './hunt/party.ts';
 import type { HuntedUnit, HuntResult } from './hunt/result.ts';
 import { findTargets } from './hunt/targets.ts';
-import { type Suspect, triage, type Triaged } from './hunt/triage.ts';
+import { type Suspect, triage } from './hunt/triage.ts';
 import { stopperFor } from './testing.ts';
 import { Waves } from './waves.ts';
 
 type Study = Omit<Quarry, 'stand'> & { unit: HuntedUnit };
 
 /** Fills up as the job goes, so that one that is stopped still accounts for each proposal. */
-interface Chase {
-  project: Project;
-  options: HuntOptions;
-  model: Model;
-  secrets: Secrets;
-  result: HuntResult;
-  ground?: Ground;
+interface Chase extends Ending {
   waves?: Waves;
-  parties: HuntParty[];
-  triaged: Triaged[];
 }
 
 export async function hunt(project: Project, options: HuntOptions): Promise<HuntResult> {

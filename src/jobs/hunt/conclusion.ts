@@ -21,7 +21,7 @@ import type { HuntParty } from './party.ts';
 import type { HuntResult } from './result.ts';
 import type { Triaged } from './triage.ts';
 
-interface Ending {
+export interface Ending {
   project: Project;
   options: HuntOptions;
   model: Model;
