@@ -324,3 +324,13 @@ describe('the import', () => {
     expect(run('test/a.cjs', facades.slice(1), 'first(), second(), delete_(), fourth(), sixth()')).toBe('1,2,3,4,6');
   });
 });
+
+test.each(['delete', 'continue', 'package', 'public'])(
+  'a unit called %s is imported under a name that can be bound',
+  async (name) => {
+    const facade = await facadeIn({ 'a.mjs': `function one() {}\nexport { one as ${name} };\n` }, name);
+    expect(facade.importFrom('test/a.mjs', { isCommonJs: false, sample: '' })).toBe(
+      `import { ${name} as ${name}_ } from '../a.mjs';`,
+    );
+  },
+);

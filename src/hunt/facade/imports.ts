@@ -4,6 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
+import { isReserved } from '../../languages/javascript/reserved.ts';
 import { fileMeantBy, isRelative, specifierTo } from '../../languages/javascript/resolve.ts';
 import { firstWith, upwards } from '../../project/folders.ts';
 import { textOf } from '../../project/source.ts';
@@ -13,9 +14,8 @@ import { isDefault, isPython, type Module, WHOLE } from './declaration.ts';
 import { manifestOf, nameAfter } from './entries.ts';
 import { pythonImport } from './python-import.ts';
 
-/** A module may export these, but a test cannot bind them, or needs them for itself. */
-const RESERVED =
-  /^(?:await|case|catch|class|const|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|let|new|null|return|static|switch|this|throw|true|try|typeof|undefined|var|void|while|with|yield|describe|expect|it|test)$/;
+/** A test needs these names for itself. */
+const TAKEN = /^(?:undefined|describe|expect|it|test)$/;
 
 type Ending = 'none' | 'built' | 'own';
 
@@ -26,7 +26,7 @@ export function importer(project: Project, target: Target, route: Route, module:
     const path = specifierOf(route.file, testFile, endingFor(project, target, route.file, testFile, sample));
     const from =
       quote + path.replace(/['"\\]/g, (mark) => (mark === quote || mark === '\\' ? `\\${mark}` : mark)) + quote;
-    const name = RESERVED.test(target.name) ? `${target.name}_` : target.name;
+    const name = isReserved(target.name) || TAKEN.test(target.name) ? `${target.name}_` : target.name;
     const [first, ...rest] = route.path as [string, ...string[]];
     const steps = first === WHOLE ? rest : route.path;
     const take = (value: string, keys: string[]): string =>

@@ -8,6 +8,7 @@ import { quoted } from '../../harden/javascript/snippets.ts';
 import { styleOf, type Tool } from '../../harden/javascript/style.ts';
 import { inserted, linesFor } from '../../harden/layout.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
+import { isReserved } from '../../languages/javascript/reserved.ts';
 import { fileMeantBy, isRelative, specifierTo } from '../../languages/javascript/resolve.ts';
 import { commentsOf, HEADER, type Sketch } from '../../matrix/templates.ts';
 import { textOf } from '../../project/source.ts';
@@ -83,19 +84,20 @@ function subjectOf(
   how: Pick<Import, 'from' | 'isRequired'>,
   bindings: Bindings,
 ): string {
-  const word = (text: string): string => text.replaceAll(/[^\p{ID_Continue}$]/gu, '_').replace(RESERVED, '_$&');
-  const local = name === 'default' ? 'subject' : word(name);
+  const local = name === 'default' ? 'subject' : identifierFor(name);
   const isCommonJs = !isModule(source) && !/\.(?:vue|svelte)$/.test(source.file);
   if (!exported.has(name) || name === 'default')
     return bindings.bind({ ...how, name: isCommonJs && how.isRequired ? '*' : 'default', local });
   if (how.isRequired || !isCommonJs) return bindings.bind({ ...how, name, local });
   // Node.js finds only some of the names that CommonJS exports.
-  const whole = bindings.bind({ ...how, name: 'default', local: word(posix.parse(source.file).name) });
+  const whole = bindings.bind({ ...how, name: 'default', local: identifierFor(posix.parse(source.file).name) });
   return local === name ? `${whole}.${name}` : `${whole}[${JSON.stringify(name)}]`;
 }
 
-const RESERVED =
-  /^(?:\d|(?:await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$)/;
+function identifierFor(text: string): string {
+  const word = text.replaceAll(/[^\p{ID_Continue}$]/gu, '_');
+  return /^\d/.test(word) || isReserved(word) ? `_${word}` : word;
+}
 
 /** As the sample imports the source, or else by a relative path with the ending that the project's imports have. */
 function specifierFor(site: Site, runner: string, file: string): string {
