@@ -1,6 +1,8 @@
 /** What `hunt` is aimed at, and how that looks from outside. */
 
 import type { LineRange } from '../core/source.ts';
+import { owns as isJavaScript } from '../languages/javascript/files.ts';
+import { isPython } from './facade/declaration.ts';
 
 /** A public function, or a class or object with all its public members. Its paths are from the project's root. */
 export interface Target {
@@ -15,10 +17,7 @@ export interface Target {
   /** The folder of its package. */
   dir: string;
   interpreter?: string;
-  /**
-   * The spec files that the flags or the config name for it. One that is code (`isCodeSpec` in facade/index.ts) must
-   * never be read as text: the façade holds all of it that may be shown.
-   */
+  /** The spec files that the flags or the config name for it. See `isCodeSpec`. */
   specs: string[];
   /** The name of its declaration in `file`. Default: `name`. */
   local?: string;
@@ -53,4 +52,9 @@ export interface Facade {
   neighbours: string;
   /** The statement by which a test at this path gets the unit, as the project's users or tests would. */
   importFrom(testFile: string, style: { isCommonJs: boolean; sample: string }): string;
+}
+
+/** A spec that is code must never be read as text: the façade holds all of it that may be shown. */
+export function isCodeSpec(file: string): boolean {
+  return isPython(file) || isJavaScript(file);
 }

@@ -2,8 +2,7 @@
 
 import { usageError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { owns as isJavaScript } from '../../languages/javascript/files.ts';
-import type { Facade, Route, Target } from '../target.ts';
+import { type Facade, isCodeSpec, type Route, type Target } from '../target.ts';
 import { type Declaration, type Definition, type Doc, isDefault, isPython, isStub, keyOf } from './declaration.ts';
 import { expanded, gather, type Part } from './gather.ts';
 import { importer } from './imports.ts';
@@ -21,11 +20,6 @@ const sharedModules = new WeakMap<Target, Modules>();
 
 export function shareModules(target: Target, modules: Modules): void {
   sharedModules.set(target, modules);
-}
-
-/** A spec that is code must never be read as text: the façade holds all of it that may be shown. */
-export function isCodeSpec(file: string): boolean {
-  return isPython(file) || isJavaScript(file);
 }
 
 export async function facadeOf(project: Project, target: Target): Promise<Facade> {

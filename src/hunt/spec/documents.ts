@@ -6,7 +6,7 @@ import { attempt, entriesOf, realOf, statsOf } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { isWithin, pathFrom } from '../../project/folders.ts';
 import { readText } from '../../project/source.ts';
-import type { Target } from '../target.ts';
+import { isCodeSpec, type Target } from '../target.ts';
 
 export interface Document {
   file: string;
@@ -50,7 +50,9 @@ export class Library {
 
   #named(file: string): Document[] {
     const path = resolve(this.#root, file);
-    if (CODE.test(extname(path))) return [];
+    if (isCodeSpec(path)) return [];
+    if (CODE.test(extname(path)))
+      return this.#skip(file, 'it is code, and a façade is made only of JavaScript, TypeScript and Python');
     if (!statsOf(path)?.isFile()) throw usageError(`The spec ${file} is not a file.`, 'Name a Markdown or text file.');
     return this.#read(path, 'spec');
   }

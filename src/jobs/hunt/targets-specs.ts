@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { usageError } from '../../core/errors.ts';
 import { realOf, statsOf } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
-import { isCodeSpec } from '../../hunt/facade/index.ts';
+import { isCodeSpec } from '../../hunt/target.ts';
 import { isReadable } from '../../project/files.ts';
 import { pathFrom } from '../../project/folders.ts';
 

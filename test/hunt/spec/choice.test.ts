@@ -124,6 +124,10 @@ describe('a spec', () => {
       requirements: [],
       notes: ['tool was not read: it is a script.'],
     });
+    expect(spec({ 'parse.go': 'Body.' }, { specs: ['parse.go'] })).toEqual({
+      requirements: [],
+      notes: ['parse.go was not read: it is code, and a façade is made only of JavaScript, TypeScript and Python.'],
+    });
     expect((await refusal(() => spec({}, { specs: ['gone.md'] }))).cause).toBe('The spec gone.md is not a file.');
   });
 });
