@@ -95,21 +95,16 @@ export class Sitting {
     }
   }
 
-  /**
-   * Runs each test alone on the present code, under the strict policy, and rules on nothing. For each test, in order, it
-   * returns what each of its runs showed. With `fresh`, every run has a process in which nothing has run before.
-   */
-  async rerun(seat: Seat, tests: Subject[], { times = 1, fresh = false } = {}): Promise<Evidence[][]> {
-    const shown = tests.map((): Evidence[] => []);
+  /** Runs each test once, alone, on the present code and under the strict policy. It rules on nothing. */
+  async rerun(seat: Seat, tests: Subject[]): Promise<Evidence[]> {
+    const shown = tests.map(() => PASSED_OVER);
     if (tests.length === 0) return shown;
     const bench = (await this.venueOf(seat)).bench([...new Set(tests.map(({ file }) => file))]);
     try {
       await bench.each([...tests.entries()], async ([at, test], lane) => {
-        if (await lane.passesOver(test.file)) shown[at] = Array.from({ length: times }, () => PASSED_OVER);
-        while (shown[at]!.length < times) {
-          const { run, isAlone } = await lane.run({ file: test.file, text: test.text, fresh });
-          shown[at]!.push(evidenceOf(run, test, isAlone));
-        }
+        if (await lane.passesOver(test.file)) return;
+        const { run, isAlone } = await lane.run({ file: test.file, text: test.text });
+        shown[at] = evidenceOf(run, test, isAlone);
       });
     } finally {
       await bench.close();

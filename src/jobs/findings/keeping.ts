@@ -114,7 +114,7 @@ async function passingNow(project: Project, fresh: Item[], { ground, rulings }: 
       if (signal.aborted) return [];
       throw error;
     });
-    for (const [at, [evidence]] of shown.entries()) if (evidence?.kind === 'passed') passing.add(idOf(tests[at]!));
+    for (const [at, { kind }] of shown.entries()) if (kind === 'passed') passing.add(idOf(tests[at]!));
   }
   return passing;
 }

@@ -30,7 +30,7 @@ const STRICT =
 /** One for each spot, in the same order. */
 export async function probe(sitting: Sitting, seat: Seat, spots: Spot[]): Promise<(Fault | undefined)[]> {
   const { suites } = seat.surveyed;
-  const shown = (await sitting.rerun(seat, spots.flatMap(testsAt))).flat();
+  const shown = await sitting.rerun(seat, spots.flatMap(testsAt));
   const faults = spots.map((spot, at) => faultAt(spot, shown.slice(3 * at), suites.command));
   if (sitting.setting.unprovable?.has(suites)) return faults;
   // A runner that is handed a file runs it, whatever the plain command would. That matters to a test that is delivered.

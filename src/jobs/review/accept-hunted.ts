@@ -39,7 +39,7 @@ async function acceptIn(sitting: Sitting, seat: Seat, { item, placing }: Writing
   const { project, onProgress } = sitting.setting;
   const { file, hunted } = item;
   const plain = hunted?.plainTest && !hasMask(hunted.plainTest.text) ? [{ ...hunted.plainTest, file }] : [];
-  const [own, other] = (await sitting.rerun(seat, [item, ...plain])).map(([evidence]) => evidence!);
+  const [own, other] = await sitting.rerun(seat, [item, ...plain]);
   if (own!.kind !== 'failed' && own!.kind !== 'passed') return kept(item, own!.message, EDIT);
   const fails = own!.kind === 'failed';
   const tests = other?.kind === own!.kind ? [item, ...plain] : [item];
@@ -72,7 +72,7 @@ async function acceptIn(sitting: Sitting, seat: Seat, { item, placing }: Writing
         seat,
         alike.filter(({ text }) => !hasMask(text)),
       );
-  const failing = alike.filter(({ text }) => hasMask(text) || shown.shift()?.[0]?.kind !== 'passed');
+  const failing = alike.filter(({ text }) => hasMask(text) || shown.shift()?.kind !== 'passed');
   // It stays, out of sight, for `--try` and for the sake of the tests that are alike.
   const heir = hunted && (fails ? { ...item, hunted: { ...hunted, acceptedIn: file } } : ledBy(item, failing));
   const change = { file, before, text: files.get(file)! };
@@ -122,7 +122,7 @@ async function passAlone(sitting: Sitting, seat: Seat, tests: Subject[], writing
   for (const test of writing.marking ? tests : []) {
     const text = await textWith(undefined, [test], writing);
     if (typeof text !== 'string') return false;
-    const [[evidence] = []] = await sitting.rerun(seat, [{ ...test, text }]);
+    const [evidence] = await sitting.rerun(seat, [{ ...test, text }]);
     // Some runners count an expected failure among the skipped.
     if (evidence!.kind !== 'passed' && !evidence!.message.startsWith('it is skipped')) return false;
   }

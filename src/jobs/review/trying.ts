@@ -17,7 +17,7 @@ export async function tryAgain(project: Project, item: Item, options: ReviewOpti
   const shown = await inSitting(project, [item], { ...options, mutation: false }, (sitting, seat) =>
     sitting.rerun(seat, [item]),
   );
-  const evidence = shown[0]![0]!;
+  const evidence = shown[0]!;
   if (evidence.kind === 'passed') return { item, action: 'passes', exitCode: ExitCode.Ok };
   if (evidence.kind !== 'failed') {
     const cause = `The test of ${item.id} neither passes nor fails in the code: ${evidence.message}`;
