@@ -6,6 +6,7 @@ import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
 import { figure, row } from './finding-rows.ts';
 import { pathIn, reproductionOf, sourceOf } from './hunt-json.ts';
+import { groupBy } from './located.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -35,7 +36,7 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
   if (quotes) return page([heading, passedOver, notes, dryRunSection(quotes, account, options)]);
 
   const open = findings.filter(({ waived }) => waived === undefined);
-  const shown = capped(open, MOST_FINDINGS, options).map((finding) => findingEntry(finding, result, options));
+  const shown = capped(inTurns(open), MOST_FINDINGS, options).map((finding) => findingEntry(finding, result, options));
   const waived = findings.flatMap(({ id, sentence, waived: why }) =>
     why === undefined ? [] : visible(`${id}  ${sentence} (${why})`),
   );
@@ -69,6 +70,13 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
     failureSection(account, options),
     account.waiting.length > 0 ? waitingLines(result, options) : section('Next', nextSteps(result, open), options),
   ]);
+}
+
+/** One bug may show as many findings, which must not crowd out those of other units. */
+function inTurns(findings: Finding[]): Finding[] {
+  const byUnit = [...groupBy(findings, ({ unit }) => `${unit.file} ${unit.name}`).values()];
+  const turnOf = (finding: Finding): number => Math.max(...byUnit.map((own) => own.indexOf(finding)));
+  return findings.toSorted((a, b) => turnOf(a) - turnOf(b));
 }
 
 function findingEntry(finding: Finding, result: HuntResult, options: TextOptions): string[] {
