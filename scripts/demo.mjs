@@ -29,7 +29,7 @@ show('shipping', 'test/shipping.witness.test.ts');
 testbite('shipping', 'check', 'src');
 
 console.log(
-  "\nThe next step calls no model. It replays a coding agent's recorded answers, which are safe without a sandbox.",
+  "\nThe next step calls no model. It replays a coding agent's recorded answers. They ship with the demo, so it needs no sandbox.",
 );
 testbite('shipping', 'hunt', '--unit', 'lateRefund', '--spec', 'SPEC.md', '--answers', 'agent-answers', '--no-sandbox');
 

@@ -100,7 +100,7 @@ test('the README shows what the demo prints', () => {
     encoding: 'utf8',
     stdio: 'pipe',
   });
-  const [checked, hardened, delivered, after] = printed.split(/^shipping\$ .*\n\n/m).slice(1);
+  const [checked, hardened, delivered, after, hunted] = printed.split(/^shipping\$ .*\n\n/m).slice(1);
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
   expect(checked).toContain('and with this edit');
   expect(readme).toContain(checked!.slice(checked!.indexOf('\n'), checked!.indexOf('\nNext')).trim());
@@ -108,4 +108,6 @@ test('the README shows what the demo prints', () => {
   const [, score] = /^Mutation score.*before, (\S+%)/m.exec(hardened!)!;
   expect(after).toContain(`Mutation score  ${score}`);
   expect(readme).toContain(`to ${score}`);
+  expect(readme).toContain(/^Findings:[^]*?Reproduce.*/m.exec(hunted!)![0]);
+  expect(hunted).toMatch(/^Model +the answers recorded in/m);
 });
