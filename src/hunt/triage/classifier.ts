@@ -54,9 +54,9 @@ export function classifierPrompt(
     '## Work it out, in this order',
     [
       '1. Which call, with which input, gave the result that failed? Only that assertion counts.',
-      '2. Is that input allowed? It is unless the types or a requirement rule it out, or no caller could mean it. An input is not ruled out by being rare.',
-      '3. Put aside what the test expects and what the code gave. From the requirements alone, all of them, work out step by step what the result should be. A specific rule overrides a general one, and a named standard or format brings its rules with it.',
-      '4. Could a careful engineer who had only these requirements have meant the actual result? Name the words that allow it, or those that it breaks. That the code does it is no argument.',
+      '2. Is that input allowed? It is unless the types or a requirement rule it out, or no caller could mean it. An input is not ruled out by being rare. But one that lies at the edge of what the platform can represent, or that only a tester would make up, is left open unless a requirement speaks of it.',
+      '3. Put aside what the test expects and what the code gave. From the requirements alone, all of them, work out step by step what the result should be. A specific rule overrides a general one, and a named standard or format brings its rules with it. A signature promises types, and no behaviour. Floating-point numbers are promised no more precision than they have.',
+      '4. Could a careful engineer who had only these requirements have meant the actual result? Name the words that allow it, or those that it breaks. That the code does it is no argument. A violation stops a build, so call it one only if the maintainer, shown this call and this result, would agree at once that it is a bug.',
     ].join('\n'),
     '## The classes',
     list([
