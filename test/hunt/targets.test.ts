@@ -127,12 +127,14 @@ test.each<[HuntOptions, RegExp]>([
   [{ specs: ['gone.md'] }, /gone.md, given by --spec, does not exist/],
   [{ specs: ['docs'] }, /is a folder/],
   [{ specs: ['a.bin'] }, /not UTF-8 text/],
+  [{ specs: ['blank.md'] }, /blank.md, given by --spec, is empty/],
   [{ specs: ['huge.md'] }, /has 1.9 MB, and the limit is 1 MB/],
   [{ paths: ['broken.js'] }, /broken.js:1:\d+ does not parse/],
 ])('refuses %j', async (options, message) => {
   const project = folder({
     ...SHOP,
     'a.bin': 'a\0',
+    'blank.md': '\uFEFF\r\n',
     ...(options.specs && { 'huge.md': 'a'.repeat(2e6) }),
     ...(options.paths && { 'broken.js': 'export (' }),
   });

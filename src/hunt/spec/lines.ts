@@ -25,7 +25,7 @@ export function indentOf(text: string): number {
 export function numbered(text: string, first = 1): Line[] {
   return text
     .replace(/^\uFEFF/, '')
-    .split('\n')
+    .split(/\r\n?|\n/)
     .map((row, index) => ({ text: row.trimEnd(), line: first + index }));
 }
 

@@ -28,5 +28,6 @@ export function checkedSpec(project: Project, path: string, origin: string): str
   if (bytes.includes(0) || bytes.toString('latin1', 0, 5) === '%PDF-') {
     throw refuse('is not UTF-8 text', 'Save or export it as Markdown or plain text, in UTF-8.');
   }
+  if (bytes.toString().trim() === '') throw refuse('is empty', 'Write in it what the code should do, or leave it out.');
   return pathFrom(project.root, realOf(path) ?? path);
 }
