@@ -8,8 +8,9 @@ import type { Project } from '../core/project.ts';
 import type { Suites } from '../core/runner.ts';
 import { projectEntry } from '../project/files.ts';
 import { pathFrom, upwards } from '../project/folders.ts';
+import { textOf } from '../project/source.ts';
+import type { Secrets } from '../secrets/index.ts';
 import type { Quoted } from './dossier.ts';
-import type { Library } from './library.ts';
 
 const MOST_BYTES = 30_000;
 
@@ -40,8 +41,9 @@ export function generatorFiles(project: Project): string[] {
   });
 }
 
-export function quoteGenerators(files: string[], library: Library): Promise<Quoted[]> {
-  return Promise.all(
-    files.map(async (file) => ({ file, text: (await library.pageOf(file)).text.replaceAll('\r\n', '\n').trimEnd() })),
-  );
+export function quoteGenerators(project: Project, secrets: Secrets): Quoted[] {
+  return generatorFiles(project).map((file) => {
+    const text = secrets.redact(textOf(join(project.root, file)), file);
+    return { file, text: text.replaceAll('\r\n', '\n').trimEnd() };
+  });
 }

@@ -7,7 +7,7 @@ import { once } from '../core/once.ts';
 import type { Suites } from '../core/runner.ts';
 import { type Dossier, dossierOf } from '../harden/dossier.ts';
 import { unitFileBeside } from '../harden/file-names.ts';
-import { generatorFiles, hasPropertyLibrary, propertyLibraryRemedy, quoteGenerators } from '../harden/generators.ts';
+import { hasPropertyLibrary, propertyLibraryRemedy, quoteGenerators } from '../harden/generators.ts';
 import { type Home, homesFor } from '../harden/homes.ts';
 import { Library } from '../harden/library.ts';
 import type { Brief, Gap, ModelMode } from '../harden/prompts.ts';
@@ -89,8 +89,9 @@ async function errandsAt(sitting: Sitting, seat: Seat, units: Unit[], terms: Ter
   }
   const tests = survey.baselines.flatMap(({ group }) => group.files);
   const library = await Library.open(project, suites.dir, { language, interpreter, tests, secrets: terms.secrets });
-  const own = hasProperties ? generatorFiles(project).filter((file) => language.owns(file)) : [];
-  const generators = await quoteGenerators(own, library);
+  const generators = hasProperties
+    ? quoteGenerators(project, terms.secrets).filter(({ file }) => language.owns(file))
+    : [];
 
   const dossiers = new Map<Unit, Dossier>();
   for (const unit of units) {

@@ -2,6 +2,7 @@
 
 import type { Cell } from '../core/grid.ts';
 import type { Project } from '../core/project.ts';
+import { quoteGenerators } from '../harden/generators.ts';
 import { facadeOf } from '../hunt/facade/index.ts';
 import { specOf } from '../hunt/spec/index.ts';
 import type { Target } from '../hunt/target.ts';
@@ -109,6 +110,7 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
     maxTestsPerUnit,
     veil,
     seen: new Map(),
+    generators: result.modes.includes('property') ? quoteGenerators(project, secrets) : [],
     earnedBy: mapOf(chase, targets, signal),
   };
   const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { generatorFiles, propertyLibraryRemedy } from '../../harden/generators.ts';
+import { propertyLibraryRemedy } from '../../harden/generators.ts';
 import type { Target } from '../../hunt/target.ts';
 import { Excerpt } from '../../languages/excerpt.ts';
 import { languageOf } from '../../languages/index.ts';
@@ -22,7 +22,7 @@ interface Plan {
   /** The user has named them, so one that cannot work is an error. */
   areNamed: boolean;
   secrets: Secrets;
-  terms: Omit<Terms, 'generators'>;
+  terms: Terms;
 }
 
 export function isBlackBox(mode: HuntMode): boolean {
@@ -32,8 +32,6 @@ export function isBlackBox(mode: HuntMode): boolean {
 /** Notes in `unit` each mode that passes it over. */
 export async function partiesFor(project: Project, quarry: Quarry, unit: HuntedUnit, plan: Plan): Promise<HuntParty[]> {
   const { modes, areNamed, secrets } = plan;
-  const files = modes.includes('property') ? generatorFiles(project) : [];
-  const generators = files.map((file) => ({ file, text: maskedText(project, file, secrets).trimEnd() }));
   const parties: HuntParty[] = [];
   for (const mode of modes) {
     if (isBlackBox(mode) && quarry.requirements.length === 0) unit.passedOver[mode] = NOTHING_TO_GO_ON;
@@ -43,20 +41,17 @@ export async function partiesFor(project: Project, quarry: Quarry, unit: HuntedU
       unit.passedOver[mode] = `the mode property ${cause}. ${remedy}`;
     } else {
       const code = isBlackBox(mode) ? undefined : await codeOf(project, quarry.target, secrets);
-      parties.push(new HuntParty(quarry, mode, { ...plan.terms, generators }, code));
+      parties.push(new HuntParty(quarry, mode, plan.terms, code));
     }
   }
   return parties;
 }
 
 async function codeOf(project: Project, { file, lines, interpreter }: Target, secrets: Secrets): Promise<string> {
-  const outline = await languageOf(file)!.outline({ file, text: textOf(join(project.root, file)), interpreter });
-  const excerpt = new Excerpt(maskedText(project, file, secrets), outline);
+  const text = textOf(join(project.root, file));
+  const outline = await languageOf(file)!.outline({ file, text, interpreter });
+  const excerpt = new Excerpt(secrets.redact(text, file), outline);
   for (const range of lines) excerpt.add(range);
   excerpt.complete(DEFINITION_LINES);
   return excerpt.print({ isNumbered: true });
-}
-
-function maskedText({ root }: Project, file: string, secrets: Secrets): string {
-  return secrets.redact(textOf(join(root, file)), file).replaceAll('\r\n', '\n');
 }
