@@ -1,6 +1,7 @@
 /** What `hunt` holds code to, and what it finds. */
 
 import type { Cell } from './grid.ts';
+import type { Scene } from './scene.ts';
 
 /** How far each kind of source is trusted. */
 export const AUTHORITY = { spec: 1, readme: 0.9, doc: 0.9, types: 0.8, inferred: 0.4 } as const;
@@ -54,6 +55,8 @@ export interface Finding extends Partial<Cell> {
   test: { file: string; text: string };
   /** For a property: a file for the same place, with a plain test of the counterexample that fails in the same way. */
   plainTest?: { name: string; text: string };
+  /** In a mode that tests a running program. */
+  scene?: Scene;
   /** The names of further tests that fail for the same cause. */
   alike: string[];
   /** Set when gates leave it out: the reason given. */

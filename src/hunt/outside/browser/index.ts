@@ -1,0 +1,7 @@
+/** The mode `browser`. */
+
+import type { OpenFront } from '../front.ts';
+
+export const openFront: OpenFront = () => {
+  throw new Error('not built');
+};

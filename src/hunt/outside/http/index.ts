@@ -1,0 +1,7 @@
+/** The mode `http`. */
+
+import type { OpenFront } from '../front.ts';
+
+export const openFront: OpenFront = () => {
+  throw new Error('not built');
+};
