@@ -3,7 +3,7 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { TestContext } from 'vitest';
 import { type Folder, folder } from '../project/folder.ts';
 
@@ -44,6 +44,7 @@ export class Project {
     this.path = within.path;
     this.node = toolchain === 5 ? (process.env.TESTBITE_TEST_NODE ?? process.execPath) : process.execPath;
     this.env = { PATH: process.env.PATH, HOME: this.home.path, TMPDIR: this.tmp.path };
+    if (process.env.TESTBITE_CHROMIUM) this.env.TESTBITE_CHROMIUM = process.env.TESTBITE_CHROMIUM;
     if (isPython(toolchain)) this.env.VIRTUAL_ENV = packagesOf(toolchain);
     else linkPackages(packagesOf(toolchain), join(this.path, 'node_modules'));
   }
@@ -186,4 +187,10 @@ function hasBubblewrap(): boolean {
   } catch {
     return false;
   }
+}
+
+export function needChromium(context: TestContext): void {
+  const onPath = (process.env.PATH ?? '').split(delimiter).some((dir) => existsSync(join(dir, 'chromium')));
+  const remedy = 'This needs Chromium: apt-get install chromium, or name one in TESTBITE_CHROMIUM.';
+  need(context, onPath || !!process.env.TESTBITE_CHROMIUM, remedy);
 }
