@@ -67,11 +67,11 @@ export function fromSignature({ file, line, text, about }: Passage): Candidate {
   return { text: text.replaceAll('\r\n', '\n').trim(), context: about, origin: 'types', file, line, rank: Rank.Own };
 }
 
-function titlesOf(path: Section[]): string[] {
+export function titlesOf(path: Section[]): string[] {
   return path.map(({ titles }) => titles.join(', '));
 }
 
-function contextOf(titles: string[], { leads, setup = [], text }: Statement): string {
+export function contextOf(titles: string[], { leads, setup = [], text }: Statement): string {
   const parts = [...new Set([...titles, ...leads])].filter((part) => part && part !== text);
   const path = parts.map((part) => clipped(part, LONGEST_LEAD)).join(' › ');
   return setup.length === 0 ? path : [`${path} › after:`, ...setup].join('\n');

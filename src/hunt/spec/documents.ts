@@ -15,6 +15,7 @@ export interface Document {
   isReadme: boolean;
 }
 
+export const MOST_LINKED_FILES = 5;
 const MOST_MEGABYTES = 2;
 const README = /^readme(?:\.(?:md|markdown|rst|txt))?$/i;
 const PROSE = /\.(?:mdx?|markdown|rst|txt)$/i;
@@ -31,7 +32,7 @@ export class Library {
   }
 
   /** In the order of their authority. */
-  about({ specs, dir }: Target): Document[] {
+  about({ specs, dir }: Pick<Target, 'specs' | 'dir'>): Document[] {
     const named = specs.flatMap((file) => this.#named(file));
     const readmes = [dir, ''].flatMap((folder) => {
       const names = entriesOf(join(this.#root, folder)).filter(({ name }) => README.test(name));

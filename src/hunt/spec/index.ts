@@ -5,7 +5,7 @@ import type { Project } from '../../core/project.ts';
 import type { Facade, Target } from '../target.ts';
 import { fromDoc, fromDocument, fromSignature } from './candidates.ts';
 import { Choice, Rank } from './choice.ts';
-import { type Document, Library } from './documents.ts';
+import { type Document, Library, MOST_LINKED_FILES } from './documents.ts';
 import { folded } from './inline.ts';
 import { numbered, withoutFrontMatter } from './lines.ts';
 import { Names } from './names.ts';
@@ -23,7 +23,6 @@ export interface Spec {
 
 /** In characters of statements, so that line endings and comments make no difference. */
 const SHORT = 6_000;
-const MOST_LINKED_FILES = 5;
 
 export function specOf(project: Project, target: Target, facade: Facade): Spec {
   const library = new Library(project);
