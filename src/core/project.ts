@@ -41,9 +41,35 @@ export interface Config {
   generators: string[];
   /** What `hunt` is aimed at by default. Its paths are absolute. */
   targets?: { path: string; unit?: string; specs: string[] }[];
+  app?: AppConfig;
   sandbox: Allowance;
   /** In the order of the file. Of those that match a package, later ones win. */
   packages: { key: string; matches: (pkg: PackageRef) => boolean; settings: PackageSettings }[];
+}
+
+/** The running program that `hunt` tests from outside. */
+export interface AppConfig {
+  /** Shell lines, which run in the config's folder. */
+  start?: string;
+  reset?: string;
+  url?: string;
+  /** In seconds. */
+  readyTimeout?: number;
+  /** The absolute path of a file, or else a path or an address at which the app serves it. */
+  openapi?: string;
+  /** Absolute paths. */
+  specs: string[];
+  /** Paths of the app, such as `/login`. */
+  pages: string[];
+  bin?: string;
+  identities: IdentityConfig[];
+}
+
+export interface IdentityConfig {
+  name: string;
+  about?: string;
+  /** A test reads each from its `variable`. `from` is the value, or names the user's variable that holds it. */
+  fields: { name: string; variable: string; from: string | { env: string } }[];
 }
 
 export interface PackageRef {

@@ -55,6 +55,48 @@ const packageSettings = z.strictObject(
   { error: 'an object' },
 );
 
+const oneOrMore = z.union([text, texts], { error: 'a path, or a list of paths' });
+const credential = z.union([text, z.number(), z.strictObject({ env: text })], {
+  error: 'a string that is not empty, or {"env": "NAME"}',
+});
+const identity = z.object({ about: text.optional() }, { error: 'an object' }).catchall(credential);
+const app = z.strictObject(
+  {
+    start: text.optional().meta({
+      description: "The shell command that starts the app, in this file's folder.",
+      examples: ['npm start'],
+    }),
+    url: text.optional().meta({ description: 'Where the app answers.', examples: ['http://localhost:3000'] }),
+    reset: text.optional().meta({
+      description: 'The shell command that brings the app to its first state. By default, it is started anew.',
+      examples: ['npm run seed'],
+    }),
+    readyTimeout: z
+      .number({ error: 'a number of seconds, more than 0' })
+      .positive()
+      .optional()
+      .meta({ description: 'How many seconds a start or a reset may take. By default, 60.', examples: [120] }),
+    openapi: text.optional().meta({
+      description: 'The OpenAPI document: a path from this file, or the path at which the app serves it.',
+      examples: ['openapi.yaml', '/openapi.json'],
+    }),
+    specs: oneOrMore.optional().meta({
+      description: 'What the app is to do, in prose, as paths from this file.',
+      examples: [['docs/api.md']],
+    }),
+    pages: oneOrMore.optional().meta({ description: 'The pages to test in a browser.', examples: [['/', '/login']] }),
+    bin: text.optional().meta({ description: 'The command-line program to test.', examples: ['node bin/cli.js'] }),
+    identities: z
+      .record(z.string(), identity, { error: 'an object' })
+      .optional()
+      .meta({
+        description: 'The users as whom tests act. A test reads each field from TESTBITE_NAME_FIELD.',
+        examples: [{ alice: { about: 'an ordinary user', username: 'alice', password: { env: 'ALICE_PASSWORD' } } }],
+      }),
+  },
+  { error: 'an object' },
+);
+
 export const configSchema = z
   .strictObject({
     $schema: text.optional().describe('Where an editor finds this schema.'),
@@ -110,6 +152,10 @@ export const configSchema = z
         description: 'What hunt is aimed at when it is given no scope: files or folders, each with its unit and specs.',
         examples: [[{ path: 'src/cart.ts', unit: 'total', spec: ['docs/cart.md'] }]],
       }),
+    app: app.optional().meta({
+      description: 'The running program that hunt tests from outside.',
+      examples: [{ start: 'npm start', openapi: 'openapi.yaml' }],
+    }),
     base: text.optional().meta({
       description: 'The branch or commit that changes are measured from.',
       examples: ['origin/develop'],

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parsePercent } from '../core/percent.ts';
 import type { Config, PackageRef, PackageSettings } from '../core/project.ts';
 import { readAllowance } from './allowance.ts';
+import { readApp } from './app.ts';
 import type { ConfigFile } from './config-schema.ts';
 import { firstWith, pathFrom, upwards } from './folders.ts';
 import { matcher } from './globs.ts';
@@ -64,6 +65,7 @@ async function withDefaults(file: ConfigFile, dir: string, root: string): Promis
       unit,
       specs: [spec].flat().map(absolute),
     })),
+    app: file.app && readApp(file.app, join(dir, NAME), absolute),
     ignore: { operators: file.ignore?.operators ?? [], callees: file.ignore?.callees ?? [] },
     base: file.base,
     runner: file.runner,

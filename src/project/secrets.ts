@@ -6,6 +6,7 @@ import { statsOf } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import { Secrets } from '../secrets/index.ts';
+import { secretFieldsOf } from './app.ts';
 import { filesBelow } from './files.ts';
 import { upwards } from './folders.ts';
 import { ignoredEntries } from './git.ts';
@@ -32,11 +33,12 @@ export async function secretsOf(project: Project): Promise<Secrets> {
 }
 
 /** For a job that must be quick: only those of the environment, of these files, and of the `.env` files around them. */
-export function secretsIn({ root, cwd }: Project, files: Iterable<string>): Secrets {
+export function secretsIn({ root, cwd, config }: Project, files: Iterable<string>): Secrets {
   const paths = [...new Set(files)].filter((file) => !GENERATED.test(file)).map((file) => resolve(root, file));
   const inside = paths.filter((path) => isWithin(path, root) && path !== root);
   const folders = new Set([...new Set([cwd, ...inside.map(dirname)])].flatMap((folder) => upwards(folder, root)));
   const secrets = new Secrets();
+  for (const { value, isCommon } of secretFieldsOf(config.app?.identities ?? [])) if (!isCommon) secrets.add(value);
   let left = MOST_BYTES;
   for (const path of new Set([...[...folders].flatMap(credentialsIn), ...inside.filter((one) => READABLE.test(one))])) {
     const stats = statsOf(path);

@@ -38,6 +38,11 @@ export class Secrets {
     return this;
   }
 
+  /** Takes note of a value that the user has called a secret. */
+  add(value: string): void {
+    this.#known.add(value);
+  }
+
   /**
    * The same text with each secret masked. Every line and column keeps its place, and code still parses. `file` tells
    * what kind of text it is. It learns nothing, so the order of calls does not matter.
