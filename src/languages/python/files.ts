@@ -1,6 +1,6 @@
 /** What a file's path says about it. */
 
-const TEST = /(?:^|\/)(?:tests?\/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)/;
+const TEST = /(?:^|\/)(?:(?:tests?|app-tests)\/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)/;
 
 const OTHER = [
   /(?:^|\/)(?:setup|manage|noxfile|toxfile|fabfile|hatch_build|versioneer|gunicorn\.conf|[aw]sgi)\.py$/,
