@@ -30,6 +30,8 @@ export interface App {
   grant: Grant;
   /** False where it was running already, and no reset is configured. */
   canReset: boolean;
+  /** Whether testbite has started it. */
+  canRestart: boolean;
   /** What has been sent through `grant` since the last call. */
   takeTraffic(): Traffic[];
   /** A plain GET from testbite itself, of a path or an address, under the same rules on redirects. */

@@ -30,7 +30,9 @@ Examples:
   testbite hunt                                    the public functions that changed
   testbite hunt src/cart.ts --spec docs/cart.md
   testbite hunt --unit total --model ollama/qwen3 --classify --gate-confidence 0.8
-  testbite hunt src/cart.ts --mode assumptions --until map`;
+  testbite hunt src/cart.ts --mode assumptions --until map
+  testbite hunt --mode http,browser --start "npm start" --url http://localhost:3000 --spec SPEC.md
+  testbite hunt --mode cli --bin "python -m mytool"`;
 
 export function defineHunt(program: Command): Command {
   const { maxUnits, maxTestsPerUnit, repairs, maxMutants } = HUNT_LIMITS;
@@ -52,8 +54,17 @@ export function defineHunt(program: Command): Command {
     .option('--write', 'add the passing tests that kill a survivor to the project')
     .option('--no-mutation', 'do not put passing tests to mutants');
   addScopeFlags(hunt)
-    .addOption(repeatable('--unit <name>', 'only this function or class', parseText))
+    .addOption(repeatable('--unit <name>', 'only this function, class, resource, page or subcommand', parseText))
     .addOption(limitFlag('--max-mutants <n>', 'put passing tests to a sample of this size', maxMutants));
+  hunt
+    .optionsGroup('A running program:')
+    .addOption(valued('--start <cmd>', 'start the app with this shell command, in a private copy', parseText))
+    .addOption(valued('--url <url>', 'where the app listens (default with --start: a free $PORT)', parseText))
+    .addOption(valued('--reset <cmd>', 'run this between tests, in place of a restart', parseText))
+    .option('--allow-remote', 'let --url be another machine')
+    .addOption(valued('--openapi <file>', 'http: its OpenAPI document, or the path at which it serves one', parseText))
+    .addOption(repeatable('--page <path>', 'browser: a page to test', parseText))
+    .addOption(valued('--bin <cmd>', 'cli: the shell command that runs the program', parseText));
   addModelFlags(hunt)
     .addOption(dryRunFlag())
     .addOption(limitFlag('--max-units <n>', 'hunt in this many functions and classes', maxUnits))
@@ -65,10 +76,11 @@ export function defineHunt(program: Command): Command {
 
 export function huntRequest(
   paths: string[],
-  flags: HuntOptions & OutputFlags & { mode?: HuntMode[]; unit?: string[]; spec?: string[] },
+  flags: HuntOptions & OutputFlags & { mode?: HuntMode[]; unit?: string[]; spec?: string[]; page?: string[] },
 ): HuntRequest {
   const { mode: modes, unit: units, spec: specs, until, classify, gateConfidence, write, mutation } = flags;
   const { dryRun, sandbox, maxUnits, maxTestsPerUnit, repairs } = flags;
+  const { start, url, reset, allowRemote, openapi, page: pages, bin } = flags;
   if (until && modes?.some((mode) => mode !== 'assumptions'))
     throw usageError('--until is for the mode assumptions alone.', 'Leave --mode out, or give --mode assumptions.');
   if (gateConfidence !== undefined && (until || dryRun)) {
@@ -76,10 +88,12 @@ export function huntRequest(
     throw usageError(cause, 'Give only one of them.');
   }
   const own = { modes, units, specs, until, classify, gateConfidence, write, mutation, dryRun, sandbox };
+  const app = { start, url, reset, allowRemote, openapi, pages, bin };
   const options = {
     ...checkOptionsOf(paths, flags),
     ...modelOptionsOf(flags),
     ...own,
+    ...app,
     maxUnits,
     maxTestsPerUnit,
     repairs,

@@ -22,7 +22,7 @@ export interface Brief {
   mostTests: number;
 }
 
-const BLIND =
+export const BLIND =
   'You are not shown its code, since tests that are written from code repeat its bugs. The code may well be wrong: a test that fails because the code breaks a requirement is the prize.';
 
 const FAITHFUL = [
@@ -136,10 +136,14 @@ const GRID = [
     .join(', ')}.`,
 ].join(' ');
 
-function commonRules({ testFile, runner }: Brief, id: string): string[] {
+export function taggingRule(testFile: string, id: string): string {
   const mark = testFile.endsWith('.py') ? '#' : '//';
+  return `Put two comment lines above each test: \`${mark} testbite: requirement ${id}, layer L2, direction D1\`, which names what it checks most directly, and one plain sentence on what it asserts. ${GRID}`;
+}
+
+function commonRules({ testFile, runner }: Brief, id: string): string[] {
   return [
-    `Put two comment lines above each test: \`${mark} testbite: requirement ${id}, layer L2, direction D1\`, which names what it checks most directly, and one plain sentence on what it asserts. ${GRID}`,
+    taggingRule(testFile, id),
     `${placeOf(testFile, runner)} Use only the public interface shown, and no package that is not shown. Do not mock the unit, and do not read its source.`,
     ...RULES.always,
   ];

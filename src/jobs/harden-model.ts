@@ -8,6 +8,7 @@ import type { Ruling } from '../trial/proposal.ts';
 import { errandsFor } from './harden-errands.ts';
 import type { Limits } from './harden-options.ts';
 import { HardenParty } from './harden-party.ts';
+import { seatedIn, type SeatedParty } from './seated.ts';
 import type { Sitting } from './sitting.ts';
 import { type Exchange, Waves } from './waves.ts';
 
@@ -16,14 +17,14 @@ type Terms = Limits & { modes: ModelMode[]; secrets: Secrets };
 /** Fills up as it goes, so that a job that is stopped still accounts for each proposal. */
 export class Commission {
   readonly #sitting: Sitting;
-  readonly #waves: Waves;
+  readonly #waves: Waves<SeatedParty>;
   readonly #terms: Terms;
   readonly #passedOver = new Map<Mutant, string>();
   #parties: HardenParty[] = [];
 
   constructor(sitting: Sitting, model: Model, terms: Terms) {
     this.#sitting = sitting;
-    this.#waves = new Waves(sitting, model);
+    this.#waves = new Waves(seatedIn(sitting), model);
     this.#terms = terms;
   }
 

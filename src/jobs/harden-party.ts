@@ -7,7 +7,8 @@ import { Ledger, type Seen } from '../trial/ledger.ts';
 import type { Desk, Errand } from './harden-errands.ts';
 import type { Limits } from './harden-options.ts';
 import type { Seat } from './sitting.ts';
-import { type Ask, type Exchange, hadText, type Party } from './waves.ts';
+import { type Ask, type Exchange, hadText } from './waves.ts';
+import type { SeatedParty } from './seated.ts';
 
 export interface Terms extends Limits {
   modes: ModelMode[];
@@ -16,7 +17,7 @@ export interface Terms extends Limits {
   seen: Seen;
 }
 
-export class HardenParty implements Party {
+export class HardenParty implements SeatedParty {
   readonly unit: Unit;
   readonly seat: Seat;
   readonly ledger: Ledger;

@@ -43,9 +43,7 @@ export interface Stopper {
 
 export function stopperFor({ signal, maxTime }: JobOptions): Stopper {
   const outOfTime = new AbortController();
-  const timer =
-    maxTime === undefined ? undefined : setTimeout(() => outOfTime.abort(), Math.min(maxTime * 1000, 2 ** 31 - 1));
-  timer?.unref();
+  if (maxTime !== undefined) setTimeout(() => outOfTime.abort(), Math.min(maxTime * 1000, 2 ** 31 - 1)).unref();
   const either = AbortSignal.any([outOfTime.signal, ...(signal ? [signal] : [])]);
   // Each process that is running listens to it.
   setMaxListeners(1000, either);
@@ -58,8 +56,6 @@ export function stopperFor({ signal, maxTime }: JobOptions): Stopper {
       } catch (error) {
         if (!either.aborted) throw error;
         return signal?.aborted ? 'interrupted' : 'max-time';
-      } finally {
-        clearTimeout(timer);
       }
     },
   };

@@ -1,12 +1,10 @@
 /** Works with a model in waves: one request from each party, and then one trial of all the answers. */
 
 import type { Lapse, Model, Quote, Reply, Request } from '../models/model.ts';
-import type { Assemble } from '../trial/company.ts';
-import { joined } from '../trial/drafts/index.ts';
 import type { Ledger, Taken } from '../trial/ledger.ts';
 import type { Proposal } from '../trial/proposal.ts';
+import type { Setting } from './courts.ts';
 import { fromCwd } from './file-results.ts';
-import type { Seat, Sitting } from './sitting.ts';
 
 /** What became of one request. Its `file` is relative to the folder where the command ran. */
 export interface Exchange extends Pick<Request, 'kind' | 'round'> {
@@ -23,29 +21,34 @@ export interface Ask extends Omit<Request, 'target' | 'round'> {
   read(text: string, isCutOff: boolean): Promise<Taken>;
 }
 
-/** The one who asks about a function. */
+/** The one who asks about a function, or about a part of a running program. */
 export interface Party {
   /** Its `key` tells it from every other of its file. */
   unit: { file: string; name: string; key: string };
-  seat: Seat;
   ledger: Ledger;
   /** Nothing once there is no more to ask. `last` is what became of the request before. */
   next(last: Exchange | undefined): Promise<Ask | undefined>;
 }
 
-interface Call {
-  party: Party;
+export interface Tribunal<One extends Party> {
+  setting: Pick<Setting, 'project' | 'signal' | 'onProgress'>;
+  /** Tries the proposals of one wave, and records each ruling in its party's ledger. */
+  hold(proposals: Map<One, Proposal[]>): Promise<void>;
+}
+
+interface Call<One extends Party> {
+  party: One;
   ask: Ask;
   request: Request;
 }
 
-export class Waves {
-  readonly #sitting: Sitting;
+export class Waves<One extends Party> {
+  readonly #tribunal: Tribunal<One>;
   readonly #model: Model;
   readonly #exchanges = new Map<Party, Exchange[]>();
 
-  constructor(sitting: Sitting, model: Model) {
-    this.#sitting = sitting;
+  constructor(tribunal: Tribunal<One>, model: Model) {
+    this.#tribunal = tribunal;
     this.#model = model;
   }
 
@@ -54,28 +57,28 @@ export class Waves {
   }
 
   /** The first wave. Those after it depend on its answers. */
-  async quote(parties: Party[]): Promise<Quote[]> {
+  async quote(parties: One[]): Promise<Quote[]> {
     return this.#model.quote((await this.#next(parties)).map(({ request }) => request));
   }
 
   /** Until no party has more to ask, or a request waits for the agent. */
-  async carryOut(parties: Party[]): Promise<void> {
-    const { signal, onProgress } = this.#sitting.setting;
+  async carryOut(parties: One[]): Promise<void> {
+    const { signal, onProgress } = this.#tribunal.setting;
     for (let wave = await this.#next(parties); wave.length > 0; wave = await this.#next(parties)) {
       const title = `Asking the model (${wave.length} ${wave.length === 1 ? 'request' : 'requests'})`;
       onProgress?.({ kind: 'stage', title });
       const replies = await this.#model.ask(wave.map(({ request }) => request));
-      const proposals = new Map<Party, Proposal[]>();
+      const proposals = new Map<One, Proposal[]>();
       for (const [at, call] of wave.entries()) proposals.set(call.party, await this.#read(call, replies[at]!));
       signal.throwIfAborted();
-      for (const seat of new Set(wave.map(({ party }) => party.seat))) await this.#try(seat, proposals);
+      await this.#tribunal.hold(proposals);
       // The next requests depend on every answer of this wave.
       if (replies.some(({ outcome }) => outcome === 'waiting')) return;
     }
   }
 
-  async #next(parties: Party[]): Promise<Call[]> {
-    const wave: Call[] = [];
+  async #next(parties: One[]): Promise<Call<One>[]> {
+    const wave: Call<One>[] = [];
     for (const party of parties) {
       const earlier = this.exchangesOf(party);
       const last = earlier.at(-1);
@@ -85,14 +88,14 @@ export class Waves {
       const { mode, kind, prompt, testFile } = ask;
       const target = `${mode} ${party.unit.file} ${party.unit.key}`;
       const round = earlier.filter((one) => one.mode === mode).length + 1;
-      const shown = testFile && fromCwd(this.#sitting.setting.project, testFile);
+      const shown = testFile && fromCwd(this.#tribunal.setting.project, testFile);
       wave.push({ party, ask, request: { kind, target, round, testFile: shown, prompt } });
     }
     return wave;
   }
 
-  async #read({ party, ask, request: { kind, round } }: Call, reply: Reply): Promise<Proposal[]> {
-    const file = fromCwd(this.#sitting.setting.project, party.unit.file);
+  async #read({ party, ask, request: { kind, round } }: Call<One>, reply: Reply): Promise<Proposal[]> {
+    const file = party.unit.file && fromCwd(this.#tribunal.setting.project, party.unit.file);
     const note = (end: Pick<Exchange, 'outcome' | 'reason'>): void => {
       const exchange = { kind, round, mode: ask.mode, file, name: party.unit.name, ...end };
       this.#exchanges.set(party, [...this.exchangesOf(party), exchange]);
@@ -106,34 +109,6 @@ export class Waves {
     const { proposals, lapse } = await ask.read(text, outcome === 'cut-off');
     note(outcome === 'cut-off' ? { outcome, reason: "the answer ends at the model's limit" } : (lapse ?? { outcome }));
     return proposals;
-  }
-
-  async #try(seat: Seat, all: Map<Party, Proposal[]>): Promise<void> {
-    const own = [...all].filter(([party]) => party.seat === seat);
-    const proposals = own.flatMap(([{ ledger }, some]) => some.filter((one) => ledger.holds(one)));
-    const ledgers = own.map(([{ ledger }]) => ledger);
-    const bases = new Map<string, string | undefined>();
-    const assemble: Assemble = async (kept) => {
-      const files = new Map<string, string>();
-      for (const ledger of ledgers) {
-        const addition = await ledger.additionOf(kept);
-        if (!addition) continue;
-        const { text, intake } = addition;
-        bases.set(intake.file, intake.existing);
-        const base = files.get(intake.file) ?? intake.existing;
-        const whole = base === undefined ? text : await joined(base, text, intake);
-        // Tests that are left out here kill nothing in company, and so lose their place.
-        files.set(intake.file, typeof whole === 'string' ? whole : base!);
-      }
-      return files;
-    };
-    await this.#sitting.try(seat, {
-      proposals,
-      assemble,
-      isByModel: true,
-      bases,
-      record: (ruling) => ledgers.forEach((ledger) => ledger.record(ruling)),
-    });
   }
 }
 

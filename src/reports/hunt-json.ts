@@ -32,6 +32,7 @@ export function huntReport(result: HuntResult, gate?: HuntGate): object {
       unit: { ...finding.unit, file: near(finding.unit.file) },
       requirement: finding.requirement ? cited(finding.requirement) : null,
       test: { ...finding.test, file: near(finding.test.file) },
+      scene: sceneIn(result, finding),
       reproduce: reproductionOf(finding),
     })),
     ...accountJson(account),
@@ -56,7 +57,12 @@ export function huntReport(result: HuntResult, gate?: HuntGate): object {
 }
 
 export function pathIn({ folder }: Pick<HuntResult, 'folder'>, file: string): string {
-  return posix.isAbsolute(file) ? file : posix.relative(`/r/${folder}`, `/r/${file}`);
+  return file === '' || posix.isAbsolute(file) ? file : posix.relative(`/r/${folder}`, `/r/${file}`);
+}
+
+export function sceneIn(result: HuntResult, { scene }: Finding): Finding['scene'] {
+  const near = (file: string | undefined): string | undefined => file && pathIn(result, file);
+  return scene && { ...scene, screenshot: near(scene.screenshot), trace: near(scene.trace) };
 }
 
 export function sourceOf(result: HuntResult, { file, line }: Pick<Requirement, 'file' | 'line'>): string {

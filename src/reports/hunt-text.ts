@@ -4,8 +4,10 @@ import type { Finding } from '../core/finding.ts';
 import { DIRECTIONS, LAYERS } from '../core/grid.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
+import { isOutside } from '../jobs/hunt/modes.ts';
 import { figure, row } from './finding-rows.ts';
-import { pathIn, reproductionOf, sourceOf } from './hunt-json.ts';
+import { pathIn, reproductionOf, sceneIn, sourceOf } from './hunt-json.ts';
+import { sceneLines } from './hunt-scene.ts';
 import { groupBy } from './located.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
@@ -85,8 +87,9 @@ function findingEntry(finding: Finding, result: HuntResult, options: TextOptions
   const labelled = (label: string, text: string | undefined): string[] => row(label, text, options);
   const product = Object.entries({ ...factors }).map(([name, factor]) => `${name} ${figure(factor)}`);
   const classed = finding.class === 'unclassified' ? [] : [`classed as ${finding.class}`];
+  const title = isOutside(finding.mode) ? `${unit.name} (${finding.mode})` : `${unit.name} in ${pathIn(result, unit.file)}`;
   return [
-    `${paint('cyan', visible(`${unit.name} in ${pathIn(result, unit.file)}`), options)}  ${paint('dim', id, options)}`,
+    `${paint('cyan', visible(title), options)}  ${paint('dim', id, options)}`,
     ...indent([
       ...labelled('Test', sentence),
       ...labelled(
@@ -98,6 +101,7 @@ function findingEntry(finding: Finding, result: HuntResult, options: TextOptions
       ...(expected === undefined
         ? labelled('Failure', failure)
         : [...labelled('Expected', expected), ...labelled('Actual', actual)]),
+      ...sceneLines(sceneIn(result, finding), options),
       ...labelled(
         'Confidence',
         [`${figure(finding.confidence)} = ${product.join(' × ')}`, ...classed, ...doubts].join('\n'),
@@ -155,13 +159,13 @@ function gateLine({ confidence, blocking, gap }: HuntGate, options: TextOptions)
 }
 
 function waitingLines({ account, modes }: HuntResult, options: TextOptions): string[] {
-  const isBlind = modes.includes('spec') || modes.includes('property');
+  const isBlind = modes.some((mode) => mode !== 'assumptions');
   const advice =
     'Tests from the spec are worth most when their writer has not seen the code. Give each request to a fresh subagent, and let it open nothing else.';
   return [...waitingSection(account.waiting, options), ...(isBlind ? indent([advice]) : [])];
 }
 
-function nextSteps({ files, receipts, units, until }: HuntResult, open: Finding[]): string[] {
+function nextSteps({ files, receipts, units, until, rulings }: HuntResult, open: Finding[]): string[] {
   const steps: string[] = [];
   if (open.length > 0)
     steps.push(
@@ -170,6 +174,11 @@ function nextSteps({ files, receipts, units, until }: HuntResult, open: Finding[
     );
   if (files.length > 0 && receipts === undefined)
     steps.push('To add the delivered tests, run `testbite review --accept all`.');
+  const unproven = rulings.filter(({ mode, outcome, isUntried }) => isOutside(mode) && outcome === 'unproven' && !isUntried);
+  if (unproven.length > 0)
+    steps.push(
+      `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep any of the ${unproven.length}, run \`testbite review\`.`,
+    );
   if (!until && units.some(({ requirements, assumptions }) => requirements.length === 0 && !assumptions))
     steps.push('Where there is nothing to go on, write a doc comment, give --spec, or use --mode assumptions.');
   return steps;

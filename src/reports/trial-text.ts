@@ -31,7 +31,7 @@ export function lapseSection(exchanges: Exchange[], options: TextOptions): strin
 
 export function unitsByReason(units: { name: string; file: string; reason: string }[], options: TextOptions): string[] {
   const blocks = [...groupBy(units, ({ reason }) => reason)].map(([reason, all]) => {
-    const names = [...new Set(all.map(({ name, file }) => visible(`${name} in ${file}`)))];
+    const names = [...new Set(all.map(({ name, file }) => visible(file ? `${name} in ${file}` : name)))];
     const shown = capped(names, MOST_LISTED, options);
     return [...messageLines(reason), ...indent([...shown, ...hiddenNote(names.length - shown.length, options)])];
   });

@@ -8,7 +8,8 @@ import { languageOf } from '../languages/index.ts';
 import { isOfCode, type TestFile } from './blame.ts';
 import { inOneLine } from './wording.ts';
 
-const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite|\bTESTBITE_(?!URL\b)/;
+const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite/;
+const OWN_VARIABLE = /\bTESTBITE_(?!URL\b)/;
 const FOCUS = /^\s*(?:await )?(?:(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b|f(?:it|describe)\()/m;
 const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modules|\.cache)(?:\/|$)/;
 const IMPORT =
@@ -18,9 +19,9 @@ const TEST_TOOL =
 const KEYWORDS = /^(?:import|from|as|const|let|var|await|type|require|pytest|unittest)$/;
 const NOT_CODE = /(["'])(?:\\.|(?!\1).)*\1|(?:\/\/|#).*/g;
 
-/** From its text alone. */
-export function faultInText({ text }: TestFile): string | undefined {
-  if (USES_TESTBITE.test(text)) return 'it depends on testbite';
+/** From its text alone. A test of a running program is given variables with testbite's name. */
+export function faultInText({ text }: TestFile, { isOutside = false } = {}): string | undefined {
+  if (USES_TESTBITE.test(text) || (!isOutside && OWN_VARIABLE.test(text))) return 'it depends on testbite';
   return FOCUS.test(text) ? 'it is marked `only`, which turns other tests off' : undefined;
 }
 

@@ -54,6 +54,7 @@ export class Ledger {
   readonly #rulings = new Map<Proposal, Ruling>();
   /** An answer that could not be read as tests is a proposal with none. */
   readonly #tests = new Map<Proposal, DraftTest>();
+  readonly #submissions: Submission[] = [];
   #last: Submission | undefined;
 
   /** `seen` is shared by the whole job, so that no test is tried or counted twice. */
@@ -95,6 +96,7 @@ export class Ledger {
   async take(answer: string, isCutOff: boolean, intake: Intake): Promise<Taken> {
     const last: Submission = { intake, proposals: [], repairs: intake.mends ? this.#last!.repairs + 1 : 0 };
     this.#last = last;
+    this.#submissions.push(last);
     const draft = await draftOfAnswer(answer, { ...intake, isCutOff });
     if ('fault' in draft && draft.code === undefined)
       return { proposals: [], lapse: { outcome: 'no-test', reason: draft.fault } };
@@ -108,6 +110,16 @@ export class Ledger {
     const { draft, intake, proposals = [] } = this.#last ?? {};
     const own = kept.filter((one) => proposals.includes(one)).map((one) => this.#tests.get(one)!);
     return own.length > 0 ? { text: await textOf(draft!, own, intake!), intake: intake! } : undefined;
+  }
+
+  /** For each answer that has any of these tests: those, and its text with only some of them. */
+  answersWith(wanted: Proposal[]): { tests: Proposal[]; textWith(tests: Proposal[]): Promise<string> }[] {
+    return this.#submissions.flatMap(({ draft, intake, proposals }) => {
+      const tests = wanted.filter((one) => proposals.includes(one));
+      const textWith = (some: Proposal[]): Promise<string> =>
+        textOf(draft!, some.map((one) => this.#tests.get(one)!), intake);
+      return tests.length > 0 ? { tests, textWith } : [];
+    });
   }
 
   #takeUnreadable(last: Submission, { fault, code = '' }: Unreadable): Proposal[] {

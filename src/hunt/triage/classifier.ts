@@ -34,7 +34,7 @@ export interface Opinion {
 /** A test's comments are left out: they are its writer's case, and this is to be a reading of the model's own. */
 export function classifierPrompt(
   name: string,
-  facade: Facade,
+  facade: Pick<Facade, 'text' | 'neighbours'>,
   requirements: Requirement[],
   exhibits: Exhibit[],
 ): string {

@@ -9,6 +9,7 @@ import type { Facade, Target } from '../../hunt/target.ts';
 import { namesAll } from '../../hunt/triage/text.ts';
 import type { Veil } from '../../hunt/veil.ts';
 import { type Faults, Ledger, type Seen } from '../../trial/ledger.ts';
+import type { SeatedParty } from '../seated.ts';
 import type { Seat } from '../sitting.ts';
 import type { Ask, Exchange, Party } from '../waves.ts';
 import type { Stand } from './ground.ts';
@@ -34,7 +35,7 @@ export interface Terms extends Pick<HuntOptions, 'until'> {
   earnedBy: (target: Target) => Promise<Cell[]>;
 }
 
-export class HuntParty implements Party {
+export class HuntParty implements SeatedParty {
   readonly quarry: Quarry;
   readonly mode: HuntMode;
   readonly unit: Party['unit'];

@@ -1,16 +1,10 @@
 /** Puts each merged finding to the classifier, whose opinion can only lower its confidence. */
 
-import { join } from 'node:path';
-import type { Finding } from '../../core/finding.ts';
+import type { Finding, Requirement } from '../../core/finding.ts';
+import type { Facade } from '../../hunt/target.ts';
 import { classifierPrompt, type Exhibit, opinionIn, withOpinion } from '../../hunt/triage/classifier.ts';
 import { idsOf } from '../../hunt/triage/ids.ts';
-import { wordsIn } from '../../hunt/triage/text.ts';
-import type { Veil } from '../../hunt/veil.ts';
-import { ORDINARY_WORDS } from '../../hunt/veil/words.ts';
 import type { Model, Reply, Request } from '../../models/model.ts';
-import { textOf } from '../../project/source.ts';
-import { shownTo } from './triage-cases.ts';
-import type { Suspect } from './triage.ts';
 
 /** Below it, no answer would change what a gate or a reader does. */
 const WORTH_ASKING = 0.3;
@@ -19,27 +13,28 @@ const MOST_EXHIBITS = 5;
 
 export interface Member {
   finding: Finding;
-  suspect: Suspect;
+  suspect: { facade: Pick<Facade, 'text' | 'neighbours'>; requirements: Requirement[] };
 }
 
 /** Each group comes back with its leader classed, or doubted. The opinion may be about another member, which then leads. */
-export async function classified(groups: Member[][], model: Model, veil: Veil, root: string): Promise<Member[][]> {
+export async function classified<One extends Member>(groups: One[][], model: Model, exhibitOf: (member: One) => Exhibit): Promise<One[][]> {
   const ids = idsOf(groups.map(([leader]) => leader!.finding));
   const requests = new Map<Member[], Request>();
   for (const [at, group] of groups.entries()) {
     const shown = shownOf(group);
     if (shown.length === 0) continue;
-    const { target, facade, requirements } = shown[0]!.suspect;
+    const { facade, requirements } = shown[0]!.suspect;
+    const { unit } = shown[0]!.finding;
     const written = requirements.filter(({ origin }) => origin !== 'inferred');
     const prompt = classifierPrompt(
-      target.name,
+      unit.name,
       facade,
       written,
-      shown.map((member) => exhibitOf(member, veil, root)),
+      shown.map(exhibitOf),
     );
     requests.set(group, {
       kind: 'classify',
-      target: `finding ${target.file} ${target.name} ${ids[at]}`,
+      target: `finding ${unit.file} ${unit.name} ${ids[at]}`,
       round: 1,
       prompt,
     });
@@ -52,38 +47,11 @@ export async function classified(groups: Member[][], model: Model, veil: Veil, r
   });
 }
 
-function shownOf(group: Member[]): Member[] {
+function shownOf<One extends Member>(group: One[]): One[] {
   return group.filter(({ finding }) => finding.confidence >= WORTH_ASKING).slice(0, MOST_EXHIBITS);
 }
 
-function exhibitOf({ finding, suspect }: Member, veil: Veil, root: string): Exhibit {
-  const { requirement, failure, expected, actual, counterexample } = finding;
-  const { seen } = suspect.ruling;
-  const test = suspect.mode === 'assumptions' ? withoutCode(finding.test, suspect, root) : finding.test;
-  // A value that differs from run to run would make a new request of each.
-  const texts = seen!.failures.map(({ thrown, message }) =>
-    JSON.stringify([thrown?.text ?? message, thrown?.compared]),
-  );
-  const isSteady = new Set(texts.slice(0, 2)).size === 1;
-  const details = Object.entries({ Input: counterexample, ...(isSteady && { Expected: expected, Actual: actual }) });
-  const lines = [failure, ...details.flatMap(([label, text]) => (text === undefined ? [] : `${label}: ${text}`))];
-  const veiled = (text: string): string => veil(text, test, shownTo(suspect));
-  // An assumption is a model's account of the code, and may quote it.
-  const cited = requirement?.origin === 'inferred' ? { ...requirement, text: veiled(requirement.text) } : requirement;
-  return { test, requirement: cited, failure: lines.map(veiled).join('\n') };
-}
-
-/** A writer that has read the code may have copied from it. */
-function withoutCode({ file, text }: Finding['test'], suspect: Suspect, root: string): Finding['test'] {
-  const { target, facade, style } = suspect;
-  const known = wordsIn([shownTo(suspect), facade.importFrom(file, style), style.sample].join('\n'));
-  const inCode = wordsIn(textOf(join(root, target.file)));
-  const isOfCode = (word: string): boolean =>
-    inCode.has(word) && !known.has(word) && !ORDINARY_WORDS.has(word.toLowerCase());
-  return { file, text: text.replaceAll(/[\p{L}\p{N}_$]{3,}/gu, (word) => (isOfCode(word) ? '…' : word)) };
-}
-
-function answered(group: Member[], { prompt }: Request, reply: Reply): Member[] {
+function answered<One extends Member>(group: One[], { prompt }: Request, reply: Reply): One[] {
   if (reply.outcome === 'waiting') return doubted(group, 'the classifier has yet to answer');
   if (!('text' in reply)) return doubted(group, `the classifier gave no answer (${reply.outcome})`);
   const opinion = reply.outcome === 'answered' ? opinionIn(reply.text, prompt) : undefined;
@@ -92,7 +60,17 @@ function answered(group: Member[], { prompt }: Request, reply: Reply): Member[] 
   return [{ ...leader, finding: withOpinion(leader.finding, opinion) }, ...group.filter((one) => one !== leader)];
 }
 
-function doubted([leader, ...others]: Member[], doubt: string): Member[] {
-  const { finding, suspect } = leader!;
-  return [{ suspect, finding: { ...finding, doubts: [...finding.doubts, doubt] } }, ...others];
+function doubted<One extends Member>([leader, ...others]: One[], doubt: string): One[] {
+  const { finding } = leader!;
+  return [{ ...leader!, finding: { ...finding, doubts: [...finding.doubts, doubt] } }, ...others];
+}
+
+/** Gives each group's leader its id, and puts the most confident first. */
+export function named<One extends Member>(groups: One[][]): { finding: Finding; members: One[] }[] {
+  const ids = idsOf(groups.map(([leader]) => leader!.finding));
+  const all = groups.map((members, at) => ({
+    finding: { ...members[0]!.finding, id: ids[at]!, alike: members.slice(1).map(({ finding }) => finding.name) },
+    members,
+  }));
+  return all.toSorted((a, b) => b.finding.confidence - a.finding.confidence);
 }

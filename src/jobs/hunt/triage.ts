@@ -3,7 +3,6 @@
 import type { Finding, Requirement } from '../../core/finding.ts';
 import type { Facade, Target } from '../../hunt/target.ts';
 import { byCause } from '../../hunt/triage/causes.ts';
-import { idsOf } from '../../hunt/triage/ids.ts';
 import type { Veil } from '../../hunt/veil.ts';
 import type { Model } from '../../models/model.ts';
 import type { DraftTest } from '../../trial/drafts/draft.ts';
@@ -12,7 +11,8 @@ import type { Seat, Sitting } from '../sitting.ts';
 import type { Stand } from './ground.ts';
 import { type Case, caseOf, findingOf } from './triage-cases.ts';
 import { lookAgain } from './triage-look.ts';
-import { classified, type Member } from './triage-opinions.ts';
+import { type Accused, exhibitOf } from './triage-exhibits.ts';
+import { classified, named } from './triage-opinions.ts';
 
 export interface Suspect {
   /** Its outcome is `finding`, or `flaky`. */
@@ -44,22 +44,18 @@ export async function triage(
   const cases = suspects.filter(({ ruling }) => ruling.seen).map((suspect) => caseOf(suspect, sitting.setting));
   await lookAgain(cases, sitting);
   const merged = groupsOf(cases);
-  const groups = classifier ? await classified(merged, classifier, veil, sitting.setting.project.root) : merged;
-  const ids = idsOf(groups.map(([leader]) => leader!.finding));
-  const triaged = groups.map(([leader, ...others], at) => ({
-    finding: { ...leader!.finding, id: ids[at]!, alike: others.map(({ finding }) => finding.name) },
-    suspects: [leader!, ...others].map(({ suspect }) => suspect),
-  }));
-  return triaged.toSorted((a, b) => b.finding.confidence - a.finding.confidence);
+  const { root } = sitting.setting.project;
+  const groups = classifier ? await classified(merged, classifier, (one) => exhibitOf(one, veil, root)) : merged;
+  return named(groups).map(({ finding, members }) => ({ finding, suspects: members.map(({ suspect }) => suspect) }));
 }
 
 /** In the order in which their tests came. In each, the most confident leads, and of those the simplest. */
-function groupsOf(cases: Case[]): Member[][] {
+function groupsOf(cases: Case[]): Accused[][] {
   const units = [...new Set(cases.map(({ suspect }) => suspect.target))];
   const groups = units
     .flatMap((target) => byCause(cases.filter(({ suspect }) => suspect.target === target)))
     .map((group) => group.map((one) => ({ finding: findingOf(one), suspect: one.suspect })));
-  const isProperty = ({ finding }: Member): number => Number(finding.counterexample !== undefined);
+  const isProperty = ({ finding }: Accused): number => Number(finding.counterexample !== undefined);
   return groups.map((members) =>
     members.toSorted(
       (a, b) =>

@@ -1,0 +1,50 @@
+/** Chooses the parts of a running program that are hunted, and gives each a test file of its own. */
+
+import type { Identity } from '../../../apps/credentials.ts';
+import { usageError } from '../../../core/errors.ts';
+import { HUNT_LIMITS } from '../options.ts';
+import type { Outset } from '../outset.ts';
+import type { HuntResult } from '../result.ts';
+import type { Fronts } from './fronts.ts';
+import { OutsideParty } from './party.ts';
+
+/** Enters them in `result`, and those that a limit cuts too. */
+export function partiesOf(
+  fronts: Fronts,
+  { options }: Outset,
+  result: HuntResult,
+  identities: Identity[],
+): OutsideParty[] {
+  const { repairs, maxTestsPerUnit, maxUnits } = HUNT_LIMITS;
+  const terms = {
+    identities,
+    repairs: options.repairs ?? repairs,
+    maxTestsPerUnit: options.maxTestsPerUnit ?? maxTestsPerUnit,
+    seen: new Map(),
+  };
+  const all = [...fronts.byMode].flatMap(([mode, front]) => front.surfaces.map((surface) => ({ mode, front, surface })));
+  const names = all.map(({ surface }) => surface.name);
+  const isNamed = (name: string, unit: string): boolean => name === unit || name.endsWith(` ${unit}`);
+  const unknown = options.units?.find((unit) => !names.some((name) => isNamed(name, unit)));
+  // In a hunt of both kinds, it may name a function.
+  if (unknown !== undefined && (options.modes ?? result.modes).length === result.modes.length)
+    throw usageError(`The program has no part "${unknown}".`, `Give --unit one of: ${names.join(', ')}.`);
+
+  const parties: OutsideParty[] = [];
+  const most = options.maxUnits ?? maxUnits;
+  for (const { mode, front, surface } of all) {
+    const { file, name, requirements } = surface;
+    if (options.units && !options.units.some((unit) => isNamed(name, unit))) continue;
+    if (parties.length >= most) {
+      result.leftOut.push({ file, name, reason: `over --max-units ${most}` });
+      continue;
+    }
+    const slug = name.toLowerCase().match(/[a-z\d]+/g)?.join('-').slice(0, 60) ?? 'home';
+    let testFile = front.dialect.fileFor(mode, slug);
+    for (let count = 2; parties.some((party) => party.testFile === testFile); count++)
+      testFile = front.dialect.fileFor(mode, `${slug}-${count}`);
+    result.units.push({ file, name, requirements, passedOver: {} });
+    parties.push(new OutsideParty({ mode, front, surface, testFile }, terms));
+  }
+  return parties;
+}

@@ -1,0 +1,116 @@
+/** Turns the tests that fail on a running program into findings, each with what it sent and what came back. */
+
+import type { Finding } from '../../../core/finding.ts';
+import { tagIn } from '../../../core/grid.ts';
+import { once } from '../../../core/once.ts';
+import { steady } from '../../../hunt/outside/steady.ts';
+import type { Exhibit } from '../../../hunt/triage/classifier.ts';
+import { weigh } from '../../../hunt/triage/confidence.ts';
+import { type Symptom, symptomOf } from '../../../hunt/triage/symptom.ts';
+import { valuesOf } from '../../../hunt/triage/values.ts';
+import type { Model } from '../../../models/model.ts';
+import type { Proposal } from '../../../trial/proposal.ts';
+import { classified, type Member, named } from '../triage-opinions.ts';
+import type { Heard, Observed } from './hearing.ts';
+import type { OutsideParty } from './party.ts';
+
+const CRASH: Symptom = { kind: 'crash', error: undefined, stack: [], place: undefined };
+const IMPORTS_PROJECT = /\b(?:from|import|require)[\s(]*['"]\.\.?\//;
+const NO_RESET = 'the app was not reset between runs, so what other tests left in it may be the cause';
+
+export interface Failing extends Heard {
+  party: OutsideParty;
+}
+
+interface Accused extends Member {
+  runs: Observed[];
+  /** Tests that share it fail for one reason. */
+  cause: string | undefined;
+  /** What was compared, if that is the same in each run. */
+  steadyValues: string[];
+}
+
+interface Terms {
+  classifier?: Model;
+  /** Whether each run in this mode began on the app's first state. */
+  isFresh: (mode: string) => boolean;
+  mask: (text: string) => string;
+}
+
+/** The most confident first. */
+export async function triageOutside(failing: Failing[], terms: Terms): Promise<Finding[]> {
+  const { classifier, mask } = terms;
+  const byCause = new Map<unknown, Accused[]>();
+  for (const one of failing.map((heard) => accuse(heard, terms))) once(byCause, one.cause ?? one, () => []).push(one);
+  const merged = [...byCause.values()].map((group) =>
+    group.toSorted(({ finding: a }, { finding: b }) => b.confidence - a.confidence || a.test.text.length - b.test.text.length),
+  );
+  const findings: Finding[] = [];
+  for (const { finding, members } of named(classifier ? await classified(merged, classifier, exhibitOf) : merged)) {
+    const [run] = members[0]!.runs as [Observed];
+    findings.push({ ...finding, scene: { ...(await run.scene(finding.id)), log: run.crash && mask(run.crash.log) } });
+  }
+  return findings;
+}
+
+function accuse({ party, ruling, runs }: Failing, { isFresh, mask }: Terms): Accused {
+  const { mode, surface, ledger } = party;
+  const { proposal } = ruling;
+  const { name, sentence, file, text } = proposal;
+  const { layer, direction, requirements: cited } = tagIn(ledger.testOf(proposal)!.notes);
+  const requirement = cited.map((id) => surface.requirements.find((one) => one.id === id)).find(Boolean);
+  const [first, ...others] = runs.map((run) => readingOf(run, proposal)) as [Reading, ...Reading[]];
+  const weight = weigh({
+    cited: [...new Set(cited)],
+    requirement,
+    trespasses: IMPORTS_PROJECT.test(text) ? ["it imports the project's own code"] : [],
+    symptom: first.symptom,
+    reruns: others.map(({ symptom }) => symptom),
+    ranUnit: true,
+  });
+  const values = first.values && { expected: mask(first.values.expected), actual: mask(first.values.actual) };
+  const isSteady = others.every((other) => JSON.stringify(other.values) === JSON.stringify(first.values));
+  const steadyValues = values && isSteady ? [`Expected: ${values.expected}`, `Actual: ${values.actual}`] : [];
+  const { cause, crash } = runs[0]!;
+  const about = crash ? ['crash'] : requirement && [surface.name, requirement.id, steadyValues];
+  return {
+    finding: {
+      id: '',
+      name,
+      sentence,
+      unit: { file: surface.file, name: surface.name },
+      mode,
+      layer,
+      direction,
+      requirement,
+      class: 'unclassified',
+      ...weight,
+      doubts: [...weight.doubts, ...(isFresh(mode) ? [] : [NO_RESET])],
+      failure: ruling.reason.replace(/^it fails on the present code: /, ''),
+      ...values,
+      test: { file, text },
+      alike: [],
+    },
+    suspect: { facade: { text: surface.text, neighbours: '' }, requirements: surface.requirements },
+    runs,
+    cause: cause === undefined || !about ? undefined : JSON.stringify([mode, cause, about]),
+    steadyValues,
+  };
+}
+
+interface Reading {
+  symptom: Symptom;
+  values?: ReturnType<typeof valuesOf>;
+}
+
+function readingOf({ crash, evidence }: Observed, test: Proposal): Reading {
+  if (crash || evidence.kind !== 'failed') return { symptom: CRASH };
+  const symptom = symptomOf(evidence.failure, test);
+  return { symptom, values: valuesOf(evidence.failure, symptom) };
+}
+
+function exhibitOf({ finding: { test, requirement, failure }, runs, steadyValues }: Accused): Exhibit {
+  const { cause } = runs[0]!;
+  const lines = [failure, ...steadyValues, ...(cause === undefined ? [] : [`At: ${cause}`])];
+  return { test, requirement, failure: lines.map((line) => steady(line, test.file)).join('\n') };
+}
