@@ -43,19 +43,26 @@ export interface Stopper {
 
 export function stopperFor({ signal, maxTime }: JobOptions): Stopper {
   const outOfTime = new AbortController();
-  if (maxTime !== undefined) setTimeout(() => outOfTime.abort(), Math.min(maxTime * 1000, 2 ** 31 - 1)).unref();
+  const deadline = performance.now() + (maxTime ?? Infinity) * 1000;
+  const arm = (): NodeJS.Timeout =>
+    setTimeout(() => outOfTime.abort(), Math.max(1, Math.min(deadline - performance.now(), 2 ** 31 - 1))).unref();
+  let timer: NodeJS.Timeout | undefined = arm();
   const either = AbortSignal.any([outOfTime.signal, ...(signal ? [signal] : [])]);
   // Each process that is running listens to it.
   setMaxListeners(1000, either);
   return {
     signal: either,
     async guard(work) {
+      timer ??= arm();
       try {
         await work();
         return undefined;
       } catch (error) {
         if (!either.aborted) throw error;
         return signal?.aborted ? 'interrupted' : 'max-time';
+      } finally {
+        clearTimeout(timer);
+        timer = undefined;
       }
     },
   };

@@ -5,7 +5,19 @@ import { row } from './finding-rows.ts';
 import type { TextOptions } from './style.ts';
 
 export function sceneLines(scene: Scene | undefined, options: TextOptions): string[] {
-  const { before = [], request, response, curl, command, exitCode, stdout, stderr, screenshot, trace, log } = scene ?? {};
+  const {
+    before = [],
+    request,
+    response,
+    curl,
+    command,
+    exitCode,
+    stdout,
+    stderr,
+    screenshot,
+    trace,
+    log,
+  } = scene ?? {};
   const rows: [string, string | undefined][] = [
     ['Before', before.join('\n')],
     ['Request', request],

@@ -87,7 +87,9 @@ function findingEntry(finding: Finding, result: HuntResult, options: TextOptions
   const labelled = (label: string, text: string | undefined): string[] => row(label, text, options);
   const product = Object.entries({ ...factors }).map(([name, factor]) => `${name} ${figure(factor)}`);
   const classed = finding.class === 'unclassified' ? [] : [`classed as ${finding.class}`];
-  const title = isOutside(finding.mode) ? `${unit.name} (${finding.mode})` : `${unit.name} in ${pathIn(result, unit.file)}`;
+  const title = isOutside(finding.mode)
+    ? `${unit.name} (${finding.mode})`
+    : `${unit.name} in ${pathIn(result, unit.file)}`;
   return [
     `${paint('cyan', visible(title), options)}  ${paint('dim', id, options)}`,
     ...indent([
@@ -174,7 +176,9 @@ function nextSteps({ files, receipts, units, until, rulings }: HuntResult, open:
     );
   if (files.length > 0 && receipts === undefined)
     steps.push('To add the delivered tests, run `testbite review --accept all`.');
-  const unproven = rulings.filter(({ mode, outcome, isUntried }) => isOutside(mode) && outcome === 'unproven' && !isUntried);
+  const unproven = rulings.filter(
+    ({ mode, outcome, isUntried }) => isOutside(mode) && outcome === 'unproven' && !isUntried,
+  );
   if (unproven.length > 0)
     steps.push(
       `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep any of the ${unproven.length}, run \`testbite review\`.`,

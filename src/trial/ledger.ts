@@ -117,7 +117,11 @@ export class Ledger {
     return this.#submissions.flatMap(({ draft, intake, proposals }) => {
       const tests = wanted.filter((one) => proposals.includes(one));
       const textWith = (some: Proposal[]): Promise<string> =>
-        textOf(draft!, some.map((one) => this.#tests.get(one)!), intake);
+        textOf(
+          draft!,
+          some.map((one) => this.#tests.get(one)!),
+          intake,
+        );
       return tests.length > 0 ? { tests, textWith } : [];
     });
   }

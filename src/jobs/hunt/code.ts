@@ -9,7 +9,7 @@ import { veilFor } from '../../hunt/veil.ts';
 import { type Ending, settle } from './conclusion.ts';
 import { untestedAmong } from './gate.ts';
 import { openGround } from './ground.ts';
-import { HUNT_LIMITS, type HuntMode } from './options.ts';
+import { HUNT_LIMITS, type CodeMode } from './options.ts';
 import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './parties.ts';
 import type { HuntParty, Quarry } from './party.ts';
 import type { HuntedUnit, HuntResult } from './result.ts';
@@ -23,14 +23,15 @@ type Study = Omit<Quarry, 'stand'> & { unit: HuntedUnit };
 
 /** Fills up as the job goes, so that one that is stopped still accounts for each proposal. */
 interface Chase extends Ending {
+  modes: CodeMode[];
   waves?: Waves<SeatedParty>;
 }
 
-export async function huntCode(outset: Outset, modes: HuntMode[]): Promise<HuntResult> {
+export async function huntCode(outset: Outset, modes: CodeMode[]): Promise<HuntResult> {
   const { project, options, model, secrets, stopper } = outset;
   const { targets, ...aim } = await findTargets(project, options);
   const result = { ...emptyResult(outset, modes), ...aim };
-  const chase: Chase = { project, options, model, secrets, result, parties: [], triaged: [] };
+  const chase: Chase = { project, options, model, secrets, result, modes, parties: [], triaged: [] };
   try {
     const studies = await study(chase, targets);
     if (studies.length > 0) result.stopped = await stopper.guard(() => pursue(chase, studies, stopper.signal));
@@ -84,7 +85,7 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
     generators: result.modes.includes('property') ? quoteGenerators(project, secrets) : [],
     earnedBy: mapOf(chase, targets, signal),
   };
-  const plan = { modes: result.modes, areNamed: options.modes !== undefined, secrets, terms };
+  const plan = { modes: chase.modes, areNamed: options.modes !== undefined, secrets, terms };
   for (const { unit, ...known } of studies) {
     const stand = ground.stands.get(known.target)!;
     if (typeof stand === 'string') result.leftOut.push({ file: unit.file, name: unit.name, reason: stand });

@@ -2,7 +2,7 @@
 
 import { usageError } from '../../core/errors.ts';
 import { OUTSIDE_MODES, type OutsideMode } from '../../hunt/outside/front.ts';
-import type { HuntMode, HuntOptions } from './options.ts';
+import type { CodeMode, HuntMode, HuntOptions } from './options.ts';
 
 /** The modes that heed each. The first is the default where it is given. */
 const HEEDED: [keyof HuntOptions, flag: string, ...OutsideMode[]][] = [
@@ -18,7 +18,7 @@ export function isOutside(mode: string): mode is OutsideMode {
   return OUTSIDE_MODES.some((one) => one === mode);
 }
 
-export function modesOf(options: HuntOptions): { inCode: HuntMode[]; outside: OutsideMode[] } {
+export function modesOf(options: HuntOptions): { inCode: CodeMode[]; outside: OutsideMode[] } {
   const given = HEEDED.filter(([key]) => options[key] !== undefined);
   const implied: OutsideMode[] = [];
   for (const [, , ...heeding] of given) if (!heeding.some((mode) => implied.includes(mode))) implied.push(heeding[0]!);
@@ -27,9 +27,12 @@ export function modesOf(options: HuntOptions): { inCode: HuntMode[]; outside: Ou
   for (const [, flag, ...heeding] of given) {
     if (heeding.some((mode) => modes.includes(mode))) continue;
     const names = heeding.join(' or ');
-    throw usageError(`${flag} is for the mode ${names}, which is not in use.`, `Add it to --mode, or leave ${flag} out.`);
+    throw usageError(
+      `${flag} is for the mode ${names}, which is not in use.`,
+      `Add it to --mode, or leave ${flag} out.`,
+    );
   }
-  const inCode = modes.filter((mode) => !isOutside(mode));
+  const inCode = modes.filter((mode): mode is CodeMode => !isOutside(mode));
   const scope = options.paths ? `the path "${options.paths[0]}"` : options.base && '--base';
   if (inCode.length === 0 && scope) {
     throw usageError(

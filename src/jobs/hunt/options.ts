@@ -1,13 +1,14 @@
 /** The options of `hunt`, and their defaults. */
 
 import type { AppOptions } from '../../apps/app.ts';
-import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
+import { OUTSIDE_MODES, type OutsideMode } from '../../hunt/outside/front.ts';
 import type { ModelOptions } from '../../models/model.ts';
 import type { CheckOptions } from '../options.ts';
 
 export const HUNT_MODES = ['spec', 'property', 'assumptions', ...OUTSIDE_MODES] as const;
 /** `baseline` writes tests from the code, as most tools do. Only `benchmark` uses it. */
 export type HuntMode = (typeof HUNT_MODES)[number] | 'baseline';
+export type CodeMode = Exclude<HuntMode, OutsideMode>;
 
 export const HUNT_LIMITS = { maxUnits: 20, maxTestsPerUnit: 25, repairs: 2, maxMutants: 100 };
 

@@ -9,7 +9,7 @@ import { Excerpt } from '../../languages/excerpt.ts';
 import { languageOf } from '../../languages/index.ts';
 import { textOf } from '../../project/source.ts';
 import type { Secrets } from '../../secrets/index.ts';
-import type { HuntMode } from './options.ts';
+import type { CodeMode, HuntMode } from './options.ts';
 import { HuntParty, type Quarry, type Terms } from './party.ts';
 import type { HuntedUnit } from './result.ts';
 
@@ -18,7 +18,7 @@ export const NOTHING_TO_GO_ON =
   'there is nothing to go on: no spec, README section or doc comment says what it should do';
 
 interface Plan {
-  modes: HuntMode[];
+  modes: CodeMode[];
   /** The user has named them, so one that cannot work is an error. */
   areNamed: boolean;
   secrets: Secrets;

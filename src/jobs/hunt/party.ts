@@ -13,7 +13,7 @@ import type { SeatedParty } from '../seated.ts';
 import type { Seat } from '../sitting.ts';
 import type { Ask, Exchange, Party } from '../waves.ts';
 import type { Stand } from './ground.ts';
-import type { HuntMode, HuntOptions } from './options.ts';
+import type { CodeMode, HuntOptions } from './options.ts';
 
 const MOST_ASSUMPTIONS = 12;
 const FIRST_PROMPTS = { spec: prompts.specPrompt, property: prompts.propertyPrompt, baseline: prompts.baselinePrompt };
@@ -37,7 +37,7 @@ export interface Terms extends Pick<HuntOptions, 'until'> {
 
 export class HuntParty implements SeatedParty {
   readonly quarry: Quarry;
-  readonly mode: HuntMode;
+  readonly mode: CodeMode;
   readonly unit: Party['unit'];
   readonly seat: Seat;
   readonly ledger: Ledger;
@@ -46,7 +46,7 @@ export class HuntParty implements SeatedParty {
   readonly #code: string | undefined;
 
   /** Only a white-box mode is given the unit's `code`. */
-  constructor(quarry: Quarry, mode: HuntMode, terms: Terms, code?: string) {
+  constructor(quarry: Quarry, mode: CodeMode, terms: Terms, code?: string) {
     const { file, name } = quarry.target;
     this.quarry = quarry;
     this.mode = mode;

@@ -17,7 +17,11 @@ export interface Member {
 }
 
 /** Each group comes back with its leader classed, or doubted. The opinion may be about another member, which then leads. */
-export async function classified<One extends Member>(groups: One[][], model: Model, exhibitOf: (member: One) => Exhibit): Promise<One[][]> {
+export async function classified<One extends Member>(
+  groups: One[][],
+  model: Model,
+  exhibitOf: (member: One) => Exhibit,
+): Promise<One[][]> {
   const ids = idsOf(groups.map(([leader]) => leader!.finding));
   const requests = new Map<Member[], Request>();
   for (const [at, group] of groups.entries()) {
@@ -26,12 +30,7 @@ export async function classified<One extends Member>(groups: One[][], model: Mod
     const { facade, requirements } = shown[0]!.suspect;
     const { unit } = shown[0]!.finding;
     const written = requirements.filter(({ origin }) => origin !== 'inferred');
-    const prompt = classifierPrompt(
-      unit.name,
-      facade,
-      written,
-      shown.map(exhibitOf),
-    );
+    const prompt = classifierPrompt(unit.name, facade, written, shown.map(exhibitOf));
     requests.set(group, {
       kind: 'classify',
       target: `finding ${unit.file} ${unit.name} ${ids[at]}`,

@@ -30,7 +30,11 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
     const all = [...proposals].flatMap(([party, own]) =>
       own.filter((proposal) => party.ledger.holds(proposal)).map((proposal) => ({ party, proposal })),
     );
-    if (all.length > 0) onProgress?.({ kind: 'stage', title: `Trying ${all.length === 1 ? 'the proposed test' : `${all.length} proposed tests`}` });
+    if (all.length > 0)
+      onProgress?.({
+        kind: 'stage',
+        title: `Trying ${all.length === 1 ? 'the proposed test' : `${all.length} proposed tests`}`,
+      });
     for (const { party, proposal } of all) {
       const { front, mode, ledger } = party;
       const heard = await hear(proposal, { front, app: await fronts.appOf(mode), root: project.root, mask });
@@ -70,12 +74,15 @@ function gather(result: HuntResult, parties: OutsideParty[], waves: Waves<Outsid
     const { mode, unit, ledger } = party;
     result.rulings.push(...ledger.rulings.map((ruling) => ({ ...ruling, mode, unit: unit.name })));
     result.exchanges.push(...waves.exchangesOf(party));
-    if (ledger.rulings.every(({ outcome }) => outcome === 'broken' || outcome === 'trivial')) result.untested.push(unit.name);
+    if (ledger.rulings.every(({ outcome }) => outcome === 'broken' || outcome === 'trivial'))
+      result.untested.push(unit.name);
   }
 }
 
 function passingOf({ mode, surface, testFile, ledger }: OutsideParty): Parameters<typeof settleOutside>[0]['passing'] {
   const passed = ledger.rulings.filter(({ outcome, isUntried }) => outcome === 'unproven' && !isUntried);
   const unit = { file: surface.file, name: surface.name };
-  return ledger.answersWith(passed.map(({ proposal }) => proposal)).map((answer) => ({ mode, unit, file: testFile, ...answer }));
+  return ledger
+    .answersWith(passed.map(({ proposal }) => proposal))
+    .map((answer) => ({ mode, unit, file: testFile, ...answer }));
 }

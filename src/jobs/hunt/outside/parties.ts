@@ -22,7 +22,9 @@ export function partiesOf(
     maxTestsPerUnit: options.maxTestsPerUnit ?? maxTestsPerUnit,
     seen: new Map(),
   };
-  const all = [...fronts.byMode].flatMap(([mode, front]) => front.surfaces.map((surface) => ({ mode, front, surface })));
+  const all = [...fronts.byMode].flatMap(([mode, front]) =>
+    front.surfaces.map((surface) => ({ mode, front, surface })),
+  );
   const names = all.map(({ surface }) => surface.name);
   const isNamed = (name: string, unit: string): boolean => name === unit || name.endsWith(` ${unit}`);
   const unknown = options.units?.find((unit) => !names.some((name) => isNamed(name, unit)));
@@ -39,7 +41,12 @@ export function partiesOf(
       result.leftOut.push({ file, name, reason: `over --max-units ${most}` });
       continue;
     }
-    const slug = name.toLowerCase().match(/[a-z\d]+/g)?.join('-').slice(0, 60) ?? 'home';
+    const slug =
+      name
+        .toLowerCase()
+        .match(/[a-z\d]+/g)
+        ?.join('-')
+        .slice(0, 60) ?? 'home';
     let testFile = front.dialect.fileFor(mode, slug);
     for (let count = 2; parties.some((party) => party.testFile === testFile); count++)
       testFile = front.dialect.fileFor(mode, `${slug}-${count}`);

@@ -24,7 +24,10 @@ export class OutsideParty implements Party {
   readonly testFile: string;
   readonly #terms: Terms;
 
-  constructor({ mode, front, surface, testFile }: Pick<OutsideParty, 'mode' | 'front' | 'surface' | 'testFile'>, terms: Terms) {
+  constructor(
+    { mode, front, surface, testFile }: Pick<OutsideParty, 'mode' | 'front' | 'surface' | 'testFile'>,
+    terms: Terms,
+  ) {
     this.mode = mode;
     this.front = front;
     this.surface = surface;
@@ -41,7 +44,10 @@ export class OutsideParty implements Party {
     if (!last) return this.#ask(testPrompt(brief));
     const mends = await this.ledger.faults(repairs);
     if (!mends) return undefined;
-    const faults = mends.rulings.map(({ proposal, reason }) => ({ name: proposal.name, reason: steady(reason, testFile) }));
+    const faults = mends.rulings.map(({ proposal, reason }) => ({
+      name: proposal.name,
+      reason: steady(reason, testFile),
+    }));
     return this.#ask(repairPrompt(brief, mends.code, faults), mends);
   }
 

@@ -43,7 +43,9 @@ export async function triageOutside(failing: Failing[], terms: Terms): Promise<F
   const byCause = new Map<unknown, Accused[]>();
   for (const one of failing.map((heard) => accuse(heard, terms))) once(byCause, one.cause ?? one, () => []).push(one);
   const merged = [...byCause.values()].map((group) =>
-    group.toSorted(({ finding: a }, { finding: b }) => b.confidence - a.confidence || a.test.text.length - b.test.text.length),
+    group.toSorted(
+      ({ finding: a }, { finding: b }) => b.confidence - a.confidence || a.test.text.length - b.test.text.length,
+    ),
   );
   const findings: Finding[] = [];
   for (const { finding, members } of named(classifier ? await classified(merged, classifier, exhibitOf) : merged)) {
