@@ -71,13 +71,14 @@ export class Fronts {
 function optionsOf({ project, options }: Outset): Premises['options'] {
   const { app } = project.config;
   const named = options.specs?.map((file) => resolve(project.cwd, file)) ?? app?.specs ?? [];
-  const flag = options.openapi && resolve(project.cwd, options.openapi);
+  const flag =
+    options.openapi && (URL.canParse(options.openapi) ? options.openapi : resolve(project.cwd, options.openapi));
   const openapi = flag ?? named.find((file) => IS_OPENAPI.test(file)) ?? app?.openapi;
   return {
     ...chooseTests(project, options),
     specs: named.filter((file) => file !== openapi),
     openapi,
     bin: options.bin ?? app?.bin,
-    pages: options.pages ?? app?.pages,
+    pages: options.pages ?? (app?.pages.length ? app.pages : undefined),
   };
 }
