@@ -27,7 +27,7 @@ export interface ReviewRequest extends Asked {
 }
 
 const EXAMPLES = `
-In the place of ids, \`all\` means every delivered test, and \`findings\` every finding.
+In the place of ids, \`all\` means every passing test, and \`findings\` every finding.
 
 Examples:
   testbite review                   go through them one by one; without a terminal, list them
@@ -39,7 +39,7 @@ export function defineReview(program: Command): Command {
   const review = program
     .command('review')
     .summary('accept, edit or drop the tests that harden and hunt left waiting')
-    .description('Go through the delivered tests and findings that wait, and accept, edit or drop each.')
+    .description('Go through the passing tests and findings that wait, and accept, edit or drop each.')
     .argument('[ids...]', 'show only these')
     .addHelpText('after', EXAMPLES)
     .addOption(new Option('--list', 'list them, also on a terminal').conflicts(['accept', 'drop', 'edit']))

@@ -15,6 +15,12 @@ import { supervise } from './supervise.ts';
 
 type Answer = 'accept' | 'edit' | 'drop' | 'skip' | 'quit';
 
+const TITLES = {
+  delivered: 'Delivered test',
+  unproven: 'Unproven test, which passes but has faced no mutant',
+  finding: 'Finding',
+};
+
 export async function walk(project: Project, items: Listed[], request: ReviewRequest): Promise<number> {
   // A terminal that tells no size, as under `script` or `docker run -t`, would get one letter to a line.
   process.stdout.columns ||= 80;
@@ -39,7 +45,7 @@ export async function walk(project: Project, items: Listed[], request: ReviewReq
   // An item that still waits after an answer is asked about again.
   for (let at = 0; at < queue.length && exitCode === ExitCode.Ok;) {
     const item = (await look()).waiting.find(({ id }) => id === queue[at]);
-    const title = `${item?.kind === 'finding' ? 'Finding' : 'Delivered test'}, ${at + 1} of ${queue.length}`;
+    const title = `${item && TITLES[item.kind]}, ${at + 1} of ${queue.length}`;
     if (item) await print(joinLines(['', paint('dim', title, style), ...itemLines(item, style)]));
     const answer = item ? await ask(item) : 'skip';
     if (answer === 'quit') break;
@@ -49,12 +55,17 @@ export async function walk(project: Project, items: Listed[], request: ReviewReq
   }
 
   const { receipts, notes = [] } = results.find((result) => result.receipts !== undefined) ?? {};
-  await print(joinLines(['', ...closingLines({ ...(await look()), receipts, notes })]));
+  await print(
+    joinLines([
+      '',
+      ...closingLines({ ...(await look()), receipts, running: results.flatMap(({ running }) => running), notes }),
+    ]),
+  );
   return exitCode;
 }
 
 /** Nothing, after Ctrl-C or Ctrl-D. */
-async function ask({ kind }: Listed): Promise<Answer | undefined> {
+async function ask({ kind, outside }: Listed): Promise<Answer | undefined> {
   const isFinding = kind === 'finding';
   // Ctrl-D closes the input, and would leave the question open.
   const closed = new AbortController();
@@ -65,7 +76,7 @@ async function ask({ kind }: Listed): Promise<Answer | undefined> {
     message: isFinding ? 'Is the code wrong, or the test?' : 'Is this what the code should do?',
     options: [
       { value: 'accept', label: 'Accept', hint: isFinding ? 'add it as an expected failure' : 'add it to the project' },
-      { value: 'edit', label: 'Edit', hint: 'in your editor, and try it again' },
+      { value: 'edit', label: 'Edit', hint: outside ? 'in your editor' : 'in your editor, and try it again' },
       { value: 'drop', label: 'Drop', hint: 'forget it' },
       { value: 'skip', label: 'Skip', hint: 'let it wait' },
       { value: 'quit', label: 'Quit', hint: 'let the rest wait' },

@@ -22,7 +22,10 @@ export interface CatchesResult {
 export function catches(project: Project): CatchesResult {
   const { catches: all, damaged, newer } = readCatches(project);
   const file = fromCwd(project, CATCH_FILE);
-  const near = <One extends { file: string }>(one: One): One => ({ ...one, file: fromCwd(project, one.file) });
+  const near = <One extends { file: string }>(one: One): One => ({
+    ...one,
+    file: one.file && fromCwd(project, one.file),
+  });
   return {
     catches: all.map((one) => ({
       ...one,

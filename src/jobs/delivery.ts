@@ -25,7 +25,7 @@ export interface Delivery {
   /** Set once tests have been written: the file with their receipts. */
   receipts?: string;
   /** How many wait for `review` now, those of earlier jobs included. */
-  waiting?: Record<Item['kind'], number>;
+  waiting?: { delivered: number; unproven?: number; finding: number };
   notes: string[];
 }
 
@@ -61,10 +61,6 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
     await write(project, changes, taken, isKept);
     notes.push(...(await ignoreNotes(project)));
   }
-  const left = isKept ? readWaiting(project).items : [];
-  const settled = settledAmong(project, left);
-  const count = (kind: Item['kind']): number =>
-    left.filter((item) => item.kind === kind && !settled.has(item.id)).length;
   return {
     files: changes.map(({ file, before }) => ({
       file: fromCwd(project, file),
@@ -72,9 +68,16 @@ export async function deliver(project: Project, made: Yield, terms: Terms): Prom
       waitsAt: writes || !isKept ? undefined : fromCwd(project, PROPOSAL_FILE),
     })),
     receipts: writes ? fromCwd(project, RECEIPT_FILE) : undefined,
-    waiting: { delivered: count('delivered'), finding: count('finding') },
+    waiting: countsOf(project, isKept ? readWaiting(project).items : []),
     notes,
   };
+}
+
+export function countsOf(project: Project, items: Item[]): Delivery['waiting'] {
+  const settled = settledAmong(project, items);
+  const count = (kind: Item['kind']): number =>
+    items.filter((item) => item.kind === kind && !settled.has(item.id)).length;
+  return { delivered: count('delivered'), unproven: count('unproven') || undefined, finding: count('finding') };
 }
 
 /** A finding that `review` has written fails in the next trial too. */

@@ -9,11 +9,12 @@ import { fromCwd } from './file-results.ts';
 import { settledAmong } from './findings/standing.ts';
 import type { Deed, ReviewOptions } from './review/deeds.ts';
 import { updateItems } from './review/renewing.ts';
+import { type Running, runningOf } from './review/running.ts';
 import { ignoreNotes } from './review/settling.ts';
 import { outdating } from './review/standing.ts';
 import { stopperFor } from './testing.ts';
 
-/** Each list has ids, `all` for every delivered test, and `findings`. An id outranks those words. */
+/** Each list has ids, `all` for every passing test, and `findings`. An id outranks those words. */
 export type ReviewAction =
   | { kind: 'list'; ids: string[] }
   | { kind: 'decide'; accept: string[]; drop: string[] }
@@ -34,6 +35,7 @@ export interface ReviewResult {
   waiting: Listed[];
   /** Set once a test has been written with a receipt: the file of those. */
   receipts?: string;
+  running: Running[];
   notes: string[];
 }
 
@@ -70,10 +72,12 @@ export async function review(
     deeds: deeds.map((deed) => ({
       ...deed,
       item: shown(project, deed.item),
+      companions: deed.companions?.map((file) => fromCwd(project, file)),
       reason: deed.reason && secrets?.redact(deed.reason),
     })),
     waiting: await Promise.all(listed),
     receipts: hasReceipts ? fromCwd(project, RECEIPT_FILE) : undefined,
+    running: runningOf(project, deeds),
     notes: hasReceipts ? await ignoreNotes(project) : [],
   };
 }
@@ -103,7 +107,7 @@ async function perform(project: Project, action: ReviewAction, options: ReviewOp
 
 /** In the order in which they wait. */
 function pick(items: Item[], words: string[], settled: ReadonlyMap<string, string>): Item[] {
-  const groupOf = ({ kind }: Item): string => (kind === 'delivered' ? 'all' : 'findings');
+  const groupOf = ({ kind }: Item): string => (kind === 'finding' ? 'findings' : 'all');
   const unknown = words.find((word) => word !== 'all' && word !== 'findings' && !items.some(({ id }) => id === word));
   if (unknown === undefined)
     return items.filter((item) => words.includes(item.id) || (words.includes(groupOf(item)) && !settled.has(item.id)));
@@ -115,12 +119,21 @@ function pick(items: Item[], words: string[], settled: ReadonlyMap<string, strin
 
 function shown(project: Project, item: Item): Item {
   const mutants = item.mutants.map((aim) => ({ ...aim, file: fromCwd(project, aim.file) }));
-  const near = <One extends { file: string }>(one: One): One => ({ ...one, file: fromCwd(project, one.file) });
+  const near = <One extends { file: string }>(one: One): One => ({
+    ...one,
+    file: one.file && fromCwd(project, one.file),
+  });
+  const path = (file: string | undefined): string | undefined => file && fromCwd(project, file);
   const { unit, hunted } = item;
   const facts = hunted && {
     ...hunted,
     requirement: hunted.requirement && near(hunted.requirement),
     alike: hunted.alike.map(near),
+    scene: hunted.scene && {
+      ...hunted.scene,
+      screenshot: path(hunted.scene.screenshot),
+      trace: path(hunted.scene.trace),
+    },
   };
   return { ...near(item), mutants, unit: unit && near(unit), hunted: facts };
 }

@@ -3,6 +3,7 @@
 import { posix, relative, resolve } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
+import { OUTSIDE_MODES } from '../hunt/outside/front.ts';
 import { languageOf } from '../languages/index.ts';
 import { type Catch, readCatches } from '../store/catches.ts';
 import { type FindingWaiver, readFindingWaivers } from '../store/finding-waivers.ts';
@@ -13,6 +14,8 @@ import { settledAmong } from './findings/standing.ts';
 import { hasLapsed, type Reading } from './findings/waived.ts';
 import { isGone } from './stale-waivers.ts';
 import { sourceOf } from './subjects.ts';
+
+const PROSE = /\.(?:md|markdown|mdx|txt|rst)$/i;
 
 export interface FindingPlan {
   added?: FindingWaiver[];
@@ -72,8 +75,7 @@ export async function pruningFindings(project: Project, python?: string): Promis
   const [removed, warnings]: [FindingWaiver[], string[]] = [[], []];
   for (const waiver of readFindingWaivers(project)) {
     try {
-      const reading = await readingOf(project, waiver, python);
-      if (!reading || hasLapsed(project, waiver, reading)) removed.push(waiver);
+      if (await isStale(project, waiver, python)) removed.push(waiver);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warnings.push(`The waiver ${waiver.id} was kept, since it cannot be checked: ${error.problem.cause}`);
@@ -90,6 +92,7 @@ export async function movingFindings(
 ): Promise<FindingPlan> {
   const [from, to] = [paths.from, paths.to].map((path) => relative(project.root, resolve(project.cwd, path)));
   const moved = (old: string): string => {
+    if (old === '') return old;
     if (old !== from && !old.startsWith(`${from}/`)) return old;
     const file = posix.join(to!, old.slice(from!.length)).replace(/^\//, '');
     return isGone(project, file) ? old : file;
@@ -99,12 +102,36 @@ export async function movingFindings(
     const { file, source, specs } = waiver;
     const next = { ...waiver, file: moved(file), source: source && moved(source), specs: specs.map(moved) };
     if (JSON.stringify(next) === JSON.stringify(waiver) || next.file.startsWith('../')) continue;
-    const reading = await readingOf(project, next, python);
-    if (!reading || hasLapsed(project, next, reading)) continue;
+    if (await isStale(project, next, python)) continue;
     removed.push(waiver);
     added.push(next);
   }
   return { added, removed };
+}
+
+async function isStale(project: Project, waiver: FindingWaiver, python?: string): Promise<boolean> {
+  if (waiver.mode !== undefined) return isUnsaid(project, waiver);
+  const reading = await readingOf(project, waiver, python);
+  return !reading || hasLapsed(project, waiver, reading);
+}
+
+/** For a running program. Only prose can be read without it, so for any other source the last hunt has the say. */
+async function isUnsaid(project: Project, waiver: FindingWaiver): Promise<boolean> {
+  const { source = '', requirement } = waiver;
+  if (PROSE.test(source)) {
+    if (isGone(project, source)) return true;
+    const { proseOf } = await import('../hunt/outside/prose.ts');
+    const flowed = (text = ''): string =>
+      text
+        .replaceAll(/\s+/g, ' ')
+        .replaceAll(/\bR\d+\b/g, 'R')
+        .trim();
+    if (!proseOf(project, [source], []).some(({ text }) => flowed(text) === flowed(requirement))) return true;
+  }
+  const { items } = readWaiting(project);
+  return items.some(
+    ({ unit, hunted }) => hunted?.isLapsed && hunted.fingerprint === waiver.fingerprint && unit?.name === waiver.unit,
+  );
 }
 
 /** Nothing when its unit is gone. Throws a `UserError` when that cannot be told. */
@@ -133,15 +160,18 @@ async function readingOf(project: Project, waiver: FindingWaiver, python?: strin
 
 /** The waivers that the findings in the store would get, but for their reasons. */
 function waitingIn(project: Project): FindingWaiver[] {
-  return readWaiting(project).items.flatMap(({ id, sentence, unit, hunted }: Item) =>
-    unit && hunted ? { ...waiverOf({ id, sentence, unit, ...hunted }), specs: hunted.specs } : [],
+  return readWaiting(project).items.flatMap(({ id, sentence, unit, hunted, outside }: Item) =>
+    unit && hunted ? { ...waiverOf({ id, sentence, unit, ...hunted, mode: outside?.mode }), specs: hunted.specs } : [],
   );
 }
 
-function waiverOf(finding: Pick<Catch, 'id' | 'unit' | 'sentence' | 'requirement' | 'fingerprint'>): FindingWaiver {
+function waiverOf(
+  finding: Pick<Catch, 'id' | 'unit' | 'sentence' | 'requirement' | 'fingerprint'> & { mode?: string },
+): FindingWaiver {
   const { id, unit, sentence, fingerprint } = finding;
   const { text: requirement, context, origin, file: source } = finding.requirement ?? {};
   const specs = origin === 'spec' ? [source!] : [];
   const cited = { requirement, context, origin, source, specs };
-  return { kind: 'finding', file: unit.file, unit: unit.name, ...cited, sentence, reason: '', id, fingerprint };
+  const mode = OUTSIDE_MODES.find((one) => one === finding.mode);
+  return { kind: 'finding', file: unit.file, unit: unit.name, mode, ...cited, sentence, reason: '', id, fingerprint };
 }

@@ -2,7 +2,7 @@
 
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { CatchesResult } from '../jobs/catches.ts';
-import { findingRows, requirementJson, row } from './finding-rows.ts';
+import { findingRows, requirementJson, row, unitWords } from './finding-rows.ts';
 import { printJson, visible } from './plain.ts';
 import { indent, page, paint, type TextOptions } from './style.ts';
 
@@ -11,7 +11,7 @@ const EMPTY = 'No catches yet. `testbite hunt` logs each finding that reaches it
 export function catchesText({ catches, file, notes }: CatchesResult, options: TextOptions): string {
   const entries = catches.map((one) => {
     const { date, id, unit, sentence, failure, expected, model, commit } = one;
-    const title = paint('cyan', visible(`${unit.name} in ${unit.file}`), options);
+    const title = paint('cyan', visible(unitWords(unit)), options);
     return [
       `${date.slice(0, 10)}  ${title}  ${paint('dim', visible(id), options)}`,
       ...indent([

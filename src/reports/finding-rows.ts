@@ -1,6 +1,6 @@
 /** The facts of a stored finding, as labelled rows. */
 
-import type { Requirement } from '../core/finding.ts';
+import type { Finding, Requirement } from '../core/finding.ts';
 import { messageLines } from './plain.ts';
 import { capped, hiddenNote, type TextOptions } from './style.ts';
 
@@ -25,6 +25,11 @@ export function findingRows(facts: Shown, options: TextOptions): string[] {
     ...row('Actual', actual, options),
     ...row('Confidence', share?.join('\n'), options),
   ];
+}
+
+/** A part of a running program may have no file. */
+export function unitWords({ name, file }: Finding['unit']): string {
+  return file === '' ? name : `${name} in ${file}`;
 }
 
 /** Rounded down, so that it never seems to reach a gate that it missed. */

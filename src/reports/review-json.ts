@@ -6,14 +6,31 @@ import type { Item } from '../store/proposals.ts';
 import { requirementJson } from './finding-rows.ts';
 import { printJson } from './plain.ts';
 
-export function reviewJson({ deeds, waiting, notes }: ReviewResult): string {
+export function reviewJson({ deeds, waiting, running, notes }: ReviewResult): string {
   return printJson({
     testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
-    done: deeds.map(({ item: { id, kind, name, file }, action, outcome, reason, remedy, finding, seen }) => {
-      return { id, action, kind, name, file, outcome, reason, remedy, finding, ...seen };
-    }),
+    done: deeds.map(
+      ({ item: { id, kind, name, file }, action, outcome, reason, remedy, finding, companions, seen }) => {
+        return { id, action, kind, name, file, outcome, reason, remedy, finding, companions, ...seen };
+      },
+    ),
     waiting: waiting.map(
-      ({ id, kind, name, file, sentence, text, mutants, failure, outdated, attempt, unit, hunted, settled }) => {
+      ({
+        id,
+        kind,
+        name,
+        file,
+        sentence,
+        text,
+        mutants,
+        failure,
+        outdated,
+        attempt,
+        unit,
+        hunted,
+        outside,
+        settled,
+      }) => {
         const kills = (kind === 'delivered' ? mutants : []).map(({ id, file, line, column, original, replacement }) => {
           return { id, file, line, column, original, replacement };
         });
@@ -29,17 +46,19 @@ export function reviewJson({ deeds, waiting, notes }: ReviewResult): string {
           outdated,
           edit: attempt,
           unit,
+          mode: outside?.mode,
           settled,
           ...(hunted && huntedJson(hunted)),
         };
       },
     ),
+    running: running.length > 0 ? running : undefined,
     notes,
   });
 }
 
 function huntedJson(hunted: NonNullable<Item['hunted']>): object {
   const { requirement, expected, actual, counterexample, confidence, doubts, plainTest, alike, isLapsed } = hunted;
-  const facts = { expected, actual, counterexample, confidence, doubts, plainTest, alike };
+  const facts = { expected, actual, counterexample, confidence, doubts, plainTest, alike, scene: hunted.scene };
   return { requirement: requirementJson(requirement), ...facts, lapsed: isLapsed || undefined };
 }

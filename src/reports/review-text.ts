@@ -3,7 +3,7 @@
 import type { Listed, ReviewResult } from '../jobs/review.ts';
 import type { Deed } from '../jobs/review/deeds.ts';
 import { diff } from './diff.ts';
-import { findingRows, row } from './finding-rows.ts';
+import { findingRows, row, unitWords } from './finding-rows.ts';
 import { groupBy } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -11,15 +11,24 @@ import { place, plural } from './words.ts';
 
 const MOST_KILLS = 3;
 const READ = 'A kill shows that a test is sensitive, not that the behaviour is intended. Read each sentence.';
+const UNPROVEN =
+  'These passed against the running program, but faced no mutant: nothing shows that they would catch a bug.';
+const VARIABLES: Partial<Record<string, string>> = {
+  TESTBITE_URL: 'the address of the app, as for --url',
+  TESTBITE_BIN: 'the command of the program, as for --bin, with absolute paths',
+};
 const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
 
 export function waitingText({ waiting }: ReviewResult, options: TextOptions): string {
   if (waiting.length === 0) return page([[NOTHING_WAITS]]);
-  const [tests, findings] = (['delivered', 'finding'] as const).map((kind) =>
+  const [tests, unproven, findings] = (['delivered', 'unproven', 'finding'] as const).map((kind) =>
     waiting.filter((item) => item.kind === kind).map((item) => itemLines(item, options)),
-  ) as [string[][], string[][]];
+  ) as [string[][], string[][], string[][]];
   const steps = [
-    ['--accept ID...', 'add tests to the project; `all` is every delivered test'],
+    [
+      '--accept ID...',
+      `add tests to the project; \`all\` is every ${unproven.length > 0 ? 'passing' : 'delivered'} test`,
+    ],
     ['--edit ID --from FILE', 'try your own text in the place of one'],
     ['--drop ID...', 'forget them'],
     ...(findings.length > 0 ? [['--try ID', "run a finding's test on the present code"]] : []),
@@ -27,6 +36,11 @@ export function waitingText({ waiting }: ReviewResult, options: TextOptions): st
   if (findings.length > 0) steps.push('An accepted finding is marked as an expected failure, until the code is fixed.');
   return page([
     section('Delivered', tests.length > 0 ? spaced([[paint('yellow', READ, options)], ...tests]) : [], options),
+    section(
+      'Unproven',
+      unproven.length > 0 ? spaced([[paint('yellow', UNPROVEN, options)], ...unproven]) : [],
+      options,
+    ),
     section('Findings: these tests fail on the present code', spaced(findings), options),
     waiting.some(({ settled }) => settled === undefined) ? [leftLine(waiting)] : [],
     section('Next', steps, options),
@@ -35,8 +49,7 @@ export function waitingText({ waiting }: ReviewResult, options: TextOptions): st
 
 export function deedsText(result: ReviewResult, options: TextOptions): string {
   const { deeds } = result;
-  const idle =
-    deeds.length === 0 ? ['Nothing to do. `all` means the delivered tests, and `findings` the findings.'] : [];
+  const idle = deeds.length === 0 ? ['Nothing to do. `all` means the passing tests, and `findings` the findings.'] : [];
   return page([idle, deedLines(deeds, options), closingLines(result)]);
 }
 
@@ -61,7 +74,7 @@ export function triedText({ deeds }: ReviewResult, options: TextOptions): string
   return page([[`${paint('bold', id, options)}  ${visible(sentence)}`, ...indent(facts)], [verdict]]);
 }
 
-function huntedLines({ hunted, unit, settled }: Listed, options: TextOptions): string[] {
+function huntedLines({ hunted, unit, outside, settled }: Listed, options: TextOptions): string[] {
   if (!hunted || !unit) return [];
   const { alike, isLapsed } = hunted;
   const remarks = [
@@ -69,7 +82,7 @@ function huntedLines({ hunted, unit, settled }: Listed, options: TextOptions): s
     ...(settled === undefined ? [] : messageLines(`It is ${settled}`)),
   ];
   return [
-    ...row('Unit', `${unit.name} in ${unit.file}`, options),
+    ...row('Unit', unitWords(unit) + (outside ? ` (${outside.mode})` : ''), options),
     ...findingRows(hunted, options),
     ...row('Also fails', alike.map(({ name }) => name).join('\n') || undefined, options),
     ...(options.verbose ? alike.flatMap(({ text }) => ['', ...codeLines(text, options)]) : []),
@@ -78,7 +91,7 @@ function huntedLines({ hunted, unit, settled }: Listed, options: TextOptions): s
 }
 
 export function itemLines(item: Listed, options: TextOptions): string[] {
-  const { id, kind, file, sentence, text, mutants, failure, outdated, attempt } = item;
+  const { id, kind, file, sentence, text, mutants, failure, outdated, attempt, outside, isEdited } = item;
   const shown = kind === 'delivered' ? capped(mutants, MOST_KILLS, options) : [];
   const kills = shown.flatMap((aim) => [
     `kills ${paint('cyan', place(aim.file, aim), options)}`,
@@ -95,6 +108,9 @@ export function itemLines(item: Listed, options: TextOptions): string[] {
       ...(failure === undefined ? [] : messageLines(failure).map((line) => paint('red', line, options))),
       ...huntedLines(item, options),
       ...(outdated === undefined ? [] : [paint('yellow', `${visible(outdated)}. Accepting tries it again.`, options)]),
+      ...(outside && isEdited
+        ? [paint('yellow', 'This text is your edit, which was stored without a run.', options)]
+        : []),
       ...edit.map((line) => paint('yellow', line, options)),
       ...(attempt && options.verbose ? codeLines(attempt.text, options) : []),
     ]),
@@ -110,12 +126,31 @@ export function deedLines(deeds: Deed[], options: TextOptions): string[] {
       ...indent([...own.map(({ item }) => `${item.id}  ${visible(item.sentence)}`), ...details.flatMap(messageLines)]),
     ];
   });
-  return spaced(blocks);
+  const companions = deeds.flatMap((deed) => deed.companions ?? []).map(visible);
+  return spaced([
+    ...blocks,
+    companions.length > 0 ? [`Written too, since the tests need it: ${companions.join(', ')}`] : [],
+  ]);
 }
 
-export function closingLines({ waiting, receipts, notes }: ReviewResult): string[] {
+export function closingLines({ waiting, receipts, running, notes }: ReviewResult): string[] {
   const commit = receipts === undefined ? [] : [`Commit the new tests with ${visible(receipts)}.`];
-  return [...commit, ...notes.map(visible), leftLine(waiting)];
+  return [...runningLines(running), ...commit, ...notes.map(visible), leftLine(waiting)];
+}
+
+function runningLines(running: ReviewResult['running']): string[] {
+  if (running.length === 0) return [];
+  const meaningOf = (name: string): string => VARIABLES[name] ?? 'as that identity has it in the config';
+  const names = [...new Set(running.flatMap(({ variables }) => variables))].toSorted();
+  const width = Math.max(...names.map(({ length }) => length));
+  const start = running.some(({ mode }) => mode !== 'cli') ? 'start the app, and ' : '';
+  return [
+    `To run them without testbite, ${start}in the project's root:`,
+    ...indent([...new Set(running.map(({ command }) => visible(command)))]),
+    ...(names.length > 0 ? ['They need these variables:'] : []),
+    ...indent(names.map((name) => `${name.padEnd(width)}  ${meaningOf(name)}`)),
+    '',
+  ];
 }
 
 function fateOf({
@@ -130,6 +165,12 @@ function fateOf({
 }: Deed): [title: string, ...details: string[]] {
   const file = visible(item.file);
   if (action === 'dropped') return ['Dropped'];
+  if (item.outside && action === 'edited')
+    return ['Your edit has taken its place, and waits to be accepted', 'It has not been run.'];
+  if (item.outside && action === 'accepted')
+    return item.kind === 'finding'
+      ? [`Added to ${file}, as an expected failure`, 'It was not run again.']
+      : [`Added to ${file}, as unproven, with no receipt`, ...(reason ? [reason] : [])];
   if (action === 'edited' && item.kind === 'finding')
     return ['Your edit fails too, and is now the test of this finding', reason!];
   if (action === 'edited') return ['Your edit is delivered, and waits to be accepted', `delivered: ${reason}`];
@@ -141,7 +182,7 @@ function fateOf({
   if (!isEdit) return ['Not accepted', reason!, ...advice];
   const kept = finding === undefined ? 'Your text is kept with it.' : `Your text waits too, as the finding ${finding}.`;
   return [
-    'Your edit is not delivered',
+    item.outside ? 'Your edit cannot take its place' : 'Your edit is not delivered',
     outcome ? `${outcome}: ${reason}` : reason!,
     ...advice,
     `The test still waits. ${kept}`,
@@ -155,12 +196,12 @@ function codeLines(text: string, options: TextOptions): string[] {
 
 function leftLine(listed: Listed[]): string {
   const waiting = listed.filter(({ settled }) => settled === undefined);
-  const count = waiting.filter(({ kind }) => kind === 'finding').length;
-  const parts = [
-    ...(waiting.length > count ? [plural(waiting.length - count, 'delivered test')] : []),
-    ...(count > 0 ? [plural(count, 'finding')] : []),
-  ];
+  const nouns = { delivered: 'delivered test', unproven: 'unproven test', finding: 'finding' };
+  const parts = Object.entries(nouns).flatMap(([kind, noun]) => {
+    const count = waiting.filter((item) => item.kind === kind).length;
+    return count > 0 ? plural(count, noun) : [];
+  });
   return parts.length === 0
     ? 'Nothing else waits.'
-    : `${parts.join(' and ')} ${waiting.length === 1 ? 'waits' : 'wait'}.`;
+    : `${parts.join(', ').replace(/, (?=[^,]*$)/, ' and ')} ${waiting.length === 1 ? 'waits' : 'wait'}.`;
 }

@@ -4,14 +4,17 @@ import { z } from 'zod';
 import type { Project } from '../core/project.ts';
 import { writeChanges } from './changes.ts';
 import { type LineFormat, readLines, sharedChanges } from './line-file.ts';
-import { plainPath, readAs } from './receipt-format.ts';
+import { unitFile } from './proposals.ts';
+import { readAs } from './receipt-format.ts';
 import { WAIVERS } from './waiver-format.ts';
 
 /** Only `file`, `unit` and `fingerprint` decide what it waives. Its paths are from the project's root. */
 const waiver = z.looseObject({
   kind: z.literal('finding'),
-  file: plainPath,
+  file: unitFile,
   unit: z.string(),
+  /** Set when the unit is a part of a running program. */
+  mode: z.string().optional(),
   /** Absent when the test cited none. */
   requirement: z.string().optional(),
   context: z.string().optional(),

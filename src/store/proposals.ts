@@ -14,7 +14,9 @@ const IGNORE_FILE = '.testbite/local/.gitignore';
 /** A mutant as a receipt has it, with the whole lines that it touches. */
 const aim = kill.extend({ line: z.int(), column: z.int(), before: z.string(), after: z.string() });
 
-export const unit = z.object({ file: plainPath, name: z.string() });
+/** A part of a running program has no file when no document describes it. */
+export const unitFile = plainPath.or(z.literal(''));
+export const unit = z.object({ file: unitFile, name: z.string() });
 export const requirement = z.object({
   id: z.string(),
   text: z.string(),
@@ -31,6 +33,32 @@ const failingTest = z.object({
   failure: z.string(),
 });
 
+const scene = z
+  .looseObject({
+    request: z.string(),
+    response: z.string(),
+    curl: z.string(),
+    command: z.string(),
+    exitCode: z.number(),
+    stdout: z.string(),
+    stderr: z.string(),
+    before: z.array(z.string()),
+    screenshot: z.string(),
+    trace: z.string(),
+    log: z.string(),
+  })
+  .partial();
+
+/** All that it takes to keep a test of a running program, so that the program need not be there. */
+const outside = z.looseObject({
+  mode: z.string(),
+  runner: z.string(),
+  /** Runs its file without testbite, from the project's root. */
+  command: z.string(),
+  /** The texts of the files that it needs beside it. */
+  companions: z.record(plainPath, z.string()),
+});
+
 /** What triage has made of a failing test. */
 const hunted = z.looseObject({
   requirement: requirement.optional(),
@@ -42,6 +70,7 @@ const hunted = z.looseObject({
   confidence: z.number(),
   doubts: z.array(z.string()),
   plainTest: z.object({ name: z.string(), text: z.string() }).optional(),
+  scene: scene.optional(),
   /** Further tests that fail for its cause, or that an earlier hunt wrote for its requirement. */
   alike: z.array(failingTest),
   /** The test file that has it as an expected failure. */
@@ -51,40 +80,43 @@ const hunted = z.looseObject({
 });
 
 /** One test. Fields that a later testbite has added are kept. */
-const item = z.looseObject({
-  kind: z.enum(['delivered', 'finding']),
-  id: z.string().regex(/^[\da-f]{8}(?:-\d+)?$/),
-  order: z.int(),
-  file: plainPath,
-  name: z.string().min(1),
-  sentence: z.string(),
-  /** A whole file with no other test. */
-  text: z.string(),
-  /** Those that it kills, or for a finding, those that it was written to kill. */
-  mutants: z.array(aim),
-  failure: z.string().optional(),
-  /** Stamps of what the trial saw: the test's file, unless there was none, and each source file. */
-  proof: z.object({ file: z.string().optional(), sources: z.record(plainPath, z.string()) }),
-  /** The id of the sheet that has it. */
-  sheet: z.string().optional(),
-  /** The sheet has it in another form, such as a formatter's, and only that form has passed the plain command. */
-  isReshaped: z.boolean().optional(),
-  /** Where its job ran, unless at the root, and the tests that the job chose. */
-  job: z.object({
-    folder: plainPath.optional(),
-    runner: z.string().optional(),
-    testCommand: z.string().optional(),
-    python: z.string().optional(),
-    tests: z.array(z.string()).optional(),
-  }),
-  /** Set for the tests of a hunt. */
-  unit: unit.optional(),
-  hunted: hunted.optional(),
-  /** The text is the user's own. */
-  isEdited: z.boolean().optional(),
-  /** The user's latest text, where that did not take the test's place. */
-  attempt: z.object({ text: z.string(), outcome: z.string(), reason: z.string() }).optional(),
-});
+const item = z
+  .looseObject({
+    kind: z.enum(['delivered', 'unproven', 'finding']),
+    id: z.string().regex(/^[\da-f]{8}(?:-\d+)?$/),
+    order: z.int(),
+    file: plainPath,
+    name: z.string().min(1),
+    sentence: z.string(),
+    /** A whole file with no other test. */
+    text: z.string(),
+    /** Those that it kills, or for a finding, those that it was written to kill. */
+    mutants: z.array(aim),
+    failure: z.string().optional(),
+    /** Stamps of what the trial saw: the test's file, unless there was none, and each source file. */
+    proof: z.object({ file: z.string().optional(), sources: z.record(plainPath, z.string()) }),
+    /** The id of the sheet that has it. */
+    sheet: z.string().optional(),
+    /** The sheet has it in another form, such as a formatter's, and only that form has passed the plain command. */
+    isReshaped: z.boolean().optional(),
+    /** Where its job ran, unless at the root, and the tests that the job chose. */
+    job: z.object({
+      folder: plainPath.optional(),
+      runner: z.string().optional(),
+      testCommand: z.string().optional(),
+      python: z.string().optional(),
+      tests: z.array(z.string()).optional(),
+    }),
+    /** Set for the tests of a hunt. */
+    unit: unit.optional(),
+    hunted: hunted.optional(),
+    outside: outside.optional(),
+    /** The text is the user's own. */
+    isEdited: z.boolean().optional(),
+    /** The user's latest text, where that did not take the test's place. */
+    attempt: z.object({ text: z.string(), outcome: z.string(), reason: z.string() }).optional(),
+  })
+  .refine(({ kind, outside }) => kind !== 'unproven' || outside, 'an unproven test needs "outside"');
 
 /** A file with all its delivered tests, as the plain command passed it. */
 const sheet = z.object({
@@ -118,7 +150,7 @@ const PROPOSALS: LineFormat<Item | Sheet> = {
   version: 1,
   noun: 'proposal',
   remedy: 'Delete that line, or the file. `testbite harden` or `hunt` proposes its tests again.',
-  kinds: ['delivered', 'finding', 'sheet'],
+  kinds: ['delivered', 'unproven', 'finding', 'sheet'],
   read: (fields) => (fields.kind === 'sheet' ? readAs(sheet, fields) : readAs(item, fields)),
 };
 

@@ -18,7 +18,7 @@ import { markedToFail } from '../../trial/expected-failure/index.ts';
 import { MARK_NOTE } from '../../trial/expected-failure/words.ts';
 import { hasTest } from '../../trial/receipts.ts';
 
-const MARK = /\.(?:fails|failing)\b|\bxfail\b|\bexpectedFailure\b/;
+const MARK = /\.(?:fails?|failing)\b|\bxfail\b|\bexpectedFailure\b/;
 const COMMENT = /^\s*(?:\/\/|#)/;
 /** After a sign, the test's name and its mark stand within so many lines of code. */
 const HEAD_LINES = 6;

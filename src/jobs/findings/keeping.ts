@@ -1,6 +1,7 @@
 /** Keeps a hunt's findings for `review`, beside what is left of those of earlier hunts. */
 
 import { join } from 'node:path';
+import type { Finding } from '../../core/finding.ts';
 import type { Project } from '../../core/project.ts';
 import { fingerprintOf } from '../../core/subject-key.ts';
 import { textOf } from '../../project/source.ts';
@@ -27,10 +28,19 @@ export interface Catchings {
 /** Returns how many earlier findings have come to pass. */
 export async function keepFindings(project: Project, news: Catchings): Promise<number> {
   const fresh = news.triaged.map((one) => itemOf(project, one, news));
-  const passing = await passingNow(project, fresh, news);
+  return storeFindings(project, fresh, await passingNow(project, fresh, news), news.readings);
+}
+
+/** `passing` are the ids of tests. Returns how many findings have left with them. */
+export async function storeFindings(
+  project: Project,
+  fresh: Item[],
+  passing: ReadonlySet<string>,
+  readings: Reading[],
+): Promise<number> {
   const lapsed = (item: Item): Item => {
     const { unit, hunted } = item;
-    const reading = news.readings.find((one) => isSameUnit(one.unit, unit));
+    const reading = readings.find((one) => isSameUnit(one.unit, unit) && one.mode === item.outside?.mode);
     if (!hunted || !reading) return item;
     const { origin, file: source } = hunted.requirement ?? {};
     const isLapsed = hasLapsed(project, { origin, source, fingerprint: hunted.fingerprint }, reading);
@@ -52,7 +62,10 @@ export function mergedFindings(old: Item[], fresh: Item[], passing: ReadonlySet<
   for (const item of old) {
     const left = item.hunted ? without(item, settled) : item;
     if (!left) continue;
-    const at = items.findIndex(({ id, hunted }) => id === left.id && hunted?.fingerprint === left.hunted?.fingerprint);
+    const at = items.findIndex(
+      ({ id, hunted, outside }) =>
+        id === left.id && hunted?.fingerprint === left.hunted?.fingerprint && outside?.mode === left.outside?.mode,
+    );
     if (at === -1) others.push(left);
     else items[at] = isUsers(left) ? joined(left, items[at]!) : joined(items[at]!, left);
   }
@@ -75,7 +88,13 @@ export function testsOf({ name, sentence, file, text, failure = '', hunted }: It
 /** With these as its tests, of which the first leads. What was known only of the earlier leader goes with it. */
 export function ledBy(item: Item, [leader, ...alike]: FailingTest[]): Item | undefined {
   if (!leader) return undefined;
-  const gone = { expected: undefined, actual: undefined, counterexample: undefined, plainTest: undefined };
+  const gone = {
+    expected: undefined,
+    actual: undefined,
+    counterexample: undefined,
+    plainTest: undefined,
+    scene: undefined,
+  };
   return { ...item, ...leader, hunted: { ...item.hunted!, ...(leader.text !== item.text && gone), alike } };
 }
 
@@ -88,11 +107,11 @@ function joined(leader: Item, other: Item): Item {
   return ledBy(leader, [...new Map([...testsOf(leader), ...testsOf(other)].map((one) => [idOf(one), one])).values()])!;
 }
 
-function isUsers({ isEdited, attempt }: Item): boolean {
+export function isUsers({ isEdited, attempt }: Item): boolean {
   return isEdited === true || attempt !== undefined;
 }
 
-function isSameUnit(one: Reading['unit'], other: Item['unit']): boolean {
+export function isSameUnit(one: Reading['unit'], other: Item['unit']): boolean {
   return one.file === other?.file && one.name === other.name;
 }
 
@@ -120,10 +139,27 @@ async function passingNow(project: Project, fresh: Item[], { ground, rulings }: 
 }
 
 function itemOf(project: Project, { finding, suspects }: Triaged, { ground, secrets, accepted }: Catchings): Item {
-  const { id, name, sentence, unit, test, failure, plainTest } = finding;
+  const { id, unit, test } = finding;
+  const alike = suspects.slice(1).map(({ ruling }) => ruling);
+  return {
+    ...findingItem(finding, { alike, specs: suspects[0]!.target.specs, acceptedIn: accepted.get(id) }, secrets),
+    proof: {
+      file: stampOf(currentText(project, test.file)),
+      sources: { [unit.file]: stampOf(textOf(join(project.root, unit.file)))! },
+    },
+    job: jobOf(project, ground.sitting.setting.choice, secrets),
+  };
+}
+
+/** It has no proof, and no job. */
+export function findingItem(
+  finding: Finding,
+  { specs, acceptedIn, ...more }: { alike: Ruling[]; specs: string[]; acceptedIn: string | undefined },
+  secrets: Secrets,
+): Item {
+  const { id, name, sentence, unit, test, failure, plainTest, scene } = finding;
   const { requirement, expected, actual, counterexample, confidence, doubts } = finding;
-  const alike = suspects.slice(1).map(({ ruling: { proposal, reason } }) => {
-    const { name, sentence, file, text } = proposal;
+  const alike = more.alike.map(({ proposal: { name, sentence, file, text }, reason }) => {
     return { name, sentence, file, text: secrets.redact(text, file), failure: reason };
   });
   const plain = plainTest && { ...plainTest, text: secrets.redact(plainTest.text, test.file) };
@@ -136,17 +172,14 @@ function itemOf(project: Project, { finding, suspects }: Triaged, { ground, secr
     ...secrets.redactData({ name, sentence, failure }),
     text: secrets.redact(test.text, test.file),
     mutants: [],
-    proof: {
-      file: stampOf(currentText(project, test.file)),
-      sources: { [unit.file]: stampOf(textOf(join(project.root, unit.file)))! },
-    },
-    job: jobOf(project, ground.sitting.setting.choice, secrets),
+    proof: { sources: {} },
+    job: {},
     unit,
     hunted: {
-      ...secrets.redactData(facts),
+      ...secrets.redactData({ ...facts, scene: scene && { ...scene } }),
       fingerprint: fingerprintOf(finding),
-      specs: suspects[0]!.target.specs,
-      acceptedIn: accepted.get(id),
+      specs,
+      acceptedIn,
     },
   };
 }

@@ -10,6 +10,8 @@ import { isGone } from '../stale-waivers.ts';
 /** What a hunt has read about a unit. */
 export interface Reading {
   unit: Finding['unit'];
+  /** Set for a part of a running program, which each mode reads in its own way. */
+  mode?: string;
   specs: string[];
   requirements: Requirement[];
 }
@@ -24,20 +26,23 @@ export function reasonFor(waivers: FindingWaiver[], unit: Finding['unit'], finge
 export function hasLapsed(
   project: Project,
   { origin, source, fingerprint }: Pick<FindingWaiver, 'origin' | 'source' | 'fingerprint'>,
-  { specs, requirements }: Reading,
+  { mode, specs, requirements }: Reading,
 ): boolean {
   if (source === undefined || origin === 'inferred') return false;
   if (requirements.some((one) => requirementPrint(one) === fingerprint)) return false;
   const wasRead = specs.includes(source) || requirements.some(({ file }) => file === source);
+  if (mode !== undefined) return wasRead;
   return wasRead || origin !== 'spec' || isGone(project, source);
 }
 
 export function lapseNotes(project: Project, waivers: FindingWaiver[], readings: Reading[]): string[] {
   return waivers
-    .filter((waiver) => readings.some((one) => isOf(waiver, one.unit) && hasLapsed(project, waiver, one)))
+    .filter((waiver) =>
+      readings.some((one) => isOf(waiver, one.unit) && waiver.mode === one.mode && hasLapsed(project, waiver, one)),
+    )
     .map(
-      ({ id, unit, source, requirement }) =>
-        `The waiver ${id} of ${unit} has lapsed, since its requirement in ${fromCwd(project, source!)} has changed or is gone: "${requirement}" \`testbite waive --prune\` removes it.`,
+      ({ id, unit, mode, source, requirement }) =>
+        `The waiver ${id} of ${unit} has lapsed, since its requirement in ${source ? fromCwd(project, source) : 'the program'} has changed or is gone: "${requirement}" \`testbite waive ${mode ? `--remove ${id}` : '--prune'}\` removes it.`,
     );
 }
 

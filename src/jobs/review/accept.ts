@@ -25,12 +25,17 @@ export async function accept(project: Project, items: Item[], options: ReviewOpt
     return !refusal;
   });
 
-  const tests = fit.filter(({ kind }) => kind === 'delivered');
+  for (const own of groupsOf(
+    fit.filter(({ outside }) => outside),
+    ({ file }) => file,
+  ))
+    await attempt(own, (await import('./accept-outside.ts')).acceptOutside);
+  const tests = fit.filter(({ kind, outside }) => kind === 'delivered' && !outside);
   for (const own of groupsOf(tests, ({ file }) => file)) await attempt(own, writeProved);
   const outdated = tests.filter(({ id }) => deeds.get(id)!.isOutdated);
   for (const own of groupsOf(outdated, ({ file, job }) => JSON.stringify([file, job])))
     await attempt(own, proveAndWrite);
-  for (const finding of fit.filter(({ kind }) => kind === 'finding'))
+  for (const finding of fit.filter(({ kind, outside }) => kind === 'finding' && !outside))
     await attempt([finding], finding.unit ? (await import('./accept-hunted.ts')).acceptHunted : proveAndWrite);
   return items.map(({ id }) => deeds.get(id)!);
 }
@@ -43,6 +48,7 @@ function groupsOf(items: Item[], keyOf: (item: Item) => string): Item[][] {
 
 export function refusalOf(project: Project, item: Item): Deed | undefined {
   const fault = misplacement(project, item);
+  if (fault && item.outside) return kept(item, fault, { remedy: 'Move what is in the way, or drop it.' });
   if (fault) return kept(item, fault, { remedy: 'Drop it. `testbite harden --write` finds a place for itself.' });
   if (!hasMask(item.text)) return undefined;
   return kept(item, 'it held what looks like a secret, which was stored masked', {

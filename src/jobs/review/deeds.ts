@@ -27,6 +27,8 @@ export interface Deed {
   isOutdated?: boolean;
   /** The outcome and the reason are those of the user's text. */
   isEdit?: boolean;
+  /** The files that were written beside it, so that it runs without testbite. */
+  companions?: string[];
   /** The finding that an edit turned out to be. */
   finding?: string;
   exitCode: ExitCode;

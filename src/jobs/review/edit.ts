@@ -34,6 +34,7 @@ export async function edit(project: Project, item: Item, given: string, options:
     if ('fault' in test) return [await note('broken', test.fault)];
     const { name } = test;
     const edited = { ...item, name, text, sentence: text === item.text ? item.sentence : test.sentence };
+    if (item.outside) return [await editOutside(project, item, edited)];
     const retried = await retry(project, [edited], options);
     const [{ outcome, reason }] = retried.rulings as [(typeof retried.rulings)[0]];
     const [successor] = successorsOf([edited], retried);
@@ -53,6 +54,15 @@ export async function edit(project: Project, item: Item, given: string, options:
     return [kept(item, finding.failure!, { outcome, finding: finding.id })];
   });
   return { ...deed!, isEdit: true };
+}
+
+/** It is not run, since the program need not be there. The earlier test of a finding is kept with it. */
+async function editOutside(project: Project, item: Item, edited: Item): Promise<Deed> {
+  const marks = { attempt: undefined, isEdited: item.isEdited || edited.text !== item.text };
+  const earlier = testsOf(item).filter(({ text }) => text !== edited.text);
+  const next = item.hunted ? ledBy({ ...item, ...marks }, [testsOf(edited)[0]!, ...earlier])! : { ...edited, ...marks };
+  await updateItems(project, (items) => withItem(items, item, () => next));
+  return { item: next, action: 'edited', exitCode: ExitCode.Ok };
 }
 
 /** A text that still fails leads the finding, and the earlier one is kept with it. One that is delivered gets an id of its own. */
@@ -105,7 +115,9 @@ async function onlyTestOf(
 ): Promise<DraftTest | Unreadable> {
   const placing = await placingFor(project, item, options);
   const [aim] = item.mutants;
-  const subject = item.unit ?? (aim?.within === undefined ? undefined : { file: aim.file, name: aim.within });
+  const subject = item.outside
+    ? undefined
+    : (item.unit ?? (aim?.within === undefined ? undefined : { file: aim.file, name: aim.within }));
   const draft = await draftOfFile(text, { ...placing, subject });
   if ('fault' in draft) return draft;
   const [test, second] = draft.tests;

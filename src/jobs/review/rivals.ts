@@ -16,6 +16,7 @@ export interface News {
 
 /** A finding gives way only to a trial in which that very test passed, or failed again. */
 const OVERRULING: Record<Item['kind'], Outcome[]> = {
+  unproven: [],
   delivered: ['delivered', 'finding', 'trivial', 'redundant', 'broken', 'flaky'],
   finding: ['delivered', 'finding', 'trivial', 'redundant'],
 };
@@ -30,7 +31,7 @@ export async function merged(old: Waiting, news: News): Promise<Waiting> {
   const givesWay = async ({ id, kind, file, name, mutants, isEdited, attempt }: Item): Promise<boolean> => {
     if (isEdited) return false;
     if (outcomes.some((one) => one.id === id && OVERRULING[kind].includes(one.outcome))) return !attempt;
-    if (kind === 'finding' || attempt) return false;
+    if (kind !== 'delivered' || attempt) return false;
     const ids = await Promise.all(mutants.map((aim) => idNow(aim, news.targets)));
     const isTwin = (one: Item): boolean =>
       one.kind === kind && one.file === file && one.name === name && one.mutants.some((aim) => ids.includes(aim.id));

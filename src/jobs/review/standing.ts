@@ -1,6 +1,6 @@
 /** Whether an item may be written at all, and whether its proof still holds. */
 
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { languageOf, languages } from '../../languages/index.ts';
@@ -8,7 +8,7 @@ import { entryAt } from '../../project/files.ts';
 import { upwards } from '../../project/folders.ts';
 import { roleOf } from '../../project/roles.ts';
 import { textOf } from '../../project/source.ts';
-import { currentText } from '../../store/changes.ts';
+import { type Change, currentText } from '../../store/changes.ts';
 import { type Item, stampOf } from '../../store/proposals.ts';
 import { fromCwd } from '../file-results.ts';
 import { isGone, unlessUnreadable } from '../stale-waivers.ts';
@@ -18,13 +18,25 @@ const OFF_LIMITS = /(?:^|\/)(?:\.git|\.testbite|node_modules|site-packages)\/|(?
 const DECLARES_TEST = /^\s*(?:(?:async )?def test|(?:it|test|specify)(?:\.\w+)*\()/m;
 
 /** Why its file is no place for a test. The store is only a file, which anyone may have written. */
-export function misplacement(project: Project, { file }: Item): string | undefined {
+export function misplacement(project: Project, { file, outside }: Item): string | undefined {
   const [path, name] = [join(project.root, file), fromCwd(project, file)];
   if (isBehindLink(project, path)) return `${name} is a link, or lies behind one`;
   // A test command may name files that nothing else marks as tests.
   const isTest = (): boolean => roleOf(project, file, languages) === 'test' || DECLARES_TEST.test(textOf(path));
-  const isPlace = languageOf(file) && !OFF_LIMITS.test(file) && entryAt(path).kind !== 'folder' && isTest();
+  // The tests of a running program are named so that the usual test command passes them by.
+  const isNew = outside !== undefined && file.includes('/') && entryAt(path).kind === 'missing';
+  const isPlace = languageOf(file) && !OFF_LIMITS.test(file) && entryAt(path).kind !== 'folder' && (isNew || isTest());
   return isPlace ? undefined : `${name} is not known to be a test file`;
+}
+
+/** Those that are missing. Only the test's folder and those above it, short of the root, may get one. */
+export function companionsFor({ root }: Project, items: Item[]): Change[] {
+  const near = items.flatMap(({ file, outside }) =>
+    Object.entries(outside?.companions ?? {}).filter(([one]) => file.startsWith(`${posix.dirname(one)}/`)),
+  );
+  return [...new Map(near)].flatMap(([file, text]) =>
+    entryAt(join(root, file)).kind === 'missing' ? { file, text } : [],
+  );
 }
 
 export function isBehindLink({ root }: Project, path: string): boolean {
@@ -32,7 +44,8 @@ export function isBehindLink({ root }: Project, path: string): boolean {
 }
 
 /** What has changed since its trial, if anything has. */
-export async function outdating(project: Project, { file, proof }: Item): Promise<string | undefined> {
+export async function outdating(project: Project, { file, proof, outside }: Item): Promise<string | undefined> {
+  if (outside) return undefined;
   const changed = (one: string): string => `${fromCwd(project, one)} has changed since its trial`;
   for (const [source, stamp] of Object.entries(proof.sources)) {
     if (isGone(project, source)) return changed(source);

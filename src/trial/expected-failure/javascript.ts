@@ -1,4 +1,4 @@
-/** Marks a JavaScript test with Vitest's `fails` or Jest's `failing`. Other runners have no such mark, and get a wrapper. */
+/** Marks a JavaScript test with Vitest's `fails`, Jest's `failing` or Playwright's `fail`. Other runners get a wrapper. */
 
 import type { Source } from '../../core/source.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
@@ -8,7 +8,7 @@ import { descendants, type Node, type NodeOf, parseSource } from '../../language
 import type { Unreadable } from '../drafts/draft.ts';
 import { type Insertion, noteOn } from './words.ts';
 
-const MODIFIERS: Partial<Record<string, string>> = { vitest: 'fails', jest: 'failing' };
+const MODIFIERS: Partial<Record<string, string>> = { vitest: 'fails', jest: 'failing', playwright: 'fail' };
 const WRAPPER = 'expectedFailure';
 
 export function mark(source: Source, name: string, runner?: string): Insertion[] | Unreadable {

@@ -1,12 +1,23 @@
 /** What follows the triage of a hunt in a running program: waivers, the store for `review`, and the log of catches. */
 
-import type { Project } from '../../../core/project.ts';
+import { join } from 'node:path';
+import type { Finding } from '../../../core/finding.ts';
 import type { Front, OutsideMode } from '../../../hunt/outside/front.ts';
-import type { Model } from '../../../models/model.ts';
-import type { Secrets } from '../../../secrets/index.ts';
+import { textOf } from '../../../project/source.ts';
+import { hasMask } from '../../../secrets/index.ts';
+import { readFindingWaivers } from '../../../store/finding-waivers.ts';
+import { type Item, PROPOSAL_FILE, readWaiting } from '../../../store/proposals.ts';
+import { draftOfFile } from '../../../trial/drafts/index.ts';
+import type { Subject } from '../../../trial/evidence.ts';
 import type { Proposal } from '../../../trial/proposal.ts';
-import type { HuntOptions } from '../options.ts';
-import type { HuntResult } from '../result.ts';
+import { countsOf } from '../../delivery.ts';
+import { fromCwd } from '../../file-results.ts';
+import { findingItem, isSameUnit, storeFindings, testsOf } from '../../findings/keeping.ts';
+import { type Hunted, isPartial, orNote, recordFindings } from '../../findings/recording.ts';
+import { mergedUnproven } from '../../findings/unproven.ts';
+import { lapseNotes, type Reading } from '../../findings/waived.ts';
+import { idOf, jobOf } from '../../review/items.ts';
+import { updateItems } from '../../review/renewing.ts';
 
 /** The tests of one answer that pass. */
 export interface Passing {
@@ -17,17 +28,114 @@ export interface Passing {
   textWith(tests: Proposal[]): Promise<string>;
 }
 
-export interface OutsideEnding {
-  project: Project;
-  options: HuntOptions;
-  model: Model;
-  secrets: Secrets;
-  result: HuntResult;
+export interface OutsideEnding extends Hunted {
   fronts: Map<OutsideMode, Front>;
   passing: Passing[];
+  /** Whether the test of an earlier finding passes now. Without it, only one that was written again can show that. */
+  passes?: (mode: OutsideMode, test: Subject) => Promise<boolean>;
 }
 
 /** Adds to `result`, which has its units, rulings and findings by now. */
-export function settleOutside(_ending: OutsideEnding): Promise<void> {
-  return Promise.resolve();
+export async function settleOutside(ending: OutsideEnding): Promise<void> {
+  const { project, options, result, fronts } = ending;
+  if (options.dryRun) return;
+  const readings = [...fronts].flatMap(([mode, { surfaces }]) =>
+    surfaces
+      .filter((surface) => result.units.some((unit) => isSameUnit(surface, unit)))
+      .map(({ file, name, requirements }): Reading => ({ unit: { file, name }, mode, specs: [], requirements })),
+  );
+  result.notes.push(...lapseNotes(project, readFindingWaivers(project), readings));
+  await recordFindings(ending, async (accepted) => {
+    const fresh = result.findings.map((finding) => itemOf(ending, finding, accepted.get(finding.id)));
+    return storeFindings(project, fresh, await passingNow(ending, readings), readings);
+  });
+  await orNote(result.notes, 'No passing test was kept for `testbite review`.', () => keepPassing(ending));
+}
+
+function itemOf(ending: OutsideEnding, finding: Finding, acceptedIn: string | undefined): Item {
+  const { mode, test } = finding;
+  const failing = ending.result.rulings.filter(
+    (one) => one.outcome === 'finding' && one.mode === mode && one.proposal.text !== test.text,
+  );
+  const alike = [...new Set(finding.alike)].flatMap((name) => {
+    const named = failing.filter(({ proposal }) => proposal.name === name);
+    return named.find(({ unit }) => unit === finding.unit.name) ?? named[0] ?? [];
+  });
+  const item = findingItem(finding, { alike, specs: [], acceptedIn }, ending.secrets);
+  return { ...item, ...originOf(ending, mode as OutsideMode, test) };
+}
+
+function originOf(
+  { project, options, secrets, fronts }: OutsideEnding,
+  mode: OutsideMode,
+  { file, text }: Finding['test'],
+): Pick<Item, 'job' | 'outside'> {
+  const { dialect } = fronts.get(mode)!;
+  const outside = {
+    mode,
+    runner: dialect.runner,
+    command: secrets.redact(dialect.commandFor(file, text)),
+    companions: dialect.companionsOf(file, text),
+  };
+  return { job: jobOf(project, options, secrets), outside };
+}
+
+/** The ids of the tests that pass: this hunt's, and those of the findings that wait for its surfaces. */
+async function passingNow(
+  { project, result, passing, passes }: OutsideEnding,
+  readings: Reading[],
+): Promise<Set<string>> {
+  const ids = new Set(passing.flatMap(({ tests }) => tests.map(idOf)));
+  if (!passes || result.stopped) return ids;
+  const known = new Set(result.rulings.map(({ proposal }) => idOf(proposal)));
+  for (const item of readWaiting(project).items.filter(({ hunted }) => hunted)) {
+    const reading = readings.find(({ mode, unit }) => mode === item.outside?.mode && isSameUnit(unit, item.unit));
+    for (const test of reading ? testsOf(item) : []) {
+      if (known.has(idOf(test)) || hasMask(test.text)) continue;
+      if (await passes(reading!.mode as OutsideMode, test)) ids.add(idOf(test));
+    }
+  }
+  return ids;
+}
+
+/** Returns notes for the report. */
+async function keepPassing(ending: OutsideEnding): Promise<string[]> {
+  const { project, options, result, passing } = ending;
+  const fresh: Item[] = [];
+  for (const one of passing) fresh.push(...(await unprovenItems(ending, one)));
+  const news = {
+    fresh,
+    rulings: result.rulings,
+    surfaces: isPartial(ending) ? [] : passing.filter(({ tests }) => tests.length > 0),
+  };
+  await updateItems(project, (items) => mergedUnproven(items, news));
+  result.waiting = countsOf(project, readWaiting(project).items);
+  if (!options.write || fresh.length === 0) return [];
+  return [
+    `--write adds no unproven test. Those that pass wait in ${fromCwd(project, PROPOSAL_FILE)}, and \`testbite review --accept all\` keeps them.`,
+  ];
+}
+
+/** Less those that were kept at an earlier time, which are known by their names, since the user may have changed them. */
+async function unprovenItems(ending: OutsideEnding, passing: Passing): Promise<Item[]> {
+  const { project, secrets, fronts } = ending;
+  const { mode, unit, file } = passing;
+  const text = textOf(join(project.root, file));
+  const kept =
+    text === '' ? undefined : await draftOfFile(text, { file, interpreter: fronts.get(mode)!.dialect.interpreter });
+  const names = new Set(kept && 'tests' in kept ? kept.tests.map(({ name }) => name) : []);
+  return passing.tests
+    .filter(({ name }) => !names.has(name))
+    .map((test) => ({
+      kind: 'unproven',
+      id: idOf(test),
+      order: 0,
+      file,
+      ...secrets.redactData({ name: test.name, sentence: test.sentence }),
+      text: secrets.redact(test.text, file),
+      mutants: [],
+      proof: { sources: {} },
+      unit: { file: unit.file, name: unit.name },
+      ...originOf(ending, mode, test),
+    }));
 }

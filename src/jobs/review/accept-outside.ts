@@ -1,0 +1,77 @@
+/** Accepts the tests of a running program. Nothing is run, since the program need not be there. */
+
+import { ExitCode } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
+import { subjectKey } from '../../core/subject-key.ts';
+import { type Change, currentText, writeChanges } from '../../store/changes.ts';
+import { type Item, readWaiting } from '../../store/proposals.ts';
+import type { DraftTest, Placing, Unreadable } from '../../trial/drafts/draft.ts';
+import { draftOfFile } from '../../trial/drafts/index.ts';
+import { MARK_NOTE } from '../../trial/expected-failure/words.ts';
+import { markedAs, withRequirement } from '../findings/accepted.ts';
+import { isAccepted } from '../findings/standing.ts';
+import { type Deed, kept, type ReviewOptions } from './deeds.ts';
+import { companionsFor } from './standing.ts';
+import { placingFor, withTest } from './test-files.ts';
+
+const RENAME = 'Give it another name with --edit, or drop it.';
+
+/** The items share a file. */
+export async function acceptOutside(project: Project, asked: Item[], options: ReviewOptions): Promise<Deed[]> {
+  const placing = await placingFor(project, asked[0]!, options);
+  const { file } = placing;
+  let deeds: Deed[] = [];
+  await writeChanges(project, async () => {
+    const [stored, before] = [readWaiting(project), currentText(project, file)];
+    let [text, items] = [before, stored.items];
+    deeds = [];
+    for (const item of asked) {
+      const own = items.find((one) => one.id === item.id && one.text === item.text);
+      const next = own && !isAccepted(project, own) ? await textWith(text, own, placing) : undefined;
+      if (!own) deeds.push(kept(item, 'another command has taken or changed it'));
+      else if (next === undefined) deeds.push(kept(item, 'it is in the project already', { exitCode: ExitCode.Ok }));
+      else if (typeof next !== 'string')
+        deeds.push(
+          kept(item, next.fault, { remedy: next.fault.endsWith('that name') ? RENAME : 'Edit it, or drop it.' }),
+        );
+      else {
+        const reason = next === text ? 'The file had it already.' : undefined;
+        deeds.push({ item, action: 'accepted', reason, exitCode: ExitCode.Ok });
+        // A finding stays, out of sight, so that its id still works.
+        const heir = own.hunted && { ...own, hunted: { ...own.hunted, acceptedIn: file } };
+        [text, items] = [next, items.flatMap((one) => (one === own ? (heir ?? []) : one))];
+      }
+    }
+    const taken = deeds.filter(({ action }) => action === 'accepted');
+    const companions = companionsFor(
+      project,
+      taken.map(({ item }) => item),
+    );
+    const changes: Change[] = taken[0] ? [{ file, before, text: text! }, ...companions] : [];
+    if (companions.length > 0) taken[0]!.companions = companions.map((change) => change.file);
+    return [...changes, ...stored.changesTo({ ...stored, items })];
+  });
+  return deeds;
+}
+
+/** A test that the file has is not added again. If it has come to fail, it is marked where it stands. */
+async function textWith(current: string | undefined, item: Item, placing: Placing): Promise<string | Unreadable> {
+  const { name, unit, hunted, outside } = item;
+  const text = withRequirement(item, name, hunted?.requirement);
+  const [twin, own] = [await testIn(current, name, placing), await testIn(text, name, placing)];
+  const isThere = twin && own && essenceOf(twin) === essenceOf(own) && !twin.notes.includes(MARK_NOTE);
+  const whole = isThere ? current! : await withTest(current, { name, text }, placing);
+  if (typeof whole !== 'string' || !unit || !hunted) return whole;
+  const runner = /[a-z:]+/.exec(outside!.runner.toLowerCase())?.[0];
+  return markedAs({ ...placing, text: whole }, { name, runner, key: subjectKey(unit, hunted.fingerprint) });
+}
+
+async function testIn(text: string | undefined, name: string, placing: Placing): Promise<DraftTest | undefined> {
+  const draft = text === undefined ? undefined : await draftOfFile(text, placing);
+  return draft && 'tests' in draft ? draft.tests.find((test) => test.name === name) : undefined;
+}
+
+/** Less comments, and what a formatter changes. */
+function essenceOf({ code }: DraftTest): string {
+  return code.replaceAll(/^\s*(?:\/\/|#).*/gm, '').replaceAll(/[\s;,'"()]/g, '');
+}
