@@ -55,12 +55,14 @@ export function defineReview(program: Command): Command {
       ]),
     )
     .addOption(valued('--from <file>', 'that text (default: stdin, or on a terminal $VISUAL or $EDITOR)', parseText));
-  addRunFlags(review).option('--no-sandbox', 'try tests even where no sandbox can hold them');
+  addRunFlags(review)
+    .option('--no-sandbox', 'try tests even where no sandbox can hold them')
+    .option('--allow-remote', 'let --try reach an app that is not on loopback');
   return addOutputFlags(review, 'show every mutant, and your edits');
 }
 
 export function reviewRequest(words: string[], flags: Asked & ReviewOptions & OutputFlags): ReviewRequest {
-  const { list, edit, from, tests, runner, testCommand, python, maxTime, sandbox, output = [] } = flags;
+  const { list, edit, from, tests, runner, testCommand, python, maxTime, sandbox, allowRemote, output = [] } = flags;
   const [ids = [], accept, drop] = [words, flags.accept, flags.drop].map((some) => some?.map(parseChoice));
   if (ids.length > 0 && (accept ?? drop ?? edit ?? flags.try) !== undefined)
     throw usageError(`Nothing says what to do with ${ids[0]}.`, 'Put each id after --accept, --drop or --edit.');
@@ -69,7 +71,7 @@ export function reviewRequest(words: string[], flags: Asked & ReviewOptions & Ou
   if (from !== undefined && edit === undefined)
     throw usageError('--from has the text for --edit, which is not given.', `For example: --edit ID --from ${from}`);
   if (from !== undefined) refuseOverwriting([from], output);
-  const options = { tests, runner, testCommand, python, maxTime, sandbox };
+  const options = { tests, runner, testCommand, python, maxTime, sandbox, allowRemote };
   return {
     command: 'review',
     ids,

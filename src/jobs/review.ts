@@ -2,6 +2,7 @@
 
 import { cannotJudge, ExitCode, usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
+import type { Scene } from '../core/scene.ts';
 import { secretsOf } from '../project/secrets.ts';
 import { type Item, readWaiting } from '../store/proposals.ts';
 import { RECEIPT_FILE } from '../store/receipts.ts';
@@ -72,6 +73,7 @@ export async function review(
     deeds: deeds.map((deed) => ({
       ...deed,
       item: shown(project, deed.item),
+      seen: deed.seen?.scene ? { scene: sceneFrom(project, deed.seen.scene) } : deed.seen,
       companions: deed.companions?.map((file) => fromCwd(project, file)),
       reason: deed.reason && secrets?.redact(deed.reason),
     })),
@@ -123,17 +125,17 @@ function shown(project: Project, item: Item): Item {
     ...one,
     file: one.file && fromCwd(project, one.file),
   });
-  const path = (file: string | undefined): string | undefined => file && fromCwd(project, file);
   const { unit, hunted } = item;
   const facts = hunted && {
     ...hunted,
     requirement: hunted.requirement && near(hunted.requirement),
     alike: hunted.alike.map(near),
-    scene: hunted.scene && {
-      ...hunted.scene,
-      screenshot: path(hunted.scene.screenshot),
-      trace: path(hunted.scene.trace),
-    },
+    scene: hunted.scene && sceneFrom(project, hunted.scene),
   };
   return { ...near(item), mutants, unit: unit && near(unit), hunted: facts };
+}
+
+function sceneFrom<One extends Scene>(project: Project, scene: One): One {
+  const [screenshot, trace] = [scene.screenshot, scene.trace].map((file) => file && fromCwd(project, file));
+  return { ...scene, screenshot, trace };
 }

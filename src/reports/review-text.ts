@@ -4,6 +4,7 @@ import type { Listed, ReviewResult } from '../jobs/review.ts';
 import type { Deed } from '../jobs/review/deeds.ts';
 import { diff } from './diff.ts';
 import { findingRows, row, unitWords } from './finding-rows.ts';
+import { sceneLines } from './hunt-scene.ts';
 import { groupBy } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -55,18 +56,21 @@ export function deedsText(result: ReviewResult, options: TextOptions): string {
 
 export function triedText({ deeds }: ReviewResult, options: TextOptions): string {
   const [{ item, action, reason, seen }] = deeds as [Deed];
-  const { id, kind, sentence, text, hunted } = item;
+  const { id, kind, sentence, text, hunted, outside } = item;
   const facts = [
     ...codeLines(text, options),
     ...findingRows({ requirement: hunted?.requirement, ...seen }, options),
     ...row('Failure', reason, options),
+    ...sceneLines(seen?.scene, options),
   ];
   const advice =
     hunted?.acceptedIn !== undefined
       ? ' If the project has it as an expected failure, remove that mark.'
-      : kind === 'finding'
-        ? ` To keep it as a test: testbite review --accept ${id}`
-        : '';
+      : kind === 'finding' && outside
+        ? ' The next hunt forgets the finding.'
+        : kind === 'finding'
+          ? ` To keep it as a test: testbite review --accept ${id}`
+          : '';
   const verdict =
     action === 'fails'
       ? paint('red', 'It fails on the present code.', options)
@@ -84,6 +88,7 @@ function huntedLines({ hunted, unit, outside, settled }: Listed, options: TextOp
   return [
     ...row('Unit', unitWords(unit) + (outside ? ` (${outside.mode})` : ''), options),
     ...findingRows(hunted, options),
+    ...sceneLines(hunted.scene, options),
     ...row('Also fails', alike.map(({ name }) => name).join('\n') || undefined, options),
     ...(options.verbose ? alike.flatMap(({ text }) => ['', ...codeLines(text, options)]) : []),
     ...remarks.map((line) => paint('yellow', line, options)),

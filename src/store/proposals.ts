@@ -57,6 +57,18 @@ const outside = z.looseObject({
   command: z.string(),
   /** The texts of the files that it needs beside it. */
   companions: z.record(plainPath, z.string()),
+  /** Those of its hunt, by which `--try` reaches the program. `--allow-remote` has to be given anew. */
+  flags: z
+    .object({
+      start: z.string(),
+      url: z.string(),
+      reset: z.string(),
+      bin: z.string(),
+      openapi: z.string(),
+      specs: z.array(z.string()),
+      pages: z.array(z.string()),
+    })
+    .partial(),
 });
 
 /** What triage has made of a failing test. */

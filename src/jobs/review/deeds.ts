@@ -1,6 +1,7 @@
 /** What a review is given, and what it has done about each item. */
 
 import { ExitCode, UserError } from '../../core/errors.ts';
+import type { Scene } from '../../core/scene.ts';
 import type { Item } from '../../store/proposals.ts';
 import type { Outcome } from '../../trial/proposal.ts';
 import type { JobOptions } from '../options.ts';
@@ -9,6 +10,8 @@ import type { JobOptions } from '../options.ts';
 export interface ReviewOptions extends JobOptions {
   /** Refuse to try a test where no sandbox would hold it. Default: true. */
   sandbox?: boolean;
+  /** Let `--try` reach an app that is not on loopback. Default: false. */
+  allowRemote?: boolean;
 }
 
 export interface Deed {
@@ -16,7 +19,7 @@ export interface Deed {
   /** An item that is `kept` waits as before: it could not be accepted, or its edit was not delivered. `--try` gives the last two. */
   action: 'accepted' | 'dropped' | 'edited' | 'kept' | 'fails' | 'passes';
   /** What the test that `fails` has shown just now. */
-  seen?: { expected?: string; actual?: string; counterexample?: string };
+  seen?: { expected?: string; actual?: string; counterexample?: string; scene?: Scene };
   /** A finding was accepted as a plain test, since it passes now. */
   isFixed?: boolean;
   /** Set when it was tried again. */

@@ -14,7 +14,7 @@ import { inSitting } from './seating.ts';
 export async function tryAgain(project: Project, item: Item, options: ReviewOptions): Promise<Deed> {
   const refusal = refusalOf(project, item);
   if (refusal) throw cannotJudge(`${item.id} cannot be run: ${refusal.reason}.`, refusal.remedy!);
-  if (item.outside) throw cannotJudge(`${item.id} is a test of a running program.`, 'Run its hunt again.');
+  if (item.outside) return (await import('./trying-outside.ts')).tryOutside(project, item, options);
   const shown = await inSitting(project, [item], { ...options, mutation: false }, (sitting, seat) =>
     sitting.rerun(seat, [item]),
   );

@@ -1,6 +1,7 @@
 /** What follows the triage of a hunt in a running program: waivers, the store for `review`, and the log of catches. */
 
 import { join } from 'node:path';
+import { UserError } from '../../../core/errors.ts';
 import type { Finding } from '../../../core/finding.ts';
 import type { Front, OutsideMode } from '../../../hunt/outside/front.ts';
 import { textOf } from '../../../project/source.ts';
@@ -8,7 +9,6 @@ import { hasMask } from '../../../secrets/index.ts';
 import { readFindingWaivers } from '../../../store/finding-waivers.ts';
 import { type Item, PROPOSAL_FILE, readWaiting } from '../../../store/proposals.ts';
 import { draftOfFile } from '../../../trial/drafts/index.ts';
-import type { Subject } from '../../../trial/evidence.ts';
 import type { Proposal } from '../../../trial/proposal.ts';
 import { countsOf } from '../../delivery.ts';
 import { fromCwd } from '../../file-results.ts';
@@ -18,6 +18,7 @@ import { mergedUnproven } from '../../findings/unproven.ts';
 import { lapseNotes, type Reading } from '../../findings/waived.ts';
 import { idOf, jobOf } from '../../review/items.ts';
 import { updateItems } from '../../review/renewing.ts';
+import { hear, type Room } from './hearing.ts';
 
 /** The tests of one answer that pass. */
 export interface Passing {
@@ -31,8 +32,9 @@ export interface Passing {
 export interface OutsideEnding extends Hunted {
   fronts: Map<OutsideMode, Front>;
   passing: Passing[];
-  /** Whether the test of an earlier finding passes now. Without it, only one that was written again can show that. */
-  passes?: (mode: OutsideMode, test: Subject) => Promise<boolean>;
+  /** Where the tests of earlier findings are run again. */
+  roomOf: (mode: OutsideMode) => Promise<Room>;
+  signal: AbortSignal;
 }
 
 /** Adds to `result`, which has its units, rulings and findings by now. */
@@ -71,31 +73,40 @@ function originOf(
   { file, text }: Finding['test'],
 ): Pick<Item, 'job' | 'outside'> {
   const { dialect } = fronts.get(mode)!;
+  const { start, url, reset, bin, openapi, specs, pages } = options;
   const outside = {
     mode,
     runner: dialect.runner,
     command: secrets.redact(dialect.commandFor(file, text)),
     companions: dialect.companionsOf(file, text),
+    flags: secrets.redactData({ start, url, reset, bin, openapi, specs, pages }),
   };
   return { job: jobOf(project, options, secrets), outside };
 }
 
 /** The ids of the tests that pass: this hunt's, and those of the findings that wait for its surfaces. */
-async function passingNow(
-  { project, result, passing, passes }: OutsideEnding,
-  readings: Reading[],
-): Promise<Set<string>> {
+async function passingNow(ending: OutsideEnding, readings: Reading[]): Promise<Set<string>> {
+  const { project, result, passing } = ending;
   const ids = new Set(passing.flatMap(({ tests }) => tests.map(idOf)));
-  if (!passes || result.stopped) return ids;
   const known = new Set(result.rulings.map(({ proposal }) => idOf(proposal)));
   for (const item of readWaiting(project).items.filter(({ hunted }) => hunted)) {
     const reading = readings.find(({ mode, unit }) => mode === item.outside?.mode && isSameUnit(unit, item.unit));
     for (const test of reading ? testsOf(item) : []) {
       if (known.has(idOf(test)) || hasMask(test.text)) continue;
-      if (await passes(reading!.mode as OutsideMode, test)) ids.add(idOf(test));
+      if (await passes(ending, reading!.mode as OutsideMode, { ...test, aims: [] })) ids.add(idOf(test));
     }
   }
   return ids;
+}
+
+/** The hunt has its results by now, so an app that dies here only leaves the finding to wait on. */
+async function passes({ roomOf, signal }: OutsideEnding, mode: OutsideMode, test: Proposal): Promise<boolean> {
+  try {
+    return !signal.aborted && (await hear(test, await roomOf(mode))).ruling.outcome === 'unproven';
+  } catch (error) {
+    if (signal.aborted || error instanceof UserError) return false;
+    throw error;
+  }
 }
 
 /** Returns notes for the report. */

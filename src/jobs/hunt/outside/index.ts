@@ -8,7 +8,7 @@ import { emptyResult, type Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
 import { settleOutside } from './conclusion.ts';
 import { Fronts } from './fronts.ts';
-import { hear } from './hearing.ts';
+import { hear, type Room } from './hearing.ts';
 import { partiesOf } from './parties.ts';
 import type { OutsideParty } from './party.ts';
 import { type Failing, triageOutside } from './triage.ts';
@@ -26,6 +26,9 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
   const failing: Failing[] = [];
   let parties: OutsideParty[] = [];
 
+  const roomOf = async (mode: OutsideMode): Promise<Room> => {
+    return { front: fronts.byMode.get(mode)!, app: await fronts.appOf(mode), root: project.root, mask };
+  };
   const hold = async (proposals: Map<OutsideParty, Proposal[]>): Promise<void> => {
     const all = [...proposals].flatMap(([party, own]) =>
       own.filter((proposal) => party.ledger.holds(proposal)).map((proposal) => ({ party, proposal })),
@@ -36,8 +39,8 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
         title: `Trying ${all.length === 1 ? 'the proposed test' : `${all.length} proposed tests`}`,
       });
     for (const { party, proposal } of all) {
-      const { front, mode, ledger } = party;
-      const heard = await hear(proposal, { front, app: await fronts.appOf(mode), root: project.root, mask });
+      const { mode, ledger } = party;
+      const heard = await hear(proposal, await roomOf(mode));
       stopper.signal.throwIfAborted();
       ledger.record(heard.ruling);
       if (heard.ruling.outcome === 'finding') failing.push({ ...heard, party });
@@ -61,7 +64,17 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
     for (const front of fronts.byMode.values()) result.notes.push(...front.notes);
     if (!options.dryRun) {
       const passing = parties.flatMap(passingOf);
-      await settleOutside({ project, options, model, secrets, result, fronts: fronts.byMode, passing });
+      await settleOutside({
+        project,
+        options,
+        model,
+        secrets,
+        result,
+        fronts: fronts.byMode,
+        passing,
+        roomOf,
+        signal: stopper.signal,
+      });
     }
     return result;
   } finally {
