@@ -1,0 +1,122 @@
+/** Makes the surfaces of an API from its OpenAPI document, its prose, or both. */
+
+import { usageError } from '../../../core/errors.ts';
+import type { Premises, Surface } from '../front.ts';
+import { about, numberedAll, proseOf, type Statement } from '../prose.ts';
+import type { Document } from './openapi/document.ts';
+import { facadeOf } from './openapi/facade.ts';
+import { findDocument, SERVED_AT } from './openapi/find.ts';
+import { operationsOf } from './openapi/operations.ts';
+import { statementsOf } from './openapi/statements.ts';
+import { type Resource, resourcesOf } from './resources.ts';
+import { nameOf, type Route, routesIn, segmentsOf } from './routes.ts';
+
+/** A document that the app serves may name the port of this run. */
+const OWN_ADDRESS = /(?:https?:\/\/)?\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+|https?:\/\/\[::1?\]:\d+/g;
+const SPEAKS_OF_HTTP = /\b(?:HTTP|REST|API|curl|endpoints?|routes?|requests?)\b/i;
+const MOST_LISTED = 3;
+const MOST_OTHER_ROUTES = 60;
+
+export interface Api {
+  surfaces: Surface[];
+  routes: Route[];
+}
+
+type Given = Pick<Premises, 'project' | 'options' | 'credentials' | 'app'>;
+type Draft = Omit<Surface, 'requirements'> & { statements: Statement[] };
+
+export async function apiOf(given: Given, notes: string[]): Promise<Api> {
+  const { project, options, credentials } = given;
+  const prose = proseOf(project, options.specs, notes);
+  const document = await findDocument(given, notes);
+  const { drafts, routes } = document ? fromDocument(document, prose, notes) : fromProse(prose, notes);
+  const clean = (text: string): string => credentials.mask(text).replaceAll(OWN_ADDRESS, () => '$TESTBITE_URL');
+  const remarks: string[] = [];
+  const surfaces = drafts.map(({ name, file, text, statements }) => {
+    const cleaned = statements.map((one) => ({ ...one, text: clean(one.text), context: clean(one.context ?? '') }));
+    return { name, file, text: clean(text), requirements: numberedAll(cleaned, remarks) };
+  });
+  notes.push(...new Set(remarks));
+  return { surfaces, routes };
+}
+
+function fromDocument(document: Document, prose: Statement[], notes: string[]): { drafts: Draft[]; routes: Route[] } {
+  const { file, unfollowed } = document;
+  const routes = operationsOf(document);
+  if (routes.length === 0) {
+    const [missed] = unfollowed;
+    const why = missed ? ` The reference ${missed[0]} was not followed: ${missed[1]}.` : '';
+    throw usageError(
+      `${file} describes no operation.${why}`,
+      'List them under `paths`, or name another with --openapi.',
+    );
+  }
+  const resources = resourcesOf(routes);
+  const shortened: string[] = [];
+  const drafts = resources.map((resource) => {
+    const { kept, cut } = statementsOf(document, resource.routes);
+    if (cut > 0) shortened.push(resource.name);
+    const text = facadeOf(document, resource.routes, routes);
+    return { name: resource.name, file, text, statements: [...proseAbout(resource, routes, prose, notes), ...kept] };
+  });
+  if (shortened.length > 0)
+    notes.push(
+      `${file} says more than one request can hold of ${some(shortened)}. What it says of answers is cut first.`,
+    );
+  if (unfollowed.size > 0) {
+    const missed = [...unfollowed].map(([ref, reason]) => `${ref} (${reason})`);
+    notes.push(`These references of ${file} were not followed, and stand for any value: ${some(missed)}.`);
+  }
+  return { drafts, routes };
+}
+
+function fromProse(prose: Statement[], notes: string[]): { drafts: Draft[]; routes: Route[] } {
+  const mentions = prose.flatMap(({ context, text, file }) =>
+    routesIn(`${context ?? ''}\n${text}`).map((route) => ({ ...route, file })),
+  );
+  const routes = mentions.filter((one, at) => mentions.findIndex((other) => keyOf(other) === keyOf(one)) === at);
+  if (routes.length === 0) {
+    // Many a README is about something else.
+    if (!prose.some(({ origin, text }) => origin === 'spec' || SPEAKS_OF_HTTP.test(text))) {
+      throw usageError(
+        `The mode http has nothing to go on: there is no OpenAPI document in the project or at ${SERVED_AT}, and no README that describes an API.`,
+        'Name a document with --openapi FILE, or a description in prose with --spec FILE.',
+      );
+    }
+    return { routes, drafts: [{ name: '/', file: prose[0]!.file, text: '', statements: about(prose, [], [], notes) }] };
+  }
+  const drafts = resourcesOf(routes).map((resource) => {
+    const others = routes.filter((route) => !resource.routes.includes(route)).slice(0, MOST_OTHER_ROUTES);
+    const lines = [
+      '# Its routes, as the requirements name them',
+      ...resource.routes.map(nameOf),
+      ...(others.length > 0 ? ['', '# Other routes, for set-up and to read back', ...others.map(nameOf)] : []),
+    ];
+    const statements = proseAbout(resource, routes, prose, notes);
+    return { name: resource.name, file: resource.routes[0]!.file, text: lines.join('\n'), statements };
+  });
+  return { drafts, routes };
+}
+
+/** What is said of logging in, and of the resources above this one, is needed for set-up. */
+function proseAbout({ routes }: Resource<Route>, all: Route[], prose: Statement[], notes: string[]): Statement[] {
+  if (prose.length === 0) return [];
+  const everywhere = wordsOf(all.slice(0, 1)).filter((word) => all.every(({ path }) => path.includes(`/${word}/`)));
+  const names = wordsOf(routes).filter((word) => !everywhere.includes(word));
+  const others = wordsOf(all).filter((word) => !names.includes(word) && !everywhere.includes(word));
+  const needed = ['login', 'log in', 'sign in', 'session', 'token', 'Authorization', 'authentication'];
+  return about(prose, [...names, ...needed], others, notes);
+}
+
+function wordsOf(routes: Route[]): string[] {
+  return [...new Set(routes.flatMap(({ path }) => segmentsOf(path)))].filter((word) => !word.includes('{'));
+}
+
+function keyOf(route: Route): string {
+  return nameOf(route).replaceAll(/\{[^{}]*\}|(?<=.)\/$/g, (part) => (part === '/' ? '' : '{}'));
+}
+
+function some(names: string[]): string {
+  const more = names.length - MOST_LISTED;
+  return `${names.slice(0, MOST_LISTED).join('; ')}${more > 0 ? `; and ${more} more` : ''}`;
+}
