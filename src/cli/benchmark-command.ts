@@ -49,7 +49,7 @@ export function defineBenchmark(program: Command): Command {
     .description('Hunt in code with known bugs, and score each model and mode by what it catches.')
     .argument('[files...]', 'saved JSON results to join, in place of a run')
     .addHelpText('after', EXAMPLES)
-    .addOption(repeatable('--corpus <dir|name>', 'planted, real, or a folder of your own; default: both', parseText))
+    .addOption(repeatable('--corpus <dir|name>', 'apps, planted, real, or your own folder; default: all', parseText))
     .addOption(repeatable('--unit <id>', 'only this unit', parseText))
     .addOption(modeFlag(BENCHMARK_MODES, USUAL_MODES.join()))
     .option('--classify', 'have the model class each finding, and score that too')
@@ -69,7 +69,7 @@ export function defineBenchmark(program: Command): Command {
     .addOption(
       valued('--cache-dir <dir>', 'keep installs and results here (default: ~/.cache/testbite/benchmark)', parsePath),
     )
-    .addOption(repeatable('--toolchain <dir>', 'use the Vitest or pytest of this folder, and install none', parsePath))
+    .addOption(repeatable('--toolchain <dir>', 'use the test tools of this folder, and install none', parsePath))
     .option('--no-cache', 'neither reuse earlier results nor keep these');
   return addOutputFlags(benchmark, 'shorten no list', ['text', 'json', 'markdown']);
 }

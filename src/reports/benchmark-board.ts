@@ -34,7 +34,7 @@ export function boardsOf(scores: Scores): Board[] {
       { title: 'Notes', items: remarks(attempts, notesOn) },
     ];
     return {
-      title: `Corpus ${name}: ${plural(new Set(attempts.map(({ unit }) => unit)).size, 'bug')}`,
+      title: `Corpus ${name}: ${plural(new Set(attempts.flatMap(({ unit, isCorrect }) => (isCorrect ? [] : unit))).size, 'bug')}`,
       caveat: caveat === undefined ? [] : [caveat],
       table: tableOf(rows, scores.gateConfidence),
       lists: lists.filter(({ items }) => items.length > 0),
@@ -63,6 +63,11 @@ function tableOf(rows: Row[], gate: number): string[][] {
       rows.some(({ blocking }) => blocking.otherBugs > 0),
     ],
     ['False blocks', ofFindings(({ blocking }) => String(blocking.falseBlocks))],
+    [
+      'Blocks on correct',
+      ({ blocksOnCorrect }) => String(blocksOnCorrect ?? NONE),
+      rows.some((row) => row.blocksOnCorrect !== undefined),
+    ],
     [
       'Cost',
       ({ cost }) => (cost.isPriceKnown ? dollars(cost.usd) : cost.usd > 0 ? `over ${dollars(cost.usd)}` : 'unknown'),

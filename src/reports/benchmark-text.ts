@@ -11,7 +11,7 @@ import { duration, plural, STOPPED } from './words.ts';
 
 const LONGEST_LINE = 400;
 const APART = [
-  'Give the modes spec and property to an agent that sees nothing but their prompts.',
+  'Give the modes spec, property, http, browser and cli to an agent that sees nothing but their prompts.',
   'The modes assumptions and baseline show the code, so give those to another.',
 ];
 

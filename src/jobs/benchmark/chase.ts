@@ -10,7 +10,7 @@ import { hunt } from '../hunt.ts';
 import type { HuntMode } from '../hunt/options.ts';
 import type { HuntResult } from '../hunt/result.ts';
 import { hadText } from '../waves.ts';
-import { addCost, type Contender, storeOf } from './contenders.ts';
+import { addCost, type Contender } from './contenders.ts';
 import type { Unit } from './corpus.ts';
 import type { Site } from './projects.ts';
 import type { Attempt, Showing } from './result.ts';
@@ -38,12 +38,17 @@ interface Terms {
   onSpent(usd: number): void;
 }
 
-export async function chase({ project, aim }: Site, task: Task, terms: Terms): Promise<Chased> {
+export async function chase({ project, aim }: Site, task: Task, store: string, terms: Terms): Promise<Chased> {
   const { unit, mode, contender } = task;
   const { classify, sandbox, signal } = terms;
-  const store = storeOf(contender, unit, mode);
   const model = contender.choice ? { ...contender.choice, answers: dirname(store) } : { answers: store };
-  const own = { specs: unit.specs, modes: [mode], mutation: false, workers: 1, cache: false };
+  const own = {
+    specs: unit.mode && unit.specs.length === 0 ? undefined : unit.specs,
+    modes: [mode],
+    mutation: false,
+    workers: 1,
+    cache: false,
+  };
   const result = await hunt(project, { ...aim, ...model, ...own, classify, sandbox, signal });
   const { asked, cost, waiting } = result.account;
   if (asked > 0) addCost(store, { ...cost, isPriceKnown: cost.isPriceKnown && cost.outputTokens > 0 });
@@ -64,7 +69,7 @@ export async function chase({ project, aim }: Site, task: Task, terms: Terms): P
       class: kind,
       confidence,
       failure,
-      test: { name, ...test, onBuggy: factors.reproduction < 1 ? 'varies' : 'fails' },
+      test: { name, ...test, onBuggy: factors.reproduction < 1 && !unit.mode ? 'varies' : 'fails' },
     })),
     open: waiting.map(({ id, kind, testFile, promptFile }) => {
       return { id, kind, testFile, prompt: readFileSync(resolve(project.cwd, promptFile), 'utf8') };
@@ -76,7 +81,7 @@ export async function chase({ project, aim }: Site, task: Task, terms: Terms): P
 }
 
 /** Nothing for a test that never came to a verdict. */
-function showingOf({ outcome, isUntried }: Ruling): Showing | undefined {
+export function showingOf({ outcome, isUntried }: Ruling): Showing | undefined {
   if (outcome === 'broken' || isUntried) return undefined;
   return outcome === 'finding' ? 'fails' : outcome === 'flaky' ? 'varies' : 'passes';
 }

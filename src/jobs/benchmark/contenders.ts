@@ -15,7 +15,7 @@ import type { Corpus, Unit } from './corpus.ts';
 import type { BenchmarkOptions } from './options.ts';
 import { costSchema } from './result.ts';
 
-const COST_FILE = 'cost.json';
+export const COST_FILE = 'cost.json';
 const RECORDED = ' (recorded)';
 
 export interface Contender {
@@ -56,7 +56,7 @@ export async function contendersOf(
 }
 
 function recordingsOf({ name, answers, units }: Corpus, root = answers): Contender[] {
-  const stores = units.flatMap(({ alias }) => foldersIn(join(root, name, alias))).flatMap(foldersIn);
+  const stores = units.flatMap((unit) => foldersIn(join(root, name, (unit.original ?? unit).alias))).flatMap(foldersIn);
   const slugs = new Set(stores.filter(holdsAnswer).map((store) => basename(store)));
   if (slugs.size > 0) return [...slugs].toSorted().map((slug) => ({ label: `${slug}${RECORDED}`, root, slug }));
   throw usageError(

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { usageError } from '../../core/errors.ts';
+import { once } from '../../core/once.ts';
 import { shortHash } from '../../models/folders.ts';
 import { readText } from '../../project/source.ts';
 import { readManifest, type UnitEntry } from './manifest.ts';
@@ -26,6 +27,10 @@ export interface Unit extends UnitEntry {
   isPython: boolean;
   /** For a planted bug: the folder of the correct version, and the files that differ in the buggy one. */
   planted?: { dir: string; files: Map<string, string> };
+  /** For a bug in a running program: the unit with nothing planted, which all its bugs of one mode share. */
+  original?: Unit;
+  /** Set on such an original. */
+  isCorrect?: true;
 }
 
 export function chooseCorpora(cwd: string, named: string[] = shippedNames(), ids?: string[]): Corpus[] {
@@ -59,18 +64,32 @@ function readCorpus(dir: string): Corpus {
   const { name, caveat, answers, units } = readManifest(path);
   const twice = repeatedIn(units.map(({ id }) => id));
   if (twice) throw usageError(`${path} has two units with the id "${twice}".`, 'Give each its own.');
-  return {
-    name,
-    caveat,
-    answers: resolve(dir, answers),
-    units: units.map((entry) => ({
-      ...entry,
-      corpus: name,
-      alias: `${entry.name.replaceAll(/\W+/g, '-')}-${shortHash(`${name}/${entry.id}`)}`,
-      isPython: entry.file.endsWith('.py'),
-      planted: entry.folder === undefined ? undefined : plantedIn(join(dir, entry.folder), entry, path),
-    })),
-  };
+  const originals = new Map<string, Unit>();
+  function unitOf(entry: UnitEntry): Unit {
+    const aliasFor = (key: string): string => `${entry.name.replaceAll(/\W+/g, '-')}-${shortHash(`${name}/${key}`)}`;
+    const planted = entry.folder === undefined ? undefined : plantedIn(join(dir, entry.folder), entry, path);
+    const unit = { ...entry, corpus: name, alias: aliasFor(entry.id), isPython: entry.file.endsWith('.py'), planted };
+    if (!entry.mode) return unit;
+
+    const id = `${entry.name} (correct)`;
+    const original = once(originals, `${id} ${entry.mode}`, (): Unit => {
+      const nothing = { plant: undefined, planted: { dir: planted!.dir, files: new Map() }, otherBugs: [] };
+      return { ...unit, ...nothing, id, alias: aliasFor(id), isCorrect: true };
+    });
+    if (original.folder !== entry.folder || original.specs.join() !== entry.specs.join()) {
+      const cause = `The unit "${entry.id}" of ${path} differs in "folder" or "specs" from another of its name and mode.`;
+      throw usageError(cause, 'Make them the same, or give it another "name".');
+    }
+    return { ...unit, probe: probeIn(dir, entry, path), original };
+  }
+  return { name, caveat, answers: resolve(dir, answers), units: units.map(unitOf) };
+}
+
+/** For a running program, the manifest names a test file. */
+function probeIn(dir: string, { id, probe }: UnitEntry, path: string): string {
+  if (statSync(join(dir, probe), { throwIfNoEntry: false })?.isFile()) return withLf(readText(join(dir, probe)));
+  const cause = `The unit "${id}" of ${path} has the probe ${probe}, which is no file in ${dir}.`;
+  throw usageError(cause, 'With "mode", give "probe" the path of a test file, from the folder of the corpus.');
 }
 
 function plantedIn(dir: string, { id, folder, file, specs, plant = [] }: UnitEntry, path: string): Unit['planted'] {

@@ -8,9 +8,11 @@ import { isEnvironment } from '../../core/python.ts';
 import { shortHash } from '../../models/folders.ts';
 import { removeTree } from '../../process/remove-tree.ts';
 import { runTool } from '../../process/tool.ts';
+import type { Unit } from './corpus.ts';
 import type { Release } from './manifest.ts';
 
 export const NODE_TOOLS = { vitest: '4.1.12', 'fast-check': '4.11.1' };
+export const BROWSER_TOOLS = { '@playwright/test': '1.66.1' };
 const PYTHON_TOOLS = ['pytest==9.2.0', 'hypothesis==6.168.5'];
 const NPM_INSTALL = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--no-global', '--prefer-offline'];
 // Building a source archive would run its code.
@@ -19,7 +21,7 @@ const PIP_INSTALL = ['-m', 'pip', 'install', '--only-binary', ':all:', '--no-inp
 export class Installs {
   readonly #dir: string;
   readonly #signal: AbortSignal;
-  readonly #given: { node?: string; python?: string } = {};
+  readonly #given: { node?: string; browser?: string; python?: string } = {};
   readonly #made = new Map<string, Promise<string>>();
 
   constructor(dir: string, toolchains: string[], signal: AbortSignal) {
@@ -27,22 +29,35 @@ export class Installs {
     this.#signal = signal;
     for (const given of toolchains) {
       const path = resolve(given);
-      const node = [join(path, 'node_modules'), path].find((one) => existsSync(join(one, 'vitest/package.json')));
+      const [node, browser] = ['vitest', '@playwright/test'].map((name) =>
+        [join(path, 'node_modules'), path].find((one) => existsSync(join(one, name, 'package.json'))),
+      );
       const python = [path, join(path, '.venv')].find(isEnvironment);
       if (node) this.#given.node = realpathSync(node);
       if (python) this.#given.python = realpathSync(python);
-      if (node ?? python) continue;
+      if (browser) this.#given.browser = realpathSync(browser);
+      if (node ?? browser ?? python) continue;
       throw usageError(
-        `--toolchain got "${given}", which has neither node_modules/vitest nor a virtual environment.`,
-        'Name a folder with Vitest and fast-check installed, or an environment with pytest and Hypothesis.',
+        `--toolchain got "${given}", which has no node_modules with Vitest or Playwright, and no virtual environment.`,
+        'Name a folder with Vitest and fast-check or @playwright/test installed, or an environment with pytest and Hypothesis.',
       );
     }
   }
 
   /** A `node_modules` with Vitest and fast-check. */
   async nodeTools(): Promise<string> {
-    const specs = Object.entries(NODE_TOOLS).map((pair) => pair.join('@'));
-    return this.#given.node ?? this.#fromNpm(`tools-${shortHash(specs.join())}`, specs);
+    return this.#given.node ?? this.#tools(NODE_TOOLS);
+  }
+
+  /** A `node_modules` with Playwright, and no browser. */
+  async browserTools(): Promise<string> {
+    return this.#given.browser ?? this.#tools(BROWSER_TOOLS);
+  }
+
+  /** What the tests of a unit run on. Those of an API or a command need only node:test. */
+  async toolsFor({ mode, isPython }: Unit): Promise<string | undefined> {
+    if (mode) return mode === 'browser' ? this.browserTools() : undefined;
+    return isPython ? this.python() : this.nodeTools();
   }
 
   /** An interpreter with pytest and Hypothesis. */
@@ -64,6 +79,11 @@ export class Installs {
     return this.#kept(`pypi-${key}`, (dir) =>
       this.#run('python3', [...PIP_INSTALL, ...flags, dir, `${name}==${version}`], dir),
     );
+  }
+
+  #tools(versions: Record<string, string>): Promise<string> {
+    const specs = Object.entries(versions).map((pair) => pair.join('@'));
+    return this.#fromNpm(`tools-${shortHash(specs.join())}`, specs);
   }
 
   async #fromNpm(key: string, specs: string[]): Promise<string> {

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { usageError } from '../../core/errors.ts';
+import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
 import { readJsonObject } from '../../project/json.ts';
 
 const FORMAT_VERSION = 1;
@@ -19,6 +20,7 @@ const release = z.string().regex(/^\d+(?:\.\d+)+(?:[-+.]?[a-z][\w.+-]*)?$/i, 'Ex
 const unit = z
   .strictObject({
     id: word,
+    mode: z.enum(OUTSIDE_MODES).optional(),
     file: inner,
     name: text,
     specs: z.array(inner).default([]),
@@ -48,7 +50,8 @@ const unit = z
   .refine(
     (one) => (one.package ? !one.folder && !one.plant : one.folder && one.plant),
     'Expected either "package", or both "folder" and "plant"',
-  );
+  )
+  .refine((one) => !(one.mode && one.package), 'Expected "folder" and "plant" with "mode"');
 export type UnitEntry = z.infer<typeof unit>;
 export type Release = NonNullable<UnitEntry['package']>;
 

@@ -1,11 +1,12 @@
 /** The options of `benchmark`, and their defaults. */
 
+import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
 import type { ModelOptions } from '../../models/model.ts';
 import { HUNT_MODES, type HuntMode } from '../hunt/options.ts';
 import type { JobOptions } from '../options.ts';
 
 export const BENCHMARK_MODES: readonly HuntMode[] = [...HUNT_MODES, 'baseline'];
-export const USUAL_MODES: HuntMode[] = ['spec', 'property', 'baseline'];
+export const USUAL_MODES: HuntMode[] = ['spec', 'property', ...OUTSIDE_MODES, 'baseline'];
 export const USUAL_GATE = 0.8;
 
 export interface BenchmarkOptions
@@ -14,6 +15,7 @@ export interface BenchmarkOptions
   corpora?: string[];
   /** Only the units with these ids. */
   units?: string[];
+  /** A bug in a running program is hunted only in its own mode, and any other in none of those. */
   modes?: HuntMode[];
   /** Each is scored by itself. Default: the recorded answers are replayed. */
   models?: string[];

@@ -7,6 +7,7 @@ import { stopperFor } from '../testing.ts';
 import { Arena } from './arena.ts';
 import { chooseCorpora, type Unit } from './corpus.ts';
 import type { BenchmarkOptions } from './options.ts';
+import { retryOnProgram } from './programs.ts';
 import { type Version, withProject } from './projects.ts';
 import type { BenchmarkResult } from './result.ts';
 import { type Retried, retry, type TestFile } from './retrial.ts';
@@ -33,7 +34,9 @@ export async function checkProbes(project: Project, options: BenchmarkOptions): 
   async function probe(unit: Unit, version: Version): Promise<Shown> {
     try {
       const { showings } = await withProject(unit, version, installs, (site) =>
-        retry(site, (stand) => [probeAt(stand.fileFor('spec').file, unit)], terms),
+        unit.mode
+          ? retryOnProgram(site, unit, (file) => [{ name: 'probe', file, text: unit.probe, onBuggy: 'passes' }], terms)
+          : retry(site, (stand) => [probeAt(stand.fileFor('spec').file, unit)], terms),
       );
       return showings[0]!;
     } catch (error) {

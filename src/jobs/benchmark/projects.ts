@@ -10,19 +10,21 @@ import { matcher } from '../../project/globs.ts';
 import { readJsonObject } from '../../project/json.ts';
 import type { HuntOptions } from '../hunt/options.ts';
 import type { Unit } from './corpus.ts';
-import { type Installs, NODE_TOOLS } from './installs.ts';
+import { BROWSER_TOOLS, type Installs, NODE_TOOLS } from './installs.ts';
+import { aimAtProgram } from './programs.ts';
 
 export type Version = 'buggy' | 'correct';
 
 export interface Site {
   project: Project;
   /** What aims a hunt at the unit. */
-  aim: Pick<HuntOptions, 'paths' | 'units' | 'python'>;
+  aim: Pick<HuntOptions, 'paths' | 'units' | 'python' | 'start' | 'url' | 'maxTestsPerUnit'>;
 }
 
 const LITTER = new Set(['node_modules', '__pycache__', '.git', '.testbite', '.venv']);
 /** Some releases ship their tests. */
 const TESTS = ['**/*.{test,spec,test-d}.*', '**/{test,tests,__tests__}', '**/test_*.py'];
+const FOR_VITEST = { scripts: { test: 'vitest run' }, devDependencies: NODE_TOOLS };
 /** Hypothesis works without its plugin, which imports all of it at the end of every run. */
 const PYPROJECT = '[tool.pytest.ini_options]\npythonpath = ["."]\naddopts = "-p no:hypothesispytest"\n';
 
@@ -36,23 +38,21 @@ export async function withProject<T>(
   const scratch = new Scratch();
   try {
     const root = join(scratch.dir, 'project');
-    const [tools, dependencies] = await Promise.all([
-      unit.isPython ? installs.python() : installs.nodeTools(),
-      copyCode(unit, version, installs, root),
-    ]);
+    const [tools, dependencies] = await Promise.all([installs.toolsFor(unit), copyCode(unit, version, installs, root)]);
     const file = (version === 'correct' && unit.package?.fixedFile) || unit.file;
     const missing = [file, ...(version === 'buggy' ? unit.specs : [])].find((one) => !existsSync(join(root, one)));
     if (missing !== undefined) {
       const remedy = 'Correct "file", "specs" or "fixedFile" in its corpus.json.';
       throw cannotJudge(`The ${version} version of ${unit.name} has no file ${missing}.`, remedy);
     }
-    if (unit.isPython) setUpPytest(root);
-    else setUpVitest(root, [tools, ...dependencies]);
+    if (unit.mode === 'browser') setUpNode(root, { devDependencies: BROWSER_TOOLS }, [tools!]);
+    else if (!unit.mode && unit.isPython) setUpPytest(root);
+    else if (!unit.mode) setUpNode(root, FOR_VITEST, [tools!, ...dependencies]);
     const project = { root, cwd: root, packageDir: root, config: await loadConfig(root, root) };
-    return await work({
-      project,
-      aim: { paths: [file], units: [unit.name], python: unit.isPython ? tools : undefined },
-    });
+    const aim = unit.mode
+      ? await aimAtProgram(project, unit.mode)
+      : { paths: [file], units: [unit.name], python: unit.isPython ? tools : undefined };
+    return await work({ project, aim });
   } finally {
     scratch.close();
   }
@@ -83,11 +83,10 @@ function setUpPytest(root: string): void {
   if (!existsSync(join(root, 'pyproject.toml'))) writeFileSync(join(root, 'pyproject.toml'), PYPROJECT);
 }
 
-function setUpVitest(root: string, stores: string[]): void {
+function setUpNode(root: string, forTests: object, stores: string[]): void {
   const path = join(root, 'package.json');
   const own = existsSync(path) ? readJsonObject(path) : { name: 'project', private: true, type: 'module' };
   // What a package was developed with is not installed.
-  const forTests = { scripts: { test: 'vitest run' }, devDependencies: NODE_TOOLS };
   const dropped = { workspaces: undefined, packageManager: undefined, jest: undefined, mocha: undefined };
   writeFileSync(path, `${JSON.stringify({ ...own, ...dropped, ...forTests }, undefined, 2)}\n`);
 

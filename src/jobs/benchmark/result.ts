@@ -35,6 +35,8 @@ const attempt = z.object({
   unit: z.string(),
   mode: z.string(),
   model: z.string(),
+  /** Set for a hunt in the correct version of a running program, where `onBuggy` is of that version too. */
+  isCorrect: z.literal(true).optional(),
   /** Those that ran on the buggy version. `message` says why one does not pass on the correct one. */
   tests: z.array(z.object({ name: z.string(), onBuggy: showing, onCorrect: showing, message: z.string().optional() })),
   /** How many more were proposed, and were broken or over the limit. */

@@ -25,7 +25,7 @@ export interface Retried {
   mutants?: Attempt['mutants'];
 }
 
-interface Terms {
+export interface Terms {
   /** Whether a test may face the mutants, if it passes. Absent for no mutation. */
   facesMutants?: (test: TestFile) => boolean;
   sandbox?: boolean;

@@ -1,13 +1,14 @@
 /** Adds attempts up into the rows of the leaderboard. */
 
 import { once } from '../../core/once.ts';
+import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
 import type { Cost } from '../../models/model.ts';
 import type { Ratio } from '../gates.ts';
 import { sumOf } from './contenders.ts';
 import type { Attempt, Scores } from './result.ts';
 
 const TOGETHER = 'spec+property';
-const ORDER = ['spec', 'property', TOGETHER, 'assumptions', 'baseline'];
+const ORDER = ['spec', 'property', TOGETHER, 'assumptions', ...OUTSIDE_MODES, 'baseline'];
 
 type Test = Attempt['tests'][number];
 type Finding = Attempt['findings'][number];
@@ -24,6 +25,8 @@ export interface Row extends Pick<Attempt, 'corpus' | 'mode' | 'model'> {
   /** Of the findings classed as `spec-violation`, those that are real or show another bug. */
   classifierPrecision?: Ratio;
   blocking: { total: number; real: number; otherBugs: number; falseBlocks: number };
+  /** For a running program: the findings that block in a hunt of its correct version, if that was wholly judged. */
+  blocksOnCorrect?: number;
   /** For the baseline: the kept tests that fail on the correct version, and the bugs that a discarded test shows. */
   baseline?: { pinningTests: number; pinnedBugs: number; discardedBugs: number };
   cost: Cost;
@@ -60,7 +63,9 @@ export function isOtherBug({ onCorrect, otherBug }: Finding): boolean {
   return onCorrect === 'fails' && otherBug !== undefined;
 }
 
-function rowOf(mode: string, attempts: Attempt[], gate: number): Row {
+function rowOf(mode: string, all: Attempt[], gate: number): Row {
+  const [originals, attempts] = [all.filter((one) => one.isCorrect), all.filter((one) => !one.isCorrect)];
+  const isProgram = originals.length > 0;
   const units = groupsOf(attempts, 'unit');
   const having = (holds: (attempt: Attempt) => boolean): string[] =>
     units.filter((group) => group.some(holds)).map(([first]) => first!.unit);
@@ -68,26 +73,32 @@ function rowOf(mode: string, attempts: Attempt[], gate: number): Row {
     tests.filter((test) => mode !== 'baseline' || test.onBuggy === 'passes');
   const blocks = (finding: Finding): boolean => finding.confidence >= gate;
 
-  const caught = having((one) => keptOf(one).some(catches) || one.findings.some(isReal));
-  const tests = attempts.flatMap(keptOf);
+  const caughtAtGate = having((one) => one.findings.some((finding) => blocks(finding) && isReal(finding)));
+  // A test of a running program can fail once by chance, and the versions of one share their tests.
+  const caught = isProgram ? caughtAtGate : having((one) => keptOf(one).some(catches) || one.findings.some(isReal));
+  const tests = (isProgram ? originals : attempts).flatMap(keptOf);
   const findings = attempts.flatMap((one) => one.findings);
   const blocking = findings.filter(blocks);
   const [real, otherBugs] = [blocking.filter(isReal).length, blocking.filter(isOtherBug).length];
   const upheld = findings.filter((finding) => finding.class === 'spec-violation');
   const isClassified = findings.some((finding) => finding.class !== 'unclassified');
   return {
-    corpus: attempts[0]!.corpus,
+    corpus: all[0]!.corpus,
     mode,
-    model: attempts[0]!.model,
+    model: all[0]!.model,
     units: units.length,
     caught: caught.length,
-    caughtAtGate: having((one) => one.findings.some((finding) => blocks(finding) && isReal(finding))).length,
+    caughtAtGate: caughtAtGate.length,
     missed: having(({ unit }) => !caught.includes(unit)),
     unjudged: having(({ problem }) => problem !== undefined),
     fidelity: shareOf(tests, ({ onCorrect }) => onCorrect === 'passes'),
     mutationScore: mutationOf(units),
     classifierPrecision: isClassified ? shareOf(upheld, (one) => isReal(one) || isOtherBug(one)) : undefined,
     blocking: { total: blocking.length, real, otherBugs, falseBlocks: blocking.length - real - otherBugs },
+    blocksOnCorrect:
+      isProgram && originals.every(({ problem }) => problem === undefined)
+        ? originals.flatMap((one) => one.findings).filter(blocks).length
+        : undefined,
     baseline:
       mode === 'baseline'
         ? {
@@ -96,7 +107,7 @@ function rowOf(mode: string, attempts: Attempt[], gate: number): Row {
             discardedBugs: having((one) => one.tests.some(catches)).length,
           }
         : undefined,
-    cost: sumOf(attempts.map(({ cost }) => cost)),
+    cost: sumOf(all.map(({ cost }) => cost)),
   };
 }
 

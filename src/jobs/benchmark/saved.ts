@@ -14,6 +14,8 @@ export function joinSaved(files: string[], gateConfidence?: number): BenchmarkRe
     for (const attempt of saved[index]!.attempts) {
       const { corpus, unit, mode, model } = attempt;
       const what = `${model} on ${corpus}/${unit} in the mode ${mode}`;
+      // Runs of different bugs of one program each hunt in its correct version.
+      if (origins.has(what) && attempt.isCorrect) continue;
       if (origins.has(what)) {
         const apart = 'Leave one out. To compare two runs of one model, make each with a --label of its own.';
         throw usageError(`Both ${origins.get(what)} and ${file} score ${what}.`, apart);

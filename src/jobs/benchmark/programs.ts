@@ -1,0 +1,81 @@
+/** Aims a hunt at a running program of a corpus, and runs given tests on one. */
+
+import { randomInt } from 'node:crypto';
+import { createServer } from 'node:net';
+import { credentialsOf } from '../../apps/credentials.ts';
+import { cannotJudge } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
+import type { OutsideMode } from '../../hunt/outside/front.ts';
+import { openModel } from '../../models/index.ts';
+import { secretsOf } from '../../project/secrets.ts';
+import { Fronts } from '../hunt/outside/fronts.ts';
+import { hear } from '../hunt/outside/hearing.ts';
+import { stopperFor } from '../testing.ts';
+import { showingOf } from './chase.ts';
+import type { Unit } from './corpus.ts';
+import type { Site } from './projects.ts';
+import type { Retried, Terms, TestFile } from './retrial.ts';
+
+/** Fewer than a hunt's own limit, since each test runs at least twice on every version, and the app restarts for it. */
+const MOST_TESTS = 15;
+/** Below those that the system hands out by itself, one of which might be taken while the app restarts. */
+const PORTS = { from: 20_000, below: 32_000 };
+const handedOut = new Set<number>();
+
+export async function aimAtProgram({ config }: Project, mode: OutsideMode): Promise<Site['aim']> {
+  if (mode === 'cli') return { maxTestsPerUnit: MOST_TESTS };
+  const start = config.app?.start;
+  if (start === undefined) {
+    const remedy = 'Give its folder a testbite.config.json, whose "app.start" has it listen at $PORT.';
+    throw cannotJudge(`A program for the mode ${mode} has no command that starts it.`, remedy);
+  }
+  // Several versions run at once.
+  const port = await freePort();
+  return { maxTestsPerUnit: MOST_TESTS, start: `export PORT=${port}; ${start}`, url: `http://127.0.0.1:${port}` };
+}
+
+async function freePort(): Promise<number> {
+  for (;;) {
+    const port = randomInt(PORTS.from, PORTS.below);
+    if (handedOut.has(port)) continue;
+    handedOut.add(port);
+    const error = await new Promise<NodeJS.ErrnoException | undefined>((resolve) => {
+      const server = createServer().on('error', resolve);
+      server.listen(port, '127.0.0.1', () => server.close(resolve));
+    });
+    // The app will tell of any other fault.
+    if (error?.code !== 'EADDRINUSE') return port;
+  }
+}
+
+/** Each is judged as a hunt judges it, reruns included. `testsAt` gets a path at which a test may stand. */
+export async function retryOnProgram(
+  { project, aim }: Site,
+  unit: Unit,
+  testsAt: (file: string) => TestFile[],
+  { sandbox, signal }: Terms,
+): Promise<Retried> {
+  const mode = unit.mode!;
+  const options = { ...aim, specs: unit.specs.length > 0 ? unit.specs : undefined, sandbox, signal };
+  const secrets = await secretsOf(project);
+  // It is never asked.
+  const model = await openModel(project, { model: 'agent' }, signal, secrets);
+  const credentials = credentialsOf(project);
+  const fronts = new Fronts({ project, options, model, secrets, stopper: stopperFor(options) }, credentials);
+  try {
+    await fronts.open([mode]);
+    const front = fronts.byMode.get(mode)!;
+    const mask = (text: string): string => credentials.mask(text);
+    const room = { front, app: await fronts.appOf(mode), root: project.root, mask };
+    const showings: Retried['showings'] = [];
+    for (const { name, file, text } of testsAt(front.dialect.fileFor(mode, 'probe'))) {
+      const { ruling } = await hear({ name, sentence: '', file, text, aims: [] }, room);
+      signal.throwIfAborted();
+      const showing = showingOf(ruling) ?? 'broken';
+      showings.push(showing === 'passes' ? { showing } : { showing, message: ruling.reason });
+    }
+    return { showings };
+  } finally {
+    await fronts.close();
+  }
+}
