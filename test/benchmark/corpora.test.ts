@@ -1,22 +1,15 @@
 /** The corpora that ship, and what is said of a wrong one. */
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { chooseCorpora, type Unit } from '../../src/jobs/benchmark/corpus.ts';
 import { need, packagesOf } from '../e2e/project.ts';
-import { type Folder, folder, refusal } from '../project/folder.ts';
+import { folder, refusal } from '../project/folder.ts';
+import { versionsOf } from './versions.ts';
 
-const [planted, real] = chooseCorpora('/').map(({ units }) => units) as [Unit[], Unit[]];
-
-function versionsOf({ planted: own }: Unit): Folder[] {
-  return [{}, Object.fromEntries(own!.files)].map((edits) => {
-    const made = folder();
-    cpSync(own!.dir, made.path, { recursive: true });
-    return made.write(edits);
-  });
-}
+const [apps, planted, real] = chooseCorpora('/').map(({ units }) => units) as [Unit[], Unit[], Unit[]];
 
 describe('the probe of a planted bug passes on the correct version, and fails on the buggy one', () => {
   test.for(planted.filter(({ isPython }) => !isPython))('$id', async (unit) => {
@@ -40,14 +33,16 @@ describe('the probe of a planted bug passes on the correct version, and fails on
 
 test('the shipped corpora are whole, and no alias repeats or holds an id', () => {
   expect([planted.filter(({ isPython }) => !isPython).length, planted.length, real.length]).toEqual([14, 21, 20]);
-  expect(new Set([...planted, ...real].map(({ alias }) => alias)).size).toBe(41);
-  expect(real.filter(({ alias, id }) => alias.includes(id))).toEqual([]);
+  expect(apps.map(({ mode }) => mode)).toEqual(['http', 'browser', 'cli'].flatMap((mode) => Array(4).fill(mode)));
+  expect(new Set([...apps, ...planted, ...real].map(({ alias }) => alias)).size).toBe(53);
+  expect([...apps, ...real].filter(({ alias, id }) => alias.includes(id))).toEqual([]);
   const { files } = JSON.parse(readFileSync(join(import.meta.dirname, '../../package.json'), 'utf8'));
   expect(files).toContain('corpora');
 });
 
 const PLANT = [{ correct: 'a\n  + b', buggy: 'a - b' }];
 const UNIT = { id: 'one', file: 'add.js', name: 'add', folder: 'add', plant: PLANT, probe: 'm.add(1, 1) === 2' };
+const PROGRAM = { ...UNIT, mode: 'cli', probe: 'add/add.js' };
 const RELEASE = { registry: 'npm', name: 'add', buggy: '1.0.0', fixed: '1.0.1' };
 const PUBLISHED = { folder: undefined, plant: undefined };
 
@@ -73,6 +68,9 @@ test.for<[unit: object, top: object, cause: string]>([
   [{ plant: [{ correct: 'b', buggy: 'c' }] }, {}, 'which add.js has 2 times'],
   [{ plant: [{ correct: '+', buggy: '+' }] }, {}, 'plants no bug'],
   [{ otherBugs: [{ tests: ['adds'] }] }, {}, 'wrong at units[0].otherBugs[0].evidence'],
+  [{ mode: 'cli' }, {}, 'has the probe m.add(1, 1) === 2, which is no file'],
+  [{ ...PUBLISHED, package: RELEASE, mode: 'cli' }, {}, 'Expected "folder" and "plant" with "mode"'],
+  [{}, { units: [PROGRAM, { ...PROGRAM, id: 'two', specs: ['add.js'] }] }, 'differs in "folder" or "specs"'],
   [{}, { units: [UNIT, UNIT] }, 'two units with the id "one"'],
 ])('refuses a manifest with %j and %j', async ([unit, top, cause]) => {
   expect((await refusal(() => chooseCorpora('/', [corpus(unit, top)]))).cause).toContain(cause);

@@ -6,7 +6,7 @@ import { Refusal } from './desk.js';
 import { sendJson } from './http.js';
 import { servePage } from './pages.js';
 
-createServer(async (request, response) => {
+const server = createServer(async (request, response) => {
   try {
     const [path = '/'] = (request.url ?? '/').split('?');
     await (path.startsWith('/api/') ? serveApi : servePage)(request, response, path);
@@ -15,4 +15,9 @@ createServer(async (request, response) => {
     console.error(error);
     sendJson(response, 500, { error: 'Something went wrong.' });
   }
-}).listen(Number(process.env.PORT ?? 4173), '127.0.0.1', () => console.log('Desk is listening.'));
+});
+
+server.listen(Number(process.env.PORT ?? 4173), '127.0.0.1', () => {
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  console.log(`Desk is at http://127.0.0.1:${port}`);
+});

@@ -48,15 +48,15 @@ export function notesPage(member, form, problem) {
       <button aria-label="Delete ${escaped(title)}">Delete</button>
     </li>`,
   );
-  const main = `<form method="post" action="/notes" aria-label="New note">
+  const main = `<script src="/notes.js"></script>
+  <form method="post" action="/notes" aria-label="New note">
     <p><label for="title">Title</label> <input id="title" name="title" value="${escaped(form.title)}"></p>
     <p><label for="text">Text</label> <textarea id="text" name="text">\n${escaped(form.text)}</textarea></p>
     <button>Add note</button>
   </form>
   <p><label for="search">Search</label> <input id="search" type="search"></p>
   <p id="count" role="status">Notes shown: ${items.length}</p>
-  <ul id="notes" aria-label="Your notes">${items.join('')}</ul>
-  <script src="/notes.js"></script>`;
+  <ul id="notes" aria-label="Your notes">${items.join('')}</ul>`;
   return layout('Notes', member, problem, main);
 }
 
