@@ -12,11 +12,6 @@ import { need, needChromium, needToolchain, packagesOf } from '../e2e/project.ts
 import { folder } from '../project/folder.ts';
 import { versionsOf } from './versions.ts';
 
-interface Verdict {
-  projectName: string;
-  results: { status: string }[];
-}
-
 const unitsOf = (mode: string): Unit[] => chooseCorpora('/', ['apps'])[0]!.units.filter((unit) => unit.mode === mode);
 
 async function served(cwd: string): Promise<string> {
@@ -27,7 +22,7 @@ async function served(cwd: string): Promise<string> {
 
 async function identitiesOf({ planted }: Unit): Promise<Record<string, string>> {
   const root = planted!.dir;
-  return credentialsOf({ root, cwd: root, packageDir: root, config: await loadConfig(root, root) }).env;
+  return credentialsOf({ config: await loadConfig(root, root) }).env;
 }
 
 function exitOf({ probe }: Unit, env: NodeJS.ProcessEnv): number | null {
@@ -53,28 +48,27 @@ test.for(unitsOf('cli'))('cli: $id', (unit, context) => {
   expect(exits).toEqual([0, 1]);
 });
 
-// In one run of Playwright, since each start of it costs seconds.
+// In one file, and with the failures expected, so that Chromium starts only once.
 test('browser: all', { timeout: 180_000 }, async (context) => {
   needToolchain(context, 'playwright');
   needChromium(context);
   const units = unitsOf('browser');
-  const projects = [];
-  for (const unit of units)
-    for (const [at, { path }] of versionsOf(unit).entries())
-      projects.push({ name: `${unit.id} ${at}`, testMatch: `${unit.id}.mjs`, use: { baseURL: await served(path) } });
+  const parts = ["import { expect, test } from '@playwright/test';"];
+  for (const unit of units) {
+    for (const [at, { path }] of versionsOf(unit).entries()) {
+      const setUp = `test.use({ baseURL: '${await served(path)}' }); test.fail(${at === 1});`;
+      parts.push(`test.describe('${unit.id} ${at}', () => { ${setUp} ${unit.probe.replace(/^import .*/, '')} });`);
+    }
+  }
   const onPath = process.env.PATH!.split(delimiter).map((dir) => join(dir, 'chromium'));
   const executablePath = process.env.TESTBITE_CHROMIUM ?? onPath.find((path) => existsSync(path));
-  const config = { projects, workers: 1, reporter: 'json', use: { launchOptions: { executablePath } } };
   const { path } = folder({
-    'playwright.config.mjs': `export default ${JSON.stringify(config)};`,
-    ...Object.fromEntries(units.map(({ id, probe }) => [`${id}.mjs`, probe])),
+    'playwright.config.mjs': `export default ${JSON.stringify({ use: { launchOptions: { executablePath } } })};`,
+    'probes.spec.mjs': parts.join('\n'),
   });
   symlinkSync(packagesOf('playwright'), join(path, 'node_modules'));
   const env = { ...process.env, ...(await identitiesOf(units[0]!)) };
-  const { stdout } = spawnSync(process.execPath, ['node_modules/@playwright/test/cli.js', 'test'], { cwd: path, env });
-  const { suites } = JSON.parse(String(stdout)) as { suites: { specs: { tests: Verdict[] }[] }[] };
-  const verdicts = suites.flatMap(({ specs }) => specs.flatMap(({ tests }) => tests));
-  expect(verdicts.map(({ projectName, results }) => `${projectName}: ${results[0]!.status}`).toSorted()).toEqual(
-    units.flatMap(({ id }) => [`${id} 0: passed`, `${id} 1: failed`]).toSorted(),
-  );
+  const command = ['node_modules/@playwright/test/cli.js', 'test', '--reporter=json'];
+  const report = String(spawnSync(process.execPath, command, { cwd: path, env }).stdout);
+  expect(JSON.parse(report).stats, report).toMatchObject({ expected: 2 * units.length, unexpected: 0, skipped: 0 });
 });
