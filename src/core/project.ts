@@ -61,6 +61,8 @@ export interface AppConfig {
   specs: string[];
   /** Paths of the app, such as `/login`. */
   pages: string[];
+  /** The browser: a path from the config's folder, or a name on the `PATH`. */
+  chromium?: string;
   bin?: string;
   identities: IdentityConfig[];
 }

@@ -85,6 +85,10 @@ const app = z.strictObject(
       examples: [['docs/api.md']],
     }),
     pages: oneOrMore.optional().meta({ description: 'The pages to test in a browser.', examples: [['/', '/login']] }),
+    chromium: text.optional().meta({
+      description: 'The browser: a path from this file, or a name on the PATH. Detected by default.',
+      examples: ['/usr/bin/chromium'],
+    }),
     bin: text.optional().meta({ description: 'The command-line program to test.', examples: ['node bin/cli.js'] }),
     identities: z
       .record(z.string(), identity, { error: 'an object' })
