@@ -5,7 +5,9 @@ import { type Route, segmentsOf } from './routes.ts';
 
 /** In routes. One request gives about 25 tests. */
 const MOST = 10;
-const FEWEST_ALONE = 3;
+/** Smaller resources share a request, and in a large API more of them do. */
+const FEWEST_ALONE = { usual: 3, inLarge: 6 };
+const LARGE = 50;
 /** It says where the API is, and not which resource. */
 const PREFIX = /^(?:api|rest|v\d[\w.]*)$/i;
 
@@ -31,13 +33,14 @@ function divided<One extends Route>(routes: One[], depth: number, isTop: boolean
     const stem = segments.slice(0, at === -1 ? depth : at + 1);
     once(groups, `/${stem.join('/')}`, () => ({ depth: at + 1, routes: [] })).routes.push(route);
   }
+  const fewest = routes.length > LARGE ? FEWEST_ALONE.inLarge : FEWEST_ALONE.usual;
   const whole: Resource<One>[] = [];
   const small: Resource<One>[][] = [];
   for (const [name, group] of groups) {
     const size = group.routes.length;
     if (size > MOST)
       whole.push(...(group.depth > 0 ? divided(group.routes, group.depth, false) : cut(name, group.routes)));
-    else if (isTop && size >= FEWEST_ALONE) whole.push({ name, routes: group.routes });
+    else if (isTop && size >= fewest) whole.push({ name, routes: group.routes });
     else {
       const roomy = small.find((pack) => pack.flatMap((one) => one.routes).length + size <= MOST);
       (roomy ?? small[small.push([]) - 1]!).push({ name, routes: group.routes });

@@ -8,12 +8,13 @@ import { facadeOf } from './openapi/facade.ts';
 import { findDocument, SERVED_AT } from './openapi/find.ts';
 import { operationsOf } from './openapi/operations.ts';
 import { statementsOf } from './openapi/statements.ts';
-import { type Resource, resourcesOf } from './resources.ts';
+import { resourcesOf } from './resources.ts';
 import { nameOf, type Route, routesIn, segmentsOf } from './routes.ts';
 
 /** A document that the app serves may name the port of this run. */
 const OWN_ADDRESS = /(?:https?:\/\/)?\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+|https?:\/\/\[::1?\]:\d+/g;
 const SPEAKS_OF_HTTP = /\b(?:HTTP|REST|API|curl|endpoints?|routes?|requests?)\b/i;
+const FOR_SET_UP = ['login', 'log in', 'sign in', 'session', 'token', 'Authorization', 'authentication'];
 const MOST_LISTED = 3;
 const MOST_OTHER_ROUTES = 60;
 
@@ -52,12 +53,13 @@ function fromDocument(document: Document, prose: Statement[], notes: string[]): 
     );
   }
   const resources = resourcesOf(routes);
+  const proseAbout = proseChooser(routes, prose, notes);
   const shortened: string[] = [];
   const drafts = resources.map((resource) => {
     const { kept, cut } = statementsOf(document, resource.routes);
     if (cut > 0) shortened.push(resource.name);
     const text = facadeOf(document, resource.routes, routes);
-    return { name: resource.name, file, text, statements: [...proseAbout(resource, routes, prose, notes), ...kept] };
+    return { name: resource.name, file, text, statements: [...proseAbout(resource.routes), ...kept] };
   });
   if (shortened.length > 0)
     notes.push(
@@ -85,6 +87,7 @@ function fromProse(prose: Statement[], notes: string[]): { drafts: Draft[]; rout
     }
     return { routes, drafts: [{ name: '/', file: prose[0]!.file, text: '', statements: about(prose, [], [], notes) }] };
   }
+  const proseAbout = proseChooser(routes, prose, notes);
   const drafts = resourcesOf(routes).map((resource) => {
     const others = routes.filter((route) => !resource.routes.includes(route)).slice(0, MOST_OTHER_ROUTES);
     const lines = [
@@ -92,20 +95,23 @@ function fromProse(prose: Statement[], notes: string[]): { drafts: Draft[]; rout
       ...resource.routes.map(nameOf),
       ...(others.length > 0 ? ['', '# Other routes, for set-up and to read back', ...others.map(nameOf)] : []),
     ];
-    const statements = proseAbout(resource, routes, prose, notes);
+    const statements = proseAbout(resource.routes);
     return { name: resource.name, file: resource.routes[0]!.file, text: lines.join('\n'), statements };
   });
   return { drafts, routes };
 }
 
-/** What is said of logging in, and of the resources above this one, is needed for set-up. */
-function proseAbout({ routes }: Resource<Route>, all: Route[], prose: Statement[], notes: string[]): Statement[] {
-  if (prose.length === 0) return [];
-  const everywhere = wordsOf(all.slice(0, 1)).filter((word) => all.every(({ path }) => path.includes(`/${word}/`)));
-  const names = wordsOf(routes).filter((word) => !everywhere.includes(word));
-  const others = wordsOf(all).filter((word) => !names.includes(word) && !everywhere.includes(word));
-  const needed = ['login', 'log in', 'sign in', 'session', 'token', 'Authorization', 'authentication'];
-  return about(prose, [...names, ...needed], others, notes);
+/** Another resource takes a statement away only by its path, since "a user sees only…" is about this one too. */
+function proseChooser(all: Route[], prose: Statement[], notes: string[]): (own: Route[]) => Statement[] {
+  const said = prose.map(({ context, text }) => `${context} ${text}`).join('\n');
+  const words = wordsOf(all);
+  const everywhere = new Set(words.filter((word) => all.every(({ path }) => path.includes(`/${word}/`))));
+  const mentioned = words.filter((word) => !everywhere.has(word) && said.includes(`/${word}`));
+  return (own) => {
+    const names = wordsOf(own).filter((word) => !everywhere.has(word));
+    const others = mentioned.filter((word) => !names.includes(word)).map((word) => `/${word}`);
+    return prose.length === 0 ? [] : about(prose, [...names, ...FOR_SET_UP], others, notes);
+  };
 }
 
 function wordsOf(routes: Route[]): string[] {

@@ -7,12 +7,13 @@ import type { Mapping } from './parse.ts';
 import { Shapes } from './shapes.ts';
 
 /** In characters. */
-const ROOM = { others: 6_000, types: 16_000, summary: 160 } as const;
+const ROOM = { types: 14_000, others: 5_000, theirTypes: 4_000, summary: 160 } as const;
 const LOGS_IN = /log-?in|sign-?(?:in|up)|session|token|register|\bo?auth(?:enticat\w*)?\b/i;
 
 export function facadeOf(document: Document, own: Operation[], all: Operation[]): string {
   const shapes = new Shapes(document);
   const full = own.map((operation) => inFull(operation, shapes));
+  const types = shapes.definitions(ROOM.types);
   const short: string[] = [];
   const shown = [...own];
   let left: number = ROOM.others;
@@ -33,7 +34,7 @@ export function facadeOf(document: Document, own: Operation[], all: Operation[])
       'Credentials',
       schemes.map(([name, scheme]) => `${name}: ${howToSend(scheme)}`),
     ),
-    section('Types', shapes.definitions(ROOM.types)),
+    section('Types', [...types, ...shapes.definitions(ROOM.theirTypes)]),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -67,7 +68,7 @@ function inShort(operation: Operation, shapes: Shapes): string {
   return remark ? `${line} // ${remark}` : line;
 }
 
-function inputsOf({ security, body }: Operation, parameters: Parameter[], shapes: Shapes): string[] {
+function inputsOf({ security, body, formTypes }: Operation, parameters: Parameter[], shapes: Shapes): string[] {
   return [
     ...(security ? [`credentials: ${security.ways.map((way) => way || 'none').join(' or ')}`] : []),
     ...parameters.map(({ where, name, isRequired, schema, node }) => {
@@ -75,6 +76,7 @@ function inputsOf({ security, body }: Operation, parameters: Parameter[], shapes
       const written = style.some(Boolean) ? `, ${style.filter(Boolean).join(', ')}` : '';
       return `${where} ${name}${isRequired ? '' : '?'}: ${shapes.typeOf(schema)}${written}`;
     }),
+    ...(formTypes.length > 0 ? [`formData is sent as ${formTypes.join(' or ')}`] : []),
     ...(body ? [`body${body.isRequired ? '' : '?'}: ${contentOf(body, shapes)}`] : []),
   ];
 }

@@ -15,6 +15,8 @@ export interface Operation extends Route {
   item: Mapping;
   parameters: Parameter[];
   body?: Content & { isRequired: boolean; node: Mapping };
+  /** The media types of its `formData` parameters. */
+  formTypes: string[];
   responses: (Content & { status: string; node: Mapping; place: Place })[];
   /** The ways to be let in, of which an empty one asks for nothing. Absent where the document does not say. */
   security?: { ways: string[]; place: Place };
@@ -64,6 +66,7 @@ function operationOf(document: Document, method: string, path: string, item: Map
     item,
     parameters: parameters.filter((one) => one !== inBody && one.name !== ''),
     body: content.types.length > 0 ? { ...content, isRequired: request.required === true, node: request } : undefined,
+    formTypes: parameters.some(({ where }) => where === 'formData') ? typesOf('consumes') : [],
     responses: Object.keys(answers)
       .filter((status) => !status.startsWith('x-'))
       .map((status) => {

@@ -33,6 +33,7 @@ export class Shapes {
   /** In the order of their first mention. */
   readonly names = new Map<Mapping, string>();
   readonly #taken = new Set<string>();
+  readonly #defined = new Set<string>();
   readonly #document: Document;
   #parts = 0;
 
@@ -45,14 +46,15 @@ export class Shapes {
     return this.#type(schema, 0);
   }
 
-  /** Of the names that have come up, and of those that they bring up, as far as there is room. */
+  /** Of the names that are new since the last call, and of those that they bring up, as far as there is room. */
   definitions(room: number): string[] {
     const lines: string[] = [];
     let left = room;
     for (const [schema, name] of this.names) {
-      const line = left > 0 ? `${name} = ${this.typeOf(schema)}` : '';
+      if (this.#defined.has(name)) continue;
+      const line = `${name} = ${left > 0 ? this.typeOf(schema) : '(left out for its size)'}`;
+      this.#defined.add(name);
       left -= line.length;
-      if (left <= 0) return [...lines, 'The other types are left out, for their size.'];
       lines.push(line);
     }
     return lines;
@@ -68,8 +70,11 @@ export class Shapes {
     const parts = [...all, own, ...choices].filter((part) => part !== '' && part !== 'any');
     const type = parts.map((part) => (parts.length > 1 && choices.includes(part) ? `(${part})` : part)).join(' & ');
     const isNullable = schema.nullable === true || schema['x-nullable'] === true;
-    const marks = [textOf(schema.format), ...limitsOf(schema)].filter(Boolean);
-    return `${type || 'any'}${marks.length > 0 ? `(${marks.join(', ')})` : ''}${isNullable ? ' | null' : ''}`;
+    const example = schema.pattern === undefined ? undefined : (schema.example ?? listOf(schema.examples)[0]);
+    const marks = [textOf(schema.format), ...limitsOf(schema), example !== undefined && `as in ${literal(example)}`];
+    const narrowing = marks.filter(Boolean).join(', ');
+    const whole = narrowing && /^[^{<]* [|&] /.test(type) ? `(${type})` : type || 'any';
+    return `${whole}${narrowing && `(${narrowing})`}${isNullable ? ' | null' : ''}`;
   }
 
   #own(schema: Mapping, inner: (schema: unknown) => string): string {
