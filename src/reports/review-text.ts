@@ -16,7 +16,7 @@ const UNPROVEN =
   'These passed against the running program, but faced no mutant: nothing shows that they would catch a bug.';
 const VARIABLES: Partial<Record<string, string>> = {
   TESTBITE_URL: 'the address of the app, as for --url',
-  TESTBITE_BIN: 'the command of the program, as for --bin, with absolute paths',
+  TESTBITE_BIN: 'the absolute path of the program, or of the .sh script beside the tests, which starts it',
 };
 const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
 

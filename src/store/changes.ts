@@ -135,7 +135,7 @@ function replace(project: Project, changes: Change[]): Change | undefined {
       if (change.text === change.before) continue;
       const draft = `${path}.${randomUUID()}.tmp`;
       drafts.set(draft, path);
-      writeFileSync(draft, change.text, { flag: 'wx' });
+      writeFileSync(draft, change.text, { flag: 'wx', mode: change.text.startsWith('#!/bin/sh\n') ? 0o777 : 0o666 });
       if (change.before !== undefined) chmodSync(draft, statSync(path).mode);
     }
     for (const [draft, path] of drafts) renameSync(draft, path);

@@ -57,9 +57,9 @@ export function invocationOf(project: Project, bin: string | undefined): Invocat
       words: [...start.words, ...words.slice(1)],
     };
   }
-  const script = INTERPRETER.test(first.text)
-    ? rest.findLast((_, index) => words[index + 1] !== rest[index]!.raw)
-    : first;
+  const isScript = (word: Word, index: number): boolean =>
+    words[index + 1] !== word.raw && !word.text.startsWith('-') && !PRELOAD.test(texts[index]!);
+  const script = INTERPRETER.test(first.text) ? rest.find(isScript) : first;
   const name = module?.replace(/\.(?:cli|main|__main__)$/, '') ?? nameOf(project, declared, (script ?? first).text);
   const path = first.text.includes('/') ? pathOf(project, first) : undefined;
   return { name, line, assignments, words, path, isPython };
@@ -138,7 +138,8 @@ function wordOf(project: Project, words: Word[], index: number): string {
     const found = attempt(() => createRequire(join(project.cwd, 'package.json')).resolve(text));
     if (found?.startsWith('/')) return option + at(project, found);
   }
-  const isScript = INTERPRETER.test(before) && !text.startsWith('-');
+  const isScript =
+    (INTERPRETER.test(before) || /\.(?:[cm]?[jt]sx?|py)$/.test(text)) && before !== '-m' && !text.startsWith('-');
   const isPath = before !== '-m' && /[./]/.test(text) && statsOf(path) !== undefined;
   return isPath || (isScript && (/[./]/.test(text) || existsSync(path))) ? option + at(project, path) : word.raw;
 }

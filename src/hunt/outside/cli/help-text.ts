@@ -72,7 +72,7 @@ export function statementsIn(help: string, call: string): Statement[] {
     return (isRow ? [joined(lines)] : sentencesOf(lines))
       .map(({ text, line }) => ({ text: text.replaceAll(/\s+/g, ' '), line }))
       .filter(({ text }) => /[\p{L}\p{N}]/u.test(text) && !ABOUT_HELP.test(text))
-      .map((said) => ({ ...said, context: [call, heading].filter(Boolean).join(' › '), origin: 'doc', file: call }));
+      .map((said) => ({ ...said, context: heading, origin: 'doc', file: call }));
   });
 }
 

@@ -127,7 +127,10 @@ test('writes a resource with its types, and makes requirements with their lines'
 
 test('a BOM and CRLF change nothing', async () => {
   const json = JSON.stringify(posting({ required: ['a"{'], properties: { b: { minimum: 1 } } }), null, 1);
-  const projects: Record<string, string>[] = [{ 'openapi.yml': NOTES, 'parts/né w.yaml': NOTE }, { 'swagger.json': json }];
+  const projects: Record<string, string>[] = [
+    { 'openapi.yml': NOTES, 'parts/né w.yaml': NOTE },
+    { 'swagger.json': json },
+  ];
   for (const files of projects) {
     const soiled = Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll('\n', '\r\n')}`]);
     expect(await open(Object.fromEntries(soiled))).toEqual(await open(files));
