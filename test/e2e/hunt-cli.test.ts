@@ -89,10 +89,10 @@ test('finds a bug, shows its call, leaves no process, and keeps a test that runs
   expect(processes.some((line) => line.includes('vitest'))).toBe(true);
   expect(processes.filter((line) => line.includes(MARK))).toEqual([]);
 
-  const { items } = JSON.parse((await site.run('review', '--format', 'json')).stdout) as {
-    items: Report['candidates'];
+  const { waiting } = JSON.parse((await site.run('review', '--format', 'json')).stdout) as {
+    waiting: Report['candidates'];
   };
-  await site.run('review', '--accept', items.find(({ name }) => name === 'counts')!.id);
+  await site.run('review', '--accept', waiting.find(({ name }) => name === 'counts')!.id);
   const env = { ...site.env, TESTBITE_BIN: join(site.path, 'app-tests/cli/tally.sh') };
   const kept = spawnSync(process.execPath, ['--test-reporter=tap', 'app-tests/cli/tally.app.mjs'], {
     cwd: site.path,

@@ -14,6 +14,8 @@ const STYLES = {
   'bare argparse': 'usage: todo [-h] {add,list} ...\n\npositional arguments:\n  {add,list}',
   'argparse with a metavar':
     'usage: todo [-h] COMMAND ...\n\npositional arguments:\n  COMMAND\n    add       Add, and\n              print\n    list      List',
+  'argparse with a title':
+    'usage: todo [-h] command ...\n\ncommands:\n  command   What to do\n    add     Add\n    list    List',
   click: 'Usage: todo [OPTIONS] COMMAND [ARGS]...\n\n  Keeps a list.\n\nCommands:\n  add*  Add\n  list',
   typer: ' Usage: todo COMMAND\n\n╭─ Commands ────╮\n│ add    Add    │\n│ list   List   │\n╰───────────────╯',
   cobra:

@@ -51,17 +51,19 @@ export function subcommandsIn(help: string, program: string, path: string[] = []
     if (!COMMANDS.test(heading) && !(/^usage/i.test(heading) && isPrefixed && own !== words)) return [];
     return isSentence || !/^[a-z]/.test(own[0] ?? '') ? [] : [own[0]!.replace(/[|,*].*|:$/, '')];
   });
-  return [...new Set([...names, ...choicesIn(help, entries)])].filter(
-    (name) => NAME.test(name) && !BUILT_IN.test(name),
-  );
+  const group = /^usage:(?:.|\n )*?\s(\S+)\s+\.\.\.$/m.exec(help)?.[1];
+  const all = new Set([...names, ...choicesIn(entries, group)]);
+  return [...all].filter((name) => NAME.test(name) && !BUILT_IN.test(name) && name !== group);
 }
 
-/** argparse ends its usage with `{add,list} ...`, or with a name under which it lists them. */
-function choicesIn(help: string, entries: Entry[]): string[] {
-  const name = /^usage:(?:.|\n )*?\s(\S+)\s+\.\.\.$/m.exec(help)?.[1];
-  const below = entries.find(({ lines }) => lines[0]!.text.trim().split(' ')[0] === name)?.lines.slice(1) ?? [];
-  const rows = below.filter(({ text }) => indentOf(text) === 4).map(({ text }) => text.trim().split(' ')[0]!);
-  return rows.length > 0 ? rows : name?.startsWith('{') ? name.slice(1, -1).split(',') : [];
+/** argparse ends its usage with `{add,list} ...`, or with a name, and lists the subcommands below that. */
+function choicesIn(entries: Entry[], name: string | undefined): string[] {
+  const firsts = entries.map(({ lines }) => lines[0]!.text);
+  const start = firsts.findIndex((text) => text.trim().split(' ')[0] === name);
+  const end = firsts.findIndex((text, at) => at > start && indentOf(text) !== 4);
+  const rows = start === -1 ? [] : firsts.slice(start + 1, end === -1 ? undefined : end);
+  if (rows.length > 0) return rows.map((text) => text.trim().split(' ')[0]!);
+  return name?.startsWith('{') ? name.slice(1, -1).split(',') : [];
 }
 
 /** `call` is the command that prints it, and stands for its file. */
@@ -110,6 +112,8 @@ function continues(lines: Line[], { text }: Line, heading: string): boolean {
   if (lines.at(-1)!.text.endsWith('\\')) return true;
   const [first] = lines;
   const deeper = indentOf(text) - indentOf(first!.text);
+  // So argparse sets in its subcommands.
+  if (deeper === 2 && /^ {2}[^-\s]/.test(first!.text) && /^(?:positional|\w*commands)/.test(heading)) return false;
   // An option with no short form is set in by the width of one.
   if (/^\s*--?\w/.test(text) && deeper <= 4) return false;
   return deeper > 0 || (deeper === 0 && !heading && !/^\s*-|\S {2}/.test(first!.text));
