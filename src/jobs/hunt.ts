@@ -25,10 +25,11 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   const outset = { project, options, model, secrets, stopper };
 
   // An app's fault ends the job, so it must not come after findings in the code.
-  const first = outside.length > 0 && (await (await import('./hunt/outside/index.ts')).huntOutside(outset, outside));
-  const second = inCode.length > 0 && (await (await import('./hunt/code.ts')).huntCode(outset, inCode));
-  const result = first && second ? both(first, second) : first || (second as HuntResult);
-  if (first && second && !options.dryRun) {
+  const parts: HuntResult[] = [];
+  if (outside.length > 0) parts.push(await (await import('./hunt/outside/index.ts')).huntOutside(outset, outside));
+  if (inCode.length > 0) parts.push(await (await import('./hunt/code.ts')).huntCode(outset, inCode));
+  const result = parts.reduce(both);
+  if (parts.length > 1 && !options.dryRun) {
     const isPartial = result.stopped !== undefined || model.account.waiting.length > 0;
     const ids = result.findings.map(({ id }) => id);
     saveLastHunt(project, { scope: secrets.redact(result.scope), ids, isPartial });

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { steady } from '../../src/hunt/outside/steady.ts';
+import { modesOf } from '../../src/jobs/hunt/modes.ts';
+
+test.for([
+  [{}, ['spec', 'property'], []],
+  [{ start: 'npm start' }, [], ['http']],
+  [{ url: 'http://localhost:1', pages: ['/'] }, [], ['browser']],
+  [{ bin: 'tool', openapi: 'api.yaml' }, [], ['http', 'cli']],
+  [{ modes: ['spec', 'cli'], paths: ['src'] }, ['spec'], ['cli']],
+])('the modes of %j', ([options, inCode, outside]) => {
+  expect(modesOf(options)).toEqual({ inCode, outside });
+});
+
+test('an option that no mode would heed is refused', () => {
+  expect(() => modesOf({ modes: ['spec'], url: 'http://localhost:1' })).toThrow(
+    '--url is for the mode http or browser',
+  );
+  expect(() => modesOf({ modes: ['cli'], paths: ['src'] })).toThrow('the path "src" has no meaning');
+});
+
+test('what differs between runs is kept out of a request, and values are not', () => {
+  const said =
+    'id 3f2b8c1e-0a4d-4c6e-9b1a-7d5e2f8a9c0b made 2027-01-02T10:50:41.123Z on localhost:41234, n-1798887041123: 404';
+  expect(steady(said, 'a.mjs')).toBe('id … made … on localhost:…, n-…: 404');
+});
