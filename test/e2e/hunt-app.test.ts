@@ -135,7 +135,7 @@ describe('hunting in an app', () => {
     const port = await freePort();
     const { child, ended } = made.start(...words, '--url', `http://localhost:${port}`);
     const tests = () => processesWith('app-tests/').filter((line) => line.includes(made.tmp.path));
-    await expect.poll(tests, { timeout: 120_000, interval: 100 }).not.toEqual([]);
+    await expect.poll(tests, { timeout: 60_000, interval: 100 }).not.toEqual([]);
     expect(await isListening(port)).toBe(true);
     child.kill('SIGINT');
     expect((await ended).code).toBe(130);
