@@ -1,7 +1,7 @@
 /** Gives a test as much time as it takes to tell a page that is wrong from one that is slow, and no more. */
 
 import type { Subject } from '../../trial/evidence.ts';
-import type { Played } from './run.ts';
+import type { Pace, Played } from './run.ts';
 import { type Verdict, verdictOn } from './verdict.ts';
 
 /** How long one step waits: to see a known failure again, as in a plain Playwright run, and on a page that still moves. */
@@ -14,7 +14,7 @@ export interface Judged extends Verdict {
 }
 
 export interface Court {
-  play(test: Subject, waitMs: number): Promise<Played>;
+  play(test: Subject, pace: Pace): Promise<Played>;
   /** Brings the app to its first state. False if it has died, which the caller is to see. */
   reset(): Promise<boolean>;
 }
@@ -23,6 +23,7 @@ export class Patience {
   readonly #court: Court;
   /** By the text of a test: how it failed when it had all the time it could use. */
   readonly #known = new Map<string, string>();
+  readonly #failed = new Set<string>();
   readonly #slow = new Set<string>();
 
   constructor(court: Court) {
@@ -38,8 +39,9 @@ export class Patience {
     ];
     for (let at = 0; ; at++) {
       const waitMs = waits[at]!;
-      const played = await this.#court.play(test, waitMs);
+      const played = await this.#court.play(test, { waitMs, settles: this.#failed.has(test.text) });
       const judged = { ...verdictOn(played, test), played };
+      if (judged.evidence.kind === 'failed') this.#failed.add(test.text);
       if (waitMs === WAIT_MS.patient) this.#slow.add(test.text);
       if (!judged.hasWaited) return judged;
 

@@ -11,7 +11,7 @@ import { lastWords, withheldFrom, withoutCopyPaths } from '../../runners/output.
 import { thrownIn } from '../../runners/thrown.ts';
 import type { Watched } from '../../runtime/browser/protocol.ts';
 import type { Subject } from '../../trial/evidence.ts';
-import { filesOfRun } from './files.ts';
+import { filesOfRun, type RunTerms } from './files.ts';
 import type { Station } from './station.ts';
 
 /** For a whole test. No wait of one step comes near it, so it is reached only by a test that hangs. */
@@ -46,8 +46,15 @@ interface Suite {
   specs?: { tests: { expectedStatus: string; results: Result[] }[] }[];
 }
 
+export type Pace = Pick<RunTerms, 'waitMs'> & Pick<RunTerms['watching'], 'settles'>;
+
 /** `secrets` are the variables whose values a screenshot must not show. */
-export async function play(station: Station, test: Subject, waitMs: number, secrets: string[]): Promise<Played> {
+export async function play(
+  station: Station,
+  test: Subject,
+  { waitMs, settles }: Pace,
+  secrets: string[],
+): Promise<Played> {
   const { copy } = station;
   await station.start();
   const [report, file, outputDir] = ['report.json', 'watched.json', 'results'].map((name) => join(copy.tmp, name));
@@ -56,7 +63,7 @@ export async function play(station: Station, test: Subject, waitMs: number, secr
     limitMs: LIMIT_MS,
     report: report!,
     outputDir: outputDir!,
-    watching: { file: file!, secrets },
+    watching: { file: file!, secrets, settles },
   };
   const { config, files } = filesOfRun(test.file, terms);
   copy.lay(new Map([...files, [test.file, test.text]]));

@@ -31,6 +31,7 @@ export interface Context {
 
 export interface Page {
   goto(url: string, options: object): Promise<Response | null>;
+  reload(): Promise<Response | null>;
   url(): string;
   title(): Promise<string>;
   evaluate<T>(script: string): Promise<T>;

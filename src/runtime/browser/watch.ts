@@ -10,15 +10,20 @@ import { noteReads, type Read } from './reads.ts';
 const LOOK_MS = 10_000;
 /** Lets what was under way at the failure show. */
 const LINGER_MS = 200;
+const SETTLE_MS = 2000;
+/** Pages that are closed within this time of each other, or of the end, are closed on the way out. */
+const WAY_OUT_MS = 1000;
 
 export interface Watching {
   /** Where a `Watched` goes. */
   file: string;
   /** The variables whose values a screenshot must not show. */
   secrets: string[];
+  /** Lets a page come to rest before and after each load, so that a test cannot fail by outrunning it. */
+  settles: boolean;
 }
 
-export function watch(test: Test, { file, secrets }: Watching): void {
+export function watch(test: Test, { file, secrets, settles }: Watching): void {
   const motion = new Motion();
   const contexts: Context[] = [];
   const seen = new Map<Page, Sight & { changedAt: number }>();
@@ -26,17 +31,21 @@ export function watch(test: Test, { file, secrets }: Watching): void {
   let [read, dismissed]: [Read?, string?] = [];
   let isNoting = false;
   let looking = 0;
+  let [leftAt, lookedAt] = [0, 0];
+  const leave = (): number => (leftAt = Date.now() - lookedAt > WAY_OUT_MS ? Date.now() : leftAt);
 
   /** A test may close a page on its way out, so each is looked at before it goes. */
   async function look(pages: Page[]): Promise<void> {
     const unseen = pages.filter((page) => !seen.has(page));
     if (unseen.length === 0) return;
+    leave();
     looking++;
     await sleep(LINGER_MS);
     for (const page of unseen) seen.set(page, { changedAt: await motion.changedAt(page), url: page.url(), tree: '' });
     for (const request of motion.pending) pending.add(request);
     for (const page of unseen) Object.assign(seen.get(page)!, await sightOf(page, secrets));
     looking--;
+    lookedAt = Date.now();
   }
 
   async function adopt(context: Context): Promise<Context> {
@@ -44,6 +53,7 @@ export function watch(test: Test, { file, secrets }: Watching): void {
     beforeClosing(context, () => look(context.pages()));
     context.on('page', (page) => {
       beforeClosing(page, () => look([page]));
+      if (settles) aroundLoads(page, () => motion.settle(page, LINGER_MS, SETTLE_MS));
       if (!isNoting) noteReads(page, (last) => (read = looking > 0 ? read : last));
       isNoting = true;
     });
@@ -62,7 +72,7 @@ export function watch(test: Test, { file, secrets }: Watching): void {
   });
 
   test.afterEach(async () => {
-    const endedAt = Date.now();
+    const endedAt = leave();
     const pages = contexts.flatMap((context) => context.pages());
     if (test.info().errors.length === 0) {
       for (const page of pages) seen.set(page, { changedAt: 0, url: '', tree: '' });
@@ -90,6 +100,20 @@ function beforeClosing(closable: Page | Context, first: () => Promise<void>): vo
     await first();
     return close(options);
   };
+}
+
+function aroundLoads(page: Page, settle: () => Promise<void>): void {
+  let hasLoaded = false;
+  for (const name of ['goto', 'reload'] as const) {
+    const load = page[name].bind(page) as (...args: unknown[]) => ReturnType<Page['reload']>;
+    page[name] = async (...args: unknown[]) => {
+      if (hasLoaded) await settle();
+      hasLoaded = true;
+      const response = await load(...args);
+      await settle();
+      return response;
+    };
+  }
 }
 
 function answerAsPlaywrightWould(dialog: Dialog): void {

@@ -1,6 +1,6 @@
 /** Blanks what would differ in the next run. Requests are keyed by their hash, so a page has to read the same each time. */
 
-const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?';
+const MONTH = String.raw`(?:(?:Jan|Febr?)(?:uary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?)\.?`;
 const DAY = '(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? )?';
 /** Two looks a second apart cannot tell that these will change. */
 const OF_THE_CLOCK = new RegExp(

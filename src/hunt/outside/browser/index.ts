@@ -44,8 +44,8 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
     const station = new Station({ project, chromium, copy, env, hosts, signal });
     const variables = secrets.map(({ variable }) => variable);
     const patience = new Patience({
-      async play(test, waitMs) {
-        const { error, ...played } = await play(station, test, waitMs, variables);
+      async play(test, pace) {
+        const { error, ...played } = await play(station, test, pace, variables);
         // Before any of it is cut short, which would hide a credential from the mask.
         for (const sight of played.watched?.sights ?? [])
           Object.assign(sight, { url: tidy(sight.url), tree: tidy(sight.tree) });
