@@ -67,7 +67,9 @@ function differingIn(text: string, matcher: string): Compared | undefined {
   const lines = /^- Expected.*\n\+ Received.*\n\n([^]*)/m.exec(text)?.[1]?.split('\n');
   if (!lines) return undefined;
   const side = (other: string): string => {
-    const own = lines.filter((line) => !line.startsWith(other)).map((line) => (/^@@/.test(line) ? '…' : line.slice(1)));
+    const own = lines
+      .filter((line) => !line.startsWith(other))
+      .map((line) => (line.startsWith('@@') ? '…' : line.slice(1)));
     const value = own.join(' ').replaceAll(/\s+/g, ' ').trim();
     if (/^(?:Array|Object) [[{]/.test(value)) return value.replaceAll(/\b(?:Array|Object) (?=[[{])|,(?= [\]}])/g, '');
     return matcher === 'toMatchAriaSnapshot' ? value : JSON.stringify(value);

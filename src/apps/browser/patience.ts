@@ -48,14 +48,14 @@ export class Patience {
       const { pending = [], restMs = 0 } = played.watched ?? {};
       const sign = signOf(judged);
       const isSure = waitMs === WAIT_MS.again ? sign === known : waitMs === WAIT_MS.patient || restMs >= REST_MS;
-      // A page that polls always has a request under way, and one that waits for an answer has nothing else.
-      const isWaiting = pending.length > 0 && (waitMs !== WAIT_MS.patient || restMs >= REST_MS);
+      // A page that polls may always have a request under way, but not an old one.
+      const isWaiting = pending.some(({ ms }) => waitMs !== WAIT_MS.patient || ms >= REST_MS);
       if (isSure && !isWaiting) {
         this.#known.set(test.text, sign);
         return judged;
       }
       if (waitMs === WAIT_MS.patient || !(await this.#court.reset())) {
-        const message = `the page had not come to rest${pending[0] ? `: ${pending[0]} had no answer` : ''}`;
+        const message = `the page had not come to rest${pending[0] ? `: ${pending[0].name} had no answer` : ''}`;
         return { evidence: { kind: 'void', message }, played };
       }
     }

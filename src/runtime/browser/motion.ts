@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context, Page, Request } from './playwright-api.ts';
-import type { Watched } from './protocol.ts';
+import type { Pending, Watched } from './protocol.ts';
 
 const CHANGED_AT = `globalThis[Symbol.for('testbite.changedAt')]`;
 /** It keeps the real clock, which a test may replace. */
@@ -17,7 +17,7 @@ export class Motion {
   readonly missed: Watched['missed'] = [];
   readonly errors: string[] = [];
   readonly #origin = new URL(process.env.TESTBITE_URL!).origin;
-  readonly #pending = new Set<Request>();
+  readonly #pending = new Map<Request, number>();
   readonly #navigatedAt = new Map<Page, number>();
   #movedAt = 0;
 
@@ -27,7 +27,7 @@ export class Motion {
     };
     context.on('request', (request) => {
       if (this.#isOwn(request) && !/^(?:eventsource|media|ping)$/.test(request.resourceType()))
-        this.#pending.add(request);
+        this.#pending.set(request, Date.now());
     });
     context.on('response', (response) => {
       if (response.headers()['content-type']?.startsWith('text/event-stream')) end(response.request());
@@ -44,8 +44,11 @@ export class Motion {
     await context.addInitScript(OBSERVER);
   }
 
-  get pending(): string[] {
-    return [...this.#pending].map((request) => `${request.method()} ${new URL(request.url()).pathname}`);
+  get pending(): Pending[] {
+    return [...this.#pending].map(([request, at]) => ({
+      name: `${request.method()} ${new URL(request.url()).pathname}`,
+      ms: Date.now() - at,
+    }));
   }
 
   /** When a request last ended. */

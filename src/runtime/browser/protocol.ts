@@ -42,8 +42,8 @@ export interface Watched {
   sights: Sight[];
   /** How long no page had changed and no request had moved, when the test ended. Negative if they went on. */
   restMs: number;
-  /** Requests that the app had not answered. */
-  pending: string[];
+  /** Requests that the app had not answered, the oldest first. */
+  pending: Pending[];
   /** The last read of a page that does not wait, such as `count()`. */
   read?: { locator?: string; isEmpty: boolean; isOutdated: boolean };
   /** Requests to other addresses that failed. */
@@ -52,6 +52,12 @@ export interface Watched {
   errors: string[];
   /** The question of a dialog that nothing in the test answered. */
   dismissed?: string;
+}
+
+export interface Pending {
+  /** `GET /notes`. */
+  name: string;
+  ms: number;
 }
 
 export interface Sight {

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Motion } from './motion.ts';
 import type { Context, Dialog, Locator, Page, Test } from './playwright-api.ts';
-import type { Sight, Watched } from './protocol.ts';
+import type { Pending, Sight, Watched } from './protocol.ts';
 import { noteReads, type Read } from './reads.ts';
 
 const LOOK_MS = 10_000;
@@ -27,7 +27,7 @@ export function watch(test: Test, { file, secrets, settles }: Watching): void {
   const motion = new Motion();
   const contexts: Context[] = [];
   const seen = new Map<Page, Sight & { changedAt: number }>();
-  const pending = new Set<string>();
+  const pending: Pending[] = [];
   let [read, dismissed]: [Read?, string?] = [];
   let isNoting = false;
   let looking = 0;
@@ -42,7 +42,7 @@ export function watch(test: Test, { file, secrets, settles }: Watching): void {
     looking++;
     await sleep(LINGER_MS);
     for (const page of unseen) seen.set(page, { changedAt: await motion.changedAt(page), url: page.url(), tree: '' });
-    for (const request of motion.pending) pending.add(request);
+    pending.push(...motion.pending);
     for (const page of unseen) Object.assign(seen.get(page)!, await sightOf(page, secrets));
     looking--;
     lookedAt = Date.now();
@@ -84,7 +84,7 @@ export function watch(test: Test, { file, secrets, settles }: Watching): void {
     const watched: Watched = {
       sights: sights.filter(({ url }) => url !== 'about:blank'),
       restMs: endedAt - movedAt,
-      pending: [...pending],
+      pending: pending.toSorted((a, b) => b.ms - a.ms),
       read: read && { locator: read.locator, isEmpty: read.isEmpty, isOutdated: movedAt > read.at },
       missed: motion.missed,
       errors: motion.errors,

@@ -23,13 +23,18 @@ test('a page at rest gets the usual time once, and is let settle when it is trie
   });
 });
 
-test.each([{ pending: ['GET /notes'] }, { restMs: 300 }])('a slow page is waited for: %j', async (motion) => {
-  const page = (waitMs: number): Played => (waitMs < patient ? failing(WRONG_TEXT, motion) : { hasPassed: true });
-  expect(await judged(2, page)).toMatchObject({ kinds: ['passed', 'passed'], waits: [usual, patient, patient] });
-});
+test.each([{ pending: [{ name: 'GET /notes', ms: 4000 }] }, { restMs: 300 }])(
+  'a slow page is waited for: %j',
+  async (motion) => {
+    const page = (waitMs: number): Played => (waitMs < patient ? failing(WRONG_TEXT, motion) : { hasPassed: true });
+    expect(await judged(2, page)).toMatchObject({ kinds: ['passed', 'passed'], waits: [usual, patient, patient] });
+  },
+);
 
-test('a request that is never answered is no failure', async () => {
-  expect((await judged(1, () => failing(WRONG_TEXT, { pending: ['GET /notes'] }))).kinds).toEqual(['void']);
+test('a request that is never answered is no failure, even under a spinner', async () => {
+  expect(
+    (await judged(1, () => failing(WRONG_TEXT, { restMs: 100, pending: [{ name: 'GET /notes', ms: 4000 }] }))).kinds,
+  ).toEqual(['void']);
 });
 
 test('a page with a clock can still fail', async () => {

@@ -15,9 +15,9 @@ async function kept(password: string, trace: Uint8Array) {
     'testbite.config.json': { app: { identities: { al: { password } } } },
   });
   const project = await openProject(path);
-  const { mask, learn } = credentialsOf(project);
-  const hide = maskingTyped(secretFieldsOf(project.config.app!.identities), mask);
-  const scene = keep(project, 'f1', { hasPassed: false, trace }, { mask: hide, learn });
+  const credentials = credentialsOf(project);
+  const hide = maskingTyped(secretFieldsOf(project.config.app!.identities), (text) => credentials.mask(text));
+  const scene = keep(project, 'f1', { hasPassed: false, trace }, { ...credentials, mask: hide });
   return scene.trace === undefined ? undefined : unzipSync(readFileSync(join(path, scene.trace)));
 }
 
