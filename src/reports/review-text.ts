@@ -16,7 +16,7 @@ const UNPROVEN =
   'These passed against the running program, but faced no mutant: nothing shows that they would catch a bug.';
 const VARIABLES: Partial<Record<string, string>> = {
   TESTBITE_URL: 'the address of the app, as for --url',
-  TESTBITE_BIN: 'the absolute path of the program, or of the .sh script beside the tests, which starts it',
+  TESTBITE_BIN: 'the absolute path of the program',
 };
 const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
 
@@ -145,7 +145,11 @@ export function closingLines({ waiting, receipts, running, notes }: ReviewResult
 
 function runningLines(running: ReviewResult['running']): string[] {
   if (running.length === 0) return [];
-  const meaningOf = (name: string): string => VARIABLES[name] ?? 'as that identity has it in the config';
+  const starter = running.find((one) => one.starter)?.starter;
+  const meaningOf = (name: string): string =>
+    name === 'TESTBITE_BIN' && starter
+      ? `the absolute path of ${visible(starter)}`
+      : (VARIABLES[name] ?? 'as that identity has it in the config');
   const names = [...new Set(running.flatMap(({ variables }) => variables))].toSorted();
   const width = Math.max(...names.map(({ length }) => length));
   const start = running.some(({ mode }) => mode !== 'cli') ? 'start the app, and ' : '';

@@ -87,6 +87,14 @@ test("the user's files keep what they hold, and a kept test that has come to fai
   expect(read(CONFIG)).toBe('mine');
 });
 
+test('a test is marked for the runner that it imports, and joins no file of another', async () => {
+  const text = "import { test } from 'vitest';\n" + testOf('a');
+  const { accept, read } = await waiting([failing('a', { text }), passing('b')]);
+  const { deeds } = await accept('findings', 'all');
+  expect(deeds[1]).toMatchObject({ action: 'kept', reason: 'it is written for playwright, and its file for vitest' });
+  expect(read()).toContain("test.fails('a'");
+});
+
 test('an edit takes the place of a test if it can be read', async () => {
   const { act, accept, read } = await waiting([passing('a')]);
   const edit = async (text: string) => (await act({ kind: 'edit', id: 'aaaaaaaa', text })).deeds[0];

@@ -14,6 +14,8 @@ import { type Deed, kept, type ReviewOptions } from './deeds.ts';
 import { companionsFor } from './standing.ts';
 import { placingFor, withTest } from './test-files.ts';
 
+/** A model may write for another runner than it was asked to. */
+const RUNNER = /^(?:import\b.*|\} *)from *['"]@?(vitest|jest|mocha|playwright|node:test)['"/]/m;
 const RENAME = 'Give it another name with --edit, or drop it.';
 
 /** The items share a file. */
@@ -57,12 +59,14 @@ export async function acceptOutside(project: Project, asked: Item[], options: Re
 /** A test that the file has is not added again. If it has come to fail, it is marked where it stands. */
 async function textWith(current: string | undefined, item: Item, placing: Placing): Promise<string | Unreadable> {
   const { name, unit, hunted, outside } = item;
+  const [theirs, its] = [current ?? '', item.text].map((text) => RUNNER.exec(text)?.[1]);
+  if (theirs && its && theirs !== its) return { fault: `it is written for ${its}, and its file for ${theirs}` };
   const text = withRequirement(item, name, hunted?.requirement);
   const [twin, own] = [await testIn(current, name, placing), await testIn(text, name, placing)];
   const isThere = twin && own && essenceOf(twin) === essenceOf(own) && !twin.notes.includes(MARK_NOTE);
   const whole = isThere ? current! : await withTest(current, { name, text }, placing);
   if (typeof whole !== 'string' || !unit || !hunted) return whole;
-  const runner = /[a-z:]+/.exec(outside!.runner.toLowerCase())?.[0];
+  const runner = its ?? theirs ?? outside!.runner.toLowerCase();
   return markedAs({ ...placing, text: whole }, { name, runner, key: subjectKey(unit, hunted.fingerprint) });
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Project } from '../../core/project.ts';
 import { textOf } from '../../project/source.ts';
 import { fromCwd } from '../file-results.ts';
+import { isGone } from '../stale-waivers.ts';
 import type { Deed } from './deeds.ts';
 
 export interface Running {
@@ -14,6 +15,8 @@ export interface Running {
   command: string;
   /** The names of those that the file and its companions read. */
   variables: string[];
+  /** For `cli`: the script that starts the program, from the project's root. */
+  starter?: string;
 }
 
 /** One for each file. */
@@ -23,7 +26,8 @@ export function runningOf(project: Project, deeds: Deed[]): Running[] {
     ([file, { mode, command, companions }]) => {
       const texts = [file, ...Object.keys(companions)].map((one) => textOf(join(project.root, one)));
       const variables = [...new Set(texts.join('\n').match(/\bTESTBITE_\w*[A-Z\d]\b/g))].toSorted();
-      return { file: fromCwd(project, file), mode, command, variables };
+      const starter = Object.keys(companions).find((one) => one.endsWith('.sh') && !isGone(project, one));
+      return { file: fromCwd(project, file), mode, command, variables, starter };
     },
   );
 }

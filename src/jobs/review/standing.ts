@@ -8,6 +8,7 @@ import { entryAt } from '../../project/files.ts';
 import { upwards } from '../../project/folders.ts';
 import { roleOf } from '../../project/roles.ts';
 import { textOf } from '../../project/source.ts';
+import { hasMask } from '../../secrets/index.ts';
 import { type Change, currentText } from '../../store/changes.ts';
 import { type Item, stampOf } from '../../store/proposals.ts';
 import { fromCwd } from '../file-results.ts';
@@ -29,12 +30,12 @@ export function misplacement(project: Project, { file, outside }: Item): string 
   return isPlace ? undefined : `${name} is not known to be a test file`;
 }
 
-/** Those that are missing. Only the test's folder and those above it, short of the root, may get one. */
+/** Those that are missing, and held no secret. Only the test's folder and those above it, short of the root, may get one. */
 export function companionsFor({ root }: Project, items: Item[]): Change[] {
   const near = items.flatMap(({ file, outside }) =>
     Object.entries(outside?.companions ?? {}).filter(([one]) => file.startsWith(`${posix.dirname(one)}/`)),
   );
-  return [...new Map(near)].flatMap(([file, text]) =>
+  return [...new Map(near.filter(([, text]) => !hasMask(text)))].flatMap(([file, text]) =>
     entryAt(join(root, file)).kind === 'missing' ? { file, text } : [],
   );
 }

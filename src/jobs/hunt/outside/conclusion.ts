@@ -78,7 +78,7 @@ function originOf(
     mode,
     runner: dialect.runner,
     command: secrets.redact(dialect.commandFor(file, text)),
-    companions: dialect.companionsOf(file, text),
+    companions: secrets.redactData(dialect.companionsOf(file, text)),
     flags: secrets.redactData({ start, url, reset, bin, openapi, specs, pages }),
   };
   return { job: jobOf(project, options, secrets), outside };
