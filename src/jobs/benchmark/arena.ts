@@ -127,9 +127,19 @@ export class Arena {
   }
 
   async #inputsOf(unit: Unit): Promise<unknown> {
-    const { file, name, specs, package: release, plant, planted } = unit;
+    const { file, name, parts, specs, package: release, plant, planted } = unit;
     const tools = await this.installs.toolsFor(unit);
-    return [file, name, specs, release, plant, planted && digestOfFolder(planted.dir), tools, this.#options.sandbox];
+    return [
+      file,
+      name,
+      parts,
+      specs,
+      release,
+      plant,
+      planted && digestOfFolder(planted.dir),
+      tools,
+      this.#options.sandbox,
+    ];
   }
 }
 

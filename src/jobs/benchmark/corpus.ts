@@ -73,7 +73,12 @@ function readCorpus(dir: string): Corpus {
 
     const id = `${entry.name} (correct)`;
     const original = once(originals, `${id} ${entry.mode}`, (): Unit => {
-      const nothing = { plant: undefined, planted: { dir: planted!.dir, files: new Map() }, otherBugs: [] };
+      const nothing = {
+        parts: undefined,
+        plant: undefined,
+        planted: { dir: planted!.dir, files: new Map() },
+        otherBugs: [],
+      };
       return { ...unit, ...nothing, id, alias: aliasFor(id), isCorrect: true };
     });
     if (original.folder !== entry.folder || original.specs.join() !== entry.specs.join()) {

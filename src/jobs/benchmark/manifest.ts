@@ -21,6 +21,7 @@ const unit = z
   .strictObject({
     id: word,
     mode: z.enum(OUTSIDE_MODES).optional(),
+    parts: z.array(text).min(1).optional(),
     file: inner,
     name: text,
     specs: z.array(inner).default([]),
@@ -51,7 +52,8 @@ const unit = z
     (one) => (one.package ? !one.folder && !one.plant : one.folder && one.plant),
     'Expected either "package", or both "folder" and "plant"',
   )
-  .refine((one) => !(one.mode && one.package), 'Expected "folder" and "plant" with "mode"');
+  .refine((one) => !(one.mode && one.package), 'Expected "folder" and "plant" with "mode"')
+  .refine((one) => one.mode || !one.parts, 'Expected "mode" with "parts"');
 export type UnitEntry = z.infer<typeof unit>;
 export type Release = NonNullable<UnitEntry['package']>;
 

@@ -50,7 +50,7 @@ export async function withProject<T>(
     else if (!unit.mode) setUpNode(root, FOR_VITEST, [tools!, ...dependencies]);
     const project = { root, cwd: root, packageDir: root, config: await loadConfig(root, root) };
     const aim = unit.mode
-      ? await aimAtProgram(project, unit.mode)
+      ? { ...(await aimAtProgram(project, unit.mode)), units: unit.parts }
       : { paths: [file], units: [unit.name], python: unit.isPython ? tools : undefined };
     return await work({ project, aim });
   } finally {
