@@ -1,8 +1,17 @@
 /** The life of an app under test. */
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Project } from '../core/project.ts';
 import type { Copies, Grant } from '../core/runner.ts';
+import { baseOf, portOf } from './address.ts';
 import type { Credentials } from './credentials.ts';
+import { Life } from './life.ts';
+import { AppLog } from './log.ts';
+import { planOf } from './plan.ts';
+import { Stage } from './stage.ts';
+import { openPassage } from './traffic/grant.ts';
+import { Recorder } from './traffic/recorder.ts';
+import { fetchFrom, knock } from './visits.ts';
 
 /** The flags, which outrank the config's `app`. */
 export interface AppOptions {
@@ -10,6 +19,7 @@ export interface AppOptions {
   url?: string;
   reset?: string;
   allowRemote?: boolean;
+  python?: string;
 }
 
 /** One request that a test has sent. Nothing in it is masked. */
@@ -24,12 +34,14 @@ export interface Traffic {
 }
 
 export interface App {
-  /** As the user gave it. It is never put into a prompt. */
+  /** As the user gave it, or with the port that was picked. It is never put into a prompt. */
   url: string;
   /** What a test needs to reach it: its port, `TESTBITE_URL` and the credentials. */
   grant: Grant;
   /** False where it was running already, and no reset is configured. */
   canReset: boolean;
+  /** Sentences for the reader, which it adds to as it goes. */
+  notes?: ReadonlySet<string>;
   /** Whether testbite has started it. */
   canRestart: boolean;
   /** What has been sent through `grant` since the last call. */
@@ -48,10 +60,64 @@ export interface App {
 }
 
 /** `copies` have been `read`. Resolves once the app answers, and throws exit 3 with the end of its log if it does not. */
-export function openApp(
-  _project: Project,
-  _options: AppOptions,
-  _given: { copies: Copies; credentials: Credentials; signal: AbortSignal },
+export async function openApp(
+  project: Project,
+  options: AppOptions,
+  given: { copies: Copies; credentials: Credentials; signal: AbortSignal },
 ): Promise<App> {
-  throw new Error('not built');
+  const { copies, credentials, signal } = given;
+  const plan = await planOf(project, options);
+  const { url, start, reset, allowRemote } = plan;
+  const env = { ...credentials.env, PORT: String(portOf(url)), TESTBITE_URL: baseOf(url) };
+  const stage = (start ?? reset) && new Stage(project, copies.make(1), env, options.python);
+  await stage?.prepare(signal);
+  const log = new AppLog(project, credentials);
+  const recorder = new Recorder((secret) => credentials.learn(secret));
+  const commands = {
+    start: start && (await stage?.starterOf(start, true)),
+    reset: reset && (await stage?.starterOf(reset, false)),
+  };
+  const life = new Life({ plan, log, recorder, signal, stage, ...commands });
+  const passage = await openPassage(url, recorder, given);
+
+  let closing: Promise<unknown> | undefined;
+  const close = async (): Promise<void> => {
+    signal.removeEventListener('abort', onAbort);
+    await (closing ??= Promise.all([passage.close(), life.stop()]));
+  };
+  const onAbort = (): void => void close();
+  signal.addEventListener('abort', onAbort);
+  try {
+    await life.begin();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  return {
+    url: options.url ?? project.config.app?.url ?? baseOf(url),
+    grant: passage.grant,
+    canReset: stage !== undefined,
+    canRestart: start !== undefined,
+    notes: life.notes,
+    takeTraffic: () => recorder.take(),
+    async get(path) {
+      life.isTouched = true;
+      return fetchFrom(url, path, { allowRemote, signal });
+    },
+    reset: () => life.reset(),
+    death: () => life.death(),
+    async survives(requests, ms) {
+      await life.reset();
+      life.isTouched = true;
+      // The time is spread around the requests, so that it passes even when there are none.
+      for (let sent = 0; sent <= requests; sent++) {
+        if (sent > 0 && !(await knock(url, signal)).isReady) return false;
+        await sleep(ms / (requests + 1), undefined, { signal });
+      }
+      return (await life.death()) === undefined;
+    },
+    log: () => log.endOf(life.running),
+    close,
+  };
 }

@@ -4,6 +4,8 @@ export interface Endpoint {
   /** `localhost`, another address of the loopback, or a name in lower case. */
   host: string;
   port: number;
+  /** Where a bridge leads it instead, such as to a proxy. */
+  via?: Endpoint;
 }
 
 export interface Allowance {

@@ -74,6 +74,8 @@ export interface Copies {
 
 export interface Grant {
   ports?: Endpoint[];
+  /** Closes the ports of `sandbox.allow`, so that these are all that can be reached. */
+  isAlone?: boolean;
   env?: Record<string, string>;
 }
 

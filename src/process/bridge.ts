@@ -52,6 +52,6 @@ export function buildBridge(given: Endpoint[], dir: string): Bridge {
         addressesOf(host).map((address) => ({ from: { host: address, port }, to: socket(index) })),
       ),
     ),
-    outside: relay(ports.map((to, index) => ({ from: socket(index), to }))),
+    outside: relay(ports.map((to, index) => ({ from: socket(index), to: to.via ?? to }))),
   };
 }

@@ -75,7 +75,7 @@ export class Launcher {
     let memoryLimit = Infinity;
     let outOfMemory = false;
     const checkMemory = async (): Promise<void> => {
-      if (!running || (await largestProcessMb(pid!)) <= memoryLimit) return;
+      if (!running || memoryLimit === Infinity || (await largestProcessMb(pid!)) <= memoryLimit) return;
       outOfMemory = true;
       kill();
     };

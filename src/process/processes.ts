@@ -21,10 +21,17 @@ export function isRunning(pid: number): boolean {
 export function killStrays(owner: string): void {
   if (!HAS_PROC) return;
   const mark = `${OWNER_VARIABLE}=${owner}/`;
+  for (const pid of processesWith((variable) => `${variable}/`.startsWith(mark))) kill(Number(pid));
+}
+
+/** `variable` is as `NAME=value`. Where that cannot be told, as on macOS, there may be one. */
+export function hasProcessWith(variable: string): boolean {
+  return !HAS_PROC || !processesWith((one) => one === variable).next().done;
+}
+
+function* processesWith(isMark: (variable: string) => boolean): Generator<string> {
   for (const pid of readdirSync('/proc')) {
-    if (!/^\d+$/.test(pid)) continue;
-    const variables = readProc(`${pid}/environ`).split('\0');
-    if (variables.some((variable) => `${variable}/`.startsWith(mark))) kill(Number(pid));
+    if (/^\d+$/.test(pid) && readProc(`${pid}/environ`).split('\0').some(isMark)) yield pid;
   }
 }
 

@@ -23,6 +23,8 @@ export interface Grants {
   opened: string[];
   writable: string[];
   ports: Endpoint[];
+  /** Whether `sandbox.allow` can open no more servers. */
+  isAlone?: boolean;
   env: Record<string, string>;
 }
 
@@ -37,7 +39,8 @@ export function grantsOf({ files, ports, variables }: Allowance, root: string, m
   return {
     opened,
     writable: opened.filter((path) => [path, realOf(path) ?? path].every((one) => isSafeToWrite(one, root))),
-    ports: [...ports, ...(more.ports ?? [])],
+    ports: [...(more.isAlone ? [] : ports), ...(more.ports ?? [])],
+    isAlone: more.isAlone,
     env: { ...variablesAmong(inherited, [...variables, ...logins]), ...more.env },
   };
 }

@@ -1,0 +1,84 @@
+/** The one door for connections to an app. */
+
+import { randomInt } from 'node:crypto';
+import http from 'node:http';
+import net from 'node:net';
+import tls from 'node:tls';
+import { isLocal, isLocalName, portOf } from './address.ts';
+
+/** What is too much, or malformed, is for the app and the test to judge. */
+export const LENIENT = { insecureHTTPParser: true, maxHeaderSize: 1024 * 1024 };
+const LOOPBACK = [
+  { address: '127.0.0.1', family: 4 },
+  { address: '::1', family: 6 },
+];
+/** Below the ports that the system hands out, one of which it could give away while the app restarts. */
+const OWN_PORTS = [20_000, 32_000] as const;
+const CONNECT_MS = 5000;
+const LINGER_MS = 200;
+
+const toLoopback: net.LookupFunction = (_host, _options, found) => process.nextTick(found, null, LOOPBACK);
+
+function placeOf(url: URL): net.TcpNetConnectOpts & { host: string } {
+  const host = url.hostname.replace(/^\[(.*)\]$/, '$1');
+  return { host, port: portOf(url), autoSelectFamily: true, ...(isLocalName(host) && { lookup: toLoopback }) };
+}
+
+export function connect(url: URL): net.Socket {
+  const place = placeOf(url);
+  if (url.protocol === 'http:') return net.connect(place).setNoDelay();
+  // A server on this machine usually signs its own certificate.
+  const servername = net.isIP(place.host) ? undefined : place.host;
+  return tls.connect({ ...place, servername, rejectUnauthorized: !isLocal(url) });
+}
+
+/** On a connection of its own, so that none is ever found closed. `headers` are names and values in turn. */
+export function send(url: URL, method: string, path: string, headers: string[]): http.ClientRequest {
+  const request = http.request({ ...LENIENT, method, path, headers, createConnection: () => connect(url) });
+  return request.once('response', (response) => {
+    const { socket } = response;
+    if (response.httpVersion === '1.0' && url.protocol === 'http:') resetOnceClosed(socket);
+    else response.once('end', () => socket.destroy());
+  });
+}
+
+/**
+ * Such a server closes first, which keeps its port from it for a minute unless it asks to reuse it. Python's plain
+ * `TCPServer` does not, and could not be restarted. A reset in answer frees the port at once.
+ */
+function resetOnceClosed(socket: net.Socket): void {
+  socket.destroySoon = () => void setTimeout(() => socket.destroy(), LINGER_MS).unref();
+  socket.prependOnceListener('end', () => socket.destroyed || socket.resetAndDestroy());
+}
+
+/** Whether anything takes a connection there. */
+export function isListening(url: URL): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = net.connect({ ...placeOf(url), timeout: CONNECT_MS });
+    const tell = (answer: boolean) => (): void => {
+      socket.destroy();
+      resolve(answer);
+    };
+    // On the loopback, only a server whose queue is full keeps a caller waiting.
+    socket
+      .on('connect', tell(true))
+      .on('error', tell(false))
+      .on('timeout', tell(isLocal(url)));
+  });
+}
+
+/** An address on which nothing listens. It is found by listening, so no other server is called. */
+export async function freeAddress(): Promise<URL> {
+  for (;;) {
+    const port = randomInt(...OWN_PORTS);
+    const taken = await Promise.all(LOOPBACK.map(({ address }) => isTaken(address, port)));
+    if (!taken.includes(true)) return new URL(`http://localhost:${port}`);
+  }
+}
+
+function isTaken(host: string, port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = net.createServer().listen(port, host, () => server.close(() => resolve(false)));
+    server.on('error', ({ code }: NodeJS.ErrnoException) => resolve(code === 'EADDRINUSE'));
+  });
+}
