@@ -51,7 +51,7 @@ export interface Front {
 export interface Premises {
   project: Project;
   /** `specs` and `openapi` are absolute paths, and the flags have been merged with the config. */
-  options: TestChoice & { specs: string[]; openapi?: string; bin?: string; pages?: string[] };
+  options: TestChoice & { specs: string[]; openapi?: string; url?: string; bin?: string; pages?: string[] };
   /** They have been `read`. A front makes its own from `granting`. */
   copies: Copies;
   credentials: Credentials;

@@ -1,7 +1,6 @@
 /** Tells which of its requests a test failed on. It is the last, unless what failed points to another. */
 
 import type { Traffic } from '../../../apps/app.ts';
-import type { Credentials } from '../../../apps/credentials.ts';
 import { literally } from '../../../core/pattern.ts';
 import type { Failure } from '../../../core/run.ts';
 import type { TestFile } from '../../../trial/blame.ts';
@@ -21,12 +20,12 @@ export interface Culprit {
   isOnStatus: boolean;
 }
 
-/** `traffic` is not empty. */
+/** `traffic` is not empty, and `senders` has the identity behind each of its requests. */
 export function culpritOf(
   traffic: Traffic[],
   failure: Failure | undefined,
   test: TestFile,
-  credentials: Credentials,
+  senders: (string | undefined)[],
 ): Culprit {
   const unanswered = traffic.findIndex(({ response }) => !response);
   if (!failure) return { at: unanswered === -1 ? traffic.length - 1 : unanswered, isOnStatus: false };
@@ -38,21 +37,17 @@ export function culpritOf(
   const source = sourceOf(failure, test);
   const methods = [...source.matchAll(METHOD)].map(([, method]) => method!.toUpperCase());
   const paths = [...source.matchAll(/(?<!\/)\/[A-Za-z][\w.-]*/g)].map(([path]) => path);
-  const named = credentials.identities.filter(({ name }) =>
-    new RegExp(`(?<![a-z])${literally(name)}`, 'i').test(source),
-  );
-  const variables = named.flatMap((identity) => Object.values(identity.variables));
+  const isNamed = (name?: string): boolean => !!name && new RegExp(`(?<![a-z])${literally(name)}`, 'i').test(source);
   const lastOfTest = CLEANS_UP.test(test.text) ? traffic.findLastIndex(({ method }) => method !== 'DELETE') : Infinity;
 
-  const scores = traffic.map(({ method, path, headers, response }, at) => {
-    const sent = credentials.mask(headers.join());
+  const scores = traffic.map(({ method, path, response }, at) => {
     const hasStatus = statuses.includes(response?.status ?? 0);
     return (
       WEIGHTS.status * Number(hasStatus) +
       WEIGHTS.value * (statuses.length > 0 ? 0 : shareOf(words, `${response?.headers.join()} ${response?.body}`)) +
       WEIGHTS.method * Number(methods.includes(method)) +
       WEIGHTS.path * shareOf(paths, path) +
-      WEIGHTS.identity * Number(variables.some((variable) => sent.includes(variable))) +
+      WEIGHTS.identity * Number(isNamed(senders[at])) +
       WEIGHTS.cleanUp * Number(at > lastOfTest)
     );
   });

@@ -44,8 +44,7 @@ export function curlOf(request: Traffic, path: string, { variables, mask }: Secr
   const isWhole = length === undefined || Number(length) === Buffer.byteLength(body);
   const isPlain = !UNSEEN.test(body) && body.search(LONG_RUN) === -1;
   const data = isPlain ? wordOf(pieces(body)) : printing(pieces(body));
-  if (!isWhole || data.length > LONGEST_BODY)
-    return `${words.join(' ')} --data-binary @body.bin # The body is too long or not text: the test makes it.`;
+  if (!isWhole || data.length > LONGEST_BODY) return `${words.join(' ')} --data-binary @body-as-in-the-test.bin`;
   return isPlain ? `${words.join(' ')} --data-raw ${data}` : `${data} | ${words.join(' ')} --data-binary @-`;
 }
 

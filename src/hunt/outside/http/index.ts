@@ -12,7 +12,7 @@ export const openFront: OpenFront = async (premises) => {
   const notes: string[] = [];
   const dialect = await dialectOf(project, options);
   const { surfaces, routes } = await apiOf(premises, notes);
-  const reading = new Reading(routes, credentials);
+  let reading: Reading | undefined;
   let copy: Copy | undefined;
   return {
     surfaces,
@@ -22,8 +22,9 @@ export const openFront: OpenFront = async (premises) => {
     async attempt(test, traffic) {
       const { grant } = await premises.app();
       copy ??= copies.granting(grant).make(1);
+      reading ??= new Reading(routes, credentials, grant.env!.TESTBITE_URL!);
       const evidence = await dialect.run(test, copy, {}, signal);
-      return reading.of(test, evidence, traffic(), grant.env!.TESTBITE_URL!);
+      return reading.of(test, evidence, traffic());
     },
     // Its copy closes with the others.
     close: () => Promise.resolve(),

@@ -39,6 +39,17 @@ export function templateOf(target: string, routes: Route[]): string {
   return closest?.path ?? `/${segments.map((one) => (LOOKS_LIKE_ID.test(one) ? '{id}' : one)).join('/')}`;
 }
 
+/** The path in an app's address, with no slash at its end. */
+export function prefixOf(url = ''): string {
+  return /^(?:\w+:\/\/)?[^/?#]*([^?#]*)/.exec(url)![1]!.replace(/\/+$/, '');
+}
+
+/** What follows the prefix, if the path starts with it. */
+export function below(prefix: string, path: string): string | undefined {
+  const rest = path.slice(prefix.length);
+  return path.startsWith(prefix) && /^(?:[/?]|$)/.test(rest) ? rest : undefined;
+}
+
 export function segmentsOf(path: string): string[] {
   return path.split('/').filter(Boolean);
 }

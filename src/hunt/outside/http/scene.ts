@@ -4,19 +4,28 @@ import { STATUS_CODES } from 'node:http';
 import type { Traffic } from '../../../apps/app.ts';
 import type { Credentials } from '../../../apps/credentials.ts';
 import { textOnOneLine } from '../../../core/one-line.ts';
+import { literally } from '../../../core/pattern.ts';
 import type { Scene } from '../../../core/scene.ts';
 import { curlOf, ownHeadersOf } from './curl.ts';
-import { sessionsIn } from './sessions.ts';
+import { below, prefixOf } from './routes.ts';
+import { carries, type Senders } from './senders.ts';
 
 const LONGEST = { body: 2_000, line: 300, brief: 100 } as const;
 const MOST_BEFORE = 12;
-const ROUTINE = /^(?:date|connection|keep-alive|transfer-encoding|content-length)$/i;
+/** Other headers of an answer are shown only if the test names them, since they would push the body out of sight. */
+const TELLING = /^(?:content-type|location|set-cookie|www-authenticate|allow|retry-after)$/i;
 
-/** `url` is the tests' TESTBITE_URL. */
-export function sceneOf(traffic: Traffic[], at: number, credentials: Credentials, url: string): Scene {
+interface Setting {
+  senders: Senders;
+  credentials: Credentials;
+  /** The tests' TESTBITE_URL. */
+  url: string;
+  testText: string;
+}
+
+export function sceneOf(traffic: Traffic[], at: number, { senders, credentials, url, testText }: Setting): Scene {
   const request = traffic[at]!;
   const { method, path, body, response } = request;
-  const sessions = sessionsIn(traffic);
   // Text is cut only once it is masked, since half a secret would not be known.
   const mask = (text: string): string => credentials.mask(text).replaceAll(url, () => '$TESTBITE_URL');
   const message = (first: string, headers: [string, string][], content: string): string => {
@@ -25,17 +34,14 @@ export function sceneOf(traffic: Traffic[], at: number, credentials: Credentials
     return [...head.map((line) => textOnOneLine(cut(mask(line), LONGEST.line))), ...shown].join('\n');
   };
 
-  const sent = JSON.stringify([path, request.headers, body]);
   const variables: [string, string][] = [
-    ...sessions
-      .filter((session) => sent.includes(session) || sent.includes(encodeURIComponent(session)))
-      .map((session, count): [string, string] => [count === 0 ? 'SESSION' : `SESSION_${count + 1}`, session]),
+    ...sessionsOf(request, senders),
     ...Object.entries(credentials.env).filter(([, value]) => !mask(`token=${value}`).endsWith(`=${value}`)),
     ['TESTBITE_URL', url],
   ];
-  const prefix = new URL(url).pathname.replace(/\/$/, '');
-  const rest = path.startsWith(prefix) ? path.slice(prefix.length) : '/..'.repeat(prefix.split('/').length - 1) + path;
-  const before = traffic.slice(0, at).map((one) => briefOf(one, credentials, mask));
+  const prefix = prefixOf(url);
+  const rest = below(prefix, path) ?? '/..'.repeat(prefix.split('/').length - 1) + path;
+  const before = traffic.slice(0, at).map((one, place) => briefOf(one, senders.names[place], mask));
   const over = before.length - MOST_BEFORE;
   if (over > 0) before.splice(MOST_BEFORE / 2, over + 1, `… ${over + 1} more`);
   return {
@@ -44,7 +50,7 @@ export function sceneOf(traffic: Traffic[], at: number, credentials: Credentials
       response &&
       message(
         `${response.status} ${STATUS_CODES[response.status] ?? ''}`.trim(),
-        response.headers.filter(([name]) => !ROUTINE.test(name)),
+        response.headers.filter(([name]) => TELLING.test(name) || isNamedIn(testText, name)),
         response.body,
       ),
     curl: curlOf(request, rest, { variables, mask: (text) => credentials.mask(text) }),
@@ -52,18 +58,21 @@ export function sceneOf(traffic: Traffic[], at: number, credentials: Credentials
   };
 }
 
-/** The identities whose secrets a request carries. */
-export function sendersOf({ path, headers, body }: Traffic, credentials: Credentials): string[] {
-  const shown = credentials.mask([path, ...headers.map((header) => header.join(': ')), body].join('\n'));
-  const variables = new Set(shown.match(/(?<=\$\{?)TESTBITE_\w+/g));
-  return credentials.identities
-    .filter((identity) => Object.values(identity.variables).some((variable) => variables.has(variable)))
-    .map(({ name }) => name);
+/** Each as the variable that stands for it in the curl line, such as `ALICE_SESSION`. */
+function sessionsOf(request: Traffic, { sessions }: Senders): [string, string][] {
+  const own = [...sessions].filter(([session]) => carries(request, session));
+  return own.map(([session, owner], at) => {
+    const stem = /^[a-z]\w*$/i.test(owner ?? '') ? `${owner!.toUpperCase()}_SESSION` : 'SESSION';
+    return [at === 0 ? stem : `${stem}_${at + 1}`, session];
+  });
 }
 
-function briefOf(request: Traffic, credentials: Credentials, mask: (text: string) => string): string {
+function isNamedIn(text: string, header: string): boolean {
+  return new RegExp(`['"\`]${literally(header)}['"\`]`, 'i').test(text);
+}
+
+function briefOf(request: Traffic, sender: string | undefined, mask: (text: string) => string): string {
   const { method, path, body, response } = request;
-  const [sender] = sendersOf(request, credentials);
   const parts = [method, cut(mask(path), LONGEST.brief), cut(mask(body), LONGEST.brief), sender && `as ${sender}`];
   return textOnOneLine(`${parts.filter(Boolean).join(' ')} → ${response?.status ?? 'no answer'}`);
 }

@@ -9,7 +9,7 @@ import { findDocument, SERVED_AT } from './openapi/find.ts';
 import { operationsOf } from './openapi/operations.ts';
 import { statementsOf } from './openapi/statements.ts';
 import { resourcesOf } from './resources.ts';
-import { nameOf, type Route, routesIn, segmentsOf } from './routes.ts';
+import { below, nameOf, prefixOf, type Route, routesIn, segmentsOf } from './routes.ts';
 
 /** A document that the app serves may name the port of this run. */
 const OWN_ADDRESS = /(?:https?:\/\/)?\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+|https?:\/\/\[::1?\]:\d+/g;
@@ -25,25 +25,28 @@ export interface Api {
 
 type Given = Pick<Premises, 'project' | 'options' | 'credentials' | 'app'>;
 type Draft = Omit<Surface, 'requirements'> & { statements: Statement[] };
+type Drafted = { drafts: Draft[]; routes: Route[] };
 
 export async function apiOf(given: Given, notes: string[]): Promise<Api> {
   const { project, options, credentials } = given;
   const prose = proseOf(project, options.specs, notes);
   const document = await findDocument(given, notes);
-  const { drafts, routes } = document ? fromDocument(document, prose, notes) : fromProse(prose, notes);
+  const prefix = prefixOf(options.url);
+  const { drafts, routes } = document ? fromDocument(document, prose, prefix, notes) : fromProse(prose, prefix, notes);
+  const opening = prefix && `TESTBITE_URL ends in ${prefix}, so leave that out where a path starts with it.\n\n`;
   const clean = (text: string): string => credentials.mask(text).replaceAll(OWN_ADDRESS, () => '$TESTBITE_URL');
   const remarks: string[] = [];
   const surfaces = drafts.map(({ name, file, text, statements }) => {
     const cleaned = statements.map((one) => ({ ...one, text: clean(one.text), context: clean(one.context ?? '') }));
-    return { name, file, text: clean(text), requirements: numberedAll(cleaned, remarks) };
+    return { name, file, text: opening + clean(text), requirements: numberedAll(cleaned, remarks) };
   });
   notes.push(...new Set(remarks));
   return { surfaces, routes };
 }
 
-function fromDocument(document: Document, prose: Statement[], notes: string[]): { drafts: Draft[]; routes: Route[] } {
+function fromDocument(document: Document, prose: Statement[], prefix: string, notes: string[]): Drafted {
   const { file, unfollowed } = document;
-  const routes = operationsOf(document);
+  const routes = operationsOf(document, prefix);
   if (routes.length === 0) {
     const [missed] = unfollowed;
     const why = missed ? ` The reference ${missed[0]} was not followed: ${missed[1]}.` : '';
@@ -63,7 +66,7 @@ function fromDocument(document: Document, prose: Statement[], notes: string[]): 
   });
   if (shortened.length > 0)
     notes.push(
-      `${file} says more than one request can hold of ${some(shortened)}. What it says of answers is cut first.`,
+      `${file} says more than one request can hold of ${some(shortened)}. Repeats are cut first, and then the fields of answers.`,
     );
   if (unfollowed.size > 0) {
     const missed = [...unfollowed].map(([ref, reason]) => `${ref} (${reason})`);
@@ -72,9 +75,13 @@ function fromDocument(document: Document, prose: Statement[], notes: string[]): 
   return { drafts, routes };
 }
 
-function fromProse(prose: Statement[], notes: string[]): { drafts: Draft[]; routes: Route[] } {
+function fromProse(prose: Statement[], prefix: string, notes: string[]): Drafted {
   const mentions = prose.flatMap(({ context, text, file }) =>
-    routesIn(`${context ?? ''}\n${text}`).map((route) => ({ ...route, file })),
+    routesIn(`${context ?? ''}\n${text}`).map(({ method, path }) => ({
+      method,
+      path: below(prefix, path) || path,
+      file,
+    })),
   );
   const routes = mentions.filter((one, at) => mentions.findIndex((other) => keyOf(other) === keyOf(one)) === at);
   if (routes.length === 0) {

@@ -78,6 +78,7 @@ function optionsOf({ project, options }: Outset): Premises['options'] {
     ...chooseTests(project, options),
     specs: named.filter((file) => file !== openapi),
     openapi,
+    url: options.url ?? app?.url,
     bin: options.bin ?? app?.bin,
     pages: options.pages ?? (app?.pages.length ? app.pages : undefined),
   };

@@ -108,7 +108,10 @@ interface Reading {
 function readingOf({ crash, evidence }: Observed, test: Proposal): Reading {
   if (crash || evidence.kind !== 'failed') return { symptom: CRASH };
   const symptom = symptomOf(evidence.failure, test);
-  return { symptom, values: valuesOf(evidence.failure, symptom) };
+  const values = valuesOf(evidence.failure, symptom);
+  // Of `assert.ok(condition, message)`, the message and the line say more.
+  const isBare = values?.expected === 'true' && values.actual === 'false';
+  return { symptom, values: isBare ? undefined : values };
 }
 
 function exhibitOf({ finding: { test, requirement, failure }, runs, steadyValues }: Accused): Exhibit {

@@ -55,7 +55,7 @@ function read(lines: string[], said: string | Compared, traffic: string[]) {
     compared: typeof said === 'string' ? undefined : said,
   };
   const evidence: Evidence = { kind: 'failed', message, isCrash: false, failure: { kind: 'throw', message, thrown } };
-  return new Reading(ROUTES, credentials()).of(subject, evidence, traffic.map(sent), URL);
+  return new Reading(ROUTES, credentials(), URL).of(subject, evidence, traffic.map(sent));
 }
 
 test.for<[string, string[], string | Compared, string[], string]>([
@@ -114,11 +114,21 @@ test('tells two users apart, and shows what came before', async () => {
   });
 });
 
+test('shows the headers of an answer that tell something, or that the test names', async () => {
+  const headers = ['Vary', 'Location', 'ETag'].map((name): [string, string] => [name, 'x']);
+  const traffic = [{ ...sent('GET /a'), response: { status: 302, headers, body: '' } }];
+  const subject = { name: 'case', file: 'a.mjs', text: "answer.headers.get('etag')" };
+  const scene = await new Reading([], credentials(), URL).of(subject, { kind: 'passed' }, traffic).scene('id');
+  expect(scene.response).toBe('302 Found\nLocation: x\nETag: x');
+});
+
 test.for<[string, number, number, string[], string]>([
   ['a rate limit', 429, 201, ['POST /notes 429'], 'void'],
   ['what follows from a gateway', 404, 200, ['POST /notes 502', 'GET /notes/1 404'], 'void'],
   ['a rate limit that was asked about', 200, 429, ['GET /a 429', 'GET /a 200'], 'failed'],
   ['a 503 after the fault', 200, 403, ['GET /a 200', 'DELETE /a 503'], 'failed'],
+  ['an app that knows no path', 404, 201, ['POST /notes 404'], 'void'],
+  ['one unknown path', 404, 200, ['POST /notes 201', 'GET /notes/1 404'], 'failed'],
   ['a 500', 500, 400, ['POST /notes 500'], 'failed'],
   ['credentials that never work', 401, 201, ['POST /notes 401 ann'], 'void'],
   ['credentials that work elsewhere', 401, 201, ['GET /a 200 ann', 'POST /notes 401 ann'], 'failed'],
@@ -186,7 +196,7 @@ test('the curl line sends the same request, whatever it holds, and shows no secr
   const lines: string[] = [];
   const subject = { name: 'case', file: 'a.mjs', text: '' };
   for (const request of requests) {
-    const attempt = new Reading([], credentials()).of(subject, { kind: 'passed' }, [login as Traffic, request], url);
+    const attempt = new Reading([], credentials(), url).of(subject, { kind: 'passed' }, [login as Traffic, request]);
     const scene = await attempt.scene('id');
     expect(JSON.stringify(scene)).not.toMatch(/ann-token|\(w\)|%28w|Sess10n|127\.0|YW5u/);
     expect(scene.curl).toMatch(/^[^\p{C}]{1,400}$/u);

@@ -14,11 +14,15 @@ import { Folder, folder, refusal } from '../../../project/folder.ts';
 
 interface Given {
   openapi?: string;
+  url?: string;
   specs?: string[];
   served?: Record<string, string>;
 }
 
-async function open(files: Record<string, string | object> | Folder, { openapi, specs = [], served = {} }: Given = {}) {
+async function open(
+  files: Record<string, string | object> | Folder,
+  { openapi, url, specs = [], served = {} }: Given = {},
+) {
   const root = (files instanceof Folder ? files : folder(files)).path;
   const identities = [{ name: 'ann', fields: [{ name: 'token', variable: 'TESTBITE_ANN_TOKEN', from: 'ann-4711-k' }] }];
   const project = { root, cwd: root, packageDir: root, config: { app: { identities } } } as Project;
@@ -28,7 +32,7 @@ async function open(files: Record<string, string | object> | Folder, { openapi, 
     return { status: path in served ? 200 : 404, body: served[path] ?? '' };
   };
   const notes: string[] = [];
-  const options = { specs: specs.map((spec) => join(root, spec)), openapi };
+  const options = { specs: specs.map((spec) => join(root, spec)), openapi, url };
   const app = async () => ({ get }) as App;
   const { surfaces } = await apiOf({ project, options, credentials: credentialsOf(project), app }, notes);
   return { surfaces, notes, asked };
@@ -184,6 +188,28 @@ test.for<[object, string]>([
   [{ type: 'string', pattern: '^A\\d$', example: 'A1' }, 'string(pattern /^A\\d$/, as in "A1")'],
 ])('writes %j', async ([schema, written]) => {
   expect((await open({ 'openapi.json': posting(schema) })).surfaces[0]!.text).toBe(`POST /a\n  body?: ${written}`);
+});
+
+test.for([
+  ['http://localhost:3000/', '/api/v1', '/api/v1/a'],
+  ['http://localhost:3000/api/', '/api/v1', '/v1/a'],
+  ['localhost:3000/api/v1', 'https://example.com/api/v1/', '/a'],
+  ['http://localhost:3000/staging', '/api/v1', '/a'],
+  ['http://localhost:3000/ap', '/api', '/a'],
+])('with the app at %s and the server %s, a test asks for %s', async ([url, server, path]) => {
+  const { surfaces } = await open({ 'openapi.json': { ...posting({}), servers: [{ url: server }] } }, { url });
+  expect(surfaces[0]!.text.split('\n')).toContain(`POST ${path}`);
+});
+
+test('of a generated document, writes a repeated type once, and drops what only its generator says', async () => {
+  const id = { type: 'integer', format: 'int64', minimum: 0, maximum: 2 ** 63 };
+  const schema = { properties: { id, message: { type: 'string' }, details: { type: 'string' } } };
+  const get = { security: [], responses: { 401: { schema }, 403: { schema } } };
+  const { surfaces } = await open({ 'swagger.json': { swagger: '2.0', paths: { '/a': { get } } } });
+  expect(surfaces[0]!.text).toBe(
+    'GET /a\n  → 401 Shape1\n  → 403 Shape1\n\n# Types\nShape1 = { id?: integer(int64, minimum 0), message?: string, details?: string }',
+  );
+  expect(listed(surfaces[0]!).join()).not.toContain('credentials');
 });
 
 test('what one choice demands is no requirement', async () => {

@@ -7,7 +7,7 @@ import type { Mapping } from './parse.ts';
 import { Shapes } from './shapes.ts';
 
 /** In characters. */
-const ROOM = { types: 14_000, others: 5_000, theirTypes: 4_000, summary: 160 } as const;
+const ROOM = { types: 14_000, others: 4_000, theirTypes: 5_000, summary: 160 } as const;
 const LOGS_IN = /log-?in|sign-?(?:in|up)|session|token|register|\bo?auth(?:enticat\w*)?\b/i;
 
 export function facadeOf(document: Document, own: Operation[], all: Operation[]): string {
@@ -84,7 +84,7 @@ function inputsOf({ security, body, formTypes }: Operation, parameters: Paramete
 /** JSON goes without saying. */
 function contentOf({ types, schema }: Content, shapes: Shapes): string {
   if (types.length === 0) return '';
-  const type = shapes.typeOf(schema);
+  const type = shapes.briefly(schema);
   return types.join() === 'application/json' ? type : `${type} as ${types.join(' or ')}`;
 }
 

@@ -1,13 +1,13 @@
 /** Reads the operations of a document into one form, whether it is OpenAPI 3 or Swagger 2. */
 
 import { attempt } from '../../../../core/look.ts';
-import type { Route } from '../routes.ts';
+import { below, type Route } from '../routes.ts';
 import { type Document, listOf, mappingOf, type Place, textOf } from './document.ts';
 import type { Mapping } from './parse.ts';
 
 const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 
-/** Its `path` starts with the base path. */
+/** Its `path` is what follows TESTBITE_URL, and so starts with `base`: what that lacks of the base path. */
 export interface Operation extends Route {
   base: string;
   node: Mapping;
@@ -37,11 +37,16 @@ export interface Content {
   schema: unknown;
 }
 
-export function operationsOf(document: Document): Operation[] {
+/** `prefix` is the path in the app's address. Where that and the base path disagree, it stands for the base path. */
+export function operationsOf(document: Document, prefix: string): Operation[] {
   return Object.entries(document.resolve(document.top.paths)).flatMap(([path, value]) => {
     const item = path.startsWith('/') ? document.resolve(value) : {};
     const methods = Object.keys(item).filter((key) => METHODS.has(key));
-    return methods.map((method) => operationOf(document, method, path, item));
+    return methods.map((method) => {
+      const operation = operationOf(document, method, path, item);
+      const base = below(prefix, operation.base) ?? '';
+      return { ...operation, base, path: (below(prefix, operation.path) ?? path) || '/' };
+    });
   });
 }
 
@@ -57,7 +62,10 @@ function operationOf(document: Document, method: string, path: string, item: Map
   const request = inBody?.node ?? document.resolve(node.requestBody);
   const content = contentOf(request, typesOf('consumes'));
   const answers = document.resolve(node.responses);
-  const guarded = [node, top].find(({ security }) => Array.isArray(security));
+  const stated = [node, top].find(({ security }) => Array.isArray(security));
+  // Generators write an empty list where they know of no scheme, even beside a 401.
+  const isBlank = listOf(stated?.security).length === 0 && schemesOf(document).size === 0;
+  const guarded = isBlank ? undefined : stated;
   return {
     method: method.toUpperCase(),
     path: base + path,

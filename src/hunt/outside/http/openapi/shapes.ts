@@ -1,5 +1,6 @@
 /** Writes schemas as compact types. One that has a name is written once, which also ends every cycle. */
 
+import { once } from '../../../../core/once.ts';
 import { type Document, listOf, mappingOf, textOf } from './document.ts';
 import { isMapping, type Mapping } from './parse.ts';
 
@@ -8,6 +9,7 @@ const MOST_CHOICES = 30;
 /** Of one type. Anchors in YAML can make a small text stand for a vast tree. */
 const MOST_PARTS = 300;
 const LONGEST_VALUE = 200;
+const LONGEST_IN_PLACE = 60;
 
 /** The keywords that narrow a value. */
 export const LIMITS = [
@@ -34,6 +36,8 @@ export class Shapes {
   readonly names = new Map<Mapping, string>();
   readonly #taken = new Set<string>();
   readonly #defined = new Set<string>();
+  /** The names given to types that have none, by their text. */
+  readonly #unnamed = new Map<string, string>();
   readonly #document: Document;
   #parts = 0;
 
@@ -46,17 +50,25 @@ export class Shapes {
     return this.#type(schema, 0);
   }
 
+  /** Names a long one, since a generated document may repeat it for every operation. */
+  briefly(schema: unknown): string {
+    const type = this.typeOf(schema);
+    if (type.length <= LONGEST_IN_PLACE) return type;
+    return once(this.#unnamed, type, () => this.#claim('Shape', 1));
+  }
+
   /** Of the names that are new since the last call, and of those that they bring up, as far as there is room. */
   definitions(room: number): string[] {
     const lines: string[] = [];
     let left = room;
-    for (const [schema, name] of this.names) {
-      if (this.#defined.has(name)) continue;
-      const line = `${name} = ${left > 0 ? this.typeOf(schema) : '(left out for its size)'}`;
+    const define = (name: string, write: () => string): void => {
+      if (this.#defined.has(name)) return;
       this.#defined.add(name);
-      left -= line.length;
-      lines.push(line);
-    }
+      lines.push(`${name} = ${left > 0 ? write() : '(left out for its size)'}`);
+      left -= lines.at(-1)!.length;
+    };
+    for (const [type, name] of this.#unnamed) define(name, () => type);
+    for (const [schema, name] of this.names) define(name, () => this.typeOf(schema));
     return lines;
   }
 
@@ -98,12 +110,16 @@ export class Shapes {
     if (!this.names.has(schema)) {
       const last = textOf(reference.$ref).split(/[/#]/).findLast(Boolean) ?? 'Root';
       const stem = last.replace(/\.(?:json|ya?ml)$/i, '').replaceAll(/[^\p{L}\p{N}_.-]+/gu, '_');
-      let name = stem;
-      for (let count = 2; this.#taken.has(name); count++) name = `${stem}${count}`;
-      this.#taken.add(name);
-      this.names.set(schema, name);
+      this.names.set(schema, this.#claim(stem));
     }
     return this.names.get(schema)!;
+  }
+
+  #claim(stem: string, count?: number): string {
+    let name = `${stem}${count ?? ''}`;
+    for (let next = 2; this.#taken.has(name); next++) name = `${stem}${next}`;
+    this.#taken.add(name);
+    return name;
   }
 }
 
@@ -126,7 +142,8 @@ export function limitsOf(schema: Mapping): string[] {
     if (key === 'default') return value === undefined ? [] : [`default ${literal(value)}`];
     if (value === true) return [key];
     if (typeof value === 'string') return [key === 'pattern' ? `pattern /${value}/` : `${key} ${value}`];
-    return typeof value === 'number' ? [`${key} ${value}`] : [];
+    // The bounds of a 64-bit integer have been rounded in parsing.
+    return typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? [`${key} ${value}`] : [];
   });
 }
 

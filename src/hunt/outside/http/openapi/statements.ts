@@ -32,8 +32,12 @@ export function statementsOf(document: Document, own: Operation[]): { kept: Stat
       one.responses.flatMap(({ status, schema }) => reader.ofSchema(schema, `the ${status} answer of ${nameOf(one)}`)),
     ),
   ];
-  const kept = within(all, MOST.characters).slice(0, MOST.statements);
-  return { kept, cut: all.length - kept.length };
+  // What is said alike of one operation after another gives way to what is said once.
+  const claims = all.map(({ text, context }) => text.replace(context!, ''));
+  const isRepeat = (at: number): boolean => claims.indexOf(claims[at]!) < at && !claims[at]!.includes(' needs ');
+  const ranked = [...all.filter((_, at) => !isRepeat(at)), ...all.filter((_, at) => isRepeat(at))];
+  const kept = new Set(within(ranked, MOST.characters).slice(0, MOST.statements));
+  return { kept: all.filter((one) => kept.has(one)), cut: all.length - kept.size };
 }
 
 function within(statements: Statement[], room: number): Statement[] {
@@ -80,7 +84,8 @@ class Reader {
     if (textOf(node.summary)) add(`${name}: ${textOf(node.summary)}`, this.#document.placeOf(node, 'summary'));
     made.push(...this.prose(node, name));
     if (security?.ways.every(Boolean)) add(`${name} needs credentials: ${security.ways.join(' or ')}.`, security.place);
-    else if (security) add(`${name} needs no credentials.`, security.place);
+    else if (security && !responses.some(({ status }) => /^40[13]$/.test(status)))
+      add(`${name} needs no credentials.`, security.place);
     for (const { name: field, where, isRequired, schema, node: parameter } of parameters) {
       const isNeeded = isRequired && where !== 'path';
       const said = textOf(parameter.description) || textOf(mappingOf(schema).description);
