@@ -4,10 +4,20 @@ import type { Project } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import type { Copy } from '../../core/runner.ts';
 import type { Evidence, Subject } from '../../trial/evidence.ts';
-import { nodeTest } from './javascript.ts';
-import { placeFor } from './place.ts';
+import { filesBelow } from '../../project/files.ts';
+import { blinded } from '../../trial/blindfold.ts';
+import { flawOf } from '../../trial/conduct.ts';
+import { harnessFor, harnessOf } from './choice.ts';
+import { isAppTest, placeFor } from './place.ts';
 import { runAlone } from './run.ts';
-import { verdictOn } from './verdict.ts';
+import { steady } from './steady.ts';
+import { USES_SOURCE, verdictOn } from './verdict.ts';
+
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|rb|php|java|kt|scala|cs|fs|swift|exs?|erl|hs|clj|dart|lua|pl|sh|c|cc|cpp|h|zig)$/;
+/** Each costs a look at the disk in every run. */
+const MOST_HIDDEN = 3000;
+const IMPORTS_BY_PATH = /^(?:import\b.*|\} *)from *['"]\.{0,2}\/|^import *['"]\.{0,2}\/|\bawait import\(['"]\.{0,2}\//m;
 
 export interface Dialect {
   /** As a prompt names it. */
@@ -26,13 +36,32 @@ export interface Dialect {
 }
 
 /** For `http` and `cli`: the project's own runner, or else node:test. */
-export function dialectOf(project: Project, _choice: TestChoice): Promise<Dialect> {
-  return Promise.resolve({
-    runner: nodeTest.name,
-    sample: nodeTest.sample,
-    fileFor: (mode, slug) => placeFor(project, mode, slug, '.mjs'),
-    companionsOf: (file) => nodeTest.companionsOf(file),
-    commandFor: (file) => nodeTest.lineFor(file),
-    run: async (test, copy, env, signal) => verdictOn(await runAlone(nodeTest, test, copy, env, signal), test),
-  });
+export async function dialectOf(project: Project, choice: TestChoice): Promise<Dialect> {
+  const usual = await harnessOf(project, choice);
+  let sources: Promise<string[]> | undefined;
+  return {
+    runner: usual.name,
+    interpreter: usual.interpreter,
+    sample: usual.sample,
+    fileFor: (mode, slug) => placeFor(project, mode, slug, usual.interpreter === undefined ? '.mjs' : '.py'),
+    companionsOf: (file, text) => harnessFor(text, usual, project).companionsOf(file),
+    commandFor: (file, text) => harnessFor(text, usual, project).lineFor(file),
+    async run(test, copy, env, signal) {
+      if (usual.interpreter === undefined && IMPORTS_BY_PATH.test(test.text)) return USES_SOURCE;
+      const text = blinded(test, await (sources ??= sourcesOf(project)));
+      const run = await runAlone(harnessFor(test.text, usual, project), { ...test, text }, copy, env, signal);
+      const evidence = verdictOn(run, test);
+      if (evidence.kind !== 'passed') return { ...evidence, message: steady(evidence.message) };
+      const flaw = await flawOf(test, project.root);
+      return flaw === undefined ? evidence : { kind: 'faulty', message: flaw };
+    },
+  };
+}
+
+/** In any language. Those below the folder where the command ran come first. */
+async function sourcesOf(project: Project): Promise<string[]> {
+  const lists = await Promise.all(
+    [...new Set([project.cwd, project.root])].map((folder) => filesBelow(project, folder)),
+  );
+  return [...new Set(lists.flat())].filter((file) => CODE.test(file) && !isAppTest(file)).slice(0, MOST_HIDDEN);
 }

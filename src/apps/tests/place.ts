@@ -29,3 +29,7 @@ export function placeFor({ root, cwd }: Project, mode: string, slug: string, end
 export function besideAll(file: string, name: string): string {
   return posix.join(file, '../..', name);
 }
+
+export function isAppTest(file: string): boolean {
+  return file.split('/').includes(FOLDER);
+}

@@ -7,12 +7,21 @@ import { textOf } from '../../project/source.ts';
 import { withheldFrom } from '../../runners/output.ts';
 import { runStep } from '../../runners/reference/step.ts';
 import { thrownIn } from '../../runners/thrown.ts';
-import { type Mishap, type Outcome, OUTCOMES } from '../../runtime/apps/outcomes.ts';
+import { type Mishap, type Outcome, OUTCOMES, type Phase } from '../../runtime/apps/outcomes.ts';
 import type { Subject } from '../../trial/evidence.ts';
 import { type Harness, LIMIT_MS } from './harness.ts';
+import { withoutPlaces } from './steady.ts';
 
 const LIMITS = { ...UNLIMITED, ms: LIMIT_MS, memoryMb: 2048 };
+const LONGEST_TEXT = 1500;
+const PHASES: Record<Phase, Pick<Failure, 'kind' | 'message'>> = {
+  test: { kind: 'throw', message: 'it fails' },
+  hook: { kind: 'hook', message: 'its set-up or clean-up fails' },
+  load: { kind: 'load', message: 'it fails outside the test' },
+  stray: { kind: 'load', message: 'something that it does not await fails' },
+};
 
+/** The `message` of a failure outside the test's body says where it came about. */
 export async function runAlone(
   harness: Harness,
   test: Subject,
@@ -23,35 +32,50 @@ export async function runAlone(
   const { file, text } = test;
   copy.lay(new Map([...Object.entries(harness.companionsOf(file)), [file, text]]));
   const log = join(copy.tmp, 'outcomes.jsonl');
-  const command = harness.commandFor(file, copy);
+  const command = harness.commandFor(file);
   const started = performance.now();
-  const { end, output } = await runStep(
+  const ended = await runStep(
     copy,
     { ...command, dir: '', env: { ...env, ...command.env, [OUTCOMES]: log } },
     LIMITS,
     signal,
   );
-  const outcomes =
-    harness.outcomesIn?.(output) ?? (textOf(log).match(/.+\n/g) ?? []).map((line) => JSON.parse(line) as Outcome);
+  const outcomes = (textOf(log).match(/^["{].*["}]$/gm) ?? []).map((line) => JSON.parse(line) as Outcome);
   const journal = copy.readJournal();
   const { altered } = copy.restore('unknown');
 
-  const mishaps = outcomes.filter((one) => typeof one === 'object');
-  if (end === 'failed' && mishaps.length === 0) mishaps.push({ phase: 'load', trace: output });
+  const failures = outcomes.filter((one) => one !== 'passed').map((one) => failureOf(one, test, copy));
+  const end = ended.end === 'passed' && failures.length > 0 ? 'failed' : ended.end;
+  if (end === 'failed' && failures.length === 0) {
+    const phase = outcomes.length > 0 ? 'stray' : 'load';
+    failures.push({ ...PHASES[phase], thrown: thrownIn(ended.output, copy, '') });
+  }
+  const said = failures.map(({ thrown }) => thrown!.text);
   return {
     end,
-    failures: mishaps.map((one) => failureOf(one, test, copy)),
+    failures,
     durationMs: performance.now() - started,
     contact: 'shared',
-    testCount: outcomes.filter((one) => one === 'passed').length,
+    testCount: outcomes.length,
     inputs: 'unknown',
     altered,
-    blocked: [...journal.blocked, ...withheldFrom(journal, end, [output, ...mishaps.map(({ trace }) => trace)])],
+    blocked: [...journal.blocked, ...withheldFrom(journal, end, said)],
   };
 }
 
-function failureOf({ phase, trace, compared }: Mishap, { file, name }: Subject, copy: Copy): Failure {
-  const thrown = thrownIn(trace, copy, '', compared);
-  const kind = phase === 'test' ? 'throw' : phase === 'hook' ? 'hook' : 'load';
-  return { kind, test: { file, name: kind === 'load' ? '' : name }, message: thrown.text, error: thrown.error, thrown };
+function failureOf(
+  { phase, error, text: whole, stack, compared }: Mishap,
+  { file, name }: Subject,
+  copy: Copy,
+): Failure {
+  const text = withoutPlaces(whole, copy).trim().slice(0, LONGEST_TEXT);
+  const thrown = { ...thrownIn(stack, copy, '', compared), error, text };
+  const { kind, message } = PHASES[phase];
+  return {
+    kind,
+    test: { file, name: kind === 'load' ? '' : name },
+    message: phase === 'test' ? text : message,
+    error,
+    thrown,
+  };
 }

@@ -6,33 +6,41 @@ import { comparedIn, noteComparisons } from '../warm/compared.ts';
 
 /** The variable that names the file. */
 export const OUTCOMES = 'TESTBITE_OUTCOMES';
-const DEEPEST_CAUSE = 4;
+const FILE = process.env[OUTCOMES];
+const FRAME = /^ +at .*\n?/gm;
+const GRACE_MS = 1500;
 
 /** `stray` is an error that nothing was waiting for. */
 export type Phase = 'test' | 'hook' | 'load' | 'stray';
+
+/** The words and the stack are kept apart, since the words may quote a stack of the program's. */
 export interface Mishap extends Pick<TestFailure, 'compared'> {
   phase: Phase;
-  trace: string;
+  error?: string;
+  text: string;
+  stack: string;
 }
-export type Outcome = Mishap | 'passed' | 'skipped' | 'finished';
+export type Outcome = Mishap | 'passed';
 
 export function note(outcome: Outcome): void {
-  appendFileSync(process.env[OUTCOMES]!, `${JSON.stringify(outcome)}\n`);
+  appendFileSync(FILE!, `${JSON.stringify(outcome)}\n`);
 }
 
-export function noteError(phase: Phase, error: unknown): void {
+export function noteError(phase: Phase, thrown: unknown): void {
+  if (!thrown || typeof thrown !== 'object') return note({ phase, text: String(thrown), stack: '' });
+  const { name = 'Error', message = '', stack = '', cause } = thrown as Partial<Error>;
+  const reason = name === 'AssertionError' ? undefined : (cause as Partial<Error> | undefined)?.message;
   noteComparisons(true);
-  note({ phase, trace: traceOf(error), ...comparedIn(error) });
+  note({
+    phase,
+    error: name,
+    text: `${name}: ${message}${reason ? `\n${reason}` : ''}`.replaceAll(FRAME, ''),
+    stack: stack.replace(message, '').match(FRAME)?.join('') ?? '',
+    ...comparedIn(thrown),
+  });
 }
 
-function traceOf(error: unknown, depth = 0): string {
-  if (!error || typeof error !== 'object') return String(error);
-  const { name = 'Error', message = '', stack = '', cause } = error as Partial<Error>;
-  // A message may quote the program's own stack, whose frames are not the test's.
-  const frames = (stack.includes(message) ? stack.slice(stack.indexOf(message) + message.length) : stack).match(
-    /^\s+at .*/gm,
-  );
-  const own = [`${name}: ${message.replaceAll(/^\s+at .*\n?/gm, '')}`, ...(frames ?? [])].join('\n');
-  const isWrapper = cause instanceof Object && depth < DEEPEST_CAUSE && name !== 'AssertionError';
-  return isWrapper ? `${own}\nCaused by: ${traceOf(cause, depth + 1)}` : own;
+/** A failed test has often left a stream or a child open. Until then, a late error can still come up. */
+export function exitSoon(): NodeJS.Timeout {
+  return setTimeout(() => process.exit(), GRACE_MS).unref();
 }

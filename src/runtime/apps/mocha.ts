@@ -1,0 +1,15 @@
+/** The reporter for Mocha. */
+
+import type { EventEmitter } from 'node:events';
+import { exitSoon, note, noteError } from './outcomes.ts';
+
+/** Mocha calls it with `new`. */
+function report(runner: EventEmitter): void {
+  runner.on('pass', () => note('passed'));
+  runner.on('fail', ({ type }: { type?: string }, error: { uncaught?: boolean }) =>
+    noteError(error.uncaught ? 'stray' : type === 'hook' ? 'hook' : 'test', error),
+  );
+  runner.on('end', exitSoon);
+}
+
+export { report as 'module.exports' };
