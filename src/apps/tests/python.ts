@@ -7,7 +7,7 @@ import { quote } from '../../project/script/shell.ts';
 import type { Harness } from './harness.ts';
 import { besideAll } from './place.ts';
 
-/** pytest looks for no conftest.py above the folder of its config. */
+/** pytest looks for no conftest.py above its config. With `--import-mode=importlib`, our `http` would hide Python's. */
 const CONFIG = `# For the tests of the running program, in place of the set-up of the unit tests.
 [pytest]
 python_files = *_app.py

@@ -7,6 +7,7 @@ import type { Copy } from '../../core/runner.ts';
 import { withoutCopyPaths } from '../../runners/output.ts';
 
 const PASSING: [RegExp, string][] = [
+  [/\b\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT|(?<=async_id_symbol\)\]?: )\d+/g, '…'],
   [/(\/\/[\w.-]+|\blocalhost|\b\d+(?:\.\d+){3}|\[[\da-f:]+\]|::1)(:|', )\d{2,5}\b/g, '$1$2…'],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '…'],
   [/\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+(?:Z|[-+]\d\d:\d\d)?/g, '…'],

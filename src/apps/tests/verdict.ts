@@ -29,7 +29,8 @@ const MISUSES: [RegExp, string][] = [
     'it compares objects by identity',
   ],
 ];
-const STATUS_OF_CALL = /(?:\b(?:r|res|resp|result|\w*[rR]esponse|\w+Res)|\))\.(?:status|statusCode|exitCode)\b/;
+const STATUS_OF_CALL =
+  /(?:\b(?:r|res|resp|result|\w*[rR]esponse|\w+Res)|(?<!json\(\)?)\))\.(?:status|statusCode|exitCode)\b/;
 
 /** The errors of a test that took the program's answer for granted, each with what a repair should do. */
 const HINTS: [RegExp, string][] = [

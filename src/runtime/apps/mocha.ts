@@ -9,6 +9,8 @@ function report(runner: EventEmitter): void {
   runner.on('fail', ({ type }: { type?: string }, error: { uncaught?: boolean }) =>
     noteError(error.uncaught ? 'stray' : type === 'hook' ? 'hook' : 'test', error),
   );
+  // Mocha may let one go by.
+  process.on('unhandledRejection', (error) => noteError('stray', error));
   runner.on('end', exitSoon);
 }
 

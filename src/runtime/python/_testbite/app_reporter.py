@@ -1,4 +1,7 @@
-"""The pytest plugin that reports on a test of a running program, in the form of apps/outcomes.ts."""
+"""The pytest plugin that reports on a test of a running program, in the form of apps/outcomes.ts.
+
+PYTEST_DONT_REWRITE, or `compared` would take its frame for that of the test.
+"""
 
 import json
 import os
