@@ -79,5 +79,14 @@ function unloadable(calls: Call[], clean: (text: string) => string): Evidence | 
 function brief(evidence: Evidence, clean: (text: string) => string): Evidence {
   if (!('message' in evidence)) return evidence;
   const message = clean(evidence.message);
-  return { ...evidence, message: evidence.kind === 'faulty' ? message.replaceAll(STACK, '… ') : message };
+  if (evidence.kind !== 'failed') return { ...evidence, message: message.replaceAll(STACK, '… ') };
+  const { failure } = evidence;
+  const { thrown } = failure;
+  if (!thrown?.compared) return { ...evidence, message };
+  const compared = {
+    ...thrown.compared,
+    actual: clean(thrown.compared.actual),
+    expected: clean(thrown.compared.expected),
+  };
+  return { ...evidence, message, failure: { ...failure, thrown: { ...thrown, compared } } };
 }
