@@ -12,6 +12,7 @@ import { scriptedModel } from './scripted-model.ts';
 const SECRETS = { alice: 'wonder-4-land', bob: 'builder-77-x', session: 'handed0ut' };
 
 const SERVER = `
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 const users = { 'wonder-4-land': 'alice', 'builder-77-x': 'bob' };
 const notes = [];
@@ -20,6 +21,7 @@ createServer((request, response) => {
   const send = (status, body, more) => response.writeHead(status, more).end(JSON.stringify(body));
   const token = headers.authorization?.slice(7);
   const user = users[token] ?? headers.cookie?.split('-')[1];
+  if (url === '/doc') return response.end(readFileSync('api.yaml'));
   if (url === '/api/busy') return send(429, {});
   if (!user) return send(401, {});
   if (url === '/api/login') return send(200, {}, { 'set-cookie': 'sid=handed0ut-' + user });
@@ -90,7 +92,11 @@ async function freePort(): Promise<number> {
 
 test("finds that one user reads another's note, and lets no credential out", async (context) => {
   const identities = { alice: { token: SECRETS.alice }, bob: { token: { env: 'BOB' } } };
-  const files = { 'server.mjs': SERVER, 'openapi.yaml': DOCUMENT, 'testbite.config.json': { app: { identities } } };
+  const files = {
+    'server.mjs': SERVER,
+    'api.yaml': DOCUMENT,
+    'testbite.config.json': { app: { identities, openapi: '/doc' } },
+  };
   const app = new Project(folder({ 'package.json': { name: 'notes' }, ...files }));
   useSandbox(context, app, 'with bubblewrap');
   app.env.BOB = SECRETS.bob;
@@ -129,6 +135,9 @@ test("finds that one user reads another's note, and lets no credential out", asy
     },
   ]);
 
+  const review = await app.run('review', '--format', 'json');
+  expect(review.stdout, review.stderr).toContain('nobody reads no note');
+
   const asked = model.asked();
   expect(asked.map(({ kind }) => kind)).toEqual(['test', 'repair']);
   expect(asked[0]!.prompt).toContain('TESTBITE_BOB_TOKEN');
@@ -137,6 +146,6 @@ test("finds that one user reads another's note, and lets no credential out", asy
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'));
   expect(stored.join()).toContain('a note is private');
-  for (const text of [run.stdout, run.stderr, JSON.stringify(asked), ...stored])
+  for (const text of [run.stdout, run.stderr, review.stdout, JSON.stringify(asked), ...stored])
     expect(Object.values(SECRETS).filter((secret) => text.includes(secret.slice(0, 9)))).toEqual([]);
 });

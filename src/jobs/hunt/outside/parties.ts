@@ -2,6 +2,8 @@
 
 import type { Identity } from '../../../apps/credentials.ts';
 import { usageError } from '../../../core/errors.ts';
+import type { Surface } from '../../../hunt/outside/front.ts';
+import { isPlainPath } from '../../../store/line-file.ts';
 import { HUNT_LIMITS } from '../options.ts';
 import type { Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
@@ -23,7 +25,7 @@ export function partiesOf(
     seen: new Map(),
   };
   const all = [...fronts.byMode].flatMap(([mode, front]) =>
-    front.surfaces.map((surface) => ({ mode, front, surface })),
+    front.surfaces.map((surface) => ({ mode, front, surface: storable(surface) })),
   );
   const names = all.map(({ surface }) => surface.name);
   const isNamed = (name: string, unit: string): boolean => name === unit || name.endsWith(` ${unit}`);
@@ -54,4 +56,9 @@ export function partiesOf(
     parties.push(new OutsideParty({ mode, front, surface, testFile }, terms));
   }
   return parties;
+}
+
+/** Proposals and waivers name only files of the project, and a document may be served or lie elsewhere. */
+function storable(surface: Surface): Surface {
+  return isPlainPath(surface.file) ? surface : { ...surface, file: '' };
 }
