@@ -37,7 +37,7 @@ import test from 'node:test';
 const ask = async (path, method) => (await fetch(process.env.TESTBITE_URL + path, { method })).text();
 `;
 
-const testOf = (name, requirement, body) => `
+const testOf = (name: string, requirement: string, body: string) => `
 // testbite: requirement ${requirement}, layer L1, direction D1
 test('${name}', async () => {
   ${body}
@@ -99,7 +99,7 @@ describe('hunting in an app', () => {
     );
     expect(code, stderr).toBe(1);
     const { candidates, findings } = JSON.parse(stdout);
-    expect(Object.fromEntries(candidates.map(({ name, outcome }) => [name, outcome]))).toEqual({
+    expect(Object.fromEntries(candidates.map(({ name, outcome }: Record<string, string>) => [name, outcome]))).toEqual({
       counts: 'unproven',
       'counts again': 'unproven',
       doubles: 'finding',

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { steady } from '../../src/hunt/outside/steady.ts';
 import { modesOf } from '../../src/jobs/hunt/modes.ts';
 
-test.for([
+test.for<[Parameters<typeof modesOf>[0], string[], string[]]>([
   [{}, ['spec', 'property'], []],
   [{ start: 'npm start' }, [], ['http']],
   [{ url: 'http://localhost:1', pages: ['/'] }, [], ['browser']],

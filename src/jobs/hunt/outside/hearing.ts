@@ -11,7 +11,7 @@ import { commonTo } from '../../../trial/wording.ts';
 
 /** After its first run. A finding can block a build, and a passing test is only offered for review. */
 const RERUNS = { failing: 3, other: 1 };
-export const UNPROVEN = 'it passes, and a running program has no mutants to prove it with';
+const UNPROVEN = 'it passes, and a running program has no mutants to prove it with';
 
 export interface Observed extends Attempt {
   /** Set when the app died under it. */
@@ -94,7 +94,7 @@ async function confirmCrash(proposal: Proposal, room: Room, runs: Observed[]): P
 }
 
 /** The first that got no answer, or else the last. */
-export function fatalOf(requests: Traffic[]): Traffic {
+function fatalOf(requests: Traffic[]): Traffic {
   return requests.find(({ response }) => !response) ?? requests.at(-1)!;
 }
 
