@@ -38,6 +38,7 @@ export class Life {
   readonly #setting: Setting;
   #resetting: Running | undefined;
   #isStopped = false;
+  #printedWhenReady = 0;
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -118,8 +119,11 @@ export class Life {
       return end !== undefined;
     };
     const knock = await awaitReady(plan.url, { ms: plan.readyMs, signal, isLost });
-    if (knock.isReady) return knock;
     const printed = running?.output() ?? '';
+    // A refused write that it got ready without is not why it fails later.
+    this.#setting.stage?.copy.readJournal();
+    this.#printedWhenReady = printed.length;
+    if (knock.isReady) return knock;
     throw log.fault(
       ...(end ? faults.failedToStart(plan, end, printed) : faults.neverReady(plan, knock.said, printed)),
       running,
@@ -167,7 +171,8 @@ export class Life {
     const { log, stage } = this.#setting;
     if (!this.running) return;
     const [path] = stage!.copy.readJournal().blocked;
-    if (faults.isHindered(this.running.output(), path)) throw log.fault(...faults.hindered(path), this.running);
+    if (faults.isHindered(this.running.output().slice(this.#printedWhenReady), path))
+      throw log.fault(...faults.hindered(path), this.running);
   }
 }
 

@@ -69,9 +69,11 @@ export async function awaitReady(
   try {
     for (let last: Knock | undefined; ;) {
       signal.throwIfAborted();
+      const asked = performance.now();
       const now = await knock(url, limit.signal);
       signal.throwIfAborted();
-      if (limit.signal.aborted && !now.isReady) return last ?? now;
+      // A knock that was cut short at once tells nothing.
+      if (limit.signal.aborted && !now.isReady) return performance.now() - asked > POLL_MS.most ? now : (last ?? now);
       if (now.isReady || (await isLost())) return now;
       last = now;
       await sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, (performance.now() - began) / 50)));
@@ -133,7 +135,8 @@ function redirectOf({ statusCode = 0, headers: { location } }: IncomingMessage, 
 }
 
 function reasonOf(error: unknown): string {
-  const { code = '', message } = error as NodeJS.ErrnoException;
+  const { message, code: given = '' } = error as Error & { code?: string | number };
+  const code = String(given);
   if (code === 'ECONNREFUSED') return 'connection refused';
   if (code === 'ECONNRESET') return 'the connection was closed with no answer';
   if (code === 'EPROTO' || code.startsWith('ERR_SSL_')) return 'an answer that is not https';

@@ -3,6 +3,7 @@
 import { randomInt } from 'node:crypto';
 import http from 'node:http';
 import net from 'node:net';
+import { Duplex } from 'node:stream';
 import tls from 'node:tls';
 import { isLocal, isLocalName, portOf } from './address.ts';
 
@@ -34,21 +35,38 @@ export function connect(url: URL): net.Socket {
 
 /** On a connection of its own, so that none is ever found closed. `headers` are names and values in turn. */
 export function send(url: URL, method: string, path: string, headers: string[]): http.ClientRequest {
-  const request = http.request({ ...LENIENT, method, path, headers, createConnection: () => connect(url) });
-  return request.once('response', (response) => {
-    const { socket } = response;
-    if (response.httpVersion === '1.0' && url.protocol === 'http:') resetOnceClosed(socket);
-    else response.once('end', () => socket.destroy());
-  });
+  const createConnection = (): Duplex => (url.protocol === 'http:' ? closingLast(connect(url)) : connect(url));
+  const request = http.request({ ...LENIENT, method, path, headers, createConnection });
+  return request.once('response', (response) => response.once('end', () => request.socket?.destroy()));
 }
 
 /**
- * Such a server closes first, which keeps its port from it for a minute unless it asks to reuse it. Python's plain
- * `TCPServer` does not, and could not be restarted. A reset in answer frees the port at once.
+ * A server of HTTP/1.0 closes first, which keeps its port from it for a minute unless it asks to reuse it. Python's plain
+ * `TCPServer` does not, and could not be restarted. A reset in answer frees the port at once, so this waits to give one.
  */
-function resetOnceClosed(socket: net.Socket): void {
-  socket.destroySoon = () => void setTimeout(() => socket.destroy(), LINGER_MS).unref();
-  socket.prependOnceListener('end', () => socket.destroyed || socket.resetAndDestroy());
+function closingLast(socket: net.Socket): Duplex {
+  let isOld = false;
+  const stream = new Duplex({
+    allowHalfOpen: false,
+    read: () => void socket.resume(),
+    // A failure to write comes as the socket's error.
+    write: (chunk: Buffer, _encoding, done) => void socket.write(chunk, () => done()),
+    destroy(error, done) {
+      if (isOld) setTimeout(() => socket.destroy(), LINGER_MS).unref();
+      else socket.destroy();
+      socket.resume();
+      done(error);
+    },
+  });
+  socket
+    .once('data', (chunk: Buffer) => (isOld = chunk.toString('latin1', 0, 8) === 'HTTP/1.0'))
+    .on('data', (chunk: Buffer) => stream.destroyed || stream.push(chunk) || socket.pause())
+    .on('error', (error) => stream.destroy(error))
+    .once('end', () => {
+      stream.push(null);
+      if (isOld) socket.resetAndDestroy();
+    });
+  return stream;
 }
 
 /** Whether anything takes a connection there. */

@@ -21,7 +21,7 @@ export async function openPassage(
   const origin = `http://127.0.0.1:${proxy.port}`;
   const env = {
     ...credentials.env,
-    ...(!isConfined && deadEnd(origin)),
+    ...(!isConfined && { ...deadEnd(origin), TESTBITE_LOOPBACK_ONLY: '1' }),
     TESTBITE_URL: baseOf(app, isUnseen ? app.origin : origin),
   };
   return {
@@ -30,7 +30,10 @@ export async function openPassage(
   };
 }
 
-/** With no sandbox, this keeps curl, Chromium and the like from following a redirect: the proxy hangs up on them. */
+/**
+ * With no sandbox, the guards keep Node.js and Python from following a redirect off the loopback. This does so for curl,
+ * Chromium and the like: the proxy hangs up on them.
+ */
 function deadEnd(proxy: string): Record<string, string> {
   const settings = { http_proxy: proxy, https_proxy: proxy, no_proxy: 'localhost,127.0.0.1,::1' };
   return Object.fromEntries(

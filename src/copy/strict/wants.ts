@@ -38,6 +38,7 @@ export interface Surroundings {
 const NO_HOST = /\.(?:invalid|example)\.?$/;
 /** The sandbox has its own. */
 const OF_THE_KERNEL = /^\/(?:proc|dev)\//;
+const ONLY_THE_APP = 'and a test of an app may reach only the app';
 const ADDRESS = /^[\d.]+$|:/;
 
 export function needing(what: string, entry: string): string {
@@ -49,15 +50,17 @@ function never(what: string): string {
 }
 
 export function blockedNetwork({ kind, what }: Want, around: Surroundings): string | undefined {
-  if (!around.cutsNetwork) return undefined;
+  const { ports, isAlone } = around.grants;
+  if (!around.cutsNetwork && (!isAlone || kind !== 'tcp')) return undefined;
   if (kind === 'socket') return blockedSocket(what, around);
-  const { ports } = around.grants;
   const at = kind === 'lookup' ? what.length : what.lastIndexOf(':');
   const [host, port] = [hostOf(what.slice(0, at)), Number(what.slice(at + 1))];
   const isLocal = isLoopback(host) || host.endsWith('.localhost') || host === hostname().toLowerCase();
-  if (NO_HOST.test(host)) return undefined;
+  if (isAlone && !isLocal && kind === 'tcp') return `a connection to ${what}, ${ONLY_THE_APP}`;
+  if (NO_HOST.test(host) || !around.cutsNetwork) return undefined;
   if (kind === 'lookup') {
     const isKnown = isLocal || ADDRESS.test(host) || ports.some((open) => open.host === host);
+    if (isAlone && !isKnown) return `a lookup of ${host}, ${ONLY_THE_APP}`;
     return isKnown ? undefined : needing(`a lookup of ${host}`, `${host}:PORT`);
   }
   if (isLocal && !mayListen(kind === 'udp' ? 'udp' : 'tcp', port)) return undefined;
@@ -66,6 +69,7 @@ export function blockedNetwork({ kind, what }: Want, around: Surroundings): stri
   // Inside, the name of an allowed host stands for an address of the loopback.
   if (ports.some((open) => open.port === port && (open.host === host || host.startsWith('127.77.')))) return undefined;
   const connection = `a connection to ${endpoint}`;
+  if (isAlone) return `${connection}, ${ONLY_THE_APP}`;
   return needing(connection, ADDRESS.test(host) && !isLocal ? `HOSTNAME:${port}` : endpoint);
 }
 

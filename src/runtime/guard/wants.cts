@@ -1,6 +1,7 @@
 /**
- * Under the strict policy, notes what a process asks for and may have been kept from. It stops nothing, and cannot see
- * the machine: src/copy/strict/wants.ts works out which of these the policy is to blame for.
+ * Under the strict policy, notes what a process asks for and may have been kept from. It cannot see the machine:
+ * src/copy/strict/wants.ts works out which of these the policy is to blame for. All that it stops is a test of an app
+ * that would leave the loopback, where no sandbox does so.
  */
 
 import childProcess from 'node:child_process';
@@ -22,6 +23,7 @@ export type WantKind = 'tcp' | 'udp' | 'socket' | 'lookup' | 'read' | 'write' | 
 type Note = (kind: WantKind, what: string, caller?: Caller) => void;
 
 const READS = 'open readFile readdir opendir stat lstat access exists realpath copyFile cp'.split(' ');
+const LOOPBACK = /^(?:|localhost|::1|127(?:\.\d+){3})$/i;
 const { existsSync, readFileSync } = fs;
 
 export function watchWants(policy: Policy, withheld: string, note: Note): void {
@@ -69,6 +71,7 @@ function watchVariables(withheld: Set<unknown>, onMissed: (name: string) => void
 }
 
 function watchNetwork(note: Note): void {
+  const isFenced = process.env.TESTBITE_LOOPBACK_ONLY === '1';
   wrap(net.Socket.prototype, 'connect', (given, call, socket) => {
     const [first, second] = (Array.isArray(given[0]) ? given[0] : given) as unknown[];
     const plain = Number(first) >= 0 ? { port: first, host: second } : { path: first };
@@ -79,7 +82,11 @@ function watchNetwork(note: Note): void {
     (socket as EventEmitter)
       .once(errorMonitor, failed)
       .once('connect', () => (socket as EventEmitter).off(errorMonitor, failed));
-    return call();
+    if (!isFenced || isPath || typeof host !== 'string' || LOOPBACK.test(host)) return call();
+    const refusal = Object.assign(new Error(`testbite allows no connection to ${host}`), { code: 'ENETUNREACH' });
+    process.nextTick(() => (socket as net.Socket).destroy(refusal));
+    // Writes wait for a socket that is connecting.
+    return Object.assign(socket as net.Socket, { connecting: true });
   });
   const ownPorts = new Set<unknown>();
   observe(dgram.Socket.prototype, 'bind', ([port]) =>

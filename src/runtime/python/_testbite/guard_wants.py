@@ -34,6 +34,7 @@ class Wants:
         self._home = f"{policy.copy}/home"
         self._scratch = dirname(dirname(policy.copy))
         self._record = record
+        self._is_fenced = os.environ.get("TESTBITE_LOOPBACK_ONLY") == "1"
         self._own_ports: set[tuple[bool, int]] = set()
         self._unheard = list(_NATIVE_ERRORS)
         #: By the name of an audit event.
@@ -105,6 +106,7 @@ class Wants:
             is_udp = socket.type == _DATAGRAMS
             if (is_udp, address[1]) not in self._own_ports:
                 self.note("udp" if is_udp else "tcp", f"{_text(address[0])}:{address[1]}")
+            self._fence(_text(address[0]))
         elif isinstance(address, (str, bytes)):
             path = fsdecode(address)
             if path.startswith("\0") or not access(path, F_OK):
@@ -116,6 +118,13 @@ class Wants:
         if name in ("", "localhost") or ":" in name or name.replace(".", "").isdigit():
             return
         self.note(*(("tcp", f"{name}:{port}") if str(port).isdigit() and int(port) else ("lookup", name)))
+        self._fence(name)
+
+    def _fence(self, host: str) -> None:
+        """Keeps a test of an app on the loopback, where no sandbox does."""
+        is_local = host in ("", "localhost", "::1") or (host.startswith("127.") and host.replace(".", "").isdigit())
+        if self._is_fenced and not is_local:
+            raise PermissionError(f"testbite allows no connection to {host}")
 
     def _hear_native_errors(self, _args: Arguments) -> None:
         for module in self._unheard:
