@@ -17,13 +17,13 @@ import type { Site } from './projects.ts';
 import type { Retried, Terms, TestFile } from './retrial.ts';
 
 /** Fewer than a hunt's own limit, since each test runs at least twice on every version, and the app restarts for it. */
-const MOST_TESTS = 15;
+const MOST_TESTS = { http: 15, browser: 12, cli: 15 };
 /** Below those that the system hands out by itself, one of which might be taken while the app restarts. */
 const PORTS = { from: 20_000, below: 32_000 };
 const handedOut = new Set<number>();
 
 export async function aimAtProgram({ config }: Project, mode: OutsideMode): Promise<Site['aim']> {
-  if (mode === 'cli') return { maxTestsPerUnit: MOST_TESTS };
+  if (mode === 'cli') return { maxTestsPerUnit: MOST_TESTS[mode] };
   const start = config.app?.start;
   if (start === undefined) {
     const remedy = 'Give its folder a testbite.config.json, whose "app.start" has it listen at $PORT.';
@@ -31,7 +31,7 @@ export async function aimAtProgram({ config }: Project, mode: OutsideMode): Prom
   }
   // Several versions run at once.
   const port = await freePort();
-  return { maxTestsPerUnit: MOST_TESTS, start: `export PORT=${port}; ${start}`, url: `http://127.0.0.1:${port}` };
+  return { maxTestsPerUnit: MOST_TESTS[mode], start: `export PORT=${port}; ${start}`, url: `http://127.0.0.1:${port}` };
 }
 
 async function freePort(): Promise<number> {
