@@ -77,11 +77,11 @@ function freePort(): Promise<number> {
 }
 
 /** Chromium has its profile on its command line, and the profile lies in testbite's temporary folder. */
-function processesNaming(path: string): string[] {
+function browsersIn(path: string): string[] {
   return readdirSync('/proc').flatMap((id) => {
     try {
       const line = readFileSync(`/proc/${id}/cmdline`, 'utf8');
-      return line.includes(path) ? line : [];
+      return line.includes(`--user-data-dir=${path}`) ? line : [];
     } catch {
       return [];
     }
@@ -123,14 +123,14 @@ test('finds a wrong text, has a wrong locator repaired, and leaves no credential
   );
   let sawBrowser = false;
   const watcher = setInterval(
-    () => (sawBrowser ||= processesNaming(notes.tmp.path).some((line) => line.includes('--type=renderer'))),
+    () => (sawBrowser ||= browsersIn(notes.tmp.path).some((line) => line.includes('--type=renderer'))),
     500,
   );
   child.on('exit', () => clearInterval(watcher));
   const { code, stdout, stderr } = await ended;
   expect(code, stderr).toBe(0);
   expect(sawBrowser).toBe(true);
-  expect(processesNaming(notes.tmp.path)).toEqual([]);
+  expect(browsersIn(notes.tmp.path)).toEqual([]);
 
   const { findings, tests } = JSON.parse(stdout);
   expect(tests.map(({ name, outcome }: Record<string, string>) => `${name}: ${outcome}`).toSorted()).toEqual([

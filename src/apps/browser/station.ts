@@ -57,7 +57,14 @@ export class Station {
     const child = copy.launch({
       argv: [process.execPath, HOST],
       dir: relative(project.root, project.packageDir),
-      env: { ...env, PATH: [process.env.PATH, ...folders].join(delimiter), PWTEST_CACHE_DIR: join(home, 'compiled') },
+      env: {
+        ...env,
+        PATH: [process.env.PATH, ...folders].join(delimiter),
+        PWTEST_CACHE_DIR: join(home, 'compiled'),
+        NODE_COMPILE_CACHE: join(home, 'bytecode'),
+        // Plain JavaScript needs no loader, whose thread would load Playwright once more.
+        PW_DISABLE_TS_ESM: '1',
+      },
       channel: 'advanced',
     });
     this.#child = child;

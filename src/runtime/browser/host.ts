@@ -1,14 +1,17 @@
 /** Keeps one Chromium warm in the sandbox. Each test connects to it from a new `playwright test`, with new contexts. */
 
-import { spawn } from 'node:child_process';
+import { ChildProcess, spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { observe } from '../guard/wrap.cts';
 import type { Browser, BrowserServer, Playwright } from './playwright-api.ts';
 import type { Order, Orders, Replies, Reply } from './protocol.ts';
 import { Visitor } from './visitor.ts';
 
 const START_MS = 90_000;
 const OUTPUT_KEPT = 20_000;
+/** For each context, Chromium would load its address bar and keep a spare process, which cost more than most pages. */
+const NEEDLESS = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess';
 
 const fromProject = createRequire(join(process.cwd(), 'package.json'));
 const testsTmp = process.env.TMPDIR;
@@ -16,6 +19,12 @@ let playwright: Playwright;
 let server: BrowserServer | undefined;
 let browser: Browser | undefined;
 let visitor: Visitor | undefined;
+
+// Chromium heeds only one such switch, and Playwright has a list of its own.
+observe(ChildProcess.prototype, 'spawn', ([options]) => {
+  const { args } = options as { args: string[] };
+  for (const [at, arg] of args.entries()) if (arg.startsWith('--disable-features=')) args[at] = `${arg},${NEEDLESS}`;
+});
 
 process.on('message', (order: Order) => {
   void obey(order)
