@@ -7,7 +7,7 @@ import { once } from '../core/once.ts';
 import type { Project } from '../core/project.ts';
 import { languages } from '../languages/index.ts';
 import { filesBelow, projectEntry } from '../project/files.ts';
-import { roleOf } from '../project/roles.ts';
+import { isAppTest, roleOf } from '../project/roles.ts';
 import { textOf } from '../project/source.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { Excerpt, namesIn } from '../languages/excerpt.ts';
@@ -46,7 +46,12 @@ export class Library {
     const files = (await filesBelow(project, join(project.root, dir))).filter(isQuotable).toSorted();
     const having = (role: string): string[] => files.filter((file) => roleOf(project, file, languages) === role);
     const listed = known.tests.filter(isQuotable).toSorted();
-    return new Library(project.root, known, having('source'), listed.length > 0 ? listed : having('test'));
+    return new Library(
+      project.root,
+      known,
+      having('source'),
+      listed.length > 0 ? listed : having('test').filter((file) => !isAppTest(file)),
+    );
   }
 
   constructor(root: string, known: Known, sources: string[], tests: string[]) {

@@ -9,7 +9,7 @@ import type { Suites } from '../core/runner.ts';
 import type { Inquiry } from '../engine/placebos/search.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { filesBelow } from '../project/files.ts';
-import { roleOf } from '../project/roles.ts';
+import { isAppTest, roleOf } from '../project/roles.ts';
 import { fromCwd } from './file-results.ts';
 import type { Job } from './part.ts';
 import { isPython } from './parts.ts';
@@ -47,7 +47,8 @@ export function inquiryFor({ project, options, findings }: Job, asked: Asked): I
   async function doubtUnseen(): Promise<string | undefined> {
     const cause = 'a plain test command cannot run one test alone';
     const testFiles = (await filesBelow(project, folder)).filter(
-      (file) => isPython(file) === files.some(isPython) && roleOf(project, file, languages) === 'test',
+      (file) =>
+        isPython(file) === files.some(isPython) && !isAppTest(file) && roleOf(project, file, languages) === 'test',
     );
     if (testFiles.length > MOST_UNSEEN_FILES && !options.failOnPlacebo) return cause;
     let hasTests = false;

@@ -16,6 +16,9 @@ interface Place {
   isNamedTest?: (file: string) => boolean;
 }
 
+/** The folder for the tests of a running program. */
+export const APP_TESTS = 'app-tests';
+
 const placesOf = new WeakMap<Project, Map<string, Place>>();
 
 /** Judged from the package's folder, or every file of `packages/test/` would be a test. */
@@ -28,6 +31,11 @@ export function roleOf(
   const { top = project.packageDir, isNamedTest } = placeOf(project, dirname(path), file.endsWith('.py'));
   if (isNamedTest?.(file)) return 'test';
   return languages.find((language) => language.owns(file))?.role(isWithin(top, path) ? pathFrom(top, path) : file);
+}
+
+/** They are tests, but the test command does not run them. */
+export function isAppTest(file: string): boolean {
+  return file.split('/').includes(APP_TESTS);
 }
 
 function placeOf(project: Project, folder: string, inPython: boolean): Place {

@@ -12,7 +12,7 @@ import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
 import { isPythonProject } from './python/folders.ts';
 import { isDjangoSettings } from './python/settings.ts';
-import { roleOf } from './roles.ts';
+import { isAppTest, roleOf } from './roles.ts';
 import { readSource } from './source.ts';
 
 /** A `reason` is a phrase that fits in "src/a.ts (…)". The user is always told of a skipped file. */
@@ -42,6 +42,7 @@ export function chooseNamed(project: Project, file: string, languages: Language[
   if (!isCode(file, languages)) return leftOut('not in a language that testbite knows');
   if (DECLARATION.test(file)) return leftOut('only type declarations');
   if (!isReadable(join(project.root, file))) return { kind: 'skipped', reason: 'no permission to read it' };
+  if (isAppTest(file)) return leftOut('a test of the running program');
   if (roleOf(project, file, languages) === 'test') return { kind: 'test' };
   if (entry.bytes < MAX_BYTES) return { kind: 'source' };
   const size = (entry.bytes / 1024 / 1024).toFixed(1);

@@ -10,7 +10,7 @@ import type { TestChoice } from '../../src/core/result.ts';
 import type { Failure, Run, Thrown } from '../../src/core/run.ts';
 import { languageOf } from '../../src/languages/index.ts';
 import { openProject } from '../../src/project/project.ts';
-import { folder, isolate } from '../project/folder.ts';
+import { folder, isolate, repository } from '../project/folder.ts';
 
 isolate();
 
@@ -32,6 +32,12 @@ describe('the place', () => {
     const file = placeFor(await openProject(path), 'http', slug, ending);
     expect(file).toBe(`app-tests/http/${name}`);
     expect(languageOf(file)?.role(file)).toBe('test');
+  });
+
+  test("is out of a check's scope, since the test command does not run them", async () => {
+    const scope = await repository({ 'a.ts': '' }).write({ 'app-tests/http/a.app.js': 'a();' }).scope();
+    expect(scope).toMatchObject({ sources: [], changedTests: [] });
+    expect(scope.emptyBecause).toContain('a test of the running program');
   });
 
   test('is below the folder where the command ran', async () => {
@@ -104,6 +110,7 @@ describe('a failure', () => {
 
   test.each([
     ['faulty', 'response.json()', 'Promise { <pending> }', '{}'],
+    ['faulty', 'response.text()', '<ref *1> Promise { <pending> }', '1'],
     ['faulty', 'result.stdout', 'Buffer(1) [Uint8Array] [ 10 ]', "'a'"],
     ['faulty', 'get().status', 'undefined', '200'],
     ['failed', '(await response.json()).status', 'undefined', '404'],

@@ -33,7 +33,7 @@ const FILES = {
 
 async function serve(): Promise<number> {
   const server = createServer(({ url }, response) => (url === '/endless' ? response.write('…') : response.end('[1]')));
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;
 }

@@ -3,8 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { Project } from '../../core/project.ts';
-
-const FOLDER = 'app-tests';
+import { APP_TESTS } from '../../project/roles.ts';
 
 /**
  * A free path from the project's root, as `app-tests/http/notes.app.mjs`. `ending` is the extension, with its dot.
@@ -17,7 +16,7 @@ export function placeFor({ root, cwd }: Project, mode: string, slug: string, end
     const name = count === 1 ? stem : `${stem}-${count}`;
     const file = join(
       relative(root, cwd),
-      FOLDER,
+      APP_TESTS,
       mode,
       `${isPython ? `${name.replaceAll('-', '_')}_` : `${name}.`}app${ending}`,
     );
@@ -28,8 +27,4 @@ export function placeFor({ root, cwd }: Project, mode: string, slug: string, end
 /** The path of a file, such as a config, that serves the tests of every mode beside this one. */
 export function besideAll(file: string, name: string): string {
   return posix.join(file, '../..', name);
-}
-
-export function isAppTest(file: string): boolean {
-  return file.split('/').includes(FOLDER);
 }

@@ -78,7 +78,9 @@ function isAssertion(failure: Failure, test: Subject): boolean {
 function misuseIn(failure: Failure, test: Subject): string | undefined {
   const { text = '', compared } = failure.thrown ?? {};
   const { actual = '', expected = '' } = compared ?? {};
-  if (/^(?:Promise ?\{|\[(?:Async)?Function\b|<(?:bound method|coroutine|built-in method) )/.test(actual))
+  if (
+    /^(?:(?:<ref \*\d+> )?Promise ?\{|\[(?:Async)?Function\b|<(?:bound method|coroutine|built-in method) )/.test(actual)
+  )
     return 'it asserts on a promise or a function, and not on its result';
   if (/^(?:<Buffer|Buffer\b|b['"]|\{ "data": \[.*"type": "Buffer")/.test(actual) && /^['"/]/.test(expected))
     return 'it compares bytes with text';

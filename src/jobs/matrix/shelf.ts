@@ -15,7 +15,7 @@ import { kindsAt, traitsOf } from '../../matrix/code.ts';
 import type { Reading } from '../../matrix/inquiry.ts';
 import { type GridTest, testsIn } from '../../matrix/tests.ts';
 import { filesBelow, projectEntry } from '../../project/files.ts';
-import { roleOf } from '../../project/roles.ts';
+import { isAppTest, roleOf } from '../../project/roles.ts';
 import { isCode } from '../../project/selection.ts';
 import { textOf } from '../../project/source.ts';
 import { specifiersIn } from '../../witness/javascript/seeds/specifiers.ts';
@@ -60,7 +60,7 @@ export class Shelf implements Reading {
     return (await this.code()).filter((file) => {
       const path = join(project.root, file);
       const isChosen = isWithin(path, folder) && chosen.some((one) => isWithin(path, one));
-      return isChosen && roleOf(project, file, languages) === 'test';
+      return isChosen && !isAppTest(file) && roleOf(project, file, languages) === 'test';
     });
   }
 
