@@ -1,27 +1,42 @@
+import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const LONGEST = /\/e2e\/(?:.*traps|cache|monorepos|runners)[^/]*$/;
-const isLong = ({ moduleId }: TestSpecification): number => Number(LONGEST.test(moduleId));
+const LONGEST = /\/e2e\/(?:.*traps|cache|harden|leaks|monorepos|outside-state|runners|set-aside|trial)[^/]*$/;
+const lengthOf = ({ moduleId }: TestSpecification): number =>
+  Number(LONGEST.test(moduleId)) + Number(moduleId.includes('/e2e/'));
 
-/** Vitest starts with the largest files, but those are not the longest to run. */
+/** Vitest starts with the largest files, but those are not the longest to run. Short ones keep every core busy to the end. */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     // oxlint-disable-next-line unicorn/no-array-sort
-    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+    return (await super.sort(files)).toSorted((a, b) => lengthOf(b) - lengthOf(a));
   }
 }
 
-export default defineConfig({
+/** The end-to-end files that `npm run test:quick` keeps. */
+const QUICK = new Set(['faults.test.ts', 'many-sources.test.ts']);
+const SLOW = readdirSync(new URL('test/e2e', import.meta.url))
+  .filter((name) => !QUICK.has(name))
+  .map((name) => `test/e2e/${name}`);
+
+export default defineConfig(({ mode }) => ({
   oxc: { include: /\.[cm]?ts$/ },
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/fixtures/**', 'test/toolchains/**'],
+    exclude: [
+      'test/fixtures/**',
+      'test/toolchains/**',
+      ...(mode === 'quick' ? [...SLOW, 'test/benchmark/apps.test.ts'] : []),
+    ],
+    // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.
+    isolate: false,
+    setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
     maxWorkers: Math.max(4, availableParallelism() >> 1),
     sequence: { sequencer: LongestFirst },
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));
