@@ -177,7 +177,7 @@ test('tests that use a server are never cached', async () => {
     },
     'mocha-12',
   );
-  for (const flags of [[], ['--runner', 'reference']]) {
+  for (const flags of [['--no-witness'], ['--no-witness', '--runner', 'reference']]) {
     await traced(subject, ...flags);
     expect((await traced(subject, ...flags)).runs.filter((run) => /switch|edit/.test(run))).not.toEqual([]);
   }
@@ -250,7 +250,10 @@ test.for([
   let saved = 0;
   for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: rounds })) {
     for (const [file, choice] of edits) write(subject, file, files[file]![choice % files[file]!.length]);
-    const [cached, fresh] = [await traced(subject), await traced(subject, '--no-cache')];
+    const [cached, fresh] = [
+      await traced(subject, '--no-witness'),
+      await traced(subject, '--no-witness', '--no-cache'),
+    ];
     expect(essence(cached), JSON.stringify(edits)).toEqual(essence(fresh));
     reports.add(JSON.stringify(essence(fresh)));
     saved += fresh.runs.length - cached.runs.length;

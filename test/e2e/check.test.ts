@@ -40,7 +40,7 @@ test.for([
 ])('a changed test brings in the code that it runs, outside the gates, in %s', async ([, filler]) => {
   const made = committed({ 'src/math.js': ADD + SCALE, 'src/filler.js': filler!, 'test/math.test.js': IMPORTS + ADDS });
   made.folder.commit({ 'test/math.test.js': IMPORTS + ADDS + SCALES });
-  const { code, stdout } = await made.run('--fail-under', '100', '--format', 'json');
+  const { code, stdout } = await made.run('--fail-under', '100', '--no-witness', '--format', 'json');
   expect(mutantsIn(stdout).map(({ replacement, status }) => `${replacement} ${status}`)).toContain('a / b Survived');
   expect(mutantsIn(stdout).map(({ replacement }) => replacement)).not.toContain('a - b');
   expect(code).toBe(0);

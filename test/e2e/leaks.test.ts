@@ -140,7 +140,9 @@ test('a file that one test file writes for another is seen by it', async () => {
       // Vitest runs the larger file first.
       test('writes', () => writeFileSync('total.txt', String(total(2, 3))));`,
     'test/read.test.js': `${IMPORTS}import fs from 'node:fs';\ntest('reads', () => expect(fs.readFileSync('total.txt', 'utf8')).toBe('5'));`,
-  }).check('src');
+  })
+    .onlyArithmetic()
+    .check('src');
   expect(verdictOn(mutants, 'a - b')).toBe('Killed by reference');
 });
 
@@ -150,7 +152,9 @@ test('one test file that fails when warm slows down only what the others miss', 
     'test/add.test.js': `${IMPORTS}import { add } from '../src/math.js';\ntest('adds', () => expect(add(2, 3)).toBe(5));`,
     'test/picky.test.js': `${IMPORTS}import { scale } from '../src/math.js';
       test('scales', () => { expect(process.argv[1]).toContain('node_modules'); expect(scale(2, 3)).toBe(6); });`,
-  }).check('src');
+  })
+    .onlyArithmetic()
+    .check('src');
   expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'a / b')]).toEqual([
     'Killed by vitest',
     'Killed by reference',

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mutantsIn, needToolchain, packagesOf, project, verdictOn } from './project.ts';
-import { checked, type Files, ONLY_ARITHMETIC, proved, shell, TOOLS, workspace } from './workspace.ts';
+import { mutantsIn, needToolchain, ONLY_ARITHMETIC, packagesOf, project, verdictOn } from './project.ts';
+import { checked, type Files, proved, shell, TOOLS, workspace } from './workspace.ts';
 
 const linked = (name: string, from: string) => ({ [name]: `link:${join(from, name)}` });
 const TSCONFIG = { outDir: 'dist', rootDir: 'src', module: 'nodenext', types: [], lib: ['es5'], skipLibCheck: true };

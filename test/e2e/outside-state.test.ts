@@ -114,7 +114,7 @@ export const scale = (a, b) => a * b;`,
         await audit(false);
       });`,
   });
-  const { stdout } = await made.run('check', 'src', '--format', 'json');
+  const { stdout } = await made.run('check', 'src', '--no-witness', '--format', 'json');
   const { notes, setAside } = JSON.parse(stdout).testbite;
   expect(['true', 'a / b'].map((edit) => verdictOn(mutantsIn(stdout), edit))).toEqual(
     Array(2).fill('Survived by vitest'),
@@ -205,7 +205,7 @@ test.for([
       },
       toolchain,
     );
-    const { stdout } = await made.run('check', 'sums.js', '--workers', '2', '--format', 'json');
+    const { stdout } = await made.run('check', 'sums.js', '--workers', '2', '--no-witness', '--format', 'json');
     expect(JSON.parse(stdout).testbite).toMatchObject({ notes: [], setAside: [] });
     expect(
       mutantsIn(stdout).filter(({ replacement, status }) => replacement === 'a / b' && status === 'Survived'),

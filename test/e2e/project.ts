@@ -10,6 +10,11 @@ import { type Folder, folder } from '../project/folder.ts';
 export const ROOT = join(import.meta.dirname, '../..');
 const CLI = join(ROOT, 'dist/cli/main.js');
 
+/** Every mutant may cost a build or a plain run, so a function gets one. */
+export const ONLY_ARITHMETIC = {
+  ignore: { operators: ['ArrowFunction', 'BlockStatement', 'ReturnValue', 'NumberLiteral'] },
+};
+
 export type Major = 3 | 4 | 5;
 /** A Vitest major, or another folder of test/toolchains. */
 export type Toolchain = Major | string;
@@ -70,6 +75,12 @@ export class Project {
     const { code, stdout, stderr } = await this.run('check', ...args, '--format', 'json');
     if (code !== 0) throw new Error(`testbite exited with ${code}:\n${stderr}`);
     return mutantsIn(stdout);
+  }
+
+  /** For a test that looks at no other mutant, since the plain command runs up to four times for each. */
+  onlyArithmetic(): this {
+    this.folder.write({ 'testbite.config.json': ONLY_ARITHMETIC });
+    return this;
   }
 
   /** Every entry with its content, less the last report. */

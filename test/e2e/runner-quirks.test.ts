@@ -43,7 +43,7 @@ test('Jest fails on a snapshot that a mutant makes obsolete, and runs source in 
         '// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[`lists 1`] = `"a"`;\n\nexports[`lists 2`] = `"b"`;\n',
     },
     'jest-29',
-  );
+  ).onlyArithmetic();
   const mutants = await subject.check('src/names.js:1', 'src/sum.js:2');
   expect([verdictOn(mutants, '[]'), verdictOn(mutants, 'x / y')]).toEqual(['Killed by jest', 'Killed by reference']);
   expect(verdictOn(await subject.check('src/names.js:1', '--runner', 'reference'), '[]')).toBe('Killed by reference');

@@ -7,7 +7,9 @@ const ESM = (source: string) => `${source}export { sum, unchecked };`;
 const CJS = `${JS}module.exports = { sum, unchecked };`;
 const ASSERT = "import assert from 'node:assert/strict';\n";
 const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
-const judges = (mutants: Found[]) => [...new Set(mutants.map(({ judgedBy }) => judgedBy))];
+const judges = (mutants: Found[]) => [
+  ...new Set(mutants.filter(({ status }) => status !== 'Ignored').map(({ judgedBy }) => judgedBy)),
+];
 
 async function expectSum(runner: string, mutants: Promise<Found[]>) {
   const found = await mutants;
@@ -20,7 +22,9 @@ async function expectSum(runner: string, mutants: Promise<Found[]>) {
 
 describe('Jest', () => {
   const BODY = "test('sums', () => { unchecked(2, 2); expect(sum(2, 3)).toBe(5); });";
-  const TSCONFIG = { compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', types: [] } };
+  const TSCONFIG = {
+    compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', lib: ['es2022'], types: [] },
+  };
 
   test('with ts-jest, an edit counts when a file that imports it has just changed too', async () => {
     const subject = project(
@@ -273,7 +277,7 @@ describe('the reference runner says why it is needed', () => {
       },
     ],
   ] as [string, string, object][])('%s', async ([script, why, files]) => {
-    const subject = project({ ...manifest(script), ...files }, 'mocha-11');
+    const subject = project({ ...manifest(script), ...files }, 'mocha-11').onlyArithmetic();
     await expectSum('reference', subject.check('src'));
     expect((await subject.run('report')).stdout.replaceAll(/\s+/g, ' ')).toContain(why);
   });

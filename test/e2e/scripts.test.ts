@@ -2,8 +2,8 @@
 
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { linkPackages, project, pythonProject, type Toolchain } from './project.ts';
-import { checked, type Files, ONLY_ARITHMETIC, proved, TOOLS } from './workspace.ts';
+import { linkPackages, ONLY_ARITHMETIC, project, pythonProject, type Toolchain } from './project.ts';
+import { checked, type Files, proved, TOOLS } from './workspace.ts';
 
 function scripted(scripts: object, files: Files, toolchain: Toolchain = 'mocha-12', more: object = {}) {
   const made = project(

@@ -50,7 +50,7 @@ test.for(['vitest', 'jest', 'mocha', 'node', 'pytest', 'unittest'])(
   async (runner, context) => {
     const inPython = runner.endsWith('test') && runner !== 'vitest';
     const made = calcProject(context, runner, ['false', 'False']);
-    const ended = await made.run('check', SCOPE[Number(inPython)]!, '--format', 'json');
+    const ended = await made.run('check', SCOPE[Number(inPython)]!, '--no-witness', '--format', 'json');
     expect(ended.code, ended.stderr).toBe(3);
     expect(setAsideIn(ended)).toEqual([inPython ? 'failing: TestCalc > test_bad' : 'failing: calc > bad']);
     expect(verdictsIn(ended)).toEqual([`Killed by ${runner}`, `Survived by ${runner}`, 'Pending']);
@@ -61,7 +61,7 @@ test.for(['vitest', 'jest', 'mocha', 'node', 'pytest', 'unittest'])(
 
 test('--allow-failing changes the exit code, and a gate still does not pass on what is pending', async (context) => {
   const made = calcProject(context, 'mocha', ['false', 'False']);
-  const allowed = await made.run('check', 'calc.js', '--allow-failing');
+  const allowed = await made.run('check', 'calc.js', '--allow-failing', '--no-witness');
   expect(allowed.stdout).toContain('test/calc.test.js > calc > bad: ');
   expect(allowed.stdout).toContain('only tests that are set aside reach it');
   expect(allowed.code).toBe(0);
@@ -71,7 +71,7 @@ test('--allow-failing changes the exit code, and a gate still does not pass on w
 });
 
 test('a plain command goes on past a red test, even where its config says to stop', async (context) => {
-  const made = calcProject(context, 'mocha', ['false', 'False']);
+  const made = calcProject(context, 'mocha', ['false', 'False']).onlyArithmetic();
   made.folder.write({ '.mocharc.json': { bail: true } });
   const ended = await made.run(
     'check',
@@ -79,6 +79,7 @@ test('a plain command goes on past a red test, even where its config says to sto
     '--test-command',
     'mocha',
     '--allow-failing',
+    '--no-witness',
     '--format',
     'json',
   );
@@ -130,7 +131,7 @@ test.for(['vitest', 'pytest'])(
           },
     );
     const ending = inPython ? 'py' : 'js';
-    const ended = await made.run('check', `calc.${ending}`, `many.${ending}`, '--format', 'json');
+    const ended = await made.run('check', `calc.${ending}`, `many.${ending}`, '--no-witness', '--format', 'json');
     const many = mutantsIn(ended.stdout).filter(({ file }) => file.startsWith('many'));
     expect(many.length).toBeGreaterThanOrEqual(500);
     expect(many.filter(({ status }) => status !== 'Survived')).toEqual([]);
@@ -208,6 +209,6 @@ test.for([
     'RuntimeError',
   ],
 ] as const)('under a plain command, a red test does not excuse %s', async ([, command, tests, verdict]) => {
-  const made = project({ 'package.json': {}, 'calc.js': MATH, ...tests }, 'mocha-11');
+  const made = project({ 'package.json': {}, 'calc.js': MATH, ...tests }, 'mocha-11').onlyArithmetic();
   expect(verdictOn(await made.check('calc.js:1', '--test-command', command, '--allow-failing'), 'a - b')).toBe(verdict);
 });

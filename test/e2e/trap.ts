@@ -17,6 +17,19 @@ const VERDICTS: Record<string, string> = {
 /** The global set-up runs once in a warm worker, so no switch reaches the code that it runs. */
 const BY_REFERENCE = new Set(['vitest-hooks rows * copies']);
 
+/**
+ * In these, a mutant costs new processes or a timeout, and leaves nothing for the next. So only the run with default
+ * settings takes the whole files, and the others take the lines that have a verdict to meet.
+ */
+const COSTLY = new Set([
+  'vitest-child-process',
+  'vitest-hangs',
+  'vitest-hooks',
+  'vitest-shared-port',
+  'pytest-hangs',
+  'pytest-subprocess',
+]);
+
 export function trapsOf(runner: string): string[] {
   return readdirSync(TRAPS).filter((name) => name.startsWith(`${runner}-`));
 }
@@ -52,9 +65,12 @@ export async function expectVerdicts(
     mutate: string[];
     expect: Expected[];
   };
+  const isNarrowed = COSTLY.has(trap) && sandbox !== 'with bubblewrap';
+  if (isNarrowed) project.onlyArithmetic();
   const before = project.fingerprint();
 
-  const mutants = await (sandbox === 'with bubblewrap' ? project.checkAsIs(...mutate) : project.check(...mutate));
+  const scope = isNarrowed ? expected.map(({ file, line }) => `${file}:${line}`) : mutate;
+  const mutants = await (sandbox === 'with bubblewrap' ? project.checkAsIs(...scope) : project.check(...scope));
 
   const found = expected.map(({ file, line, original, replacement }) => {
     const edit = { file, line, original, replacement };

@@ -11,7 +11,7 @@ async function checked(): Promise<Project> {
       import { add } from '../src/math.js';
       test('adds', () => expect(add(2, 3).sum).toBe(5));`,
   });
-  await made.run('check', 'src/math.js:2-3', '--output', 'report.json');
+  await made.run('check', 'src/math.js:2-3', '--no-witness', '--output', 'report.json');
   return made;
 }
 

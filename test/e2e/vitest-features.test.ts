@@ -140,7 +140,7 @@ test('a coverage threshold, a lint step and a type check kill nothing', async ()
     'vitest.config.js': config('coverage: { enabled: true, thresholds: { 100: true } }'),
     'src/math.js': `${MATH}export const never = () => 1;`,
     'test/math.test.js': WEAK,
-  });
+  }).onlyArithmetic();
   expect(verdictOn(await made.check('src/math.js:2'), 'a / b')).toBe('Survived by vitest');
   expect(verdictOn(await made.check('src/math.js:2', '--runner', 'reference'), 'a / b')).toBe('Survived by reference');
 });
@@ -150,8 +150,8 @@ test('a pool with no fast path goes to the reference runner, and the report says
     'vitest.config.js': config("pool: 'vmThreads'"),
     'src/math.js': MATH,
     'test/math.test.js': WEAK,
-  });
-  const { stdout, code } = await made.run('check', 'src/math.js:2');
+  }).onlyArithmetic();
+  const { stdout, code } = await made.run('check', 'src/math.js:2', '--no-witness');
   expect(stdout).toContain('because the tests run in the "vmThreads" pool');
   expect(stdout).toContain('+ export const scale = (a, b) => a / b;');
   expect(code).toBe(0);
@@ -191,7 +191,7 @@ test.for([3, 4])('type tests in a project kill nothing, in the plain command of 
       'test/math.test-d.ts': "import { test } from 'vitest';\ntest('types', () => {});",
     },
     `vitest-${major}`,
-  );
+  ).onlyArithmetic();
   expect(verdictOn(await made.check('src/math.js:2', '--runner', 'reference'), 'a / b')).toBe('Survived by reference');
 });
 

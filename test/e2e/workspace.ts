@@ -3,16 +3,11 @@
 import { execFileSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
-import { type Found, mutantsIn, packagesOf, type Project, project } from './project.ts';
+import { type Found, mutantsIn, ONLY_ARITHMETIC, packagesOf, type Project, project } from './project.ts';
 
 export type Files = Record<string, string | object>;
 
 export const TOOLS = packagesOf('workspaces');
-
-/** Every mutant may cost a build, so a function gets one. */
-export const ONLY_ARITHMETIC = {
-  ignore: { operators: ['ArrowFunction', 'BlockStatement', 'ReturnValue', 'NumberLiteral'] },
-};
 
 /** With nothing installed yet, and the package managers on its path. */
 export function workspace(files: Files): Project {
