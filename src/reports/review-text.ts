@@ -16,6 +16,7 @@ const UNPROVEN =
   'These passed against the running program, but faced no mutant: nothing shows that they would catch a bug.';
 const VARIABLES: Partial<Record<string, string>> = {
   TESTBITE_URL: 'the address of the app, as for --url',
+  TESTBITE_CHROMIUM: 'only if Playwright finds no Chromium by itself: the path of one',
   TESTBITE_BIN: 'the absolute path of the program',
 };
 const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';

@@ -11,6 +11,7 @@ import { merged } from '../../src/jobs/review/rivals.ts';
 import { addingFindings, pruningFindings } from '../../src/jobs/waive-findings.ts';
 import { openProject } from '../../src/project/project.ts';
 import { updateFindingWaivers } from '../../src/store/finding-waivers.ts';
+import { patchBetween } from '../../src/store/patch.ts';
 import type { Item } from '../../src/store/proposals.ts';
 import { folder } from '../project/folder.ts';
 
@@ -93,6 +94,17 @@ test('a test is marked for the runner that it imports, and joins no file of anot
   const { deeds } = await accept('findings', 'all');
   expect(deeds[1]).toMatchObject({ action: 'kept', reason: 'it is written for playwright, and its file for vitest' });
   expect(read()).toContain("test.fails('a'");
+});
+
+test('tests of one answer that are accepted together share their suite', async () => {
+  const suiteOf = (...names: string[]): string =>
+    `${HEAD}\ntest.describe('home', () => {${names.map((name) => testOf(name)).join('')}});\n`;
+  const items = ['a', 'b', 'c'].map((name) => passing(name, { text: suiteOf(name), sheet: 'one' }));
+  const { project, accept, read } = await waiting([]);
+  const patch = patchBetween('', suiteOf('a', 'b', 'c'));
+  await updateItems(project, () => items, [{ kind: 'sheet', id: 'one', file: FILE, patch, names: ['a', 'b', 'c'] }]);
+  expect((await accept('aaaaaaaa', 'cccccccc')).waiting.map(({ name }) => name)).toEqual(['b']);
+  expect(read()).toBe(suiteOf('a', 'c'));
 });
 
 test('an edit takes the place of a test if it can be read', async () => {

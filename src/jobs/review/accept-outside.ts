@@ -1,10 +1,13 @@
 /** Accepts the tests of a running program. Nothing is run, since the program need not be there. */
 
 import { ExitCode } from '../../core/errors.ts';
+import { withoutCitations } from '../../core/grid.ts';
 import type { Project } from '../../core/project.ts';
 import { subjectKey } from '../../core/subject-key.ts';
+import { hasMask } from '../../secrets/index.ts';
 import { type Change, currentText, writeChanges } from '../../store/changes.ts';
-import { type Item, readWaiting } from '../../store/proposals.ts';
+import { patched } from '../../store/patch.ts';
+import { type Item, readWaiting, type Sheet } from '../../store/proposals.ts';
 import type { DraftTest, Placing, Unreadable } from '../../trial/drafts/draft.ts';
 import { draftOfFile } from '../../trial/drafts/index.ts';
 import { MARK_NOTE } from '../../trial/expected-failure/words.ts';
@@ -26,6 +29,11 @@ export async function acceptOutside(project: Project, asked: Item[], options: Re
   await writeChanges(project, async () => {
     const [stored, before] = [readWaiting(project), currentText(project, file)];
     let [text, items] = [before, stored.items];
+    const isAsked = (one: Item): boolean => asked.some((item) => item.id === one.id && item.text === one.text);
+    for (const sheet of stored.sheets) {
+      const own = items.filter((one) => one.sheet === sheet.id && !one.isEdited && isAsked(one));
+      if (own.length > 1) text = await together(text, sheet, own, placing);
+    }
     deeds = [];
     for (const item of asked) {
       const own = items.find((one) => one.id === item.id && one.text === item.text);
@@ -37,7 +45,8 @@ export async function acceptOutside(project: Project, asked: Item[], options: Re
           kept(item, next.fault, { remedy: next.fault.endsWith('that name') ? RENAME : 'Edit it, or drop it.' }),
         );
       else {
-        const reason = next === text ? 'The file had it already.' : undefined;
+        const reason =
+          !own.hunted && (await testIn(before, own.name, placing)) ? 'The file had it already.' : undefined;
         deeds.push({ item, action: 'accepted', reason, exitCode: ExitCode.Ok });
         // A finding stays, out of sight, so that its id still works.
         const heir = own.hunted && { ...own, hunted: { ...own.hunted, acceptedIn: file } };
@@ -54,6 +63,25 @@ export async function acceptOutside(project: Project, asked: Item[], options: Re
     return [...changes, ...stored.changesTo({ ...stored, items })];
   });
   return deeds;
+}
+
+/** Tests of one answer share their suites and hooks, as they did there. Any that cannot are left to join one by one. */
+async function together(
+  current: string | undefined,
+  { patch }: Sheet,
+  items: Item[],
+  placing: Placing,
+): Promise<string | undefined> {
+  const draft = await draftOfFile(patched('', patch), placing);
+  const tests = 'tests' in draft ? draft.tests.filter(({ name }) => items.some((item) => item.name === name)) : [];
+  if ('fault' in draft || tests.length < items.length) return current;
+  for (const { name } of items) if (await testIn(current, name, placing)) return current;
+  const text = withoutCitations(await draft.textWith(tests));
+  const whole = hasMask(text) ? undefined : await textWith(current, { ...items[0]!, text }, placing);
+  if (typeof whole !== 'string') return current;
+  // Joining may rename what the file has too, and each test has to be known again.
+  for (const item of items) if ((await textWith(whole, item, placing)) !== whole) return current;
+  return whole;
 }
 
 /** A test that the file has is not added again. If it has come to fail, it is marked where it stands. */

@@ -1,13 +1,15 @@
 /** What follows the triage of a hunt in a running program: waivers, the store for `review`, and the log of catches. */
 
 import { join } from 'node:path';
+import { digestOfAll } from '../../../core/digest.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { Finding } from '../../../core/finding.ts';
 import type { Front, OutsideMode } from '../../../hunt/outside/front.ts';
 import { textOf } from '../../../project/source.ts';
 import { hasMask } from '../../../secrets/index.ts';
 import { readFindingWaivers } from '../../../store/finding-waivers.ts';
-import { type Item, PROPOSAL_FILE, readWaiting } from '../../../store/proposals.ts';
+import { patchBetween } from '../../../store/patch.ts';
+import { type Item, PROPOSAL_FILE, readWaiting, type Sheet } from '../../../store/proposals.ts';
 import { draftOfFile } from '../../../trial/drafts/index.ts';
 import type { Proposal } from '../../../trial/proposal.ts';
 import { countsOf } from '../../delivery.ts';
@@ -113,13 +115,20 @@ async function passes({ roomOf, signal }: OutsideEnding, mode: OutsideMode, test
 async function keepPassing(ending: OutsideEnding): Promise<string[]> {
   const { project, options, result, passing } = ending;
   const fresh: Item[] = [];
-  for (const one of passing) fresh.push(...(await unprovenItems(ending, one)));
+  const sheets: Sheet[] = [];
+  for (const one of passing) {
+    const { file, tests } = one;
+    const text = ending.secrets.redact(await one.textWith(tests), file);
+    const id = digestOfAll(file, text);
+    sheets.push({ kind: 'sheet', id, file, patch: patchBetween('', text), names: tests.map(({ name }) => name) });
+    fresh.push(...(await unprovenItems(ending, one)).map((item) => ({ ...item, sheet: id })));
+  }
   const news = {
     fresh,
     rulings: result.rulings,
     surfaces: isPartial(ending) ? [] : passing.filter(({ tests }) => tests.length > 0),
   };
-  await updateItems(project, (items) => mergedUnproven(items, news));
+  await updateItems(project, (items) => mergedUnproven(items, news), sheets);
   result.waiting = countsOf(project, readWaiting(project).items);
   if (!options.write || fresh.length === 0) return [];
   return [
