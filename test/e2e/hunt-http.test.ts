@@ -78,7 +78,7 @@ test('meets a rate limit', async () => {
 // It has a slip of its own.
 test('slips', async () => {
   await send('GET', '/api/notes/9', as('BOB'));
-  assert.ok(JSON.parse(process.env.TESTBITE_BOB_TOKEN));
+  assert.ok(JSON.parse(process.env.TESTBITE_BOB_TOKEN + ' is long enough to be cut in the message'));
 });
 `;
 

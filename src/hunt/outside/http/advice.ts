@@ -34,19 +34,26 @@ const IN_JAVASCRIPT = `async function send(method, path, { headers, body } = {})
   return { status: response.status, headers: response.headers, text, json: () => JSON.parse(text) };
 }`;
 
-const IN_PYTHON = `import json, os, types, urllib.request
+const IN_PYTHON = `import json, os, urllib.request
 
 OPENER = urllib.request.OpenerDirector()  # It follows no redirect, and raises for no status.
 OPENER.add_handler(urllib.request.HTTPHandler())
 OPENER.add_handler(urllib.request.HTTPSHandler())
+
+class Answer:
+    def __init__(self, response):
+        self.status, self.headers = response.status, response.headers
+        self.text = response.read().decode(errors="replace")
+
+    def json(self):
+        return json.loads(self.text)
 
 def send(method, path, headers=None, body=None):
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     usual = {} if data is None else {"Content-Type": "application/json"}
     request = urllib.request.Request(os.environ["TESTBITE_URL"] + path, data, {**usual, **(headers or {})}, method=method)
     with OPENER.open(request, timeout=10) as response:
-        text = response.read().decode(errors="replace")
-    return types.SimpleNamespace(status=response.status, headers=response.headers, text=text, json=lambda: json.loads(text))`;
+        return Answer(response)`;
 
 export function adviceFor(isPython: boolean, hasIdentities: boolean): Front['advice'] {
   const client = isPython ? 'urllib' : 'fetch';

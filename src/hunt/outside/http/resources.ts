@@ -51,9 +51,11 @@ function divided<One extends Route>(routes: One[], depth: number, isTop: boolean
 }
 
 function cut<One extends Route>(name: string, routes: One[]): Resource<One>[] {
-  return Array.from({ length: Math.ceil(routes.length / MOST) }, (_, at) => ({
+  const length = Math.ceil(routes.length / MOST);
+  const size = Math.ceil(routes.length / length);
+  return Array.from({ length }, (_, at) => ({
     name: at === 0 ? name : `${name} (${at + 1})`,
-    routes: routes.slice(at * MOST, (at + 1) * MOST),
+    routes: routes.slice(at * size, (at + 1) * size),
   }));
 }
 

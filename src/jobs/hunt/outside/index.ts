@@ -87,7 +87,7 @@ function gather(result: HuntResult, parties: OutsideParty[], waves: Waves<Outsid
     const { mode, unit, ledger } = party;
     result.rulings.push(...ledger.rulings.map((ruling) => ({ ...ruling, mode, unit: unit.name })));
     result.exchanges.push(...waves.exchangesOf(party));
-    if (ledger.rulings.every(({ outcome }) => outcome === 'broken' || outcome === 'trivial'))
+    if (ledger.rulings.every(({ outcome, isUntried }) => isUntried || outcome === 'broken' || outcome === 'trivial'))
       result.untested.push(unit.name);
   }
 }

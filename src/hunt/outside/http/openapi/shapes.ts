@@ -152,7 +152,7 @@ function few(values: unknown[], write: (value: unknown) => string): string {
   return [...values.slice(0, MOST_CHOICES).map(write), ...more].join(' | ');
 }
 
-export function literal(value: unknown): string {
+function literal(value: unknown): string {
   const text = JSON.stringify(value ?? null);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
