@@ -45,11 +45,13 @@ export function send(url: URL, method: string, path: string, headers: string[]):
  * `TCPServer` does not, and could not be restarted. A reset in answer frees the port at once, so this waits to give one.
  */
 function closingLast(socket: net.Socket): Duplex {
+  // A write that fails would end the socket before an early answer, such as a 413, has been read.
+  const write = socket._write.bind(socket);
+  socket._write = (chunk, encoding, done) => write(chunk, encoding, () => done());
   let isOld = false;
   const stream = new Duplex({
     allowHalfOpen: false,
     read: () => void socket.resume(),
-    // A failure to write comes as the socket's error.
     write: (chunk: Buffer, _encoding, done) => void socket.write(chunk, () => done()),
     destroy(error, done) {
       if (isOld) setTimeout(() => socket.destroy(), LINGER_MS).unref();

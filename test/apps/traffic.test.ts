@@ -29,7 +29,7 @@ const handle: RequestListener = (request, response) => {
     half: () => response.setHeader('content-length', 9).write('half', () => request.socket.destroy()),
     events: () => response.setHeader('content-type', 'text/event-stream').write('data: 1\n\n'),
     away: () => response.writeHead(302, { location: AWAY }).end(),
-    early: () => response.writeHead(413).end(),
+    early: () => response.writeHead(413, { connection: 'close' }).end(),
     self: () =>
       response
         .writeHead(201, { 'content-type': 'application/json', location: `${self}/1` })

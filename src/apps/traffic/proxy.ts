@@ -9,6 +9,9 @@ import { decoded } from './body.ts';
 import { type Disguise, disguise, UNDISGUISED } from './disguise.ts';
 import { paired, type Recorder } from './recorder.ts';
 
+const OF_FRAMING = /^(?:content-(?:length|encoding)|transfer-encoding)$/i;
+const SENDING_MS = 2000;
+
 export interface Proxy {
   /** On 127.0.0.1. */
   port: number;
@@ -79,6 +82,7 @@ function forward({ app, recorder, guise }: Route, request: IncomingMessage, resp
   onward.on('error', () => {}).once('close', () => (hasAnswer ? request.unpipe().resume() : hangUp()));
   onward.once('response', (message) => {
     hasAnswer = true;
+    if (message.statusCode! >= 400) request.unpipe().resume();
     answered({ status: message.statusCode!, headers: message.rawHeaders, message });
     pass(message, response, guise).catch(hangUp);
   });
@@ -89,19 +93,24 @@ async function pass(message: IncomingMessage, response: ServerResponse, guise: D
   const { statusCode = 0, statusMessage, rawHeaders } = message;
   const headers = guise.toTest(rawHeaders);
   const rewrite = guise.rewriterOf(message);
-  if (!rewrite) {
-    response.writeHead(statusCode, statusMessage, headers).flushHeaders();
-    await once(message.pipe(response) && message, 'end');
-    return;
+  if (rewrite) {
+    const body = await buffer(message);
+    const plain = decoded(body, message.headers['content-encoding']);
+    const rewritten = rewrite(plain);
+    const kept = paired(headers).filter(([name]) => !OF_FRAMING.test(name));
+    if (rewritten.equals(plain)) response.writeHead(statusCode, statusMessage, headers).write(body);
+    else
+      response
+        .writeHead(statusCode, statusMessage, [...kept.flat(), 'Content-Length', `${rewritten.length}`])
+        .write(rewritten);
+  } else {
+    message.pipe(response.writeHead(statusCode, statusMessage, headers), { end: false }).flushHeaders();
+    await once(message, 'end');
   }
-  const body = await buffer(message);
-  const plain = decoded(body, message.headers['content-encoding']);
-  const rewritten = rewrite(plain);
-  if (rewritten.equals(plain)) return void response.writeHead(statusCode, statusMessage, headers).end(body);
-  const kept = paired(headers).filter(([name]) => !/^(?:content-(?:length|encoding)|transfer-encoding)$/i.test(name));
-  response
-    .writeHead(statusCode, statusMessage, [...kept.flat(), 'Content-Length', `${rewritten.length}`])
-    .end(rewritten);
+  // To close on a test that is still sending would cost it the answer.
+  if (!response.req.complete)
+    await once(response.req, 'end', { signal: AbortSignal.timeout(SENDING_MS) }).catch(() => {});
+  response.end();
 }
 
 /** Passes bytes both ways, and records only the two heads. */
