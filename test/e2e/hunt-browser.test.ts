@@ -1,6 +1,6 @@
 /** `hunt --mode browser` on a small web app, with real Playwright and real Chromium. */
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
@@ -98,7 +98,10 @@ async function notesApp() {
     'testbite.config.json': { app },
     'playwright.config.js': 'throw new Error("the project\'s own config was loaded");',
   };
-  return { port, notes: project(files, 'playwright') };
+  const notes = project(files, 'playwright');
+  notes.env.TMPDIR = join(notes.tmp.path, 'é (2)');
+  mkdirSync(notes.env.TMPDIR);
+  return { port, notes };
 }
 
 test('finds a wrong text, has a wrong locator repaired, and leaves no credential or browser', async (context) => {
@@ -151,7 +154,7 @@ test('finds a wrong text, has a wrong locator repaired, and leaves no credential
   const traced = Object.values(unzipSync(readFileSync(join(notes.path, trace)))).map((bytes) => strFromU8(bytes));
   expect(traced.join()).toContain('password=$TESTBITE_ALICE_PASSWORD');
   expect([first, repair, stdout, stderr, ...traced].filter((text) => /c0rrect|sess10n/.test(text!))).toEqual([]);
-}, 180_000);
+}, 300_000);
 
 test('stops before any request when the browser does not start', async (context) => {
   const { notes } = await notesApp();

@@ -2,6 +2,7 @@
 
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { attempt, realOf } from '../../core/look.ts';
 import { isWithin } from '../../core/paths.ts';
@@ -106,8 +107,14 @@ function resultsIn({ suites = [], specs = [] }: Suite): Result[] {
 function thrownOf({ message, stack, value }: ReportedError, copy: Copy): Thrown {
   const text = stripVTControlCharacters(message ?? value ?? '');
   // The message may quote a page, and a page may show a stack.
-  const frames = stripVTControlCharacters(stack ?? '').replace(text, 'Error');
-  return { ...thrownIn(frames, copy, ''), error: /^\w*Error\b/.exec(text)?.[0], text: withoutCopyPaths(text, copy) };
+  const below = stripVTControlCharacters(stack ?? '').replace(text, 'Error');
+  // Playwright writes paths as they are, and one with a space or a bracket would not be read as a frame.
+  const frames = below.replaceAll(`${pathToFileURL(copy.root).href}/`, '/copy/').replaceAll(`${copy.root}/`, '/copy/');
+  return {
+    ...thrownIn(frames, { root: '/copy', tmp: copy.tmp }, ''),
+    error: /^\w*Error\b/.exec(text)?.[0],
+    text: withoutCopyPaths(text, copy),
+  };
 }
 
 /** The test may have put a link or a pipe there, and testbite reads it from outside the sandbox. */

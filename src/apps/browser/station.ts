@@ -127,7 +127,10 @@ function switchesFor(hosts: string[]): string[] {
 function whyNot(error: string): string {
   const lines = error.split('\n').map((line) => line.replace(/^\s*(?:- )?(?:\[pid=\d+\](?:\[err\])? ?)?/, ''));
   const telling = lines.filter(
-    (line) => !/^(?:<(?:launch|gracefully|kill|will force)|Call log:|Browser logs:)|temporary directories/.test(line),
+    (line) =>
+      !/^(?:<(?:launch|gracefully|kill|will force)|Call log:|Browser logs:)|temporary directories|trying to kill/.test(
+        line,
+      ),
   );
   return lastWords([...new Set(telling)].join('\n'));
 }

@@ -10,7 +10,7 @@ export function maskingTyped(secrets: SecretField[], mask: (text: string) => str
     .map(({ value, variable }) => {
       const word = literally(value);
       const typed = String.raw`(?<![^])${word}(?![^])|(?<=(?:[fF]ill|[tT]ype|[sS]equentially)[( ]"|value=")${word}(?=")|(?<=- textbox.*: "?)${word}(?="?$)`;
-      return { pattern: new RegExp(typed, 'gm'), variable };
+      return { pattern: new RegExp(`(?=${word})(?:${typed})`, 'gm'), variable };
     });
   return (text) =>
     common.reduce((left, { pattern, variable }) => left.replaceAll(pattern, () => `$${variable}`), mask(text));

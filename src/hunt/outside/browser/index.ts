@@ -36,7 +36,7 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
   const { origin, hostname } = new URL(url);
   const secrets = secretFieldsOf(project.config.app?.identities ?? []);
   const mask = maskingTyped(secrets, (text) => credentials.mask(text));
-  const hide = (text: string): string => mask(withoutAddress(text, origin));
+  const hide = (text: string): string => mask([origin, new URL(app.url).origin].reduce(withoutAddress, text));
   const tidy = (text: string): string => withoutClock(hide(text));
   const hosts = [hostname, 'localhost', '127.0.0.1', ...project.config.sandbox.ports.map(({ host }) => host)];
 
