@@ -135,10 +135,10 @@ test('finds a wrong text, has a wrong locator repaired, and leaves no credential
   expect(sawBrowser).toBe(true);
   expect(browsersIn(notes.tmp.path)).toEqual([]);
 
-  const { findings, tests } = JSON.parse(stdout);
-  expect(tests.map(({ name, outcome }: Record<string, string>) => `${name}: ${outcome}`).toSorted()).toEqual([
-    'notes > counts a new note: finding',
-    'notes > lists the notes: unproven',
+  const { findings, candidates } = JSON.parse(stdout);
+  expect(candidates.map(({ name, outcome }: Record<string, string>) => `${name}: ${outcome}`).toSorted()).toEqual([
+    'notes counts a new note: finding',
+    'notes lists the notes: unproven',
   ]);
   expect(findings).toMatchObject([{ expected: 'to have text "2 in all"', actual: '"1 in all"', confidence: 1 }]);
 

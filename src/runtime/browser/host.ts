@@ -56,7 +56,9 @@ async function start({ executable, args, tmp, home }: Orders['start']): Promise<
   // The copy's own temporary folder is emptied after each test.
   process.env.TMPDIR = home;
   playwright = fromProject('@playwright/test') as Playwright;
-  const env = { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, HOME: home, TMPDIR: tmp ?? home };
+  const { PATH, LD_LIBRARY_PATH, TZ } = process.env;
+  // In the locale C, its storage crashes without end if the profile's path has an accent.
+  const env = { PATH, LD_LIBRARY_PATH, TZ, LC_ALL: 'C.UTF-8', HOME: home, TMPDIR: tmp ?? home };
   server = await playwright.chromium.launchServer({
     executablePath: executable,
     args,
