@@ -5,7 +5,8 @@ import type { Project } from '../core/project.ts';
 import type { Copies, Grant } from '../core/runner.ts';
 import { baseOf, portOf } from './address.ts';
 import type { Credentials } from './credentials.ts';
-import { Life } from './life.ts';
+import { outOfTime } from './faults.ts';
+import { DYING_MS, Life } from './life.ts';
 import { AppLog } from './log.ts';
 import { planOf } from './plan.ts';
 import { Stage } from './stage.ts';
@@ -52,8 +53,8 @@ export interface App {
   reset(): Promise<void>;
   /** How it has ended, as a phrase, if it has since the last reset. Waits a moment for one that is dying. */
   death(): Promise<string | undefined>;
-  /** Whether, once reset, it lives through so many harmless requests over so long a time. */
-  survives(requests: number, ms: number): Promise<boolean>;
+  /** Whether, once reset, it lives through so many harmless requests over so long a time. `path` is one that it has answered. */
+  survives(requests: number, ms: number, path?: string): Promise<boolean>;
   /** The end of what it has printed since its last start, masked. */
   log(): string;
   close(): Promise<void>;
@@ -91,7 +92,7 @@ export async function openApp(
     await life.begin();
   } catch (error) {
     await close();
-    throw error;
+    throw signal.aborted ? log.fault(...outOfTime(plan), life.running) : error;
   }
 
   return {
@@ -107,12 +108,15 @@ export async function openApp(
     },
     reset: () => life.reset(),
     death: () => life.death(),
-    async survives(requests, ms) {
+    async survives(requests, ms, path) {
       await life.reset();
       life.isTouched = true;
       // The time is spread around the requests, so that it passes even when there are none.
       for (let sent = 0; sent <= requests; sent++) {
         if (sent > 0 && !(await knock(url, signal)).isReady) return false;
+        // What wears it out may not count a knock at its front door.
+        if (sent > 0 && path?.startsWith('/') && !(await knock(new URL(url.origin + path), signal, 'OPTIONS')).isReady)
+          await sleep(DYING_MS, undefined, { signal });
         await sleep(ms / (requests + 1), undefined, { signal });
       }
       return (await life.death()) === undefined;

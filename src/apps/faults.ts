@@ -23,6 +23,20 @@ export function gone({ url }: Plan): Words {
   ];
 }
 
+export function diedIdle(end: string): Words {
+  return [
+    `The app died during the hunt (${end}), while no test was running.`,
+    'See that it stays up, and run the hunt again.',
+  ];
+}
+
+export function outOfTime({ url }: Plan): Words {
+  return [
+    `The run was stopped before the app was ready at ${baseOf(url)}.`,
+    'Check that it listens at that address, or give --max-time more seconds.',
+  ];
+}
+
 export function portTaken({ url }: Plan): Words {
   return [
     `Port ${portOf(url)} is already in use, so what answers at ${baseOf(url)} would not be the app that testbite starts.`,

@@ -16,7 +16,7 @@ import { isListening } from './wire.ts';
 const POLL_MS = 5;
 const FREED_MS = 5000;
 /** From a dropped connection to a closed port, and from there to the end of the process. */
-const DYING_MS = 300;
+export const DYING_MS = 300;
 const EXIT_MS = 1000;
 
 export interface Setting {
@@ -38,6 +38,8 @@ export class Life {
   readonly #setting: Setting;
   #resetting: Running | undefined;
   #isStopped = false;
+  /** Whether `death` has told of the end of the process that was started last. */
+  #isDeathKnown = false;
   #printedWhenReady = 0;
 
   constructor(setting: Setting) {
@@ -62,6 +64,8 @@ export class Life {
     if (failed + unanswered > 0 || !isAlive) this.#refuseHindered();
     if (isAlive && sent === 0 && !this.isTouched) return;
     if (!isAlive && !start && !(await this.#isBack())) throw log.fault(...faults.gone(plan));
+    // A restart would hide that it has died with no test running.
+    if (!isAlive && start && !this.#isDeathKnown) await this.#refuseDead();
     // One that has left a request unanswered may be stuck.
     if (start && (!reset || !isAlive || unanswered > 0)) {
       if (!(await this.#halt())) throw log.fault(...faults.outlived(plan), this.running);
@@ -79,6 +83,7 @@ export class Life {
     const isDeaf = async (): Promise<boolean> => !(await isListening(plan.url));
     if (!(await until(isDeaf, unanswered > 0 ? DYING_MS : failed > 0 ? 10 * POLL_MS : 0, 10 * POLL_MS)))
       return undefined;
+    this.#isDeathKnown = true;
     // A watcher such as nodemon outlives the server that it runs.
     await until(() => !this.running || this.running.end() !== undefined, EXIT_MS);
     return this.running?.end() ?? `stopped listening on ${plan.url.host}`;
@@ -95,6 +100,7 @@ export class Life {
     const { plan, log } = this.#setting;
     if (await isListening(plan.url)) throw log.fault(...faults.portTaken(plan));
     this.running = this.#launch(start, `start: ${plan.start!.command}`);
+    this.#isDeathKnown = false;
     const knock = await this.#ready();
     trace('the app is ready');
     return knock;
@@ -135,6 +141,13 @@ export class Life {
     if (!this.running) return true;
     await this.running.stop();
     return until(async () => !(await isListening(this.#setting.plan.url)), FREED_MS);
+  }
+
+  /** A watcher may only be starting its server anew. */
+  async #refuseDead(): Promise<void> {
+    const death = await this.death();
+    if (death !== undefined && (this.running!.end() !== undefined || !(await this.#isBack())))
+      throw this.#setting.log.fault(...faults.diedIdle(death), this.running);
   }
 
   /** The user's own supervisor may start it again. */

@@ -16,10 +16,10 @@ const ANSWER_MS = 30_000;
 const DRAIN_MS = 1000;
 const POLL_MS = { least: 5, most: 100 };
 
-async function ask(url: URL, signal: AbortSignal): Promise<IncomingMessage> {
+async function ask(url: URL, signal: AbortSignal, method = 'GET'): Promise<IncomingMessage> {
   signal.throwIfAborted();
   const headers = ['Host', url.host, 'Accept', '*/*', 'User-Agent', 'testbite'];
-  const request = send(url, 'GET', url.pathname + url.search, headers).on('error', () => {});
+  const request = send(url, method, url.pathname + url.search, headers).on('error', () => {});
   const stop = (error: Error): unknown => request.destroy(error);
   const onAbort = (): unknown => stop(new Error('no answer'));
   const timer = setTimeout(onAbort, ANSWER_MS);
@@ -46,9 +46,9 @@ export interface Knock {
 }
 
 /** One harmless request. */
-export async function knock(url: URL, signal: AbortSignal): Promise<Knock> {
+export async function knock(url: URL, signal: AbortSignal, method?: string): Promise<Knock> {
   try {
-    const response = discard(await ask(url, signal));
+    const response = discard(await ask(url, signal, method));
     const status = response.statusCode!;
     return { isReady: !NOT_YET.has(status), said: `status ${status}`, leadsTo: redirectOf(response, url) };
   } catch (error) {

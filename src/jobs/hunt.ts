@@ -7,7 +7,7 @@ import { readFindingWaivers } from '../store/finding-waivers.ts';
 import { saveLastHunt } from '../store/last-hunt.ts';
 import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
-import { modesOf } from './hunt/modes.ts';
+import { isPartNamed, modesOf } from './hunt/modes.ts';
 import type { HuntOptions } from './hunt/options.ts';
 import type { HuntResult } from './hunt/result.ts';
 import { stopperFor } from './testing.ts';
@@ -27,7 +27,11 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   // An app's fault ends the job, so it must not come after findings in the code.
   const parts: HuntResult[] = [];
   if (outside.length > 0) parts.push(await (await import('./hunt/outside/index.ts')).huntOutside(outset, outside));
-  if (inCode.length > 0) parts.push(await (await import('./hunt/code.ts')).huntCode(outset, inCode));
+  const found = parts.flatMap((part) => [...part.units, ...part.leftOut]);
+  const units = options.units?.filter((unit) => !found.some(({ name }) => isPartNamed(name, unit)));
+  const isAllOutside = units?.length === 0 && found.length > 0 && Boolean(options.units?.length);
+  if (inCode.length > 0 && !isAllOutside)
+    parts.push(await (await import('./hunt/code.ts')).huntCode({ ...outset, options: { ...options, units } }, inCode));
   const result = parts.reduce(both);
   if (parts.length > 1 && !options.dryRun) {
     const isPartial = result.stopped !== undefined || model.account.waiting.length > 0;

@@ -85,11 +85,11 @@ export class Waves<One extends Party> {
       // After a request that got no text, another would only meet the same end.
       const ask = last && !hadText(last) ? undefined : await party.next(last);
       if (!ask) continue;
-      const { mode, kind, prompt, testFile } = ask;
+      const { mode, kind, prompt, basis, testFile } = ask;
       const target = `${mode} ${party.unit.file} ${party.unit.key}`;
       const round = earlier.filter((one) => one.mode === mode).length + 1;
       const shown = testFile && fromCwd(this.#tribunal.setting.project, testFile);
-      wave.push({ party, ask, request: { kind, target, round, testFile: shown, prompt } });
+      wave.push({ party, ask, request: { kind, target, round, testFile: shown, prompt, basis } });
     }
     return wave;
   }

@@ -14,6 +14,8 @@ export interface Request {
   testFile?: string;
   /** The whole text. Its secrets are removed before it is hashed, stored or sent. */
   prompt: string;
+  /** Names the answer in place of `prompt`, where that quotes what may differ in the next run, such as a clock. */
+  basis?: string;
 }
 
 /** Why a request has no text to show for it. */

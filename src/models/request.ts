@@ -13,6 +13,7 @@ export interface Sealed {
 export function seal(given: Request, secrets: Secrets): Sealed {
   const { kind, round, testFile } = given;
   const [target, prompt] = [secrets.redact(given.target), secrets.redact(given.prompt)];
-  const hash = createHash('sha256').update(JSON.stringify([kind, target, round, testFile, prompt]));
+  const basis = given.basis === undefined ? prompt : secrets.redact(given.basis);
+  const hash = createHash('sha256').update(JSON.stringify([kind, target, round, testFile, basis]));
   return { id: hash.digest('hex').slice(0, 16), request: { kind, target, round, testFile, prompt } };
 }

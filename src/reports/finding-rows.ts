@@ -4,7 +4,7 @@ import type { Finding, Requirement } from '../core/finding.ts';
 import { messageLines } from './plain.ts';
 import { capped, hiddenNote, type TextOptions } from './style.ts';
 
-const MOST_LINES = 8;
+export const MOST_LINES = 8;
 
 export interface Shown {
   requirement?: Requirement;

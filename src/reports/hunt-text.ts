@@ -181,7 +181,7 @@ function nextSteps({ files, receipts, units, until, rulings }: HuntResult, open:
   );
   if (unproven.length > 0)
     steps.push(
-      `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep any of the ${unproven.length}, run \`testbite review\`.`,
+      `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep ${unproven.length === 1 ? 'the one' : `any of the ${unproven.length}`}, run \`testbite review\`.`,
     );
   if (!until && units.some(({ requirements, assumptions }) => requirements.length === 0 && !assumptions))
     steps.push('Where there is nothing to go on, write a doc comment, give --spec, or use --mode assumptions.');

@@ -14,9 +14,11 @@ isolate();
 
 const SERVER = `const fs = require('node:fs');
 const life = Math.random();
+let worn = 0;
 console.log('seeded with', process.env.TESTBITE_ALICE_PASSWORD);
 require('node:http').createServer((request, response) => {
   if (request.url === '/crash') throw new Error('boom');
+  if (request.url === '/wear' && ++worn === 2) process.exit(5);
   if (request.url === '/add') fs.appendFileSync('data.txt', '+');
   if (request.url === '/outside') try { fs.writeFileSync(process.env.OUTSIDE, ''); } catch { response.statusCode = 500; }
   response.end(JSON.stringify({ life, data: fs.readFileSync('data.txt', 'utf8') }));
@@ -127,6 +129,24 @@ describe('gives exit 3 for an app that', () => {
     );
     expect([exitCode, cause]).toEqual([3, expect.stringContaining('not ready after 0.2 s')]);
     await expect.poll(() => processesWith(word), { timeout: 10_000 }).toEqual([]);
+  });
+
+  test('is not ready when the run is stopped', async () => {
+    const stopper = new AbortController();
+    const { server, url } = await serving(() => stopper.abort());
+    const { cause, exitCode } = await problemOf(opened(project(), { url }, stopper.signal));
+    server.closeAllConnections();
+    expect([exitCode, cause]).toEqual([3, expect.stringContaining('stopped before the app was ready')]);
+  });
+
+  test('wears out on one route, and dies with no test running', async () => {
+    const { app } = await opened(project(), { start: 'node server.cjs' });
+    expect(await app.survives(2, 0, '/wear')).toBe(false);
+    await app.reset();
+    await expect(fetch(`${app.url}/crash`)).rejects.toThrow('fetch failed');
+    await expect.poll(() => isListening(new URL(app.url))).toBe(false);
+    const { cause, exitCode } = await problemOf(app.reset());
+    expect([exitCode, cause]).toEqual([3, expect.stringMatching(/while no test was running[^]*Error: boom/)]);
   });
 
   test('finds its port taken, and sends that server nothing', async () => {

@@ -22,6 +22,15 @@ describe('the agent', () => {
     expect((await open({}, place)).account.model).toBe('agent');
   });
 
+  test('finds the answer to a reworded prompt that has the same basis, and to no other', async () => {
+    const place = home();
+    const first = await open({ model: 'agent' }, place);
+    await first.ask([request('a', { prompt: 'at 11:25', basis: 'at' })]);
+    writeFileSync(join(place.path, first.account.waiting[0]!.answerFile), 'mended');
+    const again = ['at', 'other'].map((basis) => request('a', { prompt: 'at 11:26', basis }));
+    expect(outcomes(await (await open({ model: 'agent' }, place)).ask(again))).toEqual(['answered', 'waiting']);
+  });
+
   test('gets prompts in files, and its answers are read as they come', async () => {
     const place = home().write({ 'dé jà/x': '' }).at('dé jà');
     const asks = [request('a', { prompt: `Use ${SECRET}.` }), ...requests(6)];

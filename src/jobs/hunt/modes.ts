@@ -42,3 +42,8 @@ export function modesOf(options: HuntOptions): { inCode: CodeMode[]; outside: Ou
   }
   return { inCode, outside: modes.filter(isOutside) };
 }
+
+/** Whether `--unit` names this part of a running program. A subcommand may be named without its program. */
+export function isPartNamed(name: string, unit: string): boolean {
+  return name === unit || name.endsWith(` ${unit}`);
+}

@@ -21,6 +21,7 @@ export async function classified<One extends Member>(
   groups: One[][],
   model: Model,
   exhibitOf: (member: One) => Exhibit,
+  gistOf?: (member: One) => Exhibit,
 ): Promise<One[][]> {
   const ids = idsOf(groups.map(([leader]) => leader!.finding));
   const requests = new Map<Member[], Request>();
@@ -36,6 +37,7 @@ export async function classified<One extends Member>(
       target: `finding ${unit.file} ${unit.name} ${ids[at]}`,
       round: 1,
       prompt,
+      basis: gistOf && classifierPrompt(unit.name, facade, written, shown.map(gistOf)),
     });
   }
   const replies = requests.size > 0 ? await model.ask([...requests.values()]) : [];

@@ -5,6 +5,7 @@ import { type App, openApp } from '../../../apps/app.ts';
 import type { Credentials } from '../../../apps/credentials.ts';
 import { openCopies } from '../../../copy/copies.ts';
 import { refuseUnconfined } from '../../../copy/strict/refusal.ts';
+import { UserError } from '../../../core/errors.ts';
 import type { Copies } from '../../../core/runner.ts';
 import type { Front, OpenFront, OutsideMode, Premises } from '../../../hunt/outside/front.ts';
 import { chooseTests } from '../../testing.ts';
@@ -49,6 +50,13 @@ export class Fronts {
 
   async appOf(mode: string): Promise<App | undefined> {
     return mode === 'cli' ? undefined : this.#start();
+  }
+
+  /** Throws what kept the app from getting ready, which a stop would otherwise hide. */
+  async refuseUnready(): Promise<void> {
+    await this.#app?.catch((error: unknown) => {
+      if (error instanceof UserError) throw error;
+    });
   }
 
   async close(): Promise<void> {

@@ -11,6 +11,8 @@ import { commonTo } from '../../../trial/wording.ts';
 
 /** After its first run. A finding can block a build, and a passing test is only offered for review. */
 const RERUNS = { failing: 3, other: 1 };
+/** An app that dies by the clock may have done so just after each run. */
+const SPARE_MS = 500;
 const UNPROVEN = 'it passes, and a running program has no mutants to prove it with';
 
 export interface Observed extends Attempt {
@@ -47,7 +49,7 @@ export async function hear(proposal: Proposal, room: Room): Promise<Heard> {
   const { kind } = first.evidence;
   while (runs.length <= (kind === 'failed' ? RERUNS.failing : RERUNS.other)) {
     const again = await observe(proposal, room);
-    if (again.crash) throw diedMidRun(again.crash);
+    if (again.crash) throw diedMidRun(again.crash, room);
     if (again.evidence.kind !== kind) return rule('flaky', VARIES);
     runs.push(again);
   }
@@ -83,14 +85,16 @@ async function observe(proposal: Proposal, { front, app }: Room): Promise<Observ
 /** A death is the test's doing only if it comes every time, and does not come under harmless requests. */
 async function confirmCrash(proposal: Proposal, room: Room, runs: Observed[]): Promise<void> {
   const crash = runs[0]!.crash!;
-  if (crash.requests.length === 0 || !room.app!.canRestart) throw diedMidRun(crash);
+  if (crash.requests.length === 0 || !room.app!.canRestart) throw diedMidRun(crash, room);
   while (runs.length <= RERUNS.failing) {
     const again = await observe(proposal, room);
-    if (!again.crash) throw diedMidRun(crash);
+    if (!again.crash) throw diedMidRun(crash, room);
     runs.push(again);
   }
   const longest = Math.max(...runs.map((run) => run.crash!.ms));
-  if (!(await room.app!.survives(crash.requests.length, longest))) throw diedMidRun(crash);
+  const [{ path, response }] = crash.requests as [Traffic];
+  if (!(await room.app!.survives(crash.requests.length, longest + SPARE_MS, response && path)))
+    throw diedMidRun(crash, room);
 }
 
 /** The first that got no answer, or else the last. */
@@ -103,9 +107,12 @@ function crashWords({ death, requests }: NonNullable<Observed['crash']>): string
   return `the app crashes on ${method} ${path}: ${death}`;
 }
 
-function diedMidRun({ death, log }: NonNullable<Observed['crash']>): Error {
+function diedMidRun({ death, log, requests }: NonNullable<Observed['crash']>, { app, mask }: Room): Error {
+  const last = requests.length > 0 && fatalOf(requests);
+  const during = last ? mask(` It went down at ${last.method} ${last.path}.`) : '';
+  const advice = app!.canRestart ? '' : ' Give --start, so that testbite can restart it and repeat a crash.';
   return cannotJudge(
-    `The app died during the hunt (${death}), and no one request could be shown to cause that.${log && `\nThe end of its log:\n${log}`}`,
-    'See that it stays up, and run the hunt again. Give --start, so that testbite can restart it and repeat a crash.',
+    `The app died during the hunt (${death}), and no one request could be shown to cause that.${during}${log && ` The end of its log:\n${log.replaceAll(/^/gm, '  ')}`}`,
+    `See that it stays up, and run the hunt again.${advice}`,
   );
 }

@@ -57,6 +57,7 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
       isFresh = (await fronts.appOf(modes[0]!))?.canReset ?? true;
       await waves.carryOut(parties);
     });
+    if (result.stopped === 'max-time') await fronts.refuseUnready();
     const isWhole = model.account.waiting.length === 0 && !result.stopped;
     const classifier = options.classify && isWhole ? model : undefined;
     result.findings = await triageOutside(failing, { classifier, mask, isFresh: (mode) => isFresh || mode === 'cli' });

@@ -4,6 +4,7 @@ import type { Identity } from '../../../apps/credentials.ts';
 import { usageError } from '../../../core/errors.ts';
 import type { Surface } from '../../../hunt/outside/front.ts';
 import { isPlainPath } from '../../../store/line-file.ts';
+import { isPartNamed } from '../modes.ts';
 import { HUNT_LIMITS } from '../options.ts';
 import type { Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
@@ -28,8 +29,7 @@ export function partiesOf(
     front.surfaces.map((surface) => ({ mode, front, surface: storable(surface) })),
   );
   const names = all.map(({ surface }) => surface.name);
-  const isNamed = (name: string, unit: string): boolean => name === unit || name.endsWith(` ${unit}`);
-  const unknown = options.units?.find((unit) => !names.some((name) => isNamed(name, unit)));
+  const unknown = options.units?.find((unit) => !names.some((name) => isPartNamed(name, unit)));
   // In a hunt of both kinds, it may name a function.
   if (unknown !== undefined && (options.modes ?? result.modes).length === result.modes.length)
     throw usageError(`The program has no part "${unknown}".`, `Give --unit one of: ${names.join(', ')}.`);
@@ -38,7 +38,7 @@ export function partiesOf(
   const most = options.maxUnits ?? maxUnits;
   for (const { mode, front, surface } of all) {
     const { file, name, requirements } = surface;
-    if (options.units && !options.units.some((unit) => isNamed(name, unit))) continue;
+    if (options.units && !options.units.some((unit) => isPartNamed(name, unit))) continue;
     if (parties.length >= most) {
       result.leftOut.push({ file, name, reason: `over --max-units ${most}` });
       continue;

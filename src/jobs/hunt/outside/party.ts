@@ -48,7 +48,9 @@ export class OutsideParty implements Party {
       name: proposal.name,
       reason: steady(reason, testFile),
     }));
-    return this.#ask(repairPrompt(brief, mends.code, faults), mends);
+    const bare = faults.map(({ name }) => ({ name, reason: '' }));
+    const basis = repairPrompt(brief, mends.code, bare);
+    return { ...this.#ask(repairPrompt(brief, mends.code, faults), mends), basis };
   }
 
   #ask(prompt: string, mends?: Faults): Ask {

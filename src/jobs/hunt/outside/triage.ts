@@ -16,6 +16,7 @@ import type { OutsideParty } from './party.ts';
 
 const CRASH: Symptom = { kind: 'crash', error: undefined, stack: [], place: undefined };
 const IMPORTS_PROJECT = /\b(?:from|import|require)[\s(]*['"]\.\.?\//;
+const CLOCK = /\d[-:/]\d|\d{9}/;
 const NO_RESET = 'the app was not reset between runs, so what other tests left in it may be the cause';
 
 export interface Failing extends Heard {
@@ -48,7 +49,9 @@ export async function triageOutside(failing: Failing[], terms: Terms): Promise<F
     ),
   );
   const findings: Finding[] = [];
-  for (const { finding, members } of named(classifier ? await classified(merged, classifier, exhibitOf) : merged)) {
+  for (const { finding, members } of named(
+    classifier ? await classified(merged, classifier, exhibitOf, gistOf) : merged,
+  )) {
     const [run] = members[0]!.runs as [Observed];
     findings.push({ ...finding, scene: { ...(await run.scene(finding.id)), log: run.crash && mask(run.crash.log) } });
   }
@@ -118,4 +121,10 @@ function exhibitOf({ finding: { test, requirement, failure }, runs, steadyValues
   const { cause } = runs[0]!;
   const lines = [failure, ...steadyValues, ...(cause === undefined ? [] : [`At: ${cause}`])];
   return { test, requirement, failure: lines.map((line) => steady(line, test.file)).join('\n') };
+}
+
+/** What is the same in a later hunt too: four runs in a row may all show one minute. */
+function gistOf({ finding: { test, requirement }, runs, steadyValues }: Accused): Exhibit {
+  const values = steadyValues.some((line) => CLOCK.test(line)) ? [] : steadyValues;
+  return { test, requirement, failure: steady([runs[0]!.cause, ...values].join('\n'), test.file) };
 }
