@@ -137,8 +137,8 @@ test('finds a wrong text, has a wrong locator repaired, and leaves no credential
 
   const { findings, candidates } = JSON.parse(stdout);
   expect(candidates.map(({ name, outcome }: Record<string, string>) => `${name}: ${outcome}`).toSorted()).toEqual([
-    'notes counts a new note: finding',
-    'notes lists the notes: unproven',
+    'counts a new note: finding',
+    'lists the notes: unproven',
   ]);
   expect(findings).toMatchObject([{ expected: 'to have text "2 in all"', actual: '"1 in all"', confidence: 1 }]);
 
