@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readyPythonTools } from './python-toolchains.mjs';
 
 const [tool, ...args] = process.argv.slice(2);
-const bin = readyPythonTools();
+const bin = await readyPythonTools();
 if (bin) {
   const { status } = spawnSync(join(bin, tool), args, { cwd: join(import.meta.dirname, '..'), stdio: 'inherit' });
   process.exit(status ?? 1);

@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from './run.mjs';
 
 const TOOLCHAINS = join(import.meta.dirname, '../test/toolchains');
 const TOOLS = join(TOOLCHAINS, 'python-tools/.venv/bin');
@@ -10,16 +11,17 @@ const BASES = { 'python-7': 'TESTBITE_TEST_PYTHON_OLDEST', 'python-8': 'TESTBITE
 const IDENTIFY = 'import sys; assert sys.version_info >= (3, 10); print(sys.executable)';
 
 /** Returns the folder of ruff and mypy, or nothing where there is no Python. */
-export function readyPythonTools() {
-  return ready('python-tools') ? TOOLS : undefined;
+export async function readyPythonTools() {
+  return (await ready('python-tools')) ? TOOLS : undefined;
 }
 
-export function readyPythonToolchains() {
-  if (!readyPythonTools()) return;
-  for (const name of readdirSync(TOOLCHAINS)) if (existsSync(join(TOOLCHAINS, name, 'requirements.txt'))) ready(name);
+export async function readyPythonToolchains() {
+  if (!(await readyPythonTools())) return;
+  const names = readdirSync(TOOLCHAINS).filter((name) => existsSync(join(TOOLCHAINS, name, 'requirements.txt')));
+  await Promise.all(names.map(ready));
 }
 
-function ready(name) {
+async function ready(name) {
   const venv = join(TOOLCHAINS, name, '.venv');
   const requirements = join(TOOLCHAINS, name, 'requirements.txt');
   const [python, record] = [join(venv, 'bin/python'), join(venv, 'testbite-made.json')];
@@ -38,14 +40,10 @@ function ready(name) {
   console.error(`Installing packages in test/toolchains/${name}`);
   rmSync(venv, { recursive: true, force: true });
   // Only the tools get a pip of their own, which is slow to install. It fills the others.
-  run(found.stdout.trim(), ['-m', 'venv', ...(name === 'python-tools' ? [] : ['--without-pip']), venv]);
+  const create = ['-m', 'venv', ...(name === 'python-tools' ? [] : ['--without-pip']), venv];
+  if (!(await run(found.stdout.trim(), create))) return false;
   const install = ['install', '--quiet', '--disable-pip-version-check', '--no-deps', '--requirement', requirements];
-  run(join(TOOLS, 'python'), ['-m', 'pip', '--python', python, ...install]);
+  if (!(await run(join(TOOLS, 'python'), ['-m', 'pip', '--python', python, ...install]))) return false;
   writeFileSync(record, JSON.stringify(wanted));
   return true;
-}
-
-function run(program, args) {
-  const { status } = spawnSync(program, args, { stdio: ['ignore', 2, 2] });
-  if (status !== 0) process.exit(status ?? 1);
 }
