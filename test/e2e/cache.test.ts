@@ -246,14 +246,12 @@ test.for([
     totals: JSON.parse(stdout).testbite,
     mutants: mutants.map(({ statusReason: _reason, ...mutant }) => mutant),
   });
+  const flags = ['--no-witness', '--workers', '1'];
   const reports = new Set<string>();
   let saved = 0;
   for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: rounds })) {
     for (const [file, choice] of edits) write(subject, file, files[file]![choice % files[file]!.length]);
-    const [cached, fresh] = [
-      await traced(subject, '--no-witness'),
-      await traced(subject, '--no-witness', '--no-cache'),
-    ];
+    const [cached, fresh] = [await traced(subject, ...flags), await traced(subject, ...flags, '--no-cache')];
     expect(essence(cached), JSON.stringify(edits)).toEqual(essence(fresh));
     reports.add(JSON.stringify(essence(fresh)));
     saved += fresh.runs.length - cached.runs.length;
