@@ -167,7 +167,7 @@ function waitingLines({ account, modes }: HuntResult, options: TextOptions): str
   return [...waitingSection(account.waiting, options), ...(isBlind ? indent([advice]) : [])];
 }
 
-function nextSteps({ files, receipts, units, until, rulings }: HuntResult, open: Finding[]): string[] {
+function nextSteps({ files, receipts, units, until, rulings, waiting }: HuntResult, open: Finding[]): string[] {
   const steps: string[] = [];
   if (open.length > 0)
     steps.push(
@@ -179,9 +179,11 @@ function nextSteps({ files, receipts, units, until, rulings }: HuntResult, open:
   const unproven = rulings.filter(
     ({ mode, outcome, isUntried }) => isOutside(mode) && outcome === 'unproven' && !isUntried,
   );
-  if (unproven.length > 0)
+  // Those that were kept at an earlier time do not wait.
+  const count = Math.min(unproven.length, waiting ? (waiting.unproven ?? 0) : Infinity);
+  if (count > 0)
     steps.push(
-      `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep ${unproven.length === 1 ? 'the one' : `any of the ${unproven.length}`}, run \`testbite review\`.`,
+      `Passing tests of the running program are unproven: no mutant has shown that they can fail. To keep ${count === 1 ? 'the one' : `any of the ${count}`}, run \`testbite review\`.`,
     );
   if (!until && units.some(({ requirements, assumptions }) => requirements.length === 0 && !assumptions))
     steps.push('Where there is nothing to go on, write a doc comment, give --spec, or use --mode assumptions.');

@@ -11,6 +11,7 @@ import { placeIn } from '../../../trial/blame.ts';
 import type { Evidence, Subject } from '../../../trial/evidence.ts';
 import type { Attempt } from '../front.ts';
 import { CANNOT_LOAD } from './help.ts';
+import { restsOnPermissions } from './permissions.ts';
 import { causeOf, sceneOf } from './scene.ts';
 
 interface Stage {
@@ -21,6 +22,7 @@ interface Stage {
   signal: AbortSignal;
 }
 
+const AS_ROOT: Evidence = { kind: 'void', message: 'it rests on file permissions, which do not hold for root' };
 /** Every test has these, so they tell nothing of one call. */
 const COMMON = /^(?:TESTBITE_BIN|HOME|PATH|PWD|TMPDIR)$/;
 const STACK =
@@ -47,6 +49,8 @@ export function attempter({
     const [evidence, noted] = await run(test);
     const hasReached = noted.length > 0;
     const isSuspect = hasReached && evidence.kind === 'failed';
+    if (isSuspect && process.getuid?.() === 0 && restsOnPermissions(test.text))
+      return { evidence: AS_ROOT, hasReached, scene: () => Promise.resolve({}) };
     const recorded = isSuspect
       ? await once(recordings, test.text, () => record(test, evidence, noted.length))
       : undefined;
