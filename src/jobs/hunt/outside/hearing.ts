@@ -62,6 +62,9 @@ export async function hear(proposal: Proposal, room: Room): Promise<Heard> {
     return isEmpty ? rule('trivial', FLAWS.none) : rule('unproven', UNPROVEN);
   }
   const message = runs.flatMap(({ evidence }) => ('message' in evidence ? evidence.message : [])).reduce(commonTo);
+  // The runner calls a passing test faulty when its assertions cannot fail.
+  if (kind === 'faulty' && !first.hasReached && message === (await flawOf(proposal, room.root)))
+    return rule('trivial', message);
   if (kind === 'faulty') return rule('broken', message, true);
   if (!first.hasReached) return rule('broken', `it fails without reaching the program: ${message}`, true);
   return rule('finding', `it fails on the present code: ${message}`);
