@@ -70,7 +70,7 @@ test('the tests of a running program are kept, run without testbite, and are fol
     stdout: expect.stringContaining('/double/2'),
   });
 
-  const [{ command, variables }] = (await json('review', '--accept', 'all', 'findings')).running;
+  const [{ file, command, variables }] = (await json('review', '--accept', 'all', 'findings')).running;
   expect(variables).toEqual(['TESTBITE_ALICE_TOKEN', 'TESTBITE_URL']);
   const runKept = async (): Promise<number | null> => {
     const server = spawn(process.execPath, ['server.mjs'], { cwd: within.path, env: { PORT: '0' } });
@@ -90,7 +90,8 @@ test('the tests of a running program are kept, run without testbite, and are fol
   within.write({ 'server.mjs': serverOf(2) });
   expect(await runKept()).toBe(1);
 
-  const later = await hunt(refuses('refuses again'));
+  const later = await hunt(refuses('refuses') + refuses('refuses again').replace('ask(2', 'ask(3'));
   expect(later.notes).toContainEqual(expect.stringContaining('no longer wait: 1'));
-  expect((await json('review', '--accept', 'all')).done).toMatchObject([{ name: 'refuses again' }]);
+  expect((await json('review', '--accept', 'all')).done).toMatchObject([{ name: 'refuses again', file }]);
+  expect(read(file).match(/(?<=test\(\s*')[^']+/g)).toEqual(['doubles', 'refuses', 'refuses again']);
 });

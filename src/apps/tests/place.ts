@@ -4,9 +4,13 @@ import { lstatSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { Project } from '../../core/project.ts';
 import { APP_TESTS } from '../../project/roles.ts';
+import { textOf } from '../../project/source.ts';
+
+const KEPT = /testbite|@playwright\/test/i;
 
 /**
- * A free path from the project's root, as `app-tests/http/notes.app.mjs`. `ending` is the extension, with its dot.
+ * From the project's root, as `app-tests/http/notes.app.mjs`: a free path, or the file that `review` has kept there.
+ * `ending` is the extension, with its dot.
  * Runners look for `test` or `spec` at either end of a name, so neither end is left to the slug.
  */
 export function placeFor({ root, cwd }: Project, mode: string, slug: string, ending: string): string {
@@ -20,7 +24,8 @@ export function placeFor({ root, cwd }: Project, mode: string, slug: string, end
       mode,
       `${isPython ? `${name.replaceAll('-', '_')}_` : `${name}.`}app${ending}`,
     );
-    if (!lstatSync(join(root, file), { throwIfNoEntry: false })) return file;
+    const stats = lstatSync(join(root, file), { throwIfNoEntry: false });
+    if (!stats || (stats.isFile() && KEPT.test(textOf(join(root, file))))) return file;
   }
 }
 
