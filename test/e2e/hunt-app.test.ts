@@ -33,6 +33,7 @@ R3. Every request gets an answer.
 `;
 
 const HEAD = `import assert from 'node:assert/strict';
+import { get } from 'node:http';
 import test from 'node:test';
 const ask = async (path, method) => (await fetch(process.env.TESTBITE_URL + path, { method })).text();
 `;
@@ -84,7 +85,11 @@ describe('hunting in an app', () => {
     const { made, words, left } = app(
       context,
       COUNTS +
-        testOf('counts again', 'R1', "const count = await ask('/counter', 'POST');\n  assert.equal(count, '1');") +
+        testOf(
+          'starts at 0',
+          'R1',
+          "const answer = await new Promise((done) => get(process.env.TESTBITE_URL + '/counter', done));\n  assert.equal(String(await answer.toArray()), '0');",
+        ) +
         testOf('doubles', 'R2', "await ask('/counter', 'POST');\n  assert.equal(await ask('/counter/double'), '2');") +
         testOf('answers', 'R3', "assert.ok(await ask('/counter/boom'));") +
         testOf('asks nothing', 'R1', 'assert.equal(1 + 1, 2);'),
@@ -101,7 +106,7 @@ describe('hunting in an app', () => {
     const { candidates, findings } = JSON.parse(stdout);
     expect(Object.fromEntries(candidates.map(({ name, outcome }: Record<string, string>) => [name, outcome]))).toEqual({
       counts: 'unproven',
-      'counts again': 'unproven',
+      'starts at 0': 'unproven',
       doubles: 'finding',
       answers: 'finding',
       'asks nothing': 'trivial',

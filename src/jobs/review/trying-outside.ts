@@ -7,7 +7,6 @@ import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
 import { secretsOf } from '../../project/secrets.ts';
 import { hasMask } from '../../secrets/index.ts';
 import type { Item } from '../../store/proposals.ts';
-import type { Outset } from '../hunt/outset.ts';
 import { Fronts } from '../hunt/outside/fronts.ts';
 import { hear } from '../hunt/outside/hearing.ts';
 import { stopperFor } from '../testing.ts';
@@ -26,7 +25,7 @@ export async function tryOutside(here: Project, item: Item, given: ReviewOptions
   const options = { ...given, ...choiceOf(project, here, job, given), ...outside!.flags };
   const credentials = credentialsOf(project);
   const mask = (text: string): string => credentials.mask(text);
-  const fronts = new Fronts({ project, options, stopper: stopperFor({ signal: given.signal }) } as Outset, credentials);
+  const fronts = new Fronts({ project, options, stopper: stopperFor({ signal: given.signal }) }, credentials);
   try {
     await fronts.open([mode]);
     const room = { front: fronts.byMode.get(mode)!, app: await fronts.appOf(mode), root: project.root, mask };

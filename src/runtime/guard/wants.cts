@@ -74,7 +74,7 @@ function watchNetwork(note: Note): void {
   const isFenced = process.env.TESTBITE_LOOPBACK_ONLY === '1';
   wrap(net.Socket.prototype, 'connect', (given, call, socket) => {
     const [first, second] = (Array.isArray(given[0]) ? given[0] : given) as unknown[];
-    const plain = Number(first) >= 0 ? { port: first, host: second } : { path: first };
+    const plain = typeof first !== 'object' && Number(first) >= 0 ? { port: first, host: second } : { path: first };
     const { port, host, path } = (typeof first === 'object' && first ? first : plain) as Record<string, unknown>;
     const isPath = typeof path === 'string' && path !== '';
     const where = isPath && !path.startsWith('\0') ? resolve(path) : path;

@@ -11,6 +11,8 @@ import type { Front, OpenFront, OutsideMode, Premises } from '../../../hunt/outs
 import { chooseTests } from '../../testing.ts';
 import type { Outset } from '../outset.ts';
 
+type Start = Pick<Outset, 'project' | 'options' | 'stopper'>;
+
 const MODULES: Record<OutsideMode, () => Promise<{ openFront: OpenFront }>> = {
   http: () => import('../../../hunt/outside/http/index.ts'),
   browser: () => import('../../../hunt/outside/browser/index.ts'),
@@ -20,12 +22,12 @@ const IS_OPENAPI = /\.(?:json|ya?ml)$/i;
 
 export class Fronts {
   readonly byMode = new Map<OutsideMode, Front>();
-  readonly #outset: Outset;
+  readonly #outset: Start;
   readonly #credentials: Credentials;
   #copies: Copies | undefined;
   #app: Promise<App> | undefined;
 
-  constructor(outset: Outset, credentials: Credentials) {
+  constructor(outset: Start, credentials: Credentials) {
     this.#outset = outset;
     this.#credentials = credentials;
   }
@@ -59,10 +61,13 @@ export class Fronts {
     });
   }
 
-  async close(): Promise<void> {
+  /** Resolves to what the reader should know of the app's life. */
+  async close(): Promise<string[]> {
     try {
       await Promise.all([...this.byMode.values()].map((front) => front.close()));
-      await (await this.#app?.catch(() => undefined))?.close();
+      const app = await this.#app?.catch(() => undefined);
+      await app?.close();
+      return [...(app?.notes ?? [])];
     } finally {
       await this.#copies?.close();
     }
@@ -76,7 +81,7 @@ export class Fronts {
   }
 }
 
-function optionsOf({ project, options }: Outset): Premises['options'] {
+function optionsOf({ project, options }: Start): Premises['options'] {
   const { app } = project.config;
   const named = options.specs?.map((file) => resolve(project.cwd, file)) ?? app?.specs ?? [];
   const flag =

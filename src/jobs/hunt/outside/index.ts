@@ -13,6 +13,7 @@ import { partiesOf } from './parties.ts';
 import type { OutsideParty } from './party.ts';
 import { type Failing, triageOutside } from './triage.ts';
 
+const TOLD_EVERY = 10;
 const SCOPES: Record<OutsideMode, string> = { http: 'the HTTP API', browser: 'the pages', cli: 'the command line' };
 
 export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise<HuntResult> {
@@ -38,7 +39,9 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
         kind: 'stage',
         title: `Trying ${all.length === 1 ? 'the proposed test' : `${all.length} proposed tests`}`,
       });
-    for (const { party, proposal } of all) {
+    for (const [done, { party, proposal }] of all.entries()) {
+      if (done > 0 && done % TOLD_EVERY === 0)
+        onProgress?.({ kind: 'stage', title: `Tried ${done} of ${all.length} proposed tests` });
       const { mode, ledger } = party;
       const heard = await hear(proposal, await roomOf(mode));
       stopper.signal.throwIfAborted();
@@ -79,7 +82,7 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
     }
     return result;
   } finally {
-    await fronts.close();
+    result.notes.push(...(await fronts.close()));
   }
 }
 
