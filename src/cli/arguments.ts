@@ -12,6 +12,11 @@ import { claimsRequest, type ClaimsRequest } from './claims-request.ts';
 import { type HardenRequest, hardenRequest } from './harden-command.ts';
 import { type HuntRequest, huntRequest } from './hunt-command.ts';
 import { type MatrixRequest, matrixRequest, type ScaffoldRequest, scaffoldRequest } from './matrix-command.ts';
+import { defineInit, type InitRequest } from './init-command.ts';
+import { defineDoctor, type DoctorRequest } from './doctor-command.ts';
+import { defineSkill, type SkillRequest } from './skill-command.ts';
+import { defineHook, type HookRequest } from './hook-command.ts';
+import { defineMcp, type McpRequest } from './mcp-command.ts';
 import { refuseOverwriting, type Presentation } from './output.ts';
 import { defineCommands } from './program.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
@@ -63,6 +68,11 @@ type Request =
   | CatchesRequest
   | VerifyRequest
   | ReportRequest
+  | InitRequest
+  | DoctorRequest
+  | SkillRequest
+  | HookRequest
+  | McpRequest
   | BenchmarkCall
   | { command: 'print'; text: string };
 
@@ -115,6 +125,8 @@ export function parseArguments(argv: string[]): Request {
   benchmark.action((files: string[]) => {
     request = benchmarkRequest(files, benchmark);
   });
+  for (const define of [defineInit, defineDoctor, defineSkill, defineHook, defineMcp])
+    define(program, (given) => (request = given));
 
   try {
     program.parse(argv, { from: 'user' });

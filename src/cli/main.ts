@@ -12,7 +12,7 @@ async function run(argv: string[], words = argv): Promise<number> {
     await print(request.text);
     return ExitCode.Ok;
   }
-  checkOutputs(request.presentation.outputs);
+  if ('presentation' in request) checkOutputs(request.presentation.outputs);
   if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request, words);
   if (request.command === 'hunt') return (await import('./hunt.ts')).runHunt(request, words);
   if (request.command === 'benchmark') return (await import('./benchmark.ts')).runBenchmark(request, words);
@@ -25,6 +25,11 @@ async function run(argv: string[], words = argv): Promise<number> {
   if (request.command === 'catches') return (await import('./catches.ts')).runCatches(request);
   if (request.command === 'verify') return (await import('./verify.ts')).runVerify(request);
   if (request.command === 'report') return (await import('./report.ts')).runReport(request);
+  if (request.command === 'init') return (await import('./init.ts')).runInit(request);
+  if (request.command === 'doctor') return (await import('./doctor.ts')).runDoctor(request);
+  if (request.command === 'skill') return (await import('./skill.ts')).runSkill(request);
+  if (request.command === 'hook') return (await import('./hook.ts')).runHook(request);
+  if (request.command === 'mcp') return (await import('./mcp.ts')).runMcp(request);
   if (request.watch) return (await import('./watch.ts')).runWatch(request);
   return (await import('./check.ts')).runCheck(request);
 }

@@ -1,0 +1,7 @@
+/** `testbite doctor`. */
+
+import type { DoctorRequest } from './doctor-command.ts';
+
+export function runDoctor(_request: DoctorRequest): Promise<number> {
+  throw new Error('not built');
+}

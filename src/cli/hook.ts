@@ -1,0 +1,7 @@
+/** `testbite hook`. */
+
+import type { HookRequest } from './hook-command.ts';
+
+export function runHook(_request: HookRequest): Promise<number> {
+  throw new Error('not built');
+}

@@ -1,0 +1,7 @@
+/** `testbite init`. */
+
+import type { InitRequest } from './init-command.ts';
+
+export function runInit(_request: InitRequest): Promise<number> {
+  throw new Error('not built');
+}

@@ -1,0 +1,7 @@
+/** `testbite skill`. */
+
+import type { SkillRequest } from './skill-command.ts';
+
+export function runSkill(_request: SkillRequest): Promise<number> {
+  throw new Error('not built');
+}
