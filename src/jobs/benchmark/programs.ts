@@ -6,8 +6,6 @@ import { credentialsOf } from '../../apps/credentials.ts';
 import { cannotJudge } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import type { OutsideMode } from '../../hunt/outside/front.ts';
-import { openModel } from '../../models/index.ts';
-import { secretsOf } from '../../project/secrets.ts';
 import { Fronts } from '../hunt/outside/fronts.ts';
 import { hear } from '../hunt/outside/hearing.ts';
 import { stopperFor } from '../testing.ts';
@@ -57,11 +55,8 @@ export async function retryOnProgram(
 ): Promise<Retried> {
   const mode = unit.mode!;
   const options = { ...aim, specs: unit.specs.length > 0 ? unit.specs : undefined, sandbox, signal };
-  const secrets = await secretsOf(project);
-  // It is never asked.
-  const model = await openModel(project, { model: 'agent' }, signal, secrets);
   const credentials = credentialsOf(project);
-  const fronts = new Fronts({ project, options, model, secrets, stopper: stopperFor(options) }, credentials);
+  const fronts = new Fronts({ project, options, stopper: stopperFor(options) }, credentials);
   try {
     await fronts.open([mode]);
     const front = fronts.byMode.get(mode)!;
