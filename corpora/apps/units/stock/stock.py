@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -110,6 +111,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 if __name__ == "__main__":
+    # A reader that leaves early, as `head` does, is no error.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     arguments = parser().parse_args()
     try:
         arguments.run(arguments)
