@@ -71,7 +71,7 @@ export function defineBenchmark(program: Command): Command {
     )
     .addOption(repeatable('--toolchain <dir>', 'use the test tools of this folder, and install none', parsePath))
     .option('--no-cache', 'neither reuse earlier results nor keep these');
-  return addOutputFlags(benchmark, 'shorten no list', ['text', 'json', 'markdown']);
+  return addOutputFlags(benchmark, 'shorten no list');
 }
 
 export function benchmarkRequest(files: string[], command: Command): BenchmarkCall {

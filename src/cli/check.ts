@@ -8,11 +8,11 @@ import { assess, gatesFor } from '../jobs/gates.ts';
 import { checkShard } from '../jobs/shard.ts';
 import { openProject } from '../project/project.ts';
 import { checkJson } from '../reports/check-json.ts';
-import { checkText } from '../reports/check-text.ts';
 import { joinLines } from '../reports/plain.ts';
 import { gateLine } from '../reports/totals.ts';
 import { saveLastReport } from '../store/last-report.ts';
 import type { CheckRequest } from './arguments.ts';
+import { checkRenders } from './check-renders.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
 
@@ -35,8 +35,8 @@ export async function deliver(
 ): Promise<number> {
   const assessment = assess(result, gatesFor(result, project.config, gates));
   const json = keepAsLastReport(result, project);
-  await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
-  if (result.shard && presentation.format !== 'text') {
+  await present(presentation, checkRenders(result, assessment, json));
+  if (result.shard && !['text', 'github'].includes(presentation.format)) {
     // Or the exit code alone would read as gates that passed.
     process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))));
   }

@@ -2,7 +2,7 @@
 
 import { Option, type Command } from 'commander';
 import { parsePercent } from '../core/percent.ts';
-import { endingsOf, parseOutput, USUAL_FORMATS } from './output.ts';
+import { endingsOf, type Format, FORMATS, parseOutput } from './output.ts';
 import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
 
 export function addScopeFlags(command: Command): Command {
@@ -38,7 +38,7 @@ export function addRunFlags(command: Command): Command {
     .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));
 }
 
-export function addOutputFlags(command: Command, verbose: string, formats = USUAL_FORMATS): Command {
+export function addOutputFlags(command: Command, verbose: string, formats: readonly Format[] = FORMATS): Command {
   return command
     .optionsGroup('Output:')
     .addOption(new Option('--format <format>', 'what to print').choices(formats).default('text'))

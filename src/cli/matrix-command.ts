@@ -52,7 +52,7 @@ export function defineMatrix(program: Command): Command {
     .argument('[paths...]', 'test files, folders, or source files for the tests that run them (default: the project)')
     .addHelpText('after', MATRIX_EXAMPLES);
   addJudgingFlags(matrix).option('--static', 'run no test, and show only the tags').addOption(allowFailingFlag());
-  return addOutputFlags(matrix, 'list every test', ['text', 'json', 'markdown']);
+  return addOutputFlags(matrix, 'list every test');
 }
 
 export function defineScaffold(program: Command): Command {

@@ -3,14 +3,29 @@
 import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { Digest } from '../reports/digest.ts';
+import type { Page } from '../reports/html/index.ts';
 import type { TextOptions } from '../reports/style.ts';
 
-export type Format = 'text' | 'json' | 'markdown';
+/** Those that every job has. */
+export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'html', 'github'] as const;
 
-/** Those that every command has. */
-export const USUAL_FORMATS: Format[] = ['text', 'json'];
+export type Format = (typeof FORMATS)[number];
 
 type Render = (options: TextOptions) => string;
+
+export interface Renders {
+  text: Render;
+  json: Render;
+  /** For every other format. It imports its builder when called, so that text and JSON do not load it. */
+  digest: () => Digest | Promise<Digest>;
+  /** What HTML shows beyond the digest. */
+  page?: Page;
+  /** In place of the digest's. */
+  markdown?: Render;
+  /** The absolute path of the folder from which the result's paths lead. Default: the current one. */
+  folder?: string;
+}
 
 interface Output {
   file: string;
@@ -26,17 +41,23 @@ export interface Presentation {
   color: boolean;
 }
 
-const ENDINGS: Record<Format, string> = { json: '.json', markdown: '.md', text: '.txt' };
+const ENDINGS: Record<string, Format> = {
+  '.html': 'html',
+  '.json': 'json',
+  '.md': 'markdown',
+  '.sarif': 'sarif',
+  '.txt': 'text',
+};
 
-export function parseOutput(file: string, flag: string, formats = USUAL_FORMATS): Output {
-  const format = formats.find((one) => ENDINGS[one] === extname(file).toLowerCase());
-  if (format) return { file, format };
+export function parseOutput(file: string, flag: string, formats: readonly Format[] = FORMATS): Output {
+  const format = ENDINGS[extname(file.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
+  if (format && formats.includes(format)) return { file, format };
   throw usageError(`${flag} cannot tell a format from the name "${file}".`, `End the name in ${endingsOf(formats)}.`);
 }
 
 /** As a phrase: ".json or .txt". */
-export function endingsOf(formats: Format[]): string {
-  const endings = formats.map((one) => ENDINGS[one]).toSorted();
+export function endingsOf(formats: readonly Format[]): string {
+  const endings = Object.keys(ENDINGS).filter((ending) => formats.includes(ENDINGS[ending]!));
   return `${endings.slice(0, -1).join(', ')} or ${endings.at(-1)}`;
 }
 
@@ -65,18 +86,23 @@ export function checkOutputs(outputs: Output[]): void {
   }
 }
 
+/** A command with no digest offers only text and JSON. */
 export async function present(
   { format, outputs, verbose, color }: Presentation,
-  renders: { text: Render; json: Render; markdown?: Render },
+  renders: Renders | Pick<Renders, 'text' | 'json'>,
 ): Promise<void> {
-  const report = { markdown: renders.text, ...renders };
+  const render = async (wanted: Format, style: TextOptions): Promise<string> => {
+    if (wanted === 'json') return renders.json(style);
+    if (wanted === 'text' || !('digest' in renders)) return renders.text(style);
+    return (await import('./digest-formats.ts')).renderDigest(wanted, renders, style);
+  };
   try {
     for (const output of outputs) {
-      const text = report[output.format]({ color: false, verbose });
+      const text = await render(output.format, { color: false, verbose });
       writing(output.file, () => writeFileSync(output.file, text));
     }
   } finally {
-    await print(report[format](stdoutStyle({ color, verbose })));
+    await print(await render(format, stdoutStyle({ color, verbose })));
   }
 }
 

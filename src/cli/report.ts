@@ -1,6 +1,7 @@
 /** `testbite report`: presents a saved report, or the join of a run's shards, and applies the gates. */
 
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { assess, gatesFor } from '../jobs/gates.ts';
@@ -8,9 +9,9 @@ import { report } from '../jobs/report.ts';
 import { openProject } from '../project/project.ts';
 import { secretsIn } from '../project/secrets.ts';
 import { checkJson } from '../reports/check-json.ts';
-import { checkText } from '../reports/check-text.ts';
 import { lastReportPath, saveLastReport } from '../store/last-report.ts';
 import type { ReportRequest } from './arguments.ts';
+import { checkRenders } from './check-renders.ts';
 import { isSameFile, present, refuseOverwriting } from './output.ts';
 
 export async function runReport({ files, gates, presentation }: ReportRequest): Promise<number> {
@@ -28,7 +29,7 @@ export async function runReport({ files, gates, presentation }: ReportRequest): 
   const readsLast = inputs.some((input) => isSameFile(input, lastReportPath(project)));
   if (isJoin && !readsLast && result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
 
-  await present(presentation, { json: () => json, text: (style) => checkText(result, assessment, style) });
+  await present(presentation, { ...checkRenders(result, assessment, json), folder: resolve(project.root, folder) });
   return assessment.exitCode;
 }
 

@@ -52,7 +52,7 @@ function heading(result: CheckResult, mutants: number): string[] {
   return [`${title} (${size}${took}${cached}${stopped ? ', partial' : ''})`];
 }
 
-function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {
+export function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {
   const part = `This is only a part of the run: shard ${index} of ${count}`;
   // One that stopped before the split does not know its share.
   if (stopped) return `${part}.`;
@@ -60,7 +60,7 @@ function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { st
   return `${part}, with ${own} of its ${all}.`;
 }
 
-function nextSteps(result: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
+export function nextSteps(result: CheckResult, mutants: Located[], anyUncovered: boolean): string[] {
   const { stopped, files, shard, staleWaivers } = result;
   const steps: string[] = [];
   if (shard) steps.push('Save each shard with --output FILE.json, then join them all: `testbite report FILE.json...`.');

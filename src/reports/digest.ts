@@ -5,7 +5,7 @@ export interface Remark {
   /** Its kind, such as `survivor`, `uncovered`, `placebo` or `finding`. */
   rule: string;
   level: 'note' | 'warning' | 'error';
-  /** The same in a later run, after lines have moved. */
+  /** The same in a later run, after lines have moved. It need only differ among the remarks of one rule and file. */
   fingerprint: string;
   /** One line. */
   title: string;
@@ -13,6 +13,8 @@ export interface Remark {
   place?: { file: string; line: number; column?: number; endLine?: number; endColumn?: number };
   /** Such as the edit, the witness, or the requirement that is violated. */
   details: { label: string; text: string; language?: string }[];
+  /** Another remark on the same line tells more. Formats that are short of room leave this one out. */
+  isMinor?: boolean;
 }
 
 export interface Digest {
@@ -26,4 +28,8 @@ export interface Digest {
   remarks: Remark[];
   /** With whatever makes the result partial. */
   notes: string[];
+  /** Set when the job did not look at all of its scope, so that a missing remark proves nothing. */
+  isPartial?: boolean;
+  /** What to do now. Commands in them stand between backticks. */
+  next?: string[];
 }

@@ -58,7 +58,7 @@ export function mutantLine(file: string, position: Position, { operator, id }: M
 }
 
 /** Those with a witness lead, since they are known to matter. */
-function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] {
+export function mostTelling(survivors: Located[], { verbose }: TextOptions): Located[] {
   const rank = ({ mutant, witness }: Located): number =>
     TELLING.indexOf(TELLING.includes(mutant.operator) ? mutant.operator : '*') + (witness ? 0 : TELLING.length);
   const shown = verbose ? survivors : onePerLine(survivors, rank);

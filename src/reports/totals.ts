@@ -34,16 +34,18 @@ export function totals(
 ): string[] {
   const viaTests = mutants.filter((mutant) => mutant.viaTests);
   const scored = mutants.filter((mutant) => !mutant.viaTests);
-  const scoreText =
-    score.whole === 0
-      ? 'none, as there is nothing to score'
-      : `${paint('bold', percent(score), options)} (${score.part} of ${plural(score.whole, 'mutant')} detected)`;
   return [
     `Mutants         ${tally(scored)}`,
     ...(viaTests.length > 0 ? [`Via tests       ${tally(viaTests)} (outside the score)`] : []),
-    `Mutation score  ${shard ? 'not known until the shards are joined' : scoreText}`,
+    `Mutation score  ${scoreText(score, shard, options)}`,
     `Line coverage   ${coverageText(lineCoverage, options)}`,
   ];
+}
+
+export function scoreText(score: Summary['score'], shard: Shard | undefined, options: TextOptions): string {
+  if (shard) return 'not known until the shards are joined';
+  if (score.whole === 0) return 'none, as there is nothing to score';
+  return `${paint('bold', percent(score), options)} (${score.part} of ${plural(score.whole, 'mutant')} detected)`;
 }
 
 /** A line for each package. In a shard their scores are not known. */
@@ -56,7 +58,7 @@ export function packageTotals({ packages }: Assessment, shard: Shard | undefined
   });
 }
 
-function tally(mutants: Located[]): string {
+export function tally(mutants: Located[]): string {
   const parts = Object.entries(LABELS).flatMap(([status, label]) => {
     const count = mutants.filter(({ verdict }) => verdict.status === status).length;
     return count === 0 ? [] : [`${count} ${label}`];
@@ -64,15 +66,20 @@ function tally(mutants: Located[]): string {
   return parts.join(', ') || 'none';
 }
 
-function coverageText(lines: Summary['lineCoverage'], options: TextOptions): string {
+export function coverageText(lines: Summary['lineCoverage'], options: TextOptions): string {
   if (!lines) return 'not measured';
   if (lines.whole === 0) return 'none, as there are no lines to run';
   return `${paint('bold', percent(lines), options)} (${lines.part} of ${plural(lines.whole, 'line')} run)`;
 }
 
 export function gateLine(gate: GateResult, options: TextOptions): string {
+  const where = gate.of === undefined ? '' : ` in ${visible(gate.of)}`;
+  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${where}: ${gateText(gate)}`;
+}
+
+export function gateText(gate: GateResult): string {
   const flag = 'threshold' in gate ? `--${gate.gate} ${tidy(gate.threshold)}%` : `--${gate.gate}`;
-  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${gate.of === undefined ? '' : ` in ${visible(gate.of)}`}: ${flag}, as ${grounds(gate)}.`;
+  return `${flag}, as ${grounds(gate)}.`;
 }
 
 function grounds(gate: GateResult): string {

@@ -44,7 +44,7 @@ function wholeLines({ source, coverage }: FileResult, options: TextOptions): str
 }
 
 /** A range runs on over blank lines and closing brackets. Any other line between may have run. */
-function rangesOf(lines: number[], text: string[]): LineRange[] {
+export function rangesOf(lines: number[], text: string[]): LineRange[] {
   const ranges: LineRange[] = [];
   for (const line of lines) {
     const range = ranges.at(-1);

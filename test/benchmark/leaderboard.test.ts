@@ -119,5 +119,5 @@ test('takes several models and Markdown, and refuses the flags of a run beside s
     presentation: { outputs: [{ format: 'markdown' }] },
   });
   expect((await refusal(() => parseArguments(['benchmark', 'planted', '--classify']))).remedy).toContain('--corpus');
-  expect((await refusal(() => parseArguments(['check', '--output', 'b.pdf']))).remedy).toContain('.json or .txt');
+  expect((await refusal(() => parseArguments(['check', '--output', 'b.pdf']))).remedy).toContain('.sarif or .txt');
 });

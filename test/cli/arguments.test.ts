@@ -134,7 +134,7 @@ test.for([
   ['--base ', '--base needs a value'],
   ['--base --all', '--base needs a value'],
   ['--format xml', 'text, json'],
-  ['--output r.html', '.json or .txt'],
+  ['--output r.pdf', '.html, .json, .md, .sarif or .txt'],
   ['src --all', 'the path "src" and --all'],
   ['src --base main', 'the path "src" and --base'],
   ['src --mutants r.json', 'the path "src" and --mutants'],

@@ -1,0 +1,96 @@
+/** Remarks on survivors, and on code that no test runs. */
+
+import type { FileResult } from '../../core/result.ts';
+import { LineIndex, overlaps } from '../../core/source.ts';
+import type { ShownWitness } from '../../core/witness.ts';
+import { editDiff, editLine, excerpt } from '../diff.ts';
+import type { Remark } from '../digest.ts';
+import { groupBy, onePerLine, type Located } from '../located.ts';
+import { mostTelling } from '../survivors.ts';
+import { rangesOf } from '../uncovered.ts';
+import { detail, fingerprint, PLAIN } from './parts.ts';
+
+/** The most telling of each line come first. */
+export function survivorRemarks(survivors: Located[]): Remark[] {
+  const telling = new Set(mostTelling(survivors, PLAIN));
+  const placeOf = placer();
+  return [...telling, ...survivors.filter((survivor) => !telling.has(survivor))].map((survivor) => {
+    const { file, mutant, witness, viaTests } = survivor;
+    const original = file.source.text.slice(mutant.span.start, mutant.span.end);
+    const edit = editDiff(file.source.text, mutant.span, mutant.fitted ?? mutant.replacement, PLAIN);
+    return {
+      rule: viaTests ? 'survivor-via-tests' : 'survivor',
+      level: viaTests ? 'note' : 'warning',
+      fingerprint: mutant.id,
+      title: `The tests still pass with ${editLine({ original, replacement: mutant.replacement })}`,
+      place: placeOf(survivor),
+      details: [
+        ...detail('Edit', edit.join('\n'), 'diff'),
+        ...detail('Witness', witness && witnessText(witness)),
+        ...detail('Mutant', `${mutant.id} (${mutant.operator})`),
+      ],
+      ...(!telling.has(survivor) && { isMinor: true }),
+    };
+  });
+}
+
+function witnessText({ call, original, mutated }: ShownWitness): string {
+  const told = (outcome: string): string => (outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
+  return `${call} ${told(original)}, and with this edit ${told(mutated)}`;
+}
+
+/** Runs of whole lines, then what the lines alone would not show, such as one branch of a ternary. */
+export function uncoveredRemarks(files: FileResult[], mutants: Located[]): Remark[] {
+  const byFile = groupBy(
+    mutants.filter(({ viaTests }) => !viaTests),
+    ({ file }) => file,
+  );
+  const placeOf = placer();
+  return files.flatMap((file) => {
+    const own = byFile.get(file) ?? [];
+    const listed = (file.coverage?.uncovered ?? []).map(({ line }) => ({ first: line, last: line }));
+    const unlisted = own.filter(({ verdict, lines }) => verdict.status === 'NoCoverage' && !overlaps(listed, lines));
+    const parts = onePerLine(unlisted, ({ mutant: { span } }) => span.start - span.end).map((part): Remark => {
+      const { span, id } = part.mutant;
+      const title = `No test runs ${excerpt(file.source.text.slice(span.start, span.end))}`;
+      return { rule: 'uncovered', level: 'warning', fingerprint: id, title, place: placeOf(part), details: [] };
+    });
+    return [...lineRemarks(file, own), ...parts];
+  });
+}
+
+function lineRemarks({ source, coverage }: FileResult, mutants: Located[]): Remark[] {
+  const text = source.text.split('\n');
+  const uncovered = (coverage?.uncovered ?? []).toSorted((a, b) => a.line - b.line);
+  return [...groupBy(uncovered, ({ within }) => within)].flatMap(([name, lines]) =>
+    rangesOf(
+      lines.map(({ line }) => line),
+      text,
+    ).flatMap(({ first, last }): Remark[] => {
+      const within = mutants.filter(({ position: { line } }) => first <= line && line <= last);
+      // Waived, or switched off by a comment.
+      if (within.length > 0 && within.every(({ verdict }) => verdict.status === 'Ignored')) return [];
+      const which = first === last ? 'this line' : `these ${last - first + 1} lines`;
+      return [
+        {
+          rule: 'uncovered',
+          level: 'warning',
+          fingerprint: fingerprint(name, text[first - 1]),
+          title: `No test runs ${which}${name ? ` of ${name}` : ''}`,
+          place: { file: source.file, line: first, endLine: last },
+          details: [],
+        },
+      ];
+    }),
+  );
+}
+
+/** Indexes each file's lines once. */
+function placer(): (mutant: Located) => Remark['place'] {
+  const indexes = new Map<FileResult, LineIndex>();
+  return ({ file, position, mutant }) => {
+    if (!indexes.has(file)) indexes.set(file, new LineIndex(file.source.text));
+    const end = indexes.get(file)!.position(mutant.span.end);
+    return { file: file.source.file, ...position, endLine: end.line, endColumn: end.column };
+  };
+}
