@@ -35,6 +35,11 @@ interface Choice {
   dryRun?: boolean;
 }
 
+/** The variable from which this model's key is read first. */
+export function keyVariableOf(model: string): string {
+  return VENDORS.get(model.split('/')[0]!)?.keys[0] ?? OWN_KEY;
+}
+
 export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.ProcessEnv): Endpoint {
   const [prefix = '', ...rest] = model?.split('/') ?? [];
   const vendorId = VENDORS.has(prefix) ? prefix : undefined;

@@ -1,0 +1,72 @@
+/** Runs `check` or `hunt` as the Action's inputs ask, and writes the job's summary. */
+
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ExitCode, usageError } from '../../core/errors.ts';
+import { keyVariableOf } from '../../models/providers/endpoint.ts';
+import { openProject } from '../../project/project.ts';
+import { addToSummary, type Inputs, setOutputs, wordsOf } from './workflow.ts';
+
+const PROGRAM = fileURLToPath(new URL('../main.js', import.meta.url));
+const ENDINGS = ['json', 'md', 'sarif', 'html'];
+
+interface Call {
+  command: 'check' | 'hunt';
+  words: string[];
+  env?: Record<string, string>;
+}
+
+/** Resolves to the first exit code that is not 0. */
+export async function runStep(inputs: Inputs): Promise<number> {
+  const calls = await callsOf(inputs);
+  const reports = mkdtempSync(join(process.env.RUNNER_TEMP!, 'testbite-'));
+  const common = [...wordsOf(inputs, 'args'), ...flag('base', inputs.base), '--format=github'];
+  const codes = calls.map(({ command, words, env }) => {
+    const outputs = ENDINGS.map((ending) => `--output=${join(reports, `${command}.${ending}`)}`);
+    const argv = [PROGRAM, command, ...outputs, ...words, ...common];
+    const { status } = spawnSync(process.execPath, argv, { stdio: ['ignore', 1, 2], env: { ...process.env, ...env } });
+    const summary = join(reports, `${command}.md`);
+    const lapse = `\`testbite ${command}\` gave no report. The log of this step has the cause and the remedy.`;
+    addToSummary(existsSync(summary) ? readFileSync(summary, 'utf8') : lapse);
+    return status ?? ExitCode.Interrupted;
+  });
+  const exitCode = codes.find((code) => code !== ExitCode.Ok) ?? ExitCode.Ok;
+  const hasSarif = calls.some(({ command }) => existsSync(join(reports, `${command}.sarif`)));
+  setOutputs({ 'exit-code': String(exitCode), reports, 'has-sarif': String(hasSarif) });
+  return exitCode;
+}
+
+async function callsOf(inputs: Inputs): Promise<Call[]> {
+  const { 'api-key': key, 'fail-on-survivors': onSurvivors = 'false' } = inputs;
+  if (!/^(?:true|false)$/.test(onSurvivors))
+    throw usageError(`The input "fail-on-survivors" is "${onSurvivors}".`, 'Give true or false.');
+  const gates = [
+    ...flag('fail-under', inputs['fail-under']),
+    ...(onSurvivors === 'true' ? ['--fail-on-survivors'] : []),
+  ];
+  const check: Call = { command: 'check', words: gates };
+  if (key === undefined) {
+    if (inputs.model) addToSummary('There is no key, as on a pull request from a fork, so `hunt` did not run.\n');
+    return [check];
+  }
+
+  const { config } = await openProject(process.cwd());
+  const model = inputs.model ?? config.model;
+  if (model === undefined || model === 'agent')
+    throw usageError('The action has a key, but no model to use it with.', 'Set its input "model", as anthropic/NAME.');
+  const words = [`--model=${model}`, '--classify', ...flag('gate-confidence', inputs['gate-confidence'])];
+  const hunt: Call = {
+    command: 'hunt',
+    words: [...words, ...wordsOf(inputs, 'hunt-args')],
+    env: { [keyVariableOf(model)]: key },
+  };
+  // A gate that was asked for is never dropped.
+  const hasGate = gates.length > 0 || (config.failUnder ?? config.minCoverage) !== undefined;
+  return hasGate ? [check, hunt] : [hunt];
+}
+
+function flag(name: string, value: string | undefined): string[] {
+  return value === undefined ? [] : [`--${name}=${value}`];
+}
