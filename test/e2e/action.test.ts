@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -115,13 +115,14 @@ import { isAdult } from './age.js';
 // testbite: requirement R1, layer L2, direction D1
 test('18 is adult', () => assert.equal(isAdult(18), true));`;
   const keys = new Set<string | undefined>();
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void reply(request, response));
+  const reply = async (request: IncomingMessage, response: ServerResponse) => {
     keys.add(request.headers.authorization);
     const isClassing = String(Buffer.concat(await request.toArray())).includes('Decide whether');
     const content = isClassing ? '{"class": "spec-violation", "reason": "It is 18."}' : answer;
     response.setHeader('content-type', 'application/json');
     response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: 'stop' }] }));
-  });
+  };
   await new Promise<void>((done) => server.listen(0, '127.0.0.1', done));
   onTestFinished(() => void server.close());
   const { origin, tip } = hosted();
