@@ -58,5 +58,8 @@ process.stderr.on('error', () => {});
 // Node's own status for a crash is 1, which would read as a failed gate.
 process.on('uncaughtException', (error) => void crash(error));
 
+const start = (): Promise<number> => run(process.argv.slice(2));
 // Not `process.exit`, which drops whatever a pipe has yet to take.
-process.exitCode = await run(process.argv.slice(2)).catch(fail);
+process.exitCode = await (process.argv[2] === 'hook'
+  ? (await import('./hook.ts')).shielded(start)
+  : start().catch(fail));

@@ -5,15 +5,15 @@ import { secretsOf } from '../project/secrets.ts';
 import { Secrets } from '../secrets/index.ts';
 import { describeFailure } from './failure.ts';
 
-export async function maskedFailure(error: unknown): Promise<ReturnType<typeof describeFailure>> {
+export async function maskedFailure(error: unknown, folder = '.'): Promise<ReturnType<typeof describeFailure>> {
   const { text, exitCode } = describeFailure(error);
-  return { text: (await secretsHere()).redact(text), exitCode };
+  return { text: (await secretsAround(folder)).redact(text), exitCode };
 }
 
 /** Nothing says which files an error quotes, so the whole project is read, unless that is what fails. */
-async function secretsHere(): Promise<Secrets> {
+async function secretsAround(folder: string): Promise<Secrets> {
   try {
-    return await secretsOf(await openProject('.'));
+    return await secretsOf(await openProject(folder));
   } catch {
     return new Secrets();
   }

@@ -145,6 +145,88 @@ export async function branches(root: string): Promise<Map<string, string>> {
   return new Map(rows.map((row) => row.split(' ')).map(([name, target]) => [name!, target || name!]));
 }
 
+/** Ignored files, less those in a folder that is itself ignored. */
+export async function ignoredFiles(root: string): Promise<string[]> {
+  const options = [
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--ignored=matching',
+    '--untracked-files=all',
+    '--ignore-submodules',
+  ];
+  const rows = await fields(root, ['status', ...options]);
+  return rows.filter((row) => row.startsWith('!!') && !row.endsWith('/')).map((row) => row.slice(3));
+}
+
+/** Empty when the commit has no such file. */
+export async function textAt(root: string, commit: string, file: string): Promise<string> {
+  return (await run(root, ['cat-file', 'blob', `${commit}:${file}`])).stdout;
+}
+
+/** Times are in milliseconds since 1970. An `authorship` is what a rebase keeps of a commit. */
+interface Move {
+  id: string;
+  at: number;
+  action: string;
+  commit: string;
+  authorship: string;
+}
+
+const AUTHORSHIP = '%at %ae %s';
+
+async function logRows(root: string, format: string[], args: string[]): Promise<string[][]> {
+  const { stdout } = await run(root, [
+    'log',
+    '-z',
+    '--no-show-signature',
+    `--format=${format.join('%x00')}`,
+    ...args,
+    '--',
+  ]);
+  return chunks(stdout.split('\0').slice(0, -1), format.length);
+}
+
+/** HEAD's reflog, newest first. Empty where there is none. */
+export async function movesOfHead(root: string, most = 1000): Promise<Move[]> {
+  const rows = await logRows(
+    root,
+    ['%gd', '%gs', '%H', AUTHORSHIP],
+    ['--walk-reflogs', '--date=unix', `-${most}`, 'HEAD'],
+  );
+  return rows.map(([selector, action, commit, authorship]) => ({
+    id: `${selector} ${commit} ${action!.split(':')[0]}`,
+    at: Number(/\d+/.exec(selector!)) * 1000,
+    action: action!.split(':')[0]!,
+    commit: commit!,
+    authorship: authorship!,
+  }));
+}
+
+/** The newest of those that `tip` has and `base` lacks, parents first. */
+export async function commitsBeyond(
+  root: string,
+  tip: string,
+  base?: string,
+): Promise<{ commit: string; parents: string[]; authorship: string; authoredAt: number }[]> {
+  const range = ['--ignore-missing', tip, ...(base ? [`^${base}`] : [])];
+  const rows = await logRows(root, ['%H', '%P', AUTHORSHIP], ['--date-order', '--reverse', '-5000', ...range]);
+  return rows.map(([commit, parents, authorship]) => ({
+    commit: commit!,
+    parents: parents!.split(' ').filter(Boolean),
+    authorship: authorship!,
+    authoredAt: Number.parseInt(authorship!) * 1000,
+  }));
+}
+
+/** Of a merge, those that differ from every parent. */
+export async function filesOfCommits(root: string, commits: string[]): Promise<string[]> {
+  const options = ['-r', '-z', '-c', '--root', '--name-only', '--no-commit-id', '--no-renames'];
+  const files: string[] = [];
+  for (const commit of commits) files.push(...(await fields(root, ['diff-tree', ...options, commit, '--'])));
+  return files;
+}
+
 export type MergeBase = { commit: string } | 'unknown' | 'unrelated';
 
 export async function mergeBase(repository: Repository, revision: string): Promise<MergeBase> {

@@ -11,12 +11,15 @@ import { matcher } from './globs.ts';
 import { isPythonProject, isUvWorkspace } from './python/folders.ts';
 import { memberGlobs } from './workspace/members.ts';
 
+export type Layout = Omit<Project, 'config'>;
+
 export async function openProject(cwd: string): Promise<Project> {
   const layout = await findLayout(realpathSync.native(cwd));
   return { ...layout, config: await loadConfig(layout.cwd, layout.root) };
 }
 
-async function findLayout(cwd: string): Promise<Omit<Project, 'config'>> {
+/** `cwd` is a real path. */
+export async function findLayout(cwd: string): Promise<Layout> {
   const repository = await findRepository(cwd);
   if (repository) {
     const { root, ...git } = repository;
@@ -36,7 +39,7 @@ function isPackage(folder: string): boolean {
 }
 
 /** The home folder or `/`: everything lies below them, related or not. */
-function isCatchAll(folder: string): boolean {
+export function isCatchAll(folder: string): boolean {
   const home = homedir();
   return folder === dirname(folder) || (existsSync(home) && folder === realpathSync.native(home));
 }

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { statsOf } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
-import type { Project } from '../core/project.ts';
+import type { Config, Project } from '../core/project.ts';
 import { Secrets } from '../secrets/index.ts';
 import { secretFieldsOf } from './app.ts';
 import { filesBelow } from './files.ts';
@@ -33,7 +33,10 @@ export async function secretsOf(project: Project): Promise<Secrets> {
 }
 
 /** For a job that must be quick: only those of the environment, of these files, and of the `.env` files around them. */
-export function secretsIn({ root, cwd, config }: Project, files: Iterable<string>): Secrets {
+export function secretsIn(
+  { root, cwd, config }: Pick<Project, 'root' | 'cwd'> & { config: Pick<Config, 'app'> },
+  files: Iterable<string>,
+): Secrets {
   const paths = [...new Set(files)].filter((file) => !GENERATED.test(file)).map((file) => resolve(root, file));
   const inside = paths.filter((path) => isWithin(path, root) && path !== root);
   const folders = new Set([...new Set([cwd, ...inside.map(dirname)])].flatMap((folder) => upwards(folder, root)));
