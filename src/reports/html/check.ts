@@ -2,9 +2,11 @@
 
 import type { CheckResult, FileResult } from '../../core/result.ts';
 import { type Ratio, summarise } from '../../jobs/gates.ts';
-import { groupBy, locate, type Located } from '../located.ts';
+import { uncoveredRemarks } from '../digests/mutants.ts';
+import { PLAIN } from '../digests/parts.ts';
+import { locate, type Located } from '../located.ts';
 import { mostTelling } from '../survivors.ts';
-import { percent, plural } from '../words.ts';
+import { percent } from '../words.ts';
 import { listing } from './listing.ts';
 import { type Content, markup, type Markup } from './markup.ts';
 import { lineLink, mutantCard, mutantLink, type Shown, STATUSES, tally } from './mutant.ts';
@@ -22,7 +24,12 @@ export interface ShownFile {
 export function shownFiles({ files }: CheckResult, amend?: (mutant: Located) => Partial<Shown>): ShownFile[] {
   return files.map((file, nth) => {
     const anchor = `f${nth + 1}`;
-    const mutants = locate([file]).map((one): Shown => ({ ...one, anchor, status: one.verdict.status, ...amend?.(one) }));
+    const mutants = locate([file]).map((one): Shown => ({
+      ...one,
+      anchor,
+      status: one.verdict.status,
+      ...amend?.(one),
+    }));
     return { file, anchor, mutants };
   });
 }
@@ -33,8 +40,12 @@ export function attentionSections(files: ShownFile[]): Section[] {
   const reached = survivors.filter(({ viaTests }) => viaTests);
   const uncovered = files.flatMap(uncoveredRows);
   return [
-    survivorSection(scored, { id: 'survived', title: 'Survived', lead: 'The tests still pass with each of these edits.' }),
-    { id: 'uncovered', title: 'Not covered', lead: 'No test runs this code.', body: few(uncovered, MOST.rows) },
+    survivorSection(scored, {
+      id: 'survived',
+      title: 'Survived',
+      lead: 'The tests still pass with each of these edits.',
+    }),
+    { id: 'uncovered', title: 'Not covered', body: few(uncovered, MOST.rows) },
     survivorSection(reached, {
       id: 'via-tests',
       title: 'Survived outside the score',
@@ -44,29 +55,21 @@ export function attentionSections(files: ShownFile[]): Section[] {
 }
 
 function survivorSection(survivors: Shown[], heading: Omit<Section, 'body'>): Section {
-  const telling = mostTelling(survivors, { color: false, verbose: false }).slice(0, MOST.listed) as Shown[];
+  const telling = mostTelling(survivors, PLAIN).slice(0, MOST.listed) as Shown[];
   const rest = survivors.length - telling.length;
   const more = ` This is the most telling one of each line, and the source has ${rest} more.`;
   const cards = telling.map((one) => mutantCard(one, mutantLink(one)));
   return { ...heading, count: survivors.length, lead: [heading.lead, rest > 0 && more], body: few(cards, MOST.shown) };
 }
 
-function uncoveredRows({ file: { source, coverage }, anchor, mutants }: ShownFile): Markup[] {
-  const row = (line: number, what: Content): Markup =>
-    markup`<p class="row">${lineLink(anchor, source.file, line)} <span>${what}</span></p>`;
-  const hardened = new Set(mutants.filter(({ status }) => status === 'Hardened').map(({ position }) => position.line));
-  const lines = (coverage?.uncovered ?? []).filter(({ line }) => !hardened.has(line)).toSorted((a, b) => a.line - b.line);
-  const whole = new Set(lines.map(({ line }) => line));
-  const parts = mutants.filter(
-    ({ status, viaTests, lines: { first, last } }) =>
-      status === 'NoCoverage' && !viaTests && !whole.has(first) && !whole.has(first + Number(last > first)),
-  );
-  return [
-    ...[...groupBy(lines, ({ within }) => within)].map(([name, own]) =>
-      row(own[0]!.line, [plural(own.length, 'line'), name !== undefined && markup` of <code>${name}</code>`]),
-    ),
-    ...[...new Set(parts.map(({ position }) => position.line))].map((line) => row(line, 'a part of the line')),
-  ];
+/** Less the code that a new test has been seen to run. */
+function uncoveredRows({ file, anchor, mutants }: ShownFile): Markup[] {
+  const hardened = mutants.filter(({ status }) => status === 'Hardened').map(({ position }) => position.line);
+  return uncoveredRemarks([file], mutants).flatMap(({ title, place }) => {
+    const { line, endLine = line } = place!;
+    if (hardened.some((one) => line <= one && one <= endLine)) return [];
+    return markup`<p class="row">${lineLink(anchor, file.source.file, line)} <span>${title}</span></p>`;
+  });
 }
 
 export function sourceSections(result: CheckResult, files: ShownFile[]): Section[] {
@@ -113,7 +116,11 @@ function fileRow(result: CheckResult, { file, anchor, mutants }: ShownFile): Con
   const isOutside = mutants.length > 0 && mutants.every(({ viaTests }) => viaTests);
   return [
     markup`<a class="place" href="#${anchor}">${file.source.file}</a>`,
-    isOutside ? 'outside the score' : result.shard ? 'not known in a shard' : share({ ...score, part: score.part + gained }),
+    isOutside
+      ? 'outside the score'
+      : result.shard
+        ? 'not known in a shard'
+        : share({ ...score, part: score.part + gained }),
     file.coverage ? share(lineCoverage!) : 'not measured',
     markup`<span class="badges">${badges(mutants)}</span>`,
   ];

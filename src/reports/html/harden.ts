@@ -10,8 +10,7 @@ import { mutantLink } from './mutant.ts';
 import type { Section } from './parts.ts';
 import { deliveredSection, funnelSection, rulingCard } from './trial.ts';
 
-/** `others` stand between what needs attention and the source. */
-export function hardenSections(result: HardenResult, others: Section[]): Section[] {
+export function hardenSections(result: HardenResult): Section[] {
   const { before, rulings } = result;
   const killers = new Map(rulings.flatMap(({ kills, proposal }) => kills.map((mutant) => [mutant, proposal])));
   const whyLeft = new Map(hardened(result).left.map(({ mutant, why }) => [mutant, `Still unnoticed: ${why}`]));
@@ -24,11 +23,16 @@ export function hardenSections(result: HardenResult, others: Section[]): Section
     markup`${mutantLink(shown.get(mutant)!)} <code>${code(editLine(editOf(shown.get(mutant)!)))}</code>`;
   const findings = rulings.filter(({ outcome }) => outcome === 'finding').map(rulingCard);
   return [
-    { id: 'findings', title: 'Findings', count: findings.length, lead: 'These tests fail on the present code.', body: findings },
+    {
+      id: 'findings',
+      title: 'Findings',
+      count: findings.length,
+      lead: 'These tests fail on the present code.',
+      body: findings,
+    },
     deliveredSection(rulings, result, kill),
     funnelSection(rulings),
     ...attentionSections(files),
-    ...others,
     ...sourceSections(before, files),
   ];
 }

@@ -4,7 +4,6 @@ import { idOf, tagIn } from '../../core/grid.ts';
 import type { Mutant } from '../../core/mutant.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
 import { excerpt } from '../diff.ts';
-import { unitWords } from '../finding-rows.ts';
 import { pathIn } from '../hunt-json.ts';
 import { groupBy } from '../located.ts';
 import { titleOf } from '../matrix-grid.ts';
@@ -19,11 +18,16 @@ const MOST = { findings: 10, rows: 12 };
 
 export function huntSections(result: HuntResult, root: string): Section[] {
   const near = (file: string): string => pathIn(result, file);
-  const rulings = result.rulings.map((one) => ({ ...one, proposal: { ...one.proposal, file: near(one.proposal.file) } }));
+  const rulings = result.rulings.map((one) => ({
+    ...one,
+    proposal: { ...one.proposal, file: near(one.proposal.file) },
+  }));
   const kill = ({ file, operator, replacement }: Mutant): Content =>
     markup`${placeText(near(file))} <span>${operator}</span> <code>→ ${code(excerpt(replacement))}</code>`;
   const cards = (isWaived: boolean): Content[] =>
-    result.findings.filter(({ waived }) => (waived !== undefined) === isWaived).map((one) => findingCard(one, result, root));
+    result.findings
+      .filter(({ waived }) => (waived !== undefined) === isWaived)
+      .map((one) => findingCard(one, result, root));
   const [open, waived] = [cards(false), cards(true)];
   return [
     {
@@ -38,29 +42,19 @@ export function huntSections(result: HuntResult, root: string): Section[] {
     deliveredSection(rulings, result, kill),
     funnelSection(rulings),
     gridSection(result),
-    passedOverSection(result),
   ];
 }
 
 function assumptionSection(result: HuntResult): Section {
   const rows = result.units.flatMap(({ name, assumptions = [] }) =>
     assumptions.map(
-      (one) => markup`<p class="row">${placeText(pathIn(result, one.file), one.line)} <span><code>${name}</code>: ${one.text}</span>
+      (
+        one,
+      ) => markup`<p class="row">${placeText(pathIn(result, one.file), one.line)} <span><code>${name}</code>: ${one.text}</span>
         <small> ${one.severity} severity; ${titleOf(one)}</small> ${one.isBlindSpot && badge('warn', 'a blind spot')}</p>`,
     ),
   );
   return { id: 'assumptions', title: 'Taken for granted', count: rows.length, body: few(rows, MOST.rows) };
-}
-
-function passedOverSection(result: HuntResult): Section {
-  const own = result.units.flatMap(({ file, name, passedOver }) =>
-    Object.entries(passedOver).map(([mode, reason]) => ({ file, name, reason: `${mode}: ${reason}` })),
-  );
-  const rows = [...result.leftOut, ...own].map(
-    ({ name, file, reason }) =>
-      markup`<p class="row">${placeText(unitWords({ name, file: pathIn(result, file) }))} <span>${reason}</span></p>`,
-  );
-  return { id: 'not-hunted', title: 'Not hunted', body: few(rows, MOST.rows) };
 }
 
 function gridSection({ rulings }: HuntResult): Section {

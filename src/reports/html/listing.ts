@@ -62,7 +62,9 @@ function marked(text: string, mutants: Shown[]): Content[] {
   const pieces: { statuses: string; text: string }[] = [];
   let done = 0;
   for (const { at, status, step } of edges.toSorted((a, b) => a.at - b.at)) {
-    const statuses = Object.keys(STATUSES).filter((one) => depths.get(one)).join(' ');
+    const statuses = Object.keys(STATUSES)
+      .filter((one) => depths.get(one))
+      .join(' ');
     const last = pieces.at(-1);
     if (last?.statuses === statuses) last.text += text.slice(done, at);
     else if (at > done) pieces.push({ statuses, text: text.slice(done, at) });

@@ -10,7 +10,13 @@ import { code, type Content, markup } from './markup.ts';
 import { badge, card, few, placeText, type Section, type Tone } from './parts.ts';
 
 const MOST_TESTS = 8;
-const TONES: Record<Tally['state'], Tone> = { empty: 'quiet', tagged: 'info', earned: 'good', unearned: 'bad', unknown: 'warn' };
+const TONES: Record<Tally['state'], Tone> = {
+  empty: 'quiet',
+  tagged: 'info',
+  earned: 'good',
+  unearned: 'bad',
+  unknown: 'warn',
+};
 const SIGNS = { earned: '✓', unearned: '✗', unknown: '?' };
 
 export function matrixSections(result: MatrixResult): Section[] {
@@ -19,13 +25,25 @@ export function matrixSections(result: MatrixResult): Section[] {
   const heatOf = (cell: Cell): Heat | undefined => {
     const own = filled.find((one) => idOf(one) === idOf(cell));
     const target = anchorOf(cell);
-    if (own) return { figure: figureOf(own), says: saying(own), tone: TONES[own.state], weight: own.earned || own.tests.length, target };
+    if (own)
+      return {
+        figure: figureOf(own),
+        says: saying(own),
+        tone: TONES[own.state],
+        weight: own.earned || own.tests.length,
+        target,
+      };
     const matters = gaps.some((gap) => idOf(gap) === idOf(cell));
-    return matters ? { figure: 'gap', says: 'empty, and it matters', tone: 'warn', weight: 1, target: 'gaps' } : undefined;
+    return matters
+      ? { figure: 'gap', says: 'empty, and it matters', tone: 'warn', weight: 1, target: 'gaps' }
+      : undefined;
   };
   const gapCards = gaps.map(({ kind, why, what, example, ...cell }) =>
-    card('warn', markup`<h3>${titleOf(cell)}</h3> <span>${KIND_WORDS[kind]} code, such as <code>${example.name}</code></span> ${placeText(example.file, example.line)}`,
-      markup`<p>${why} ${what}</p>`),
+    card(
+      'warn',
+      markup`<h3>${titleOf(cell)}</h3> <span>${KIND_WORDS[kind]} code, such as <code>${example.name}</code></span> ${placeText(example.file, example.line)}`,
+      markup`<p>${why} ${what}</p>`,
+    ),
   );
   const cells = filled
     .toSorted((a, b) => Number(a.state === 'earned') - Number(b.state === 'earned'))

@@ -19,12 +19,19 @@ const STEPS: Record<Outcome, { tone: Tone; means: string }> = {
   delivered: { tone: 'good', means: 'It passes, and kills a mutant that the suite misses.' },
 };
 
-export function deliveredSection(rulings: Ruling[], { receipts }: Delivery, kill: (mutant: Mutant) => Content): Section {
+export function deliveredSection(
+  rulings: Ruling[],
+  { receipts }: Delivery,
+  kill: (mutant: Mutant) => Content,
+): Section {
   const cards = rulings
     .filter(({ outcome }) => outcome === 'delivered')
     .map(({ proposal: { sentence, file, text }, kills }) =>
       card('good', markup`<h3>${sentence}</h3> ${badge('good', `✓ kills ${plural(kills.length, 'mutant')}`)}`, [
-        few(kills.map((mutant) => markup`<p class="row">${kill(mutant)} <code class="id">${mutant.id}</code></p>`), MOST.kills),
+        few(
+          kills.map((mutant) => markup`<p class="row">${kill(mutant)} <code class="id">${mutant.id}</code></p>`),
+          MOST.kills,
+        ),
         testFold(file, text),
       ]),
     );
@@ -36,7 +43,7 @@ export function deliveredSection(rulings: Ruling[], { receipts }: Delivery, kill
     id: 'delivered',
     title: 'Delivered tests',
     count: cards.length,
-    lead: ['Each passes on the present code, and fails with the edits under it. Read each sentence: is that what is intended? ', next],
+    lead: ['Each passes on the present code, and fails with the edits under it. ', next],
     body: few(cards, MOST.tests),
   };
 }
