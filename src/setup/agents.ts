@@ -1,8 +1,8 @@
 /** The coding agents that testbite can be set up for: how to tell that one is in use, and where it reads skills. */
 
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 
 /** A project, or a user's home folder with the variables that move settings out of it. */
@@ -11,7 +11,7 @@ export type Place = { kind: 'project'; root: string } | { kind: 'user'; root: st
 interface Footprint {
   /** Any of these files or folders shows that the agent is in use. */
   signs: string[];
-  /** The folders of skills that it reads. testbite installs into the first. */
+  /** Its folder of skills, then those of its other editions. */
   skills: [string, ...string[]];
 }
 
@@ -50,8 +50,8 @@ export const AGENTS: readonly Agent[] = [
   {
     id: 'gemini',
     name: 'Gemini CLI',
-    project: { signs: ['.gemini', 'GEMINI.md'], skills: [SHARED, '.gemini/skills'] },
-    user: { signs: ['.gemini'], skills: [SHARED, '.gemini/skills'] },
+    project: { signs: ['.gemini', 'GEMINI.md'], skills: [SHARED] },
+    user: { signs: ['.gemini'], skills: [SHARED] },
   },
   {
     id: 'codex',
@@ -69,13 +69,16 @@ export const AGENTS: readonly Agent[] = [
     id: 'antigravity',
     name: 'Antigravity',
     project: { signs: ['.agent'], skills: [SHARED] },
-    user: { signs: ['.gemini/antigravity'], skills: ['.gemini/antigravity/skills'] },
+    user: {
+      signs: ['.gemini/antigravity', '.gemini/antigravity-cli'],
+      skills: ['.gemini/antigravity/skills', '.gemini/antigravity-cli/skills'],
+    },
   },
   {
     id: 'cline',
     name: 'Cline',
-    project: { signs: ['.cline', '.clinerules'], skills: [SHARED, '.cline/skills', '.claude/skills'] },
-    user: { signs: ['.cline'], skills: [SHARED, '.cline/skills'] },
+    project: { signs: ['.cline', '.clinerules'], skills: [SHARED] },
+    user: { signs: ['.cline'], skills: [SHARED] },
   },
   {
     id: 'opencode',
@@ -86,8 +89,8 @@ export const AGENTS: readonly Agent[] = [
   {
     id: 'roo',
     name: 'Roo Code',
-    project: { signs: ['.roo', '.roorules', '.roomodes'], skills: [SHARED, '.roo/skills'] },
-    user: { signs: ['.roo'], skills: [SHARED, '.roo/skills'] },
+    project: { signs: ['.roo', '.roorules', '.roomodes'], skills: [SHARED] },
+    user: { signs: ['.roo'], skills: [SHARED] },
   },
   {
     id: 'zed',
@@ -114,14 +117,14 @@ export function userPlace(): Place {
 
 /** The agents that have left a sign in any of these places. */
 export function detectAgents(...places: Place[]): Agent[] {
-  return AGENTS.filter((agent) =>
-    places.some((place) => agent[place.kind].signs.some((sign) => existsSync(locate(place, sign)))),
-  );
+  return AGENTS.filter((agent) => places.some((place) => agent[place.kind].signs.some((sign) => shows(place, sign))));
 }
 
-/** The absolute folders from which the agent reads skills, the one to install into first. */
+/** The absolute folders of skills to install into: one, unless several editions of the agent are there. */
 export function skillFoldersOf(agent: Agent, place: Place): string[] {
-  return agent[place.kind].skills.map((folder) => locate(place, folder));
+  const folders = agent[place.kind].skills.map((folder) => locate(place, folder));
+  const inUse = folders.filter((folder) => existsSync(dirname(folder)));
+  return inUse.length > 0 ? inUse : folders.slice(0, 1);
 }
 
 /** The agents that `--agent` names, each value an id, a name, `all`, or several with commas between. */
@@ -139,6 +142,21 @@ function agentNamed(given: string): Agent {
     `No agent is called ${JSON.stringify(given)}.`,
     `Give --agent one of: ${AGENTS.map(({ id }) => id).join(', ')}, or all.`,
   );
+}
+
+function shows(place: Place, sign: string): boolean {
+  const path = locate(place, sign);
+  return existsSync(path) && !(sign === '.gemini' && holdsOnlyAntigravity(path));
+}
+
+/** Antigravity keeps its settings inside Gemini CLI's folder. */
+function holdsOnlyAntigravity(folder: string): boolean {
+  try {
+    const names = readdirSync(folder);
+    return names.length > 0 && names.every((name) => name.startsWith('antigravity'));
+  } catch {
+    return false;
+  }
 }
 
 function locate(place: Place, path: string): string {
