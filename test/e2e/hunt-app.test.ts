@@ -1,8 +1,7 @@
-import { connect, createServer, type AddressInfo } from 'node:net';
-import { readdirSync, readFileSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test, type TestContext } from 'vitest';
 import { folder } from '../project/folder.ts';
+import { freePort, isListening, processesWith } from './leftovers.ts';
 import { Project, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
 
@@ -54,30 +53,6 @@ function app(context: TestContext, answer: string, fault = '') {
   const model = scriptedModel([['Find bugs', HEAD + answer]]);
   const words = ['hunt', '--start', `node server.mjs ${mark} ${fault}`, '--spec', 'SPEC.md', '--runner', 'node'];
   return { made, model, words: [...words, ...model.flags, '--format', 'json'], left: () => processesWith(mark) };
-}
-
-function processesWith(mark: string): string[] {
-  return readdirSync('/proc').flatMap((pid) => {
-    try {
-      return [readFileSync(`/proc/${pid}/cmdline`, 'utf8')].filter((line) => line.includes(mark));
-    } catch {
-      return [];
-    }
-  });
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await new Promise<void>((done) => server.listen(0, '127.0.0.1', done));
-  const { port } = server.address() as AddressInfo;
-  await new Promise((done) => server.close(done));
-  return port;
-}
-
-function isListening(port: number): Promise<boolean> {
-  return new Promise((done) => {
-    const socket = connect(port, '127.0.0.1', () => done(!!socket.destroy())).on('error', () => done(false));
-  });
 }
 
 describe('hunting in an app', () => {

@@ -1,10 +1,10 @@
 /** `hunt --mode browser` on a small web app, with real Playwright and real Chromium. */
 
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { freePort, isListening, processesWith } from './leftovers.ts';
 import { needChromium, project, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
 
@@ -66,27 +66,8 @@ const lists = (role: string): string => `
     await expect(page.getByRole('${role}')).toContainText('Milk');
   });`;
 
-function freePort(): Promise<number> {
-  const server = createServer();
-  return new Promise((resolve) =>
-    server.listen(0, '127.0.0.1', () => {
-      const { port } = server.address() as { port: number };
-      server.close(() => resolve(port));
-    }),
-  );
-}
-
 /** Chromium has its profile on its command line, and the profile lies in testbite's temporary folder. */
-function browsersIn(path: string): string[] {
-  return readdirSync('/proc').flatMap((id) => {
-    try {
-      const line = readFileSync(`/proc/${id}/cmdline`, 'utf8');
-      return line.includes(`--user-data-dir=${path}`) ? line : [];
-    } catch {
-      return [];
-    }
-  });
-}
+const browsersIn = (path: string): string[] => processesWith(`--user-data-dir=${path}`);
 
 async function notesApp() {
   const port = await freePort();
@@ -165,4 +146,22 @@ test('stops before any request when the browser does not start', async (context)
   expect(stderr).toMatch(/\/bin\/false does not start:[^]*apt-get install chromium/);
   expect(code).toBe(3);
   expect(model.asked()).toEqual([]);
+});
+
+test('Ctrl-C while a page is open leaves no browser, app or port', async (context) => {
+  needChromium(context);
+  const { port, notes } = await notesApp();
+  useSandbox(context, notes, 'with bubblewrap');
+  const { child, ended } = notes.start(
+    'hunt',
+    '--mode',
+    'browser',
+    ...scriptedModel([['Find bugs', answer(COUNTS)]]).flags,
+  );
+  const hasPage = () => browsersIn(notes.tmp.path).some((line) => line.includes('--type=renderer'));
+  await expect.poll(hasPage, { timeout: 120_000, interval: 200 }).toBe(true);
+  child.kill('SIGINT');
+  expect((await ended).code).toBe(130);
+  await expect.poll(() => processesWith(notes.tmp.path), { timeout: 30_000 }).toEqual([]);
+  expect(await isListening(port)).toBe(false);
 });

@@ -10,6 +10,7 @@ import { adviceFor } from '../../src/hunt/outside/cli/advice.ts';
 import type { Dialect } from '../../src/apps/tests/dialect.ts';
 import { textOf } from '../../src/project/source.ts';
 import { folder } from '../project/folder.ts';
+import { processesWith } from './leftovers.ts';
 import { Project, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
 
@@ -99,4 +100,17 @@ test('finds a bug, shows its call, leaves no process, and keeps a test that runs
     env,
   });
   expect(String(kept.stdout)).toContain('# pass 1\n# fail 0');
+});
+
+test('Ctrl-C while the program waits leaves no process', async (context) => {
+  const mark = `stray-${randomUUID()}`;
+  const site = new Project(folder({ 'tally.sh': PROGRAM.replace(MARK, mark) }));
+  useSandbox(context, site, 'with bubblewrap');
+  const waits = "test('waits', () => assert.equal(run(scratch(), ['wait']).status, 0));";
+  const model = scriptedModel([['from its requirements', ANSWER.replace(/\/\/ testbite: [^]*/, waits)]]);
+  const { child, ended } = site.start('hunt', '--bin', 'sh tally.sh', ...model.flags);
+  await expect.poll(() => processesWith(mark), { timeout: 120_000, interval: 100 }).not.toEqual([]);
+  child.kill('SIGINT');
+  expect((await ended).code).toBe(130);
+  await expect.poll(() => processesWith(mark), { timeout: 30_000 }).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { steady } from '../../src/hunt/outside/steady.ts';
+import { assessHunt } from '../../src/jobs/hunt/gate.ts';
 import { modesOf } from '../../src/jobs/hunt/modes.ts';
 
 test.for<[Parameters<typeof modesOf>[0], string[], string[]]>([
@@ -23,4 +24,14 @@ test('what differs between runs is kept out of a request, and values are not', (
   const said =
     'id 3f2b8c1e-0a4d-4c6e-9b1a-7d5e2f8a9c0b made 2027-01-02T10:50:41.123Z on localhost:41234, n-1798887041123: 404';
   expect(steady(said, 'a.mjs')).toBe('id … made … on localhost:…, n-…: 404');
+});
+
+test.for([
+  ['http', ['broken', 'broken', 'unproven'], 'most tests of /notes are broken'],
+  ['http', ['broken', 'unproven'], undefined],
+  ['spec', ['broken', 'broken', 'unproven'], undefined],
+] as const)('in the mode %s, a gate over %j has the gap: %s', ([mode, outcomes, gap]) => {
+  const rulings = outcomes.map((outcome) => ({ mode, outcome, unit: '/notes' }));
+  const result = { rulings, findings: [], leftOut: [], untested: [], exchanges: [], account: { waiting: [] } };
+  expect(assessHunt(result as never, 0.8)?.gap).toBe(gap);
 });

@@ -4,6 +4,7 @@ import type { Finding } from '../../core/finding.ts';
 import type { Target } from '../../hunt/target.ts';
 import { namesAll } from '../../hunt/triage/text.ts';
 import { type Exchange, hadText } from '../waves.ts';
+import { isOutside } from './modes.ts';
 import type { HuntParty } from './party.ts';
 import type { HuntResult } from './result.ts';
 
@@ -21,7 +22,7 @@ export function assessHunt(result: HuntResult, confidence: number | undefined): 
   return { confidence, blocking, gap: gapOf(result) };
 }
 
-function gapOf({ stopped, leftOut, untested, account, exchanges }: HuntResult): string | undefined {
+function gapOf({ stopped, leftOut, untested, account, exchanges, rulings }: HuntResult): string | undefined {
   if (stopped) return 'the run was stopped first';
   if (account.waiting.length > 0) return 'requests are still open';
   if (leftOut[0]) return `${leftOut[0].name} was left out: ${leftOut[0].reason}`;
@@ -30,7 +31,18 @@ function gapOf({ stopped, leftOut, untested, account, exchanges }: HuntResult): 
     kind === 'repair' && ['empty', 'refused'].includes(outcome);
   const lapse = exchanges.find((one) => !hadText(one) && !isDeclined(one));
   if (lapse) return `a request about ${lapse.name} got no answer (${lapse.outcome})`;
-  return untested[0] && `no test of ${untested[0]} could be run`;
+  if (untested[0]) return `no test of ${untested[0]} could be run`;
+  const unreached = mostlyBroken(rulings);
+  return unreached && `most tests of ${unreached} are broken`;
+}
+
+/** With wrong credentials, for one, only the tests that need none still run. */
+function mostlyBroken(rulings: HuntResult['rulings']): string | undefined {
+  const outside = rulings.filter(({ mode }) => isOutside(mode));
+  return outside.find(({ mode, unit }) => {
+    const own = outside.filter((other) => other.mode === mode && other.unit === unit);
+    return 2 * own.filter(({ outcome }) => outcome === 'broken').length > own.length;
+  })?.unit;
 }
 
 /** The names of the units that were to get tests, and of which none has run. One test may serve several. */
