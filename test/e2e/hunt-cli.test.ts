@@ -2,13 +2,11 @@
 
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Finding } from '../../src/core/finding.ts';
 import { adviceFor } from '../../src/hunt/outside/cli/advice.ts';
 import type { Dialect } from '../../src/apps/tests/dialect.ts';
-import { textOf } from '../../src/project/source.ts';
 import { folder } from '../project/folder.ts';
 import { processesWith } from './leftovers.ts';
 import { Project, useSandbox } from './project.ts';
@@ -86,9 +84,7 @@ test('finds a bug, shows its call, leaves no process, and keeps a test that runs
     },
   ]);
   expect(site.fingerprint()).toEqual(before);
-  const processes = readdirSync('/proc').map((id) => textOf(`/proc/${id}/cmdline`));
-  expect(processes.some((line) => line.includes('vitest'))).toBe(true);
-  expect(processes.filter((line) => line.includes(MARK))).toEqual([]);
+  expect(processesWith(MARK)).toEqual([]);
 
   const { waiting } = JSON.parse((await site.run('review', '--format', 'json')).stdout) as {
     waiting: Report['candidates'];

@@ -1,11 +1,11 @@
 /** The mode `http`, against a real server with two users and one hole. */
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Finding } from '../../src/core/finding.ts';
 import { folder } from '../project/folder.ts';
+import { freePort } from './leftovers.ts';
 import { Project, useSandbox } from './project.ts';
 import { scriptedModel } from './scripted-model.ts';
 
@@ -81,14 +81,6 @@ test('slips', async () => {
   assert.ok(JSON.parse(process.env.TESTBITE_BOB_TOKEN + ' is long enough to be cut in the message'));
 });
 `;
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 test("finds that one user reads another's note, and lets no credential out", async (context) => {
   const identities = { alice: { token: SECRETS.alice }, bob: { token: { env: 'BOB' } } };
