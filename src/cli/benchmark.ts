@@ -49,7 +49,8 @@ async function show(result: BenchmarkResult, presentation: Presentation): Promis
   await present(presentation, {
     json: () => benchmarkJson(result),
     text: (style) => benchmarkText(result, style),
-    markdown: (style) => benchmarkMarkdown(result, style),
+    markdown: result.requests.length > 0 ? undefined : (style) => benchmarkMarkdown(result, style),
+    digest: async () => (await import('../reports/digests/benchmark.ts')).benchmarkDigest(result),
   });
   if (result.requests.length > 0) return ExitCode.Waiting;
   return result.problems.length > 0 ? ExitCode.CannotJudge : ExitCode.Ok;
@@ -60,7 +61,11 @@ function runProbes(project: Project, { options, presentation }: BenchmarkCall): 
     flagged: '',
     job: (hooks) => checkProbes(project, { ...options, ...hooks }),
     async finish(result) {
-      await present(presentation, { json: () => printJson(result), text: (style) => probesText(result, style) });
+      await present(presentation, {
+        json: () => printJson(result),
+        text: (style) => probesText(result, style),
+        digest: async () => (await import('../reports/digests/benchmark.ts')).probesDigest(result),
+      });
       if (result.probes.some(({ isSound }) => !isSound)) return ExitCode.GateFailed;
       return result.stopped ? ExitCode.CannotJudge : ExitCode.Ok;
     },

@@ -9,6 +9,10 @@ import { present } from './output.ts';
 
 export async function runCatches({ presentation }: CatchesRequest): Promise<number> {
   const result = catches(await openProject(process.cwd()));
-  await present(presentation, { json: () => catchesJson(result), text: (style) => catchesText(result, style) });
+  await present(presentation, {
+    json: () => catchesJson(result),
+    text: (style) => catchesText(result, style),
+    digest: async () => (await import('../reports/digests/review.ts')).catchesDigest(result),
+  });
   return ExitCode.Ok;
 }

@@ -19,6 +19,7 @@ export async function runClaims({ options, gates, presentation }: ClaimsRequest)
       await present(presentation, {
         json: () => claimsJson(result),
         text: (style) => claimsText(result, assessment, style),
+        digest: async () => (await import('../reports/digests/claims.ts')).claimsDigest(result, assessment),
       });
       return assessment.exitCode;
     },

@@ -30,6 +30,8 @@ export async function runHarden(
       await present(presentation, {
         json: () => hardenJson(result),
         text: (style) => hardenText(result, isRed, style),
+        digest: async () => (await import('../reports/digests/harden.ts')).hardenDigest(result, isRed),
+        page: { job: 'harden', result },
       });
       if (model?.account.waiting.length) return ExitCode.Waiting;
       return isRed || model?.account.failure ? ExitCode.CannotJudge : ExitCode.Ok;

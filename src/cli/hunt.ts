@@ -24,6 +24,8 @@ export async function runHunt({ options, presentation }: HuntRequest, words: str
       await present(presentation, {
         json: () => printJson(huntReport(result, gate)),
         text: (style) => huntText(result, gate, style),
+        digest: async () => (await import('../reports/digests/hunt.ts')).huntDigest(result, gate),
+        page: { job: 'hunt', result, root: project.root },
       });
       if (account.waiting.length > 0) return ExitCode.Waiting;
       if (gate?.blocking.length) return ExitCode.GateFailed;

@@ -3,7 +3,10 @@
 
 import { ExitCode } from '../core/errors.ts';
 import { parseArguments } from './arguments.ts';
-import { checkOutputs, print } from './output.ts';
+import { checkOutputs, type Presentation, print } from './output.ts';
+
+/** The job that has started, for the reports that it owes if it fails. */
+let started: { command: string; presentation: Presentation } | undefined;
 
 /** `words` are what `resume` would run again. */
 async function run(argv: string[], words = argv): Promise<number> {
@@ -12,7 +15,10 @@ async function run(argv: string[], words = argv): Promise<number> {
     await print(request.text);
     return ExitCode.Ok;
   }
-  if ('presentation' in request) checkOutputs(request.presentation.outputs);
+  if ('presentation' in request) {
+    checkOutputs(request.presentation.outputs);
+    started = request;
+  }
   if (request.command === 'harden') return (await import('./harden.ts')).runHarden(request, words);
   if (request.command === 'hunt') return (await import('./hunt.ts')).runHunt(request, words);
   if (request.command === 'benchmark') return (await import('./benchmark.ts')).runBenchmark(request, words);
@@ -37,6 +43,13 @@ async function run(argv: string[], words = argv): Promise<number> {
 async function fail(error: unknown): Promise<number> {
   const { text, exitCode } = await (await import('./masked-failure.ts')).maskedFailure(error);
   process.stderr.write(text);
+  if (started && exitCode !== ExitCode.Usage) {
+    const { presentFailure } = await import('./failure-reports.ts');
+    // The first failure is the one to tell of.
+    await presentFailure(started.command === 'report' ? 'check' : started.command, text, started.presentation).catch(
+      () => {},
+    );
+  }
   return exitCode;
 }
 

@@ -4,7 +4,6 @@ import { ExitCode } from '../core/errors.ts';
 import { matrix } from '../jobs/matrix.ts';
 import { openProject } from '../project/project.ts';
 import { matrixJson } from '../reports/matrix-json.ts';
-import { matrixMarkdown } from '../reports/matrix-markdown.ts';
 import { matrixText } from '../reports/matrix-text.ts';
 import type { MatrixRequest } from './matrix-command.ts';
 import { present } from './output.ts';
@@ -20,7 +19,9 @@ export async function runMatrix({ options, allowFailing, presentation }: MatrixR
       await present(presentation, {
         json: () => matrixJson(result),
         text: (style) => matrixText(result, isRed, style),
-        markdown: (style) => matrixMarkdown(result, style),
+        markdown: async (style) => (await import('../reports/matrix-markdown.ts')).matrixMarkdown(result, style),
+        digest: async () => (await import('../reports/digests/matrix.ts')).matrixDigest(result, isRed),
+        page: { job: 'matrix', result },
       });
       return isRed ? ExitCode.CannotJudge : ExitCode.Ok;
     },

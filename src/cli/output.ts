@@ -22,7 +22,7 @@ export interface Renders {
   /** What HTML shows beyond the digest. */
   page?: Page;
   /** In place of the digest's. */
-  markdown?: Render;
+  markdown?: (options: TextOptions) => string | Promise<string>;
   /** The absolute path of the folder from which the result's paths lead. Default: the current one. */
   folder?: string;
 }

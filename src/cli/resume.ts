@@ -25,7 +25,12 @@ export async function runResume(
     const { format } = job && 'presentation' in job ? job.presentation : presentation;
     await present(
       { ...presentation, format },
-      { json: () => printJson({ requests: open }), text: (style) => page([waitingSection(open, style)]) },
+      {
+        json: () => printJson({ requests: open }),
+        text: (style) => page([waitingSection(open, style)]),
+        digest: async () =>
+          (await import('../reports/digests/requests.ts')).waitingDigest(job?.command ?? 'resume', open),
+      },
     );
     return ExitCode.Waiting;
   }

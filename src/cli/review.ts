@@ -17,7 +17,11 @@ export async function runReview(request: ReviewRequest): Promise<number> {
   const project = await openProject(process.cwd());
   const finish = async (result: ReviewResult): Promise<number> => {
     const text = request.try ? triedText : (accept ?? drop ?? edit) === undefined ? waitingText : deedsText;
-    await present(presentation, { json: () => reviewJson(result), text: (style) => text(result, style) });
+    await present(presentation, {
+      json: () => reviewJson(result),
+      text: (style) => text(result, style),
+      digest: async () => (await import('../reports/digests/review.ts')).reviewDigest(result),
+    });
     return Math.max(0, ...result.deeds.map(({ exitCode }) => exitCode));
   };
   const run = (action: ReviewAction): Promise<number> =>

@@ -15,9 +15,12 @@ export async function runScaffold({ options, presentation }: ScaffoldRequest): P
   // With --print, stdout holds the file and nothing else.
   if (options.print && presentation.format === 'text')
     process.stderr.write(joinLines([visible(file === undefined ? emptyBecause : `Its imports are for ${file}.`)]));
+  // A runner reads what follows the annotations too.
+  const printed = presentation.format === 'github' ? joinLines(text.trimEnd().split(/\r?\n/).map(visible)) : text;
   await present(presentation, {
     json: () => scaffoldJson(result),
-    text: (style) => (options.print ? text : scaffoldText(result, style)),
+    text: (style) => (options.print ? printed : scaffoldText(result, style)),
+    digest: async () => (await import('../reports/digests/matrix.ts')).scaffoldDigest(result),
   });
   return ExitCode.Ok;
 }

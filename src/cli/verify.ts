@@ -14,7 +14,11 @@ export async function runVerify({ options, presentation }: VerifyRequest): Promi
     flagged: 'disagreed',
     job: (hooks) => verify(project, { ...options, ...hooks }),
     async finish(result) {
-      await present(presentation, { json: () => verifyJson(result), text: (style) => verifyText(result, style) });
+      await present(presentation, {
+        json: () => verifyJson(result),
+        text: (style) => verifyText(result, style),
+        digest: async () => (await import('../reports/digests/verify.ts')).verifyDigest(result),
+      });
       return exitCodeOf(result);
     },
   });

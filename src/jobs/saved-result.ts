@@ -38,6 +38,11 @@ export async function readSavedResult(path: string): Promise<SavedResult> {
 function refuseOtherKinds(path: string, json: unknown): void {
   const { files, replays, testbite } = (json ?? {}) as { files?: unknown; replays?: unknown; testbite?: object };
   if (replays && testbite) throw usageError(`${path} is a report of \`verify\`, not of \`check\`.`, WRITE_ONE);
+  if (testbite && 'funnel' in (json as object))
+    throw usageError(
+      `${path} is a report of \`harden\` or \`hunt\`, not of \`check\`.`,
+      'Give that command an --output for each format that you need. It pays for no answer twice.',
+    );
   if (!files || typeof files !== 'object' || Array.isArray(files)) return;
   if (testbite) return;
   throw usageError(

@@ -4,12 +4,15 @@ import type { ProbeResult } from '../jobs/benchmark/probes.ts';
 import type { BenchmarkResult } from '../jobs/benchmark/result.ts';
 import { dollars } from '../models/money.ts';
 import { type Board, boardsOf } from './benchmark-board.ts';
+import { code } from './markdown/text.ts';
 import { waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { indent, page, paint, section, spaced, type TextOptions } from './style.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
 const LONGEST_LINE = 400;
+/** GitHub makes a link of these whatever is escaped, except in code. */
+const LINKED = /@|#\d|GH-\d|:\/\/|www\./i;
 const APART = [
   'Give the modes spec, property, http, browser and cli to an agent that sees nothing but their prompts.',
   'The modes assumptions and baseline show the code, so give those to another.',
@@ -74,7 +77,7 @@ function markdownOf({ title, caveat, table, lists }: Board, options: TextOptions
   ];
 }
 
-function footOf({ work, stopped, attempts, requests }: BenchmarkResult): string[] {
+export function footOf({ work, stopped, attempts, requests }: BenchmarkResult): string[] {
   const isReplayed = requests.length === 0 && attempts.some(({ model }) => model.endsWith('(recorded)'));
   return [
     stopped && STOPPED[stopped],
@@ -96,5 +99,7 @@ function oneLine(text: string, { verbose }: TextOptions): string {
 }
 
 function escaped(text: string): string {
-  return text.replaceAll(/[\\`*_[\]<>|&~#@$]/g, '\\$&');
+  return text.replace(/\S+/g, (word) =>
+    LINKED.test(word) ? code(word).replace(/\\*\|/g, '\\|') : word.replace(/[\\`*_[\]<>|&~#@$]/g, '\\$&'),
+  );
 }

@@ -8,8 +8,8 @@ import { indent, page, paint, type TextOptions } from './style.ts';
 
 const EMPTY = 'No catches yet. `testbite hunt` logs each finding that reaches its gate, or a confidence of 0.8.';
 
-export function catchesText({ catches, file, notes }: CatchesResult, options: TextOptions): string {
-  const entries = catches.map((one) => {
+export function catchesText(result: CatchesResult, options: TextOptions): string {
+  const entries = result.catches.map((one) => {
     const { date, id, unit, sentence, failure, expected, model, commit } = one;
     const title = paint('cyan', visible(unitWords(unit)), options);
     return [
@@ -22,8 +22,11 @@ export function catchesText({ catches, file, notes }: CatchesResult, options: Te
       ]),
     ];
   });
-  const count = `${catches.length} ${catches.length === 1 ? 'catch' : 'catches'} in ${visible(file)}.`;
-  return page([...entries, [catches.length > 0 ? count : EMPTY, ...notes.map(visible)]]);
+  return page([...entries, [countLine(result), ...result.notes.map(visible)]]);
+}
+
+export function countLine({ catches: { length }, file }: CatchesResult): string {
+  return length === 0 ? EMPTY : `${length} ${length === 1 ? 'catch' : 'catches'} in ${visible(file)}.`;
 }
 
 export function catchesJson({ catches, notes }: CatchesResult): string {

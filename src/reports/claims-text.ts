@@ -4,10 +4,11 @@ import type { Claim, ClaimsResult, SymbolRef } from '../core/claims.ts';
 import type { CheckResult } from '../core/result.ts';
 import type { ClaimsAssessment } from '../jobs/claims/gate.ts';
 import type { Gap } from '../jobs/gates.ts';
+import type { Digest } from './digest.ts';
 import { notesSection, skippedSection } from './left-out.ts';
 import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
-import { capped, hiddenNote, page, paint, section, type TextOptions } from './style.ts';
+import { capped, GATE_TINTS, hiddenNote, page, paint, section, type TextOptions } from './style.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
 interface Group {
@@ -17,6 +18,8 @@ interface Group {
   /** What to do about its symbols. A group with none is fine, and is listed in full only with `--verbose`. */
   step?: string;
 }
+
+type Gate = Digest['gates'][number];
 
 const MAX_ROWS = 40;
 const MAX_WIDTH = 48;
@@ -54,13 +57,10 @@ const NAMES: Group[] = [
 ];
 
 export function claimsText(result: ClaimsResult, { gate, isRed }: ClaimsAssessment, options: TextOptions): string {
-  const { claims, isStatic, alreadyEmpty, stopped } = result;
-  const groups = isStatic ? NAMES : LEVELS;
+  const { claims, alreadyEmpty, stopped } = result;
+  const groups = groupsOf(result);
   const asCheck: CheckResult = { ...result, files: [], staleWaivers: [], testChoice: {} };
   const advertised = claims.filter((claim) => claim.advertised);
-  const steps = groups.flatMap(({ holds, step }) => (step !== undefined && claims.some(holds) ? [step] : []));
-  if (isStatic && claims.length > 0)
-    steps.push('A name proves nothing. To see what the tests notice, leave out --static.');
   return page([
     heading(result),
     ...groups.map((group) => groupSection(group, result, options)),
@@ -77,9 +77,21 @@ export function claimsText(result: ClaimsResult, { gate, isRed }: ClaimsAssessme
       ...(claims.length > 0 ? [`Public symbols  ${tally(groups, claims)}`] : []),
       ...(advertised.length > 0 ? [`In the README   ${tally(groups, advertised)}`] : []),
     ],
-    [...(gate ? [gateLine(gate, result, options)] : []), ...(isRed ? [redLine(options)] : [])],
-    section('Next', steps, options),
+    [...(gate ? [gateLine(gateOf(gate, result), options)] : []), ...(isRed ? [redLine(options)] : [])],
+    section('Next', nextSteps(result), options),
   ]);
+}
+
+export function groupsOf({ isStatic }: ClaimsResult): Group[] {
+  return isStatic ? NAMES : LEVELS;
+}
+
+export function nextSteps(result: ClaimsResult): string[] {
+  const { claims, isStatic } = result;
+  const steps = groupsOf(result).flatMap(({ holds, step }) => (step !== undefined && claims.some(holds) ? [step] : []));
+  if (isStatic && claims.length > 0)
+    steps.push('A name proves nothing. To see what the tests notice, leave out --static.');
+  return steps;
 }
 
 function heading({ scope, emptyBecause, claims, isStatic, durationMs = 0 }: ClaimsResult): string[] {
@@ -121,30 +133,24 @@ function rows<T extends SymbolRef>(
   return [...lines, ...hiddenNote(all.length - shown.length, options)];
 }
 
-function tally(groups: Group[], claims: Claim[]): string {
+export function tally(groups: Group[], claims: Claim[]): string {
   return groups
     .map(({ label, holds }) => ({ label, count: claims.filter(holds).length }))
     .flatMap(({ label, count }) => (count === 0 ? [] : [`${count} ${label}`]))
     .join(', ');
 }
 
-function gateLine(
-  { short, gaps }: NonNullable<ClaimsAssessment['gate']>,
-  result: ClaimsResult,
-  options: TextOptions,
-): string {
-  const line = (outcome: string, grounds: string): string => `${outcome}: --fail-on-claims, as ${grounds}.`;
-  if (gaps.length > 0)
-    return line(paint('yellow', 'Gate undecided', options), new Intl.ListFormat('en-GB').format(gaps.map(gapText)));
-  if (short > 0) {
-    const fault = result.isStatic ? 'named by no test' : 'not proven';
-    return line(
-      paint('red', 'Gate failed', options),
-      `${plural(short, 'symbol')} ${short === 1 ? 'is' : 'are'} ${fault}`,
-    );
-  }
+function gateLine({ standing, text }: Gate, options: TextOptions): string {
+  return `${paint(GATE_TINTS[standing], `Gate ${standing}`, options)}: ${text}`;
+}
+
+export function gateOf({ short, gaps }: NonNullable<ClaimsAssessment['gate']>, result: ClaimsResult): Gate {
+  const gate = (standing: Gate['standing'], why: string): Gate => ({ standing, text: `--fail-on-claims, as ${why}.` });
+  if (gaps.length > 0) return gate('undecided', new Intl.ListFormat('en-GB').format(gaps.map(gapText)));
+  const fault = result.isStatic ? 'named by no test' : 'not proven';
+  if (short > 0) return gate('failed', `${plural(short, 'symbol')} ${short === 1 ? 'is' : 'are'} ${fault}`);
   const merit = `every symbol is ${result.isStatic ? 'named by a test' : 'proven'}`;
-  return line(paint('green', 'Gate passed', options), result.claims.length === 0 ? 'there is nothing to judge' : merit);
+  return gate('passed', result.claims.length === 0 ? 'there is nothing to judge' : merit);
 }
 
 function gapText(gap: Gap): string {

@@ -1,9 +1,11 @@
 /** A job's result in the shape that Markdown, SARIF, annotations and the plainer parts of HTML share. */
 
+import type { RuleId } from './rules.ts';
+
 /** Something to look at, at one place. All its texts are the user's own, unescaped. */
 export interface Remark {
   /** Its kind, such as `survivor`, `uncovered`, `placebo` or `finding`. */
-  rule: string;
+  rule: RuleId;
   level: 'note' | 'warning' | 'error';
   /** The same in a later run, after lines have moved. It need only differ among the remarks of one rule and file. */
   fingerprint: string;
@@ -11,7 +13,7 @@ export interface Remark {
   title: string;
   /** `file` is relative to the folder where the command ran. Lines and columns count from 1, and the end column is exclusive. */
   place?: { file: string; line: number; column?: number; endLine?: number; endColumn?: number };
-  /** Such as the edit, the witness, or the requirement that is violated. */
+  /** Such as the edit, the witness, or the requirement that is violated. One with a `language` is code. */
   details: { label: string; text: string; language?: string }[];
   /** Another remark on the same line tells more. Formats that are short of room leave this one out. */
   isMinor?: boolean;

@@ -73,7 +73,7 @@ function dryRunText(result: HardenResult, quotes: Quote[], options: TextOptions)
   ]);
 }
 
-function nothingToDo({ before, rulings, stopped, model }: HardenResult, { left }: Hardened): string {
+export function nothingToDo({ before, rulings, stopped, model }: HardenResult, { left }: Hardened): string {
   if (rulings.length > 0 || stopped) return '';
   if (before.emptyBecause !== undefined) return `Nothing to do. ${before.emptyBecause}`;
   if (left.length === 0) return 'Nothing to do: no mutant in scope was seen to survive.';
@@ -121,7 +121,7 @@ function figures(
   ];
 }
 
-function nextSteps({ files, receipts, waiting, model }: HardenResult, { left }: Hardened): string[] {
+export function nextSteps({ files, receipts, waiting, model }: HardenResult, { left }: Hardened): string[] {
   const steps: string[] = [];
   if (receipts !== undefined)
     steps.push(

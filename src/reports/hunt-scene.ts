@@ -7,6 +7,10 @@ import type { TextOptions } from './style.ts';
 const FRAME = /^\s+at /;
 
 export function sceneLines(scene: Scene | undefined, options: TextOptions): string[] {
+  return sceneRows(scene, options).flatMap(([label, text]) => row(label, text?.trim() || undefined, options));
+}
+
+export function sceneRows(scene: Scene | undefined, options: TextOptions): [label: string, text?: string][] {
   const {
     before = [],
     request,
@@ -20,7 +24,7 @@ export function sceneLines(scene: Scene | undefined, options: TextOptions): stri
     trace,
     log,
   } = scene ?? {};
-  const rows: [string, string | undefined][] = [
+  return [
     ['Before', before.join('\n')],
     ['Request', request],
     ['Response', response],
@@ -33,7 +37,6 @@ export function sceneLines(scene: Scene | undefined, options: TextOptions): stri
     ['Trace', trace],
     ['Send again', curl],
   ];
-  return rows.flatMap(([label, text]) => row(label, text?.trim() || undefined, options));
 }
 
 /** A crash stands at the end of a log. Its frames would push the error itself out of sight. */

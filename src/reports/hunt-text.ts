@@ -5,13 +5,14 @@ import { DIRECTIONS, LAYERS } from '../core/grid.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
 import { isOutside } from '../jobs/hunt/modes.ts';
+import type { Digest } from './digest.ts';
 import { figure, row } from './finding-rows.ts';
 import { pathIn, reproductionOf, sceneIn, sourceOf } from './hunt-json.ts';
 import { sceneLines } from './hunt-scene.ts';
 import { groupBy } from './located.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
-import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
+import { capped, GATE_TINTS, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
 import { deliveryLines, funnelLines, lapseSection, rulingSection, unitsByReason } from './trial-text.ts';
 import { duration, plural, STOPPED } from './words.ts';
 
@@ -75,7 +76,7 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
 }
 
 /** One bug may show as many findings, which must not crowd out those of other units. */
-function inTurns(findings: Finding[]): Finding[] {
+export function inTurns(findings: Finding[]): Finding[] {
   const byUnit = [...groupBy(findings, ({ unit }) => `${unit.file} ${unit.name}`).values()];
   const turnOf = (finding: Finding): number => Math.max(...byUnit.map((own) => own.indexOf(finding)));
   return findings.toSorted((a, b) => turnOf(a) - turnOf(b));
@@ -149,15 +150,19 @@ function figures(result: HuntResult, open: Finding[]): string[] {
   ];
 }
 
-function gateLine({ confidence, blocking, gap }: HuntGate, options: TextOptions): string {
+function gateLine(gate: HuntGate, options: TextOptions): string {
+  const { standing, text } = gateOf(gate);
+  return paint(GATE_TINTS[standing], `Gate ${standing}: ${visible(text)}`, options);
+}
+
+export function gateOf({ confidence, blocking, gap }: HuntGate): Digest['gates'][number] {
   if (blocking.length > 0)
-    return paint(
-      'red',
-      `Gate failed: ${plural(blocking.length, 'finding')} at a confidence of ${confidence} or more.`,
-      options,
-    );
-  if (gap !== undefined) return paint('yellow', `Gate undecided: ${visible(gap)}.`, options);
-  return paint('green', `Gate passed: no finding has a confidence of ${confidence} or more.`, options);
+    return {
+      standing: 'failed',
+      text: `${plural(blocking.length, 'finding')} at a confidence of ${confidence} or more.`,
+    };
+  if (gap !== undefined) return { standing: 'undecided', text: `${gap}.` };
+  return { standing: 'passed', text: `no finding has a confidence of ${confidence} or more.` };
 }
 
 function waitingLines({ account, modes }: HuntResult, options: TextOptions): string[] {
@@ -167,7 +172,7 @@ function waitingLines({ account, modes }: HuntResult, options: TextOptions): str
   return [...waitingSection(account.waiting, options), ...(isBlind ? indent([advice]) : [])];
 }
 
-function nextSteps({ files, receipts, units, until, rulings, waiting }: HuntResult, open: Finding[]): string[] {
+export function nextSteps({ files, receipts, units, until, rulings, waiting }: HuntResult, open: Finding[]): string[] {
   const steps: string[] = [];
   if (open.length > 0)
     steps.push(

@@ -14,7 +14,8 @@ import {
   titleOf,
   totalsOf,
 } from './matrix-grid.ts';
-import { messageLines, visible } from './plain.ts';
+import { code, prose } from './markdown/text.ts';
+import { messageLines } from './plain.ts';
 import { capped, hiddenNote, page, type TextOptions } from './style.ts';
 import { STOPPED } from './words.ts';
 
@@ -75,12 +76,6 @@ function testItem({ file, line, name, place, standing }: MatrixTest): string {
   const why =
     standing?.status === 'earned'
       ? `kills a mutant at ${code(`${standing.kill.file}:${standing.kill.line}`)}`
-      : standing?.reason;
+      : standing && prose(standing.reason);
   return `${place ? `${idOf(place)} ` : ''}${code(name)} at ${code(`${file}:${line}`)}${why ? `: ${why}` : ''}`;
-}
-
-function code(text: string): string {
-  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)));
-  const pad = fence.length > 1 || text.trim() === '' ? ' ' : '';
-  return fence + pad + visible(text) + pad + fence;
 }

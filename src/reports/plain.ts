@@ -3,7 +3,7 @@
 import { stripVTControlCharacters } from 'node:util';
 
 /** Control characters, line separators, and the marks that reorder what is shown. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** For source and file names, where an odd character is a fact to show. The result is one line. */
 export function visible(text: string): string {
@@ -18,14 +18,14 @@ export function messageLines(message: string): string[] {
     .map((line) => visible(line.replaceAll('\t', '  ')).trimEnd());
 }
 
-/** GitHub Actions obeys a line that starts with `::`, even after spaces, and `##[` anywhere in one. */
+/** GitHub Actions obeys a line that starts with `::`, even after spaces, and `##[` anywhere in one. Azure has `##vso[`. */
 export function joinLines(lines: string[]): string {
-  return lines.map((line) => `${line.replace(/^(\s*)::/, '$1\\::').replaceAll('##[', '##\\[')}\n`).join('');
+  return lines.map((line) => `${line.replace(/^(\s*)::/, '$1\\::').replace(/(##\w*)\[/g, '$1\\[')}\n`).join('');
 }
 
 /** Escapes what `JSON.stringify` leaves for a terminal or a CI runner to act on. It parses to the same value. */
 export function printJson(value: unknown): string {
-  return `${JSON.stringify(value, undefined, 2).replace(/[\u007F-\u009F]|#(?=#\[)/g, unicodeEscape)}\n`;
+  return `${JSON.stringify(value, undefined, 2).replace(/[\u007F-\u009F\p{Bidi_Control}]|#(?=#\w*\[)/gu, unicodeEscape)}\n`;
 }
 
 function unicodeEscape(character: string): string {

@@ -19,7 +19,7 @@ const VARIABLES: Partial<Record<string, string>> = {
   TESTBITE_CHROMIUM: 'only if Playwright finds no Chromium by itself: the path of one',
   TESTBITE_BIN: 'the absolute path of the program',
 };
-const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
+export const NOTHING_WAITS = 'Nothing waits for review. `testbite harden` and `testbite hunt` propose tests.';
 
 export function waitingText({ waiting }: ReviewResult, options: TextOptions): string {
   if (waiting.length === 0) return page([[NOTHING_WAITS]]);
@@ -163,7 +163,7 @@ function runningLines(running: ReviewResult['running']): string[] {
   ];
 }
 
-function fateOf({
+export function fateOf({
   item,
   action,
   outcome,
@@ -204,7 +204,7 @@ function codeLines(text: string, options: TextOptions): string[] {
   return lines.map((line) => `${paint('dim', '|', options)} ${visible(line.replaceAll('\t', '  '))}`.trimEnd());
 }
 
-function leftLine(listed: Listed[]): string {
+export function leftLine(listed: Listed[]): string {
   const waiting = listed.filter(({ settled }) => settled === undefined);
   const nouns = { delivered: 'delivered test', unproven: 'unproven test', finding: 'finding' };
   const parts = Object.entries(nouns).flatMap(([kind, noun]) => {

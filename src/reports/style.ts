@@ -12,6 +12,8 @@ const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yel
 
 export type Tint = keyof typeof CODES;
 
+export const GATE_TINTS = { passed: 'green', failed: 'red', undecided: 'yellow', deferred: 'yellow' } as const;
+
 export function paint(tint: Tint, text: string, { color }: TextOptions): string {
   const [on, off] = CODES[tint];
   return color ? `\u001B[${on}m${text}\u001B[${off}m` : text;

@@ -5,7 +5,7 @@ import type { Shard } from '../core/result.ts';
 import type { Assessment, Gap, GateResult, Summary } from '../jobs/gates.ts';
 import type { Located } from './located.ts';
 import { visible } from './plain.ts';
-import { paint, type TextOptions, type Tint } from './style.ts';
+import { GATE_TINTS, paint, type TextOptions } from './style.ts';
 import { percent, plural } from './words.ts';
 
 const LABELS: Record<Status, string> = {
@@ -17,13 +17,6 @@ const LABELS: Record<Status, string> = {
   CompileError: 'rejected by the build',
   RuntimeError: 'could not be judged',
   Pending: 'pending',
-};
-
-const TINTS: Record<GateResult['outcome'], Tint> = {
-  passed: 'green',
-  failed: 'red',
-  undecided: 'yellow',
-  deferred: 'yellow',
 };
 
 export function totals(
@@ -74,7 +67,7 @@ export function coverageText(lines: Summary['lineCoverage'], options: TextOption
 
 export function gateLine(gate: GateResult, options: TextOptions): string {
   const where = gate.of === undefined ? '' : ` in ${visible(gate.of)}`;
-  return `${paint(TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${where}: ${gateText(gate)}`;
+  return `${paint(GATE_TINTS[gate.outcome], `Gate ${gate.outcome}`, options)}${where}: ${gateText(gate)}`;
 }
 
 export function gateText(gate: GateResult): string {

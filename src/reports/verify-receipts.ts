@@ -10,7 +10,7 @@ import { place, plural } from './words.ts';
 
 type State = ReceiptReplay['state'];
 
-const WORDS: Record<State, string> = {
+export const WORDS: Record<State, string> = {
   holds: 'the test fails with this edit',
   'test-gone': 'the test is gone or renamed',
   'code-changed': 'this code has changed',

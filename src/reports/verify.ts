@@ -12,7 +12,7 @@ import { duration, place, plural, STOPPED } from './words.ts';
 
 const MAX_DETAIL_LINES = 4;
 
-const OBSERVED: Record<Replay['observed'], string> = {
+export const OBSERVED: Record<Replay['observed'], string> = {
   passed: 'the tests passed',
   failed: 'the tests failed',
   'timed-out': 'the tests timed out',
@@ -57,7 +57,7 @@ export function verifyText(result: Verification, options: TextOptions): string {
   ]);
 }
 
-function whyNoVerdicts({ noReportBecause, unjudged = 0 }: Verification): string[] {
+export function whyNoVerdicts({ noReportBecause, unjudged = 0 }: Verification): string[] {
   if (noReportBecause !== undefined) return messageLines(noReportBecause).filter(Boolean);
   if (unjudged === 0) return ['The report holds no verdict that can be replayed.'];
   return [

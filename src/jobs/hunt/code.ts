@@ -55,7 +55,7 @@ async function study({ project, options, result }: Chase, targets: Target[]): Pr
     }
     const facade = await facadeOf(project, target);
     const { requirements, notes } = specOf(project, target, facade);
-    const unit: HuntedUnit = { file, name, requirements, passedOver: {} };
+    const unit: HuntedUnit = { file, name, line: target.lines[0]?.first, requirements, passedOver: {} };
     result.units.push(unit);
     result.notes.push(...notes);
     if (requirements.length > 0 || !result.modes.every(isBlackBox))

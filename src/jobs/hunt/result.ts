@@ -12,6 +12,8 @@ import type { HuntMode, HuntOptions } from './options.ts';
 export interface HuntedUnit {
   file: string;
   name: string;
+  /** Where its code starts. Absent for a part of a running program. */
+  line?: number;
   requirements: Requirement[];
   assumptions?: Assumption[];
   /** By mode, why it was not hunted in that one. */

@@ -4,10 +4,10 @@ import type { CheckResult } from '../../core/result.ts';
 import { gapsOf, type Assessment } from '../../jobs/gates.ts';
 import { nextSteps, shardLine } from '../check-text.ts';
 import type { Digest, Remark } from '../digest.ts';
-import { groupBy, locate, type Located } from '../located.ts';
+import { locate, type Located } from '../located.ts';
 import { coverageText, gateText, scoreText, tally } from '../totals.ts';
 import { percent, plural } from '../words.ts';
-import { survivorRemarks, uncoveredRemarks } from './mutants.ts';
+import { survivorRemarks, uncoveredRemarks, unjudgedNotes } from './mutants.ts';
 import { fingerprint, listed, PLAIN, redGate, setAsideRemarks, skippedNotes, stoppedNote } from './parts.ts';
 
 export function checkDigest(result: CheckResult, assessment: Assessment): Digest {
@@ -17,7 +17,7 @@ export function checkDigest(result: CheckResult, assessment: Assessment): Digest
   const survivors = mutants.filter(({ verdict }) => verdict.status === 'Survived');
   const uncovered = uncoveredRemarks(result.files, mutants);
   const isPartial =
-    shard !== undefined || setAside.length > 0 || gapsOf(result, counts.Pending + counts.RuntimeError).length > 0;
+    shard !== undefined || assessment.isRed || gapsOf(result, counts.Pending + counts.RuntimeError).length > 0;
   return {
     job: 'check',
     headline: headline(result, assessment),
@@ -64,7 +64,7 @@ function headline({ emptyBecause, placebos, stopped, shard }: CheckResult, { sum
   if (stopped) return `The run stopped early${faults && `: ${faults}`}.`;
   if (shard) return `Shard ${shard.index} of ${shard.count}: ${faults || 'no mutant survived'}.`;
   if (score.whole === 0) return `There is nothing to score${faults && `: ${faults}`}.`;
-  return `Mutation score ${percent(score)}: ${faults || 'the tests detect every mutant'}.`;
+  return `Mutation score ${percent(score)}: ${faults || 'no mutant survived'}.`;
 }
 
 function figures({ scope, files, shard }: CheckResult, assessment: Assessment, mutants: Located[]): Digest['figures'] {
@@ -89,17 +89,8 @@ function placeboRemarks({ placebos }: CheckResult): Remark[] {
     rule: 'placebo',
     level: 'warning',
     fingerprint: fingerprint(name),
-    title: `"${name}" would pass whatever the code returned: ${reason}`,
+    title: `The test ${name} would pass whatever the code returned: ${reason}`,
     place: { file, line },
     details: [],
   }));
-}
-
-function unjudgedNotes(mutants: Located[]): string[] {
-  const reasons = mutants.flatMap(({ verdict }) =>
-    verdict.status === 'Pending' || verdict.status === 'RuntimeError' ? [verdict.reason] : [],
-  );
-  return [...groupBy(reasons, (reason) => reason)].map(
-    ([reason, { length }]) => `No verdict for ${plural(length, 'mutant')}: ${reason}`,
-  );
 }

@@ -8,6 +8,7 @@ import type { Remark } from '../digest.ts';
 import { groupBy, onePerLine, type Located } from '../located.ts';
 import { mostTelling } from '../survivors.ts';
 import { rangesOf } from '../uncovered.ts';
+import { plural } from '../words.ts';
 import { detail, fingerprint, PLAIN } from './parts.ts';
 
 /** The most telling of each line come first. */
@@ -26,7 +27,7 @@ export function survivorRemarks(survivors: Located[]): Remark[] {
       place: placeOf(survivor),
       details: [
         ...detail('Edit', edit.join('\n'), 'diff'),
-        ...detail('Witness', witness && witnessText(witness)),
+        ...detail('Witness', witness && witnessText(witness), 'text'),
         ...detail('Mutant', `${mutant.id} (${mutant.operator})`),
       ],
       ...(!telling.has(survivor) && { isMinor: true }),
@@ -52,8 +53,9 @@ export function uncoveredRemarks(files: FileResult[], mutants: Located[]): Remar
     const unlisted = own.filter(({ verdict, lines }) => verdict.status === 'NoCoverage' && !overlaps(listed, lines));
     const parts = onePerLine(unlisted, ({ mutant: { span } }) => span.start - span.end).map((part): Remark => {
       const { span, id } = part.mutant;
-      const title = `No test runs ${excerpt(file.source.text.slice(span.start, span.end))}`;
-      return { rule: 'uncovered', level: 'warning', fingerprint: id, title, place: placeOf(part), details: [] };
+      const details = detail('Code', excerpt(file.source.text.slice(span.start, span.end)), 'text');
+      const title = 'No test runs this part of the line';
+      return { rule: 'uncovered', level: 'warning', fingerprint: id, title, place: placeOf(part), details };
     });
     return [...lineRemarks(file, own), ...parts];
   });
@@ -68,8 +70,9 @@ function lineRemarks({ source, coverage }: FileResult, mutants: Located[]): Rema
       text,
     ).flatMap(({ first, last }): Remark[] => {
       const within = mutants.filter(({ position: { line } }) => first <= line && line <= last);
-      // Waived, or switched off by a comment.
-      if (within.length > 0 && within.every(({ verdict }) => verdict.status === 'Ignored')) return [];
+      if (within.length > 0 && within.every(isAccepted)) return [];
+      const column = (text[first - 1] ?? '').search(/\S|$/) + 1;
+      const endColumn = Math.max(first === last ? column : 1, (text[last - 1] ?? '').trimEnd().length + 1);
       const which = first === last ? 'this line' : `these ${last - first + 1} lines`;
       return [
         {
@@ -77,11 +80,25 @@ function lineRemarks({ source, coverage }: FileResult, mutants: Located[]): Rema
           level: 'warning',
           fingerprint: fingerprint(name, text[first - 1]),
           title: `No test runs ${which}${name ? ` of ${name}` : ''}`,
-          place: { file: source.file, line: first, endLine: last },
+          place: { file: source.file, line: first, column, endLine: last, endColumn },
           details: [],
         },
       ];
     }),
+  );
+}
+
+/** Waived or switched off, and not merely outside a sample. */
+function isAccepted({ verdict }: Located): boolean {
+  return verdict.status === 'Ignored' && !verdict.reason.startsWith('over --max-mutants');
+}
+
+export function unjudgedNotes(mutants: Located[]): string[] {
+  const reasons = mutants.flatMap(({ verdict }) =>
+    verdict.status === 'Pending' || verdict.status === 'RuntimeError' ? [verdict.reason] : [],
+  );
+  return [...groupBy(reasons, (reason) => reason)].map(
+    ([reason, { length }]) => `No verdict for ${plural(length, 'mutant')}: ${reason}`,
   );
 }
 

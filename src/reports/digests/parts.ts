@@ -17,7 +17,7 @@ export function fingerprint(...identity: (string | undefined)[]): string {
 
 /** Nothing when there is no text. */
 export function detail(label: string, text: string | undefined, language?: string): Remark['details'] {
-  return text ? [{ label, text: text.replaceAll('\r\n', '\n'), ...(language && { language }) }] : [];
+  return text?.trim() ? [{ label, text: text.replaceAll('\r\n', '\n'), ...(language && { language }) }] : [];
 }
 
 export function stoppedNote(stopped: keyof typeof STOPPED | undefined): string[] {
@@ -40,7 +40,7 @@ export function setAsideRemarks(tests: SetAside[]): Remark[] {
     fingerprint: fingerprint(name),
     title: `${name || file || 'The test command'} ${kind === 'failing' ? 'fails with no mutant' : 'passes only some of the time'}`,
     ...(file && { place: { file, line: 1 } }),
-    details: detail('Failure', message),
+    details: detail('Failure', message, 'text'),
   }));
 }
 
