@@ -5,7 +5,10 @@ import type { Digest } from '../reports/digest.ts';
 import { present, type Presentation } from './output.ts';
 
 /** `text` is what went to stderr. */
-export async function presentFailure(job: string, text: string, presentation: Presentation): Promise<void> {
+export async function presentFailure(
+  { command, presentation }: { command: string; presentation: Presentation },
+  text: string,
+): Promise<void> {
   // An old SARIF file would be uploaded as this run's. Any other old report may still be of use.
   const outputs = presentation.outputs.filter(
     ({ file, format }) => format === 'sarif' || (['markdown', 'html'].includes(format) && !existsSync(file)),
@@ -14,7 +17,7 @@ export async function presentFailure(job: string, text: string, presentation: Pr
   const more = rest.join('\n').trim();
   const details = more ? [{ label: 'Details', text: more }] : [];
   const digest: Digest = {
-    job,
+    job: command === 'report' ? 'check' : command,
     headline: 'The command ended with no result.',
     figures: [],
     gates: [],
@@ -23,5 +26,9 @@ export async function presentFailure(job: string, text: string, presentation: Pr
     isPartial: true,
   };
   const format = ['github', 'sarif'].includes(presentation.format) ? presentation.format : 'text';
-  await present({ ...presentation, format, outputs }, { text: () => '', json: () => '', digest: () => digest });
+  await present({ ...presentation, format, outputs }, { text: () => '', json: () => '', digest: () => digest }).catch(
+    () => {
+      // The first failure is the one to tell of.
+    },
+  );
 }

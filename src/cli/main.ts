@@ -43,13 +43,8 @@ async function run(argv: string[], words = argv): Promise<number> {
 async function fail(error: unknown): Promise<number> {
   const { text, exitCode } = await (await import('./masked-failure.ts')).maskedFailure(error);
   process.stderr.write(text);
-  if (started && exitCode !== ExitCode.Usage) {
-    const { presentFailure } = await import('./failure-reports.ts');
-    // The first failure is the one to tell of.
-    await presentFailure(started.command === 'report' ? 'check' : started.command, text, started.presentation).catch(
-      () => {},
-    );
-  }
+  if (started && exitCode !== ExitCode.Usage)
+    await (await import('./failure-reports.ts')).presentFailure(started, text);
   return exitCode;
 }
 

@@ -32,9 +32,13 @@ function commandOf(remark: Remark): string {
   })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${visible(escaped(String(value), /[%\r\n:,]/g))}`);
-  // The runner prints the message to its log, where it has to stay text too.
-  const message = joinLines(remarkText(remark).split('\n')).trimEnd();
-  return `::${COMMANDS[remark.level]} ${properties.join(',')}::${escaped(message, /[%\r\n]/g)}`;
+  const message = inert(remarkText(remark));
+  return `::${COMMANDS[remark.level]} ${inert(properties.join(','))}::${escaped(message, /[%\r\n]/g)}`;
+}
+
+/** The runner prints the message to its log, where it has to stay text too. */
+function inert(text: string): string {
+  return joinLines(text.split('\n')).trimEnd();
 }
 
 function escaped(text: string, special: RegExp): string {

@@ -3,6 +3,7 @@
 import type { FileResult } from '../../core/result.ts';
 import { LineIndex, overlaps } from '../../core/source.ts';
 import type { ShownWitness } from '../../core/witness.ts';
+import { isOverSample } from '../../jobs/waivers.ts';
 import { editDiff, editLine, excerpt } from '../diff.ts';
 import type { Remark } from '../digest.ts';
 import { groupBy, onePerLine, type Located } from '../located.ts';
@@ -90,7 +91,7 @@ function lineRemarks({ source, coverage }: FileResult, mutants: Located[]): Rema
 
 /** Waived or switched off, and not merely outside a sample. */
 function isAccepted({ verdict }: Located): boolean {
-  return verdict.status === 'Ignored' && !verdict.reason.startsWith('over --max-mutants');
+  return verdict.status === 'Ignored' && !isOverSample(verdict.reason);
 }
 
 export function unjudgedNotes(mutants: Located[]): string[] {

@@ -4,7 +4,7 @@ import type { Digest, Remark } from '../digest.ts';
 import { groupBy } from '../located.ts';
 import { messageLines } from '../plain.ts';
 import { detailLines } from '../remark-text.ts';
-import { RULES } from '../rules.ts';
+import { type RuleId, RULES } from '../rules.ts';
 import { capped, indent, page, spaced, type TextOptions } from '../style.ts';
 import { fitting, WHOLE } from './room.ts';
 import { clipped, code, fenced, prose, sentence } from './text.ts';
@@ -13,6 +13,11 @@ const MOST_OPEN = 5;
 const MOST_LISTED = 50;
 
 const STANDINGS = { failed: '❌ **Gate failed:**', undecided: '⚠️ **Gate undecided:**', passed: '✅ **Gate passed:**' };
+
+/** The titles of these only repeat their edit. */
+const MUTANTS: RuleId[] = ['survivor', 'survivor-via-tests', 'uncovered'];
+/** The titles of these are a test's sentence, which has its code between backticks. */
+const SENTENCES: RuleId[] = ['delivered-test', 'unproven-test', 'finding', 'catch', 'reviewed'];
 
 interface Section {
   opening: string[];
@@ -78,8 +83,8 @@ function sectionLines({ opening, entries, total, open }: Section, count: number)
 
 function entryOf({ rule, title, place, details }: Remark): string[] {
   const where = place && code(clipped([place.file, place.line, place.column].filter(Boolean).join(':')));
-  // A survivor's title only repeats its edit.
-  const lead = [where, (!where || !rule.startsWith('survivor')) && prose(title)].filter(Boolean).join(' ');
+  const isRepeat = where && MUTANTS.includes(rule) && details[0]?.language === 'diff';
+  const lead = [where, !isRepeat && (SENTENCES.includes(rule) ? sentence : prose)(title)].filter(Boolean).join(' ');
   const body = details.flatMap(({ label, text, language }) => {
     const lines = detailLines(text);
     if (language === 'diff') return fenced(lines, language);
