@@ -36,9 +36,8 @@ export function concernsIn({ files, setAside, placebos }: CheckResult, pathOf: P
       const test = [file && pathOf(file), name].filter(Boolean).join(' > ') || 'the test command';
       return concern('red', [file, name], [`${visible(test)}: ${messageLines(message)[0]}`]);
     });
-  // What only a failing test would have caught is not news.
-  if (failing.length > 0) return failing;
   return [
+    ...failing,
     ...(placebos?.tests ?? []).map(({ file, line, name, reason }) => ({
       ...concern('placebo', [file, name], [visible(`${pathOf(file)}:${line}  ${name}: ${reason}`)]),
       file: pathOf(file),
@@ -87,7 +86,7 @@ function uncoveredLines({ source, coverage }: FileResult, pathOf: PathOf): Conce
   const text = source.text.split('\n');
   return [...groupBy(coverage?.uncovered ?? [], ({ within }) => within)].flatMap(([within, uncovered]) => {
     const numbers = uncovered.map(({ line }) => line);
-    const label = `${numbers.length === 1 ? 'line' : 'lines'} ${numbers.join(', ')}${within ? ` of ${within}` : ''}`;
+    const label = `${within ? `in ${within}, ` : ''}${numbers.length === 1 ? 'line' : 'lines'} ${numbers.join(', ')}`;
     const lines = [visible(`${file}:${numbers[0]}  ${label}`)];
     return numbers.map((line) => ({
       ...concern('uncovered', [source.file, within, text[line - 1]?.trim()], lines),

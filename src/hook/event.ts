@@ -11,6 +11,8 @@ export interface HookEvent {
   session: string;
   folders: string[];
   transcript?: string;
+  /** Whether it has a prompt, and that is not the hook's own reason coming back. */
+  isFromUser: boolean;
   /** How many times in a row, at least, some hook has sent the agent back. */
   rounds: number;
   /** Cursor shows the user nothing from a stop hook but a follow-up. */
@@ -67,6 +69,9 @@ export function eventOf(fields: Record<string, unknown>): HookEvent {
     session: [fields.conversation_id, fields.session_id].find(isText) ?? '',
     folders: isText(fields.cwd) ? [fields.cwd] : roots.length > 0 ? roots : [process.cwd()],
     transcript: [fields.transcript_path].find(isText),
+    isFromUser:
+      isText(fields.prompt) &&
+      !/testbite(?: checked your change|: the (?:tests do not|agent's change))/.test(fields.prompt),
     rounds: Math.max(Number(fields.loop_count) || 0, Number(fields.stop_hook_active === true)),
     isCursor: 'conversation_id' in fields || 'cursor_version' in fields,
     digest: digestOf(JSON.stringify({ ...fields, hook_event_name: undefined })),

@@ -5,7 +5,8 @@ import { usageError } from '../core/errors.ts';
 import { findLayout, isCatchAll, type Layout } from '../project/project.ts';
 import type { HookEvent, Reply } from './event.ts';
 import { takeMark } from './mark.ts';
-import { SessionFile } from './sessions.ts';
+import { isUnderWay, SessionFile } from './sessions.ts';
+import { loopholesText } from './wording.ts';
 
 export interface Call {
   event: HookEvent;
@@ -21,18 +22,16 @@ export interface Call {
 
 /** What the hook may take beyond `--max-time`, to wind down. */
 export const GRACE_MS = 10_000;
-/** A turn that is silent for longer has been given up, and what changed meanwhile may be the user's. */
-const LONGEST_TURN_MS = 3600_000;
 
 export async function answer(call: Call): Promise<void> {
   const { event, reply } = call;
   if (event.kind === 'other') return;
   for (const folder of event.folders) {
     try {
-      const layout = await layoutFor(folder, event.session);
+      const layout = await layoutFor(folder, event);
       if (!layout.git && isCatchAll(layout.root)) continue;
-      const store = new SessionFile(layout, event.session);
-      await (event.kind === 'stop' ? stopOnce(call, layout, store) : start(event, layout, store));
+      const store = new SessionFile(layout, event);
+      await (event.kind === 'stop' ? stopOnce(call, layout, store) : start(call, layout, store));
     } catch (error) {
       await call.tell(error, folder);
     }
@@ -41,11 +40,11 @@ export async function answer(call: Call): Promise<void> {
 }
 
 /** An agent may have left the project, or removed the folder that it was in. */
-async function layoutFor(folder: string, session: string): Promise<Layout> {
+async function layoutFor(folder: string, event: HookEvent): Promise<Layout> {
   const open = async (path = ''): Promise<Layout | undefined> =>
     existsSync(path) ? findLayout(realpathSync.native(path)) : undefined;
   const isMarked = (layout?: Layout): boolean =>
-    layout !== undefined && existsSync(new SessionFile(layout, session).path);
+    layout !== undefined && existsSync(new SessionFile(layout, event).path);
   const here = await open(folder);
   const home = here?.git || isMarked(here) ? undefined : await open(process.env.CLAUDE_PROJECT_DIR);
   const layout = isMarked(home) ? home : here;
@@ -53,12 +52,21 @@ async function layoutFor(folder: string, session: string): Promise<Layout> {
   throw usageError(`The agent's folder, ${folder}, does not exist.`, 'Run `testbite check` in the project.');
 }
 
-/** A turn that has not ended keeps its mark: the prompt is a follow-up, or came in the middle of the work. */
-async function start({ kind }: HookEvent, layout: Layout, store: SessionFile): Promise<void> {
-  const { turn, raised = [] } = store.read() ?? {};
-  if (turn && Date.now() - turn.at < LONGEST_TURN_MS) return;
+/** A turn that has not been judged keeps its mark, as does one that the hook itself goes on with. */
+async function start({ event, reply }: Call, layout: Layout, store: SessionFile): Promise<void> {
+  const session = store.read();
+  const turn = isUnderWay(session?.turn) ? session.turn : undefined;
+  if (turn && (!turn.last || !event.isFromUser || event.isCursor)) return;
   const mark = await takeMark(layout);
-  store.write({ mark, raised, turn: kind === 'prompt' ? { at: mark.at, blocks: 0, shown: [] } : undefined });
+  if (session && turn) {
+    // The user has broken in on a fix, which no stop will see.
+    const { changeSince } = await import('./change.ts');
+    const { noticesOf } = await import('./notices.ts');
+    const notices = await noticesOf(layout, await changeSince(layout, session.mark, mark), turn.shown);
+    if (notices.length > 0) reply.toUser.push(loopholesText(notices));
+  }
+  const raised = session?.raised ?? [];
+  store.write({ mark, raised, turn: event.kind === 'prompt' ? { at: mark.at, blocks: 0, shown: [] } : undefined });
 }
 
 async function stopOnce(call: Call, layout: Layout, store: SessionFile): Promise<void> {

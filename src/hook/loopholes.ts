@@ -73,7 +73,8 @@ function rulesFor(file: string, text: string): Rule[] {
   if (name === '.gitattributes') return [['exclusion', /^[^#].*\slinguist-(?:generated|vendored)(?!=false)/]];
   const role = languageOf(file)?.role(file);
   if (role === undefined) return [];
-  if (role === 'test' || name === 'conftest.py') return file.endsWith('.py') ? PYTHON_TEST_RULES : JS_TEST_RULES;
+  if (role === 'test' || name === 'conftest.py')
+    return [DISABLE, ...(file.endsWith('.py') ? PYTHON_TEST_RULES : JS_TEST_RULES)];
   return role === 'source' && hasGeneratedNotice(text) ? [DISABLE, GENERATED] : [DISABLE];
 }
 
@@ -93,7 +94,11 @@ function inSettings(change: FileChange, text: string): Loophole[] {
     const value = values.get(key);
     const what = `${key} was ${value === undefined ? 'removed' : before === undefined ? 'added' : 'changed'}`;
     if (isAgentFile(file)) return { kind: 'hook settings', file, text: what };
-    return { kind: isOwn ? 'config' : 'choice of tests', file, text: value === undefined ? what : `${what}: ${value}` };
+    return {
+      kind: isOwn ? 'config' : 'choice of tests',
+      file,
+      text: value === undefined ? what : `${what}: ${value.replace(/^\w+["']?\s*[=:]\s*/, '')}`,
+    };
   });
 }
 

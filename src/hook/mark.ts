@@ -1,9 +1,10 @@
 /** A mark: the state of a project at one moment, as a commit and sketches of the files that differ from it. */
 
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOfAll } from '../core/digest.ts';
 import { cannotJudge } from '../core/errors.ts';
+import { statsOf } from '../core/look.ts';
 import { isEnvironment } from '../core/python.ts';
 import { entryAt, isReadable } from '../project/files.ts';
 import { commitOf, ignoredFiles, movesOfHead, uncommittedChanges } from '../project/git.ts';
@@ -51,7 +52,7 @@ export async function guessMark(layout: Layout, now: Mark, started: number | und
   if (started === undefined && !layout.git) return now;
   const unseen = new Set(await unseenFiles(layout));
   const isOlder = (file: string): boolean => {
-    const stats = statSync(join(layout.root, file), { throwIfNoEntry: false });
+    const stats = statsOf(join(layout.root, file));
     return stats !== undefined && stats.mtimeMs < (started ?? 0) - SLACK_MS;
   };
   const files = Object.fromEntries(Object.entries(now.files).filter(([file]) => unseen.has(file) || isOlder(file)));

@@ -1,12 +1,13 @@
 /** What the hook remembers of each session, in `.testbite/local/hook/` at the project's root. */
 
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../core/digest.ts';
+import { statsOf } from '../core/look.ts';
 import type { Layout } from '../project/project.ts';
 import { textOf } from '../project/source.ts';
 import { writeWhole } from '../store/local.ts';
-import { objectIn } from './event.ts';
+import { type HookEvent, objectIn } from './event.ts';
 import type { Mark } from './mark.ts';
 
 export interface Session {
@@ -15,6 +16,8 @@ export interface Session {
   raised: string[];
   /** Present from a prompt or a block until a stop is let through. */
   turn?: Turn;
+  /** The last stop could not judge all of the change, and has left the mark for one more try. */
+  isOverdue?: boolean;
 }
 
 export interface Turn {
@@ -27,31 +30,37 @@ export interface Turn {
   last?: { event: string; files: string; isRed: boolean };
 }
 
+/** A turn that is silent for longer has been given up. */
+const LONGEST_TURN_MS = 3600_000;
 const VERSION = 1;
 const MOST_SESSIONS = 30;
 const MOST_KEYS = 5000;
 const LONGEST_KEPT_MS = 14 * 24 * 3600_000;
 
+export function isUnderWay(turn: Turn | undefined): turn is Turn {
+  return turn !== undefined && Date.now() - turn.at < LONGEST_TURN_MS;
+}
+
 export class SessionFile {
+  readonly #transcript: string | undefined;
   readonly #local: string;
   readonly #folder: string;
   readonly path: string;
 
-  constructor({ root }: Layout, id: string) {
+  constructor({ root }: Layout, { session: id, transcript }: HookEvent) {
+    this.#transcript = transcript;
     this.#local = join(root, '.testbite', 'local');
     this.#folder = join(this.#local, 'hook');
     this.path = join(this.#folder, `${digestOf(id).slice(0, 22)}.json`);
   }
 
-  /** One that is damaged, or of another version, is as good as none. */
   read(): Session | undefined {
-    const { version, digest, session } = objectIn(textOf(this.path)) ?? {};
-    return version === VERSION && digest === digestOf(JSON.stringify(session ?? '')) ? (session as Session) : undefined;
+    return sessionAt(this.path);
   }
 
   /** Returns whether it could. */
-  write({ mark, raised, turn }: Session): boolean {
-    const session = { mark, raised: [...new Set(raised)].slice(-MOST_KEYS), turn };
+  write({ raised, ...rest }: Session): boolean {
+    const session = { ...rest, raised: [...new Set(raised)].slice(-MOST_KEYS), transcript: this.#transcript };
     return succeeds(() => {
       this.#prepare();
       writeWhole(this.path, JSON.stringify({ version: VERSION, digest: digestOf(JSON.stringify(session)), session }));
@@ -77,14 +86,12 @@ export class SessionFile {
     return unlock;
   }
 
-  /** Whether another session has been at work in these files since then, or still is. */
-  hasCompany(since: number): boolean {
-    return this.#entries().some(
-      (path) =>
-        path.endsWith('.json') &&
-        path !== this.path &&
-        (modifiedAt(path) > since || textOf(path).includes('"turn":{"')),
-    );
+  /** The transcripts of the other sessions that have been at work in these files since then, or still are. */
+  company(since: number): string[] {
+    return this.#entries().flatMap((path) => {
+      const other = path !== this.path && modifiedAt(path) > since - LONGEST_TURN_MS ? sessionAt(path) : undefined;
+      return other?.transcript && (modifiedAt(path) > since || isUnderWay(other.turn)) ? other.transcript : [];
+    });
   }
 
   #prepare(): void {
@@ -93,7 +100,9 @@ export class SessionFile {
   }
 
   #entries(): string[] {
-    return existsSync(this.#folder) ? readdirSync(this.#folder).map((name) => join(this.#folder, name)) : [];
+    return statsOf(this.#folder)?.isDirectory()
+      ? readdirSync(this.#folder).map((name) => join(this.#folder, name))
+      : [];
   }
 
   #prune(): void {
@@ -107,8 +116,14 @@ export class SessionFile {
   }
 }
 
+/** One that is damaged, or of another version, is as good as none. */
+function sessionAt(path: string): (Session & { transcript?: string }) | undefined {
+  const { version, digest, session } = objectIn(textOf(path)) ?? {};
+  return version === VERSION && digest === digestOf(JSON.stringify(session ?? '')) ? (session as Session) : undefined;
+}
+
 function modifiedAt(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return statsOf(path)?.mtimeMs ?? 0;
 }
 
 function succeeds(attempt: () => unknown): boolean {

@@ -1,18 +1,17 @@
 /** The end of an agent's turn: judges its change, and decides whether to send it back. */
 
-import { join } from 'node:path';
-import { digestOfAll } from '../core/digest.ts';
 import { languageOf } from '../languages/index.ts';
 import { pathFrom } from '../project/folders.ts';
-import { type Layout, openProject } from '../project/project.ts';
+import type { Layout } from '../project/project.ts';
 import { visible } from '../reports/plain.ts';
 import { changeSince, type FileChange } from './change.ts';
 import type { Call } from './index.ts';
 import type { Judgement } from './judge.ts';
-import { type Loophole, loopholesIn } from './loopholes.ts';
+
 import { digestOfMark, guessMark, takeMark } from './mark.ts';
+import { noticesOf } from './notices.ts';
 import type { Session, SessionFile, Turn } from './sessions.ts';
-import { mentionsIn, startOf } from './transcript.ts';
+import { startOf, withoutOthers } from './transcript.ts';
 import { leftOver, loopholesText, outOfTime, reasonFor, stillThere } from './wording.ts';
 
 /** In a row. */
@@ -25,7 +24,7 @@ const RELAY = 'Repeat this to the user, with your reason for each. Change nothin
 export async function stop(call: Call, layout: Layout, store: SessionFile): Promise<void> {
   const { event, reply } = call;
   const [known, now] = [store.read(), await takeMark(layout)];
-  const session = known ?? { mark: await guessMark(layout, now, startOf(event.transcript)), raised: [] };
+  const session: Session = known ?? { mark: await guessMark(layout, now, startOf(event.transcript)), raised: [] };
   const turn: Turn = session.turn ?? { at: now.at, blocks: 0, shown: [] };
   const files = digestOfMark(now);
   if (session.mark === now && Object.keys(now.files).some(languageOf)) {
@@ -41,25 +40,30 @@ export async function stop(call: Call, layout: Layout, store: SessionFile): Prom
   }
 
   const changes = await changeSince(layout, session.mark, now);
-  const loopholes = keyed(loopholesIn(layout, changes)).filter(({ key }) => !turn.shown.includes(key));
-  const masked = loopholes.length > 0 ? await forShow(layout, loopholes) : [];
-  if (masked.length > 0) reply.toUser.push(loopholesText(masked, 4000));
+  const notices = await noticesOf(layout, changes, turn.shown);
+  if (notices.length > 0) reply.toUser.push(loopholesText(notices));
 
-  const { concerns, isOutOfTime } = await judged(call, layout, ownCode(call, store, session, changes));
+  const code = changes.filter(({ file, written, cuts }) => languageOf(file) && written.length + cuts.length > 0);
+  const own = withoutOthers(code, event.transcript, code.length > 0 ? store.company(session.mark.at) : []);
+  const { concerns, isOutOfTime, faults } = await judged(call, layout, own);
+  const isPartial = isOutOfTime || faults.length > 0;
   const isRed = concerns.some(({ kind }) => kind === 'red');
   // A test that is mended and then broken again is news.
-  const raised = session.raised.filter((key) => isRed || isOutOfTime || !key.startsWith('red '));
-  const fresh = concerns.filter(({ key }) => !raised.includes(key));
-  const relayed = event.isCursor && masked.length > 0 ? [...loopholesText(masked, 1200).split('\n'), RELAY] : [];
-
+  const raised = session.raised.filter((key) => isRed || isPartial || !key.startsWith('red '));
   const rounds = Math.max(turn.blocks, event.rounds);
+  const unraised = concerns.filter(({ key }) => !raised.includes(key));
+  const failures = unraised.filter(({ kind }) => kind === 'red');
+  // A red suite comes first and alone. One that was left red in an earlier turn hides nothing more.
+  const fresh = failures.length > 0 || (isRed && rounds > 0) ? failures : unraised;
+  const relayed = event.isCursor && notices.length > 0 ? [...loopholesText(notices, 1200).split('\n'), RELAY] : [];
+
   let hindrance: string | undefined;
   if (rounds >= MOST_BLOCKS) hindrance = `it has been sent back ${rounds} times in a row`;
   // With no record, this hook may be the one that sent it back.
   else if (event.rounds > 0 && !known) hindrance = 'a hook has done so already';
   const handed = hindrance === undefined ? fresh : [];
   if (handed.length > 0 || (relayed.length > 0 && rounds <= MOST_BLOCKS && (known || event.rounds === 0))) {
-    const shown = [...turn.shown, ...loopholes.map(({ key }) => key)];
+    const shown = [...turn.shown, ...notices.map(({ key }) => key)];
     const next = { at: Date.now(), blocks: turn.blocks + 1, shown, last: { event: event.digest, files, isRed } };
     if (store.write({ mark: session.mark, raised: [...raised, ...handed.map(({ key }) => key)], turn: next })) {
       const notes = [...(isOutOfTime ? ['Time ran out, so there may be more.'] : []), ...relayed];
@@ -72,51 +76,15 @@ export async function stop(call: Call, layout: Layout, store: SessionFile): Prom
   if (fresh.length > 0) reply.toUser.push(leftOver(fresh, hindrance!));
   else if (isRed) reply.toUser.push(STILL_RED);
   else if (concerns.length > 0 && event.rounds > 0) reply.toUser.push(stillThere(concerns));
-  store.write({ mark: now, raised });
+  const isOverdue = isPartial && !session.isOverdue;
+  store.write({ mark: isOverdue ? session.mark : now, raised, isOverdue });
 }
 
-/** Files do not say who wrote them, so beside another session the transcript decides. */
-function ownCode({ event }: Call, store: SessionFile, { mark }: Session, changes: FileChange[]): FileChange[] {
-  const code = changes.filter(({ file, written, cuts }) => languageOf(file) && written.length + cuts.length > 0);
-  if (code.length === 0 || event.transcript === undefined || !store.hasCompany(mark.at)) return code;
-  const isMentioned = mentionsIn(event.transcript);
-  return code.filter(({ file }) => isMentioned(file));
-}
-
-async function judged(
-  call: Call,
-  layout: Layout,
-  code: FileChange[],
-): Promise<Pick<Judgement, 'concerns' | 'isOutOfTime'>> {
-  if (code.length === 0) return { concerns: [], isOutOfTime: false };
+async function judged(call: Call, layout: Layout, code: FileChange[]): Promise<Judgement> {
+  if (code.length === 0) return { concerns: [], gaps: [], isOutOfTime: false, faults: [] };
   const judgement = await (await import('./judge.ts')).judge(layout, code, call.deadline);
   for (const fault of judgement.faults) await call.tell(fault, layout.cwd);
   call.reply.toUser.push(...judgement.gaps.map((gap) => visible(`testbite: ${gap}`)));
   if (judgement.isOutOfTime) call.reply.toUser.push(outOfTime(call.maxTime));
   return judgement;
-}
-
-/** A second comment that reads the same has a key of its own. */
-function keyed(loopholes: Loophole[]): (Loophole & { key: string })[] {
-  const seen = new Map<string, number>();
-  return loopholes.map((one) => {
-    const digest = digestOfAll(one.kind, one.file, one.text).slice(0, 12);
-    seen.set(digest, (seen.get(digest) ?? 0) + 1);
-    return { ...one, key: `${digest} ${seen.get(digest)}` };
-  });
-}
-
-/** Masked, and with paths from the agent's folder. A broken config must not hide them. */
-async function forShow(layout: Layout, loopholes: Loophole[]): Promise<Loophole[]> {
-  const { secretsIn } = await import('../project/secrets.ts');
-  const { config } = await openProject(layout.cwd).catch(() => ({ config: {} }));
-  const secrets = secretsIn(
-    { ...layout, config },
-    loopholes.map(({ file }) => file),
-  );
-  return loopholes.map((one) => ({
-    ...one,
-    file: pathFrom(layout.cwd, join(layout.root, one.file)),
-    text: secrets.redact(one.text),
-  }));
 }

@@ -9,7 +9,7 @@ const MOST_LOOPHOLES = 25;
 const MOST_OF_A_KIND = 8;
 /** `room` is in characters. With the rest of a reason, they stay under the 10,000 that Claude Code takes. */
 const SECTIONS: Record<Concern['kind'], { title: string; noun: string; room: number }> = {
-  red: { title: 'These fail with no mutant:', noun: 'failure', room: 2000 },
+  red: { title: 'These fail with no mutant:', noun: 'failure', room: 1800 },
   placebo: { title: 'Placebo tests, which pass whatever the code returns:', noun: 'placebo test', room: 1000 },
   survivor: { title: 'Survivors. The tests still pass with each of these edits:', noun: 'survivor', room: 3000 },
   uncovered: { title: 'No test runs this code:', noun: 'uncovered place', room: 800 },
@@ -73,7 +73,10 @@ function sectionsOf(concerns: Concern[]): string[] {
     const hidden =
       kind === 'survivor' ? all.length - groups.size : new Set(all.map(({ group }) => group)).size - groups.size;
     const files = [...new Set(all.flatMap(({ file }) => file ?? []))].slice(0, 5).map(quoted);
-    const more = cut(`  and ${hidden} more, which this lists: ${['testbite check --verbose', ...files].join(' ')}`);
+    const more = cut(
+      `  and ${hidden} more, which this lists: ${['testbite check --verbose', ...files].join(' ')}`,
+      200,
+    );
     return ['', title, ...lines, ...(hidden > 0 ? [more] : [])];
   });
 }
@@ -83,7 +86,7 @@ function quoted(file: string): string {
 }
 
 /** Their texts are masked already, since a cut secret would not be recognised. */
-export function loopholesText(loopholes: Loophole[], room: number): string {
+export function loopholesText(loopholes: Loophole[], room = 4000): string {
   // Every kind is named before any is named twice.
   const places = new Map<string, number>();
   const ranked = loopholes.map((one) => ({
@@ -107,6 +110,8 @@ export function outOfTime(seconds: number): string {
   return `testbite: time ran out after ${seconds} s, so the change is not fully checked. Run \`testbite check\`, or give the hook a longer --max-time.`;
 }
 
-function cut(line: string, most = LONGEST_LINE): string {
+/** It is escaped first, so that its length is final. */
+function cut(text: string, most = LONGEST_LINE): string {
+  const line = joinLines([text]).trimEnd();
   return line.length > most ? `${line.slice(0, most).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
 }
