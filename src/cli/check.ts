@@ -1,16 +1,14 @@
 /** `testbite check`: runs the job, keeps its report for `verify`, and presents it. */
 
-import { relative, sep } from 'node:path';
 import type { Project } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
 import { check } from '../jobs/check.ts';
 import { assess, gatesFor } from '../jobs/gates.ts';
 import { checkShard } from '../jobs/shard.ts';
 import { openProject } from '../project/project.ts';
-import { checkJson } from '../reports/check-json.ts';
+import { keepAsLastReport } from '../reports/last-report.ts';
 import { joinLines } from '../reports/plain.ts';
 import { gateLine } from '../reports/totals.ts';
-import { saveLastReport } from '../store/last-report.ts';
 import type { CheckRequest } from './arguments.ts';
 import { checkRenders } from './check-renders.ts';
 import { present } from './output.ts';
@@ -41,11 +39,4 @@ export async function deliver(
     process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))));
   }
   return assessment.exitCode;
-}
-
-/** Returns its JSON. One with no mutants does not replace the last. */
-export function keepAsLastReport(result: CheckResult, project: Project): string {
-  const json = checkJson(result, relative(project.root, project.cwd).replaceAll(sep, '/') || '.');
-  if (result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
-  return json;
 }

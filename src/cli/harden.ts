@@ -6,10 +6,10 @@ import { harden, modesOf } from '../jobs/harden.ts';
 import { openProject } from '../project/project.ts';
 import { hardenJson } from '../reports/harden-json.ts';
 import { hardenText } from '../reports/harden-text.ts';
-import { keepAsLastReport } from './check.ts';
+import { keepAsLastReport } from '../reports/last-report.ts';
 import type { HardenRequest } from './harden-command.ts';
 import { present } from './output.ts';
-import { keepingJob, settleJob } from './resumable.ts';
+import { keepingJob, settleJob } from '../jobs/resumable.ts';
 import { supervise } from './supervise.ts';
 
 export async function runHarden(

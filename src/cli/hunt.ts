@@ -9,7 +9,7 @@ import { huntText } from '../reports/hunt-text.ts';
 import { printJson } from '../reports/plain.ts';
 import type { HuntRequest } from './hunt-command.ts';
 import { present } from './output.ts';
-import { keepingJob, settleJob } from './resumable.ts';
+import { keepingJob, settleJob } from '../jobs/resumable.ts';
 import { supervise } from './supervise.ts';
 
 export async function runHunt({ options, presentation }: HuntRequest, words: string[]): Promise<number> {

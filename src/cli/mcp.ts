@@ -1,7 +1,31 @@
-/** `testbite mcp`. */
+/** `testbite mcp`: serves until its input ends, or a signal comes. */
 
+import { Console } from 'node:console';
+import { ExitCode, usageError } from '../core/errors.ts';
+import { Bounds } from '../mcp/bounds.ts';
+import { serve } from '../mcp/server.ts';
+import type { ModelJob } from '../mcp/tool.ts';
+import { parseArguments } from './arguments.ts';
 import type { McpRequest } from './mcp-command.ts';
+import { supervise } from './supervise.ts';
 
-export function runMcp(_request: McpRequest): Promise<number> {
-  throw new Error('not built');
+export async function runMcp({ roots, idleTime }: McpRequest): Promise<number> {
+  const bounds = new Bounds(process.cwd(), roots);
+  // Whatever a library logs would break the protocol.
+  globalThis.console = new Console(process.stderr);
+  if (process.stdin.isTTY) process.stderr.write('Waiting for an MCP client on stdin. Press Ctrl-C to stop.\n');
+  const exitCode = await supervise({
+    flagged: 'survived',
+    job: ({ signal }) => serve({ bounds, idleMs: idleTime * 1000, jobOf }, signal!),
+    finish: () => Promise.resolve(ExitCode.Ok),
+  });
+  // A job that would not end is left to the janitor.
+  setTimeout(() => process.exit(exitCode), 500).unref();
+  return exitCode;
+}
+
+function jobOf(words: string[]): ModelJob {
+  const request = parseArguments(words);
+  if (request.command === 'harden' || request.command === 'hunt') return request;
+  throw usageError(`The job that waits is \`testbite ${words[0]}\`, which no tool runs.`, 'Run `testbite resume`.');
 }

@@ -14,7 +14,7 @@ import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { Candidates } from './candidates.ts';
 import { fileResults, type Findings, fromCwd } from './file-results.ts';
-import type { CheckOptions } from './options.ts';
+import type { CheckOptions, Examined } from './options.ts';
 import type { Job } from './part.ts';
 import type { Parts } from './parts.ts';
 import { placeboResult } from './placebos.ts';
@@ -31,16 +31,13 @@ export async function check(project: Project, options: CheckOptions, given?: Wor
   return secrets.redactData(result);
 }
 
-/**
- * A `check` for a job that builds on it. `find` stands in for the scope's own mutants. Nothing that it returns is
- * masked yet: `secrets` knows those of the files that the tests have loaded.
- */
+/** A `check` for a job that builds on it. `find` stands in for the scope's own mutants. */
 export async function examine(
   project: Project,
   options: CheckOptions,
   given?: Workshop,
   find = findSubjects,
-): Promise<{ result: CheckResult; findings: Findings; secrets: Secrets }> {
+): Promise<Examined> {
   const started = performance.now();
   const stopper = stopperFor(options);
   const testChoice = chooseTests(project, options);
@@ -62,6 +59,31 @@ export async function examine(
     const hasCode = [...findings.targets.values()].some(holdsCode);
     const notes: string[] = [];
     let secrets: Secrets | undefined;
+    const conclude = async (stopped: CheckResult['stopped']): Promise<Examined> => {
+      const isEmpty = !hasCode && !stopped && findings.inScope.size + findings.viaTests.size === 0;
+      const packages = await parts.packagesOf(
+        [...subjects.map(({ source }) => source), ...scope.skipped].map(({ file }) => file),
+      );
+      const result = {
+        scope: scope.description,
+        emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
+        files: isEmpty ? [] : await fileResults(project, findings),
+        skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
+        setAside: findings.setAside.map((test) => ({ ...test, file: test.file && fromCwd(project, test.file) })),
+        placebos: options.placebos === false ? undefined : placeboResult(project, findings.placebos),
+        staleWaivers,
+        notes: [...new Set(notes)],
+        stopped,
+        recalled: findings.recalled,
+        testChoice,
+        packages:
+          packages.length > 0 ? packages.map((pkg) => ({ ...pkg, path: fromCwd(project, pkg.dir) })) : undefined,
+        testedFromRoot: findings.testedFromRoot.size > 0 ? [...findings.testedFromRoot].toSorted() : undefined,
+        durationMs: performance.now() - started,
+      };
+      return { result, findings, secrets: secrets ?? (await secretsMet(project, findings)) };
+    };
+    options.onUnderway?.(() => conclude('max-time'));
     const stopped = await stopper.guard(async () => {
       if (!hasCode && scope.changedTests.length === 0) return;
       const { cache = true, outputs = [] } = options;
@@ -73,28 +95,7 @@ export async function examine(
       if (options.witness !== false) await findWitnesses(job, await workshop.copies, secrets);
       recollection?.save();
     });
-
-    const isEmpty = !hasCode && !stopped && findings.inScope.size + findings.viaTests.size === 0;
-    const packages = await parts.packagesOf(
-      [...subjects.map(({ source }) => source), ...scope.skipped].map(({ file }) => file),
-    );
-    const result = {
-      scope: scope.description,
-      emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
-      files: isEmpty ? [] : await fileResults(project, findings),
-      skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
-      setAside: findings.setAside.map((test) => ({ ...test, file: test.file && fromCwd(project, test.file) })),
-      placebos: options.placebos === false ? undefined : placeboResult(project, findings.placebos),
-      staleWaivers,
-      notes: [...new Set(notes)],
-      stopped,
-      recalled: findings.recalled,
-      testChoice,
-      packages: packages.length > 0 ? packages.map((pkg) => ({ ...pkg, path: fromCwd(project, pkg.dir) })) : undefined,
-      testedFromRoot: findings.testedFromRoot.size > 0 ? [...findings.testedFromRoot].toSorted() : undefined,
-      durationMs: performance.now() - started,
-    };
-    return { result, findings, secrets: secrets ?? (await secretsMet(project, findings)) };
+    return await conclude(stopped);
   } finally {
     if (!given) await workshop.close();
   }

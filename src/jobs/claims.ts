@@ -2,19 +2,18 @@
 
 import type { Claim, ClaimsResult, SymbolRef } from '../core/claims.ts';
 import type { Project, Scope } from '../core/project.ts';
-import type { CheckResult } from '../core/result.ts';
 import type { PublicSymbol } from '../languages/claims/symbols.ts';
 import { languages } from '../languages/index.ts';
 import { resolveScope } from '../project/scope.ts';
 import { secretsIn } from '../project/secrets.ts';
-import type { Secrets } from '../secrets/index.ts';
-import { interfaceOf, type Share } from './claims/interface.ts';
-import { type Standing, standingsIn, subjectsOf } from './claims/levels.ts';
+import { interfaceOf } from './claims/interface.ts';
+import { standingsIn, subjectsOf } from './claims/levels.ts';
 import { Naming } from './claims/naming.ts';
 import { advertisedIn } from './claims/readme.ts';
 import { fromCwd } from './file-results.ts';
-import type { CheckOptions } from './options.ts';
+import type { CheckOptions, Examined } from './options.ts';
 import { chooseTests } from './testing.ts';
+import type { Workshop } from './workshop.ts';
 
 export interface ClaimsOptions extends Omit<
   CheckOptions,
@@ -22,12 +21,19 @@ export interface ClaimsOptions extends Omit<
 > {
   /** Run no test, and give no levels. Default: false. */
   static?: boolean;
+  /** As `onUnderway`, but for the claims. */
+  onClaims?: (soFar: () => Promise<ClaimsResult>) => void;
 }
 
 const BYPASSED =
   'The tests name these symbols, yet run none of them. They may import an installed or built copy, and not these files.';
 
-export async function claims(project: Project, options: ClaimsOptions): Promise<ClaimsResult> {
+/** A workshop that is given is left open. */
+export async function claims(
+  project: Project,
+  { onClaims, ...options }: ClaimsOptions,
+  workshop?: Workshop,
+): Promise<ClaimsResult> {
   const started = performance.now();
   const naming = new Naming(project, chooseTests(project, options));
   const scope = await resolveScope(project, options, languages);
@@ -36,58 +42,53 @@ export async function claims(project: Project, options: ClaimsOptions): Promise<
   // Before the run, since one that is interrupted still has to report.
   const named = new Set<PublicSymbol>();
   for (const share of shares) for (const symbol of await naming.namedIn(share)) named.add(symbol);
-  const run = hasBodies && !options.static ? await judge(project, options, scope, shares) : undefined;
 
-  const found: Claim[] = [];
-  const alreadyEmpty: SymbolRef[] = [];
-  for (const share of shares) {
-    const isAdvertised = advertisedIn(project, share.dir);
-    for (const symbol of share.symbols) {
-      const { file, body, name, aliases } = symbol;
-      const ref = { file: fromCwd(project, file), line: body.line, name };
-      if (!body.emptying) alreadyEmpty.push(ref);
-      else
-        found.push({
-          ...ref,
-          aliases,
-          ...run?.standingOf(symbol),
-          named: named.has(symbol),
-          advertised: isAdvertised(symbol),
-        });
+  const conclude = (run?: Examined): ClaimsResult => {
+    const standingOf = run && standingsIn(run.findings);
+    const found: Claim[] = [];
+    const alreadyEmpty: SymbolRef[] = [];
+    for (const share of shares) {
+      const isAdvertised = advertisedIn(project, share.dir);
+      for (const symbol of share.symbols) {
+        const { file, body, name, aliases } = symbol;
+        const ref = { file: fromCwd(project, file), line: body.line, name };
+        if (!body.emptying) alreadyEmpty.push(ref);
+        else
+          found.push({
+            ...ref,
+            aliases,
+            ...standingOf?.(symbol),
+            named: named.has(symbol),
+            advertised: isAdvertised(symbol),
+          });
+      }
     }
-  }
-  return (run?.secrets ?? secretsIn(project, [])).redactData({
-    scope: scope.description,
-    emptyBecause: hasBodies ? undefined : whyEmpty(scope, alreadyEmpty.length > 0),
-    isStatic: options.static === true,
-    claims: found.toSorted(byPlace),
-    alreadyEmpty: alreadyEmpty.toSorted(byPlace),
-    skipped: [...scope.skipped, ...gaps].map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
-    setAside: run?.result.setAside ?? [],
-    notes: [...notes, ...(run?.result.notes ?? []), ...(seemsBypassed(found) ? [BYPASSED] : [])],
-    stopped: run?.result.stopped,
-    durationMs: performance.now() - started,
-  });
-}
+    return (run?.secrets ?? secretsIn(project, [])).redactData({
+      scope: scope.description,
+      emptyBecause: hasBodies ? undefined : whyEmpty(scope, alreadyEmpty.length > 0),
+      isStatic: options.static === true,
+      claims: found.toSorted(byPlace),
+      alreadyEmpty: alreadyEmpty.toSorted(byPlace),
+      skipped: [...scope.skipped, ...gaps].map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
+      setAside: run?.result.setAside ?? [],
+      notes: [...notes, ...(run?.result.notes ?? []), ...(seemsBypassed(found) ? [BYPASSED] : [])],
+      stopped: run?.result.stopped,
+      durationMs: performance.now() - started,
+    });
+  };
+  if (!hasBodies || options.static) return conclude();
 
-async function judge(
-  project: Project,
-  options: ClaimsOptions,
-  scope: Scope,
-  shares: Share[],
-): Promise<{ result: CheckResult; secrets: Secrets; standingOf: (symbol: PublicSymbol) => Standing }> {
   const { examine } = await import('./check.ts');
-  const { result, findings, secrets } = await examine(
-    project,
-    { ...options, witness: false, placebos: false },
-    undefined,
-    async () => ({
-      scope: { ...scope, changedTests: [] },
-      subjects: await subjectsOf(shares),
-      staleWaivers: [],
-    }),
+  const checking: CheckOptions = {
+    ...options,
+    witness: false,
+    placebos: false,
+    onUnderway: (soFar) => onClaims?.(async () => conclude(await soFar())),
+  };
+  const emptied = { scope: { ...scope, changedTests: [] }, staleWaivers: [] };
+  return conclude(
+    await examine(project, checking, workshop, async () => ({ ...emptied, subjects: await subjectsOf(shares) })),
   );
-  return { result, secrets, standingOf: standingsIn(findings) };
 }
 
 function seemsBypassed(found: Claim[]): boolean {

@@ -1,9 +1,17 @@
 /** The typed options of the jobs. */
 
 import type { Mutant } from '../core/mutant.ts';
-import type { Progress, TestChoice } from '../core/result.ts';
+import type { CheckResult, Progress, TestChoice } from '../core/result.ts';
 import type { Grounds } from '../engine/placebos/search.ts';
+import type { Secrets } from '../secrets/index.ts';
 import type { Findings } from './file-results.ts';
+
+/** Nothing in it is masked yet: `secrets` knows those of the files that the tests have loaded. */
+export interface Examined {
+  result: CheckResult;
+  findings: Findings;
+  secrets: Secrets;
+}
 
 export interface JobOptions extends TestChoice {
   /** Aborting it ends the job early, with a partial result. */
@@ -35,6 +43,8 @@ export interface CheckOptions extends JobOptions {
   outputs?: string[];
   /** Picks which of the sample to judge, once the unmutated runs have ended. The rest stay `Pending`. Default: all. */
   narrow?: (sample: Set<Mutant>, findings: Findings) => Set<Mutant>;
+  /** Called before any test runs, with a way to get at any later time what a run stopped just then would give. */
+  onUnderway?: (soFar: () => Promise<Examined>) => void;
   /** Takes the place of the search for placebos, in each suite, while its workers are warm. */
   inquire?: (grounds: Grounds) => Promise<void>;
 }

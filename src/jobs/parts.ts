@@ -40,6 +40,11 @@ export class Parts {
     this.#python = new PythonLineups(project, choice);
   }
 
+  /** Whether it has looked for Python's tests, and so holds what it found of an interpreter. */
+  get knowsPython(): boolean {
+    return [...this.#byFolder.keys()].some((key) => key.startsWith('true '));
+  }
+
   /** The JavaScript tests that code of the folder where the command ran meets first, if there are any. */
   async usual(): Promise<DetectedSuites | undefined> {
     const { root, packageDir } = this.#project;

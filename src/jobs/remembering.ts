@@ -1,6 +1,6 @@
 /** Opens the cache for one job, and works out what stands for the setting that each suite runs in. */
 
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digestOf, digestOfAll } from '../core/digest.ts';
@@ -11,9 +11,8 @@ import type { Suites } from '../core/runner.ts';
 import { offerLook } from '../core/shared-look.ts';
 import { VERSION } from '../core/version.ts';
 import type { Remembering } from '../engine/memory.ts';
-import { upwards } from '../project/folders.ts';
 import { Contents } from '../project/state/contents.ts';
-import { type Installed, installedIn } from '../project/state/installed.ts';
+import { type Installed, installedIn, packageFolders } from '../project/state/installed.ts';
 import { variablesOf } from '../project/state/variables.ts';
 import { Cache } from '../store/cache.ts';
 
@@ -55,13 +54,7 @@ export class Recollection {
   /** An edit that keeps a file's size shows only in its date, and dates mean something only within one installation. */
   #packages(suites: Suites, suite: string): string[] {
     const { root } = this.#project;
-    const above = upwards(root)
-      .slice(1)
-      .map((folder) => join(folder, 'node_modules'));
-    const folders = suites.python?.sites ?? [
-      ...this.#contents.listing.nodeModules,
-      ...above.filter((path) => existsSync(path)),
-    ];
+    const folders = suites.python?.sites ?? packageFolders(this.#contents.listing);
     const { portable, place, dates } = once(this.#installed, suites.python?.path ?? '', () =>
       installedIn(folders, root),
     );

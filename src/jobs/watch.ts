@@ -1,8 +1,5 @@
 /** `check --watch`: judges the scope again whenever a file is saved, with runners that stay warm. */
 
-import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { cannotJudge, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
@@ -50,10 +47,7 @@ export async function watch(
 
       const change = await next;
       changed = change.causes;
-      const copies = await workshop?.copies.catch(() => undefined);
-      const staysWarm = copies && change.isPlain && !wasCut && copies.made <= 4 * availableParallelism();
-      if (staysWarm && change.files.every((file) => existsSync(join(project.root, file)))) copies.refresh(change.files);
-      else {
+      if (wasCut || !(await workshop?.takeIn(change))) {
         await workshop?.close();
         workshop = undefined;
       }

@@ -5,7 +5,11 @@ import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 
 /** Rejects, with what the program printed, once the program has ended or failed to start. */
-export type Conversation = (line: string) => Promise<string>;
+export interface Conversation {
+  (line: string): Promise<string>;
+  /** The program exits once it has given the answers that it owes. */
+  close(): void;
+}
 
 /** The program keeps Node alive only while it owes an answer, and is to exit when its input closes. */
 export function converse(program: string, args: string[]): Conversation {
@@ -33,11 +37,12 @@ export function converse(program: string, args: string[]): Conversation {
     holdWhileWaiting();
   });
 
-  return (line) =>
+  const say = (line: string): Promise<string> =>
     new Promise((resolve, reject) => {
       if (ended) throw ended;
       waiting.push({ resolve, reject });
       holdWhileWaiting();
       child.stdin.write(`${line}\n`);
     });
+  return Object.assign(say, { close: () => void child.stdin.end() });
 }

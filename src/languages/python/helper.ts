@@ -74,6 +74,12 @@ const SCRIPT = fileURLToPath(new URL('helper.py', import.meta.url));
 
 const helpers = new Map<string, Conversation>();
 
+/** For a process that outlives its jobs, during which an interpreter may be replaced. They start again when needed. */
+export function dismissHelpers(): void {
+  for (const helper of helpers.values()) helper.close();
+  helpers.clear();
+}
+
 export async function ask<Kind extends keyof Requests>(
   { file, interpreter = 'python3' }: Omit<Source, 'text'>,
   kind: Kind,

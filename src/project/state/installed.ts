@@ -1,9 +1,12 @@
 /** Digests of installed packages. There are too many files to read, so their names, sizes and dates stand for them. */
 
 import { createHash } from 'node:crypto';
-import { readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { entriesOf, statsOf } from '../../core/look.ts';
 import { isWithin } from '../../core/paths.ts';
+import { upwards } from '../folders.ts';
+import type { Listing } from './listing.ts';
 
 const SKIPPED =
   /^(?:\.(?:bin|cache|git|tmp|vite|vite-temp|vitest|vitest-cache|testbite|modules\.yaml|pnpm-workspace-state.*)|__pycache__)$|\.(?:md|map|d\.[cm]?ts|pyi)$/;
@@ -21,6 +24,14 @@ export interface Installed {
   place: string;
   /** Changes when a file of it is written. */
   dates: string;
+}
+
+/** Each `node_modules` in the project and above it. */
+export function packageFolders({ root, nodeModules }: Listing): string[] {
+  const above = upwards(root)
+    .slice(1)
+    .map((folder) => join(folder, 'node_modules'));
+  return [...nodeModules, ...above.filter((path) => existsSync(path))];
 }
 
 /** Links into the project lead to workspace packages, which count as its own files. */

@@ -1,9 +1,9 @@
 /** Keeps a job that uses a model for `resume`, until it has come to its end. */
 
 import type { Project } from '../core/project.ts';
-import type { JobOptions } from '../jobs/options.ts';
-import { forgetJob, keepJob } from '../jobs/resume.ts';
 import type { Account } from '../models/model.ts';
+import type { JobOptions } from './options.ts';
+import { forgetJob, keepJob } from './resume.ts';
 
 type Hooks = Pick<JobOptions, 'signal' | 'onProgress'>;
 
