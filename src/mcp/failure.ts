@@ -21,8 +21,8 @@ const IN_PLACE_OF_FLAGS: [RegExp, string][] = [
   [/--(?:all|base|tests|python|mode|spec|unit|page|openapi|until)\b/, 'Here, such a flag is an argument of the tool.'],
 ];
 
-export async function failure(error: unknown, project: Project | undefined): Promise<CallToolResult> {
-  const { cause, remedy } = problemOf(error);
+export async function failure(thrown: unknown, project: Project | undefined): Promise<CallToolResult> {
+  const { cause, remedy } = problemOf(thrown);
   const secrets = (project && (await secretsOf(project).catch(() => undefined))) ?? new Secrets();
   // Masked first, since a secret that is cut is not recognised.
   const shown = (text: string): string => shortened(messageLines(secrets.redact(text)).join('\n'));
