@@ -1,7 +1,19 @@
-/** `testbite doctor`. */
+/** `testbite doctor`: runs the job, and presents what it found. */
 
+import { ExitCode } from '../core/errors.ts';
+import { doctor } from '../jobs/doctor.ts';
+import { doctorJson, doctorText } from '../reports/doctor.ts';
 import type { DoctorRequest } from './doctor-command.ts';
+import { present } from './output.ts';
+import { supervise } from './supervise.ts';
 
-export function runDoctor(_request: DoctorRequest): Promise<number> {
-  throw new Error('not built');
+export function runDoctor({ options, presentation }: DoctorRequest): Promise<number> {
+  return supervise({
+    flagged: 'failed',
+    job: (hooks) => doctor(process.cwd(), { ...options, ...hooks }),
+    async finish(result) {
+      await present(presentation, { json: () => doctorJson(result), text: (style) => doctorText(result, style) });
+      return result.canCheck ? ExitCode.Ok : ExitCode.CannotJudge;
+    },
+  });
 }

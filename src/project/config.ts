@@ -13,6 +13,12 @@ import { readJsonObject } from './json.ts';
 
 const NAME = 'testbite.config.json';
 
+/** The absolute path of the file that applies in `cwd`, if there is one. */
+export function configFileOf({ cwd, root }: { cwd: string; root: string }): string | undefined {
+  const dir = firstWith(NAME, upwards(cwd, root));
+  return dir && join(dir, NAME);
+}
+
 export async function loadConfig(cwd: string, root: string): Promise<Config> {
   const dir = firstWith(NAME, upwards(cwd, root));
   if (dir === undefined) return withDefaults({}, root, root);
@@ -33,7 +39,7 @@ export function settingsOf({ packages }: Config, pkg: PackageRef): PackageSettin
   return merged;
 }
 
-async function withDefaults(file: ConfigFile, dir: string, root: string): Promise<Config> {
+export async function withDefaults(file: ConfigFile, dir: string, root: string): Promise<Config> {
   const absolute = (path: string): string =>
     /^~(\/|$)/.test(path) ? resolve(homedir(), `.${path.slice(1)}`) : resolve(dir, path);
   const resolved = (

@@ -3,8 +3,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { type Problem, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { loadConfig } from './config.ts';
+import { loadConfig, withDefaults } from './config.ts';
 import { firstWith, pathFrom, upwards } from './folders.ts';
 import { findRepository, ignoresAny, tracksAnything } from './git.ts';
 import { matcher } from './globs.ts';
@@ -16,6 +17,18 @@ export type Layout = Omit<Project, 'config'>;
 export async function openProject(cwd: string): Promise<Project> {
   const layout = await findLayout(realpathSync.native(cwd));
   return { ...layout, config: await loadConfig(layout.cwd, layout.root) };
+}
+
+/** For the commands that help to mend a config. One that is broken counts as none. */
+export async function openAnyProject(cwd: string): Promise<{ project: Project; configFault?: Problem }> {
+  const layout = await findLayout(realpathSync.native(cwd));
+  try {
+    return { project: { ...layout, config: await loadConfig(layout.cwd, layout.root) } };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const config = await withDefaults({}, layout.root, layout.root);
+    return { project: { ...layout, config }, configFault: error.problem };
+  }
 }
 
 /** `cwd` is a real path. */

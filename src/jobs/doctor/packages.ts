@@ -1,0 +1,131 @@
+/** Asks each package's runner whether it has a fast path, by running the tests unmutated in a private copy, as `check` does. */
+
+import { UserError } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
+import { isUnsure, type SetAside } from '../../core/run.ts';
+import type { Copies } from '../../core/runner.ts';
+import { Engine } from '../../engine/engine.ts';
+import { settingsOf } from '../../project/config.ts';
+import type { DetectedSuites } from '../../runners/index.ts';
+import { arrange, outputsOf } from '../arrangements.ts';
+import { type Detected, runnerOf, saysNoTests } from '../detection.ts';
+import type { JobOptions } from '../options.ts';
+import { sourceOf } from '../subjects.ts';
+import { stopperFor } from '../testing.ts';
+import { type Diagnosed, diagnosed, ok, type PackageDiagnosis } from './result.ts';
+
+type Answer = Pick<PackageDiagnosis, 'tests' | 'fastPath'>;
+
+/** In seconds. A package may take this much, or more if its share of the time that is left is larger. */
+const LEAST_SHARE = 10;
+const MORE_TIME = 'Give it longer with --max-time SECONDS.';
+const SLOW = 'Verdicts are the same, only slower.';
+
+export async function diagnosePackages(
+  project: Project,
+  detected: Detected[],
+  copies: Copies | undefined,
+  options: JobOptions & { maxTime: number },
+): Promise<PackageDiagnosis[]> {
+  const deadline = performance.now() + options.maxTime * 1000;
+  await copies?.read(
+    detected.flatMap(({ suites, sample }) =>
+      suites instanceof UserError || sample === undefined ? [] : [sample, ...outputsOf(suites)],
+    ),
+  );
+  const found: PackageDiagnosis[] = [];
+  for (const one of detected) {
+    const { pkg, language, suites } = one;
+    const place = { dir: pkg.dir || '.', name: pkg.name, language };
+    if (suites instanceof UserError) {
+      found.push({ ...place, tests: refusal(suites) });
+      continue;
+    }
+    options.onProgress?.({ kind: 'stage', title: `Running the tests of ${pkg.dir || 'the project'}` });
+    const left = (deadline - performance.now()) / 1000;
+    const maxTime = Math.min(left, Math.max(LEAST_SHARE, left / (detected.length - found.length)));
+    const answer = await ask(project, { ...one, suites }, copies, { ...options, maxTime });
+    const { path, version } = suites.python ?? { path: process.execPath, version: process.versions.node };
+    const runner = runnerOf(suites);
+    found.push({ ...place, runner, testCommand: suites.command, interpreter: { path, version }, ...answer });
+  }
+  return found;
+}
+
+async function ask(
+  project: Project,
+  { pkg, suites, sample }: Detected & { suites: DetectedSuites },
+  copies: Copies | undefined,
+  options: JobOptions & { maxTime: number },
+): Promise<Answer> {
+  if (!copies) return { tests: { status: 'off', detail: 'not run', remedy: 'Mend the error of the project first.' } };
+  const stopper = stopperFor(options);
+  const { signal } = stopper;
+  const first = copies.made;
+  let engine: Engine | undefined;
+  let answer: Answer | undefined;
+  try {
+    await stopper.guard(async () => {
+      if (options.maxTime <= 0) return;
+      const source = sample === undefined ? undefined : await sourceOf(project, sample, options.python);
+      const sources = new Map(source ? [[source.file, source.text]] : []);
+      const [arranged = { suites }] = await arrange(suites, sources, { copies, signal });
+      const isolated = settingsOf(project.config, pkg).isolated ?? project.config.isolated;
+      engine = new Engine({ suites: arranged.suites, copies, targets: new Map(), workers: 1, isolated, signal });
+      const { baselines } = await engine.survey(new Set());
+      const partly = baselines.find(({ unsure }) => unsure !== undefined)?.unsure;
+      const fastPath = partly === undefined ? fastPathOf(engine) : slow(partly, 'for some tests');
+      answer = { tests: outcomeOf(engine.setAside, suites.command), fastPath };
+    });
+    const tests: Diagnosed = { status: 'warning', detail: 'they did not finish in time', remedy: MORE_TIME };
+    return answer ?? { tests, fastPath: fastPathOf(engine, suites) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { tests: refusal(error) };
+  } finally {
+    await engine?.close();
+    copies.discard(Array.from({ length: copies.made - first }, (_, at) => first + at));
+  }
+}
+
+/** `detected` tells what it can of a runner that was cut short. */
+function fastPathOf(engine: Engine | undefined, detected?: DetectedSuites): Answer['fastPath'] {
+  const crew = engine?.grounds.surveyor.fast;
+  if (crew?.groups.length) return { ...ok(`yes, ${crew.suite.runner} stays warm between mutants`), available: true };
+  const { fast } = detected?.staging?.bare ?? detected ?? {};
+  const told = engine?.notes.map((note) => /which is slow, because (.*)\.$/s.exec(note)?.[1]).find(Boolean);
+  const reason = told ?? (fast && isUnsure(fast) ? fast.unsure : undefined);
+  if (reason !== undefined) return slow(reason, 'for each mutant');
+  return { status: 'warning', detail: 'unknown: the runner did not answer in time', remedy: MORE_TIME };
+}
+
+function slow(reason: string, extent: string): Answer['fastPath'] {
+  const detail = `none, because ${reason}. The whole test command runs ${extent}`;
+  return { status: 'warning', available: false, detail, remedy: `${remedyFor(reason)} ${SLOW}` };
+}
+
+function remedyFor(reason: string): string {
+  if (reason === 'it was asked for')
+    return 'Leave out the test command and the runner "reference", in the flags and the config, or name the runner beside the command.';
+  if (/first runs|through its build/.test(reason))
+    return 'Let the tests import the source and not the build, or give a --test-command without that step.';
+  if (/no fast runner|several steps/.test(reason))
+    return 'Have the test script start one of Vitest, Jest, Mocha and `node --test`, or name it with --runner.';
+  if (/fast runner knows/.test(reason)) return 'Use one of those versions.';
+  return "Change that if you can: testbite's docs/runners.md and docs/python.md list what each fast path needs.";
+}
+
+function outcomeOf(setAside: SetAside[], command: string): Diagnosed {
+  if (setAside.length === 0) return ok('they pass in a private copy');
+  const names = setAside.map(({ file, name }) => [file, name].filter(Boolean).join(' > ') || command);
+  return {
+    status: 'warning',
+    detail: `some fail or vary with no mutant: ${names.slice(0, 3).join(', ')}${names.length > 3 ? ' and more' : ''}`,
+    remedy: `Fix them, or pass --allow-failing to check, which sets them aside. To see them: ${command}`,
+  };
+}
+
+/** `check` can do without a package that has no tests yet. */
+function refusal(error: UserError): Diagnosed {
+  return diagnosed(saysNoTests(error) ? 'off' : 'error', error.problem);
+}

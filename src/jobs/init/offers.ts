@@ -1,0 +1,107 @@
+/** The parts that `init` offers, each as the changes that it would make. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../core/errors.ts';
+import { isWithin } from '../../core/paths.ts';
+import type { Project } from '../../core/project.ts';
+import { pathFrom } from '../../project/folders.ts';
+import { type Agent, AGENTS, detectAgents, projectPlace, skillFoldersOf, userPlace } from '../../setup/agents.ts';
+import { HOOK_EVENTS } from '../../setup/hook-events.ts';
+import type { Edit } from '../../setup/init/edit.ts';
+import { destinationOf, Files, type Outcome } from '../../setup/init/files.ts';
+import { hookEdit } from '../../setup/init/hooks.ts';
+import { MCP_CLIENTS, mcpEdit } from '../../setup/init/mcp.ts';
+import { rulesEdits } from '../../setup/init/rules.ts';
+import { type Tested, workflowFor } from '../../setup/init/workflow.ts';
+import { installationIn } from '../../setup/invocation.ts';
+import { installSkillInProject } from '../../setup/skill/index.ts';
+import { type Detected, runnerOf, saysNoTests } from '../detection.ts';
+import type { InitOptions, PartName } from './options.ts';
+
+export interface FileChange {
+  /** From the project's root. */
+  file: string;
+  status: Outcome['status'];
+  /** Why it is left alone. */
+  cause?: string;
+  snippet?: string;
+}
+
+export interface Offer {
+  part: PartName;
+  /** Sentences for the reader. */
+  notes: string[];
+  carryOut(isDry: boolean): FileChange[];
+}
+
+/** Those with a sign in the project or the home folder. */
+export function agentsInUse(root: string): Agent[] {
+  const found = detectAgents(projectPlace(root), userPlace());
+  const hasServers = ({ id }: Agent): boolean =>
+    MCP_CLIENTS.some(({ agent, file }) => agent === id && existsSync(join(root, file)));
+  return AGENTS.filter((agent) => found.includes(agent) || hasServers(agent));
+}
+
+export function editing(root: string, part: PartName, edits: Edit[], notes: string[] = []): Offer {
+  const carryOut = (isDry: boolean): FileChange[] => {
+    const files = new Files(root, isDry);
+    return edits.map((edit) => ({ file: edit.file, snippet: edit.snippet, ...files.apply(edit) }));
+  };
+  return { part, notes, carryOut };
+}
+
+/** With no `named` agents, the files are those that most agents read. */
+export function agentOffers(project: Project, named: Agent[]): Offer[] {
+  const { root } = project;
+  const agents = named.length > 0 ? named : AGENTS.filter(({ id }) => id === 'claude-code');
+  const ids = agents.map(({ id }) => id);
+  const { words, typed } = installationIn(project);
+  const offer = <Client extends { agent: string }>(
+    part: PartName,
+    clients: Client[],
+    edit: (client: Client, words: string[]) => Edit,
+  ): Offer => {
+    const edits = clients.filter(({ agent }) => ids.includes(agent)).map((client) => edit(client, words));
+    const served = clients.map(({ agent }) => agent).join(', ');
+    return editing(root, part, edits, edits.length > 0 ? [] : [`init can set this up only for ${served}.`]);
+  };
+  return [
+    { part: 'skill', notes: [], carryOut: (isDry) => installSkill(root, named, isDry) },
+    offer('hook', HOOK_EVENTS, hookEdit),
+    offer('mcp', MCP_CLIENTS, mcpEdit),
+    editing(root, 'rules', rulesEdits(root, named.length > 0 ? ids : [...ids, 'any'], typed)),
+  ];
+}
+
+export function workflowOffer(project: Project, detected: Detected[], { action, parts }: InitOptions): Offer {
+  const packages = detected.flatMap(({ pkg, language, suites }): Tested[] => {
+    const place = { dir: pkg.path, language };
+    if (!(suites instanceof UserError))
+      return [{ ...place, version: suites.python?.version, usesPytest: runnerOf(suites) === 'pytest' }];
+    return saysNoTests(suites) ? [] : [{ ...place, usesPytest: language === 'python' }];
+  });
+  const isDemanded = parts.workflow === true || action !== undefined;
+  const { edits, notes } = workflowFor(project, packages, { action, isDemanded });
+  return editing(project.root, 'workflow', edits, notes);
+}
+
+function installSkill(root: string, named: Agent[], dryRun: boolean): FileChange[] {
+  const agents = named.length > 0 ? named : AGENTS.filter(({ id }) => id === 'claude-code' || id === 'codex');
+  const folderOf = (agent: Agent): string => join(skillFoldersOf(agent, projectPlace(root))[0]!, 'testbite');
+  const inside = agents.filter((agent) => isWithin(destinationOf(join(folderOf(agent), '..')), root));
+  const outside = new Set(agents.filter((agent) => !inside.includes(agent)).map(folderOf));
+  const installed = inside.length > 0 ? installSkillInProject(root, inside, { dryRun }) : [];
+  return [
+    ...installed.map(({ folder, status, problem }) => ({
+      file: pathFrom(root, folder),
+      status: status === 'installed' ? ('created' as const) : status,
+      cause: problem && `${problem.cause} ${problem.remedy}`,
+    })),
+    ...[...outside].map((folder) => ({
+      file: pathFrom(root, folder),
+      status: 'refused' as const,
+      cause: 'a link leads it out of the project',
+    })),
+  ];
+}
