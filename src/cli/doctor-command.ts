@@ -25,11 +25,9 @@ export function defineDoctor(program: Command, give: (request: DoctorRequest) =>
     .addOption(valued('--base <ref>', 'try this base', parseText))
     .addOption(valued('--model <name>', `try ${MODEL_HELP}, without calling it`, parseText))
     .addOption(valued('--max-time <seconds>', 'how long the tests may take in all (default: 30)', parseSeconds));
-  addOutputFlags(command, 'show long failures whole', ['text', 'json']).action(
-    (flags: DoctorOptions & OutputFlags) => {
-      const { runner, python, testCommand, base, model, maxTime } = flags;
-      const options = { runner, python, testCommand, base, model, maxTime };
-      give({ command: 'doctor', options, presentation: presentationOf(flags) });
-    },
-  );
+  addOutputFlags(command, 'show long failures whole', ['text', 'json']).action((flags: DoctorOptions & OutputFlags) => {
+    const { runner, python, testCommand, base, model, maxTime } = flags;
+    const options = { runner, python, testCommand, base, model, maxTime };
+    give({ command: 'doctor', options, presentation: presentationOf(flags) });
+  });
 }

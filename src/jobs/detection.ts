@@ -10,6 +10,7 @@ import { languages } from '../languages/index.ts';
 import { pathFrom } from '../project/folders.ts';
 import { isCatchAll } from '../project/project.ts';
 import { isPythonProject } from '../project/python/folders.ts';
+import { hasTests } from '../project/python/index.ts';
 import { resolveScope } from '../project/scope.ts';
 import { type Member, packageAround } from '../project/workspace/workspace.ts';
 import type { DetectedSuites } from '../runners/index.ts';
@@ -47,7 +48,15 @@ export async function detect(project: Project, choice: TestChoice = {}): Promise
       found.set(`${language} ${pkg.path}`, { pkg, language, suites: error, sample });
     }
   }
-  return [...found.values()].toSorted((a, b) => a.pkg.dir.localeCompare(b.pkg.dir, 'en'));
+  const all = [...found.values()].toSorted((a, b) => a.pkg.dir.localeCompare(b.pkg.dir, 'en'));
+  const meant = all.filter((one) => !isStray(one));
+  return meant.length > 0 ? meant : all;
+}
+
+/** A script or two in the other language, with no manifest and no tests, make no package. */
+function isStray({ pkg: { path }, language, suites }: Detected): boolean {
+  if (language === 'python') return !isPythonProject(path) && !hasTests(path);
+  return !existsSync(join(path, 'package.json')) && suites instanceof UserError && saysNoTests(suites);
 }
 
 export function runnerOf(suites: DetectedSuites): string {

@@ -83,6 +83,8 @@ function closingLines({ parts, isDry, installation }: InitResult): string[] {
     touches(/\.(?:json|toml)$/) && 'Restart your agent, and approve the new entries when it asks.',
     touches(/^\.codex\/hooks/) && 'Codex skips a new hook until you trust it in /hooks.',
     offered.length > 0 && `With no terminal to ask on, no offer was taken. Pass -y for all, or ${offered.join(', ')}.`,
-    isDry ? 'This was a dry run: nothing was written.' : `Next: \`${typed} check\`. \`${typed} doctor\` tells what is missing.`,
+    isDry
+      ? 'This was a dry run: nothing was written.'
+      : `Next: \`${typed} check\`. \`${typed} doctor\` tells what is missing.`,
   ].filter((line) => typeof line === 'string');
 }

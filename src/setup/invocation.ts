@@ -24,6 +24,7 @@ export interface Dependency {
 }
 
 const BIN = 'node_modules/.bin/testbite';
+const ASIDE = /^\.|^(?:node_modules|examples?|fixtures|tests?|vendor)$/;
 const PROGRAM = fileURLToPath(new URL('../cli/main.js', import.meta.url));
 
 /** The words before the subcommand. They work for each clone of the project, and never download anything. */
@@ -65,10 +66,14 @@ export function startsTestbite(command: string, subcommand: string): boolean {
   return new RegExp(String.raw`(?:\btestbite\b|\bdist/cli/main\.js).*\s${subcommand}(?![\w-])`).test(command);
 }
 
-/** From the root down to the package, and then the root's own folders, such as `web`. */
+/** From the root down to the package, and then where other packages usually are: `web`, `packages/core`. */
 function nearFolders({ root, packageDir }: Project): string[] {
-  const below = entriesOf(root).filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name));
-  return [...upwards(packageDir, root).toReversed(), ...below.map(({ name }) => join(root, name))];
+  const foldersIn = (dir: string): string[] =>
+    entriesOf(dir)
+      .filter((entry) => entry.isDirectory() && !ASIDE.test(entry.name))
+      .map(({ name }) => join(dir, name));
+  const below = foldersIn(root);
+  return [...upwards(packageDir, root).toReversed(), ...below, ...below.flatMap(foldersIn)];
 }
 
 function spelled(kind: Installation['kind'], words: string[]): Installation {

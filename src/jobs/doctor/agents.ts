@@ -3,16 +3,17 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Project } from '../../core/project.ts';
-import { firstWith, pathFrom, upwards } from '../../project/folders.ts';
+import { firstWith, isWithin, pathFrom, upwards } from '../../project/folders.ts';
 import { parseStep } from '../../project/script/shell.ts';
 import { textOf } from '../../project/source.ts';
-import { AGENTS, projectPlace, skillFoldersOf, userPlace } from '../../setup/agents.ts';
+import { projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
 import { handlerAt } from '../../setup/init/hooks.ts';
 import { looseJson } from '../../setup/init/json.ts';
 import { MCP_CLIENTS, mcpCommandIn } from '../../setup/init/mcp.ts';
 import { isOnPath } from '../../setup/invocation.ts';
-import { installSkillInProject } from '../../setup/skill/index.ts';
+import { checkSkill } from '../../setup/skill/index.ts';
+import { installedSpots, joinSpots } from '../../setup/skill/spots.ts';
 import { type Diagnosed, type DoctorResult, ok } from './result.ts';
 
 interface Entry {
@@ -25,7 +26,7 @@ export function diagnoseAgents({ root }: Project): DoctorResult['agents'] {
   const redo = (part: string): string =>
     `Install testbite there, or remove its entry from that file and run \`testbite init --${part}\`.`;
   return {
-    skill: summary('skill', skills(root), 'Run `testbite skill --project`.'),
+    skill: summary('skill', skills(root), 'Run `testbite skill`, with --project for those in the project.'),
     hook: summary('hook', hooks(root), redo('hook')),
     mcp: summary('mcp', servers(root), redo('mcp')),
   };
@@ -38,16 +39,11 @@ function summary(part: string, entries: Entry[], remedy: string): Diagnosed {
 }
 
 function skills(root: string): Entry[] {
-  const outdated = installSkillInProject(root, AGENTS, { dryRun: true }).filter(({ status }) => status === 'updated');
-  const folders = [projectPlace(root), userPlace()].flatMap((place) =>
-    AGENTS.flatMap((agent) => skillFoldersOf(agent, place).map((folder) => join(folder, 'testbite'))),
-  );
-  return [...new Set(folders)]
-    .filter((folder) => existsSync(join(folder, 'SKILL.md')))
-    .map((folder) => ({
-      file: folder.startsWith(`${root}/`) ? pathFrom(root, folder) : folder,
-      fault: outdated.some((one) => one.folder === folder) ? 'is out of date' : undefined,
-    }));
+  const spots = joinSpots(installedSpots(projectPlace(root)), installedSpots(userPlace()));
+  return checkSkill(spots).map(({ folder, status }) => ({
+    file: isWithin(root, folder) ? pathFrom(root, folder) : folder,
+    fault: status === 'unchanged' ? undefined : "differs from this version's",
+  }));
 }
 
 function hooks(root: string): Entry[] {

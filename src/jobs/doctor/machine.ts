@@ -17,7 +17,10 @@ export async function diagnoseBase({ root, git, config }: Project, flag?: string
   }
   return orElse('warning', async () => {
     const { commit, since } = await findBase({ root, ...git }, { flag, config: config.base });
-    return { ...ok(commit ? `${since.replace(/^since /, '')}, at ${commit.slice(0, 7)}` : 'none yet: all is new'), commit };
+    return {
+      ...ok(commit ? `${since.replace(/^since /, '')}, at ${commit.slice(0, 7)}` : 'none yet: all is new'),
+      commit,
+    };
   });
 }
 

@@ -6,7 +6,7 @@ import { UserError } from '../../core/errors.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import { pathFrom } from '../../project/folders.ts';
-import { type Agent, AGENTS, detectAgents, projectPlace, skillFoldersOf, userPlace } from '../../setup/agents.ts';
+import { type Agent, AGENTS, detectAgents, projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
 import type { Edit } from '../../setup/init/edit.ts';
 import { destinationOf, Files, type Outcome } from '../../setup/init/files.ts';
@@ -15,7 +15,7 @@ import { MCP_CLIENTS, mcpEdit } from '../../setup/init/mcp.ts';
 import { rulesEdits } from '../../setup/init/rules.ts';
 import { type Tested, workflowFor } from '../../setup/init/workflow.ts';
 import { installationIn } from '../../setup/invocation.ts';
-import { installSkillInProject } from '../../setup/skill/index.ts';
+import { installSkill, installSkillInProject } from '../../setup/skill/index.ts';
 import { type Detected, runnerOf, saysNoTests } from '../detection.ts';
 import type { InitOptions, PartName } from './options.ts';
 
@@ -67,7 +67,7 @@ export function agentOffers(project: Project, named: Agent[]): Offer[] {
     return editing(root, part, edits, edits.length > 0 ? [] : [`init can set this up only for ${served}.`]);
   };
   return [
-    { part: 'skill', notes: [], carryOut: (isDry) => installSkill(root, named, isDry) },
+    { part: 'skill', notes: [], carryOut: (isDry) => skillChanges(root, named, isDry) },
     offer('hook', HOOK_EVENTS, hookEdit),
     offer('mcp', MCP_CLIENTS, mcpEdit),
     editing(root, 'rules', rulesEdits(root, named.length > 0 ? ids : [...ids, 'any'], typed)),
@@ -86,22 +86,16 @@ export function workflowOffer(project: Project, detected: Detected[], { action, 
   return editing(project.root, 'workflow', edits, notes);
 }
 
-function installSkill(root: string, named: Agent[], dryRun: boolean): FileChange[] {
-  const agents = named.length > 0 ? named : AGENTS.filter(({ id }) => id === 'claude-code' || id === 'codex');
-  const folderOf = (agent: Agent): string => join(skillFoldersOf(agent, projectPlace(root))[0]!, 'testbite');
-  const inside = agents.filter((agent) => isWithin(destinationOf(join(folderOf(agent), '..')), root));
-  const outside = new Set(agents.filter((agent) => !inside.includes(agent)).map(folderOf));
-  const installed = inside.length > 0 ? installSkillInProject(root, inside, { dryRun }) : [];
-  return [
-    ...installed.map(({ folder, status, problem }) => ({
-      file: pathFrom(root, folder),
-      status: status === 'installed' ? ('created' as const) : status,
-      cause: problem && `${problem.cause} ${problem.remedy}`,
-    })),
-    ...[...outside].map((folder) => ({
-      file: pathFrom(root, folder),
-      status: 'refused' as const,
-      cause: 'a link leads it out of the project',
-    })),
-  ];
+function skillChanges(root: string, named: Agent[], dryRun: boolean): FileChange[] {
+  return installSkillInProject(root, named, { dryRun: true }).map(({ status, problem, ...spot }): FileChange => {
+    const file = pathFrom(root, spot.folder);
+    // A link to the package that is up to date needs no write.
+    if (status !== 'unchanged' && !isWithin(destinationOf(spot.folder), root))
+      return { file, status: 'refused', cause: 'a link leads it out of the project' };
+    const fault = problem ?? installSkill([spot], { root, dryRun })[0]!.problem;
+    if (!fault)
+      return { file, status: status === 'installed' ? 'created' : status === 'updated' ? status : 'unchanged' };
+    const isEdited = fault.cause.startsWith('testbite did not write');
+    return { file, status: isEdited ? 'kept' : 'refused', cause: `${fault.cause} ${fault.remedy}` };
+  });
 }

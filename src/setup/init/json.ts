@@ -42,9 +42,9 @@ function addAt(start: string, path: string[], added: Settings): string | Held {
     const parent = path.reduce((node, step) => memberOf(node, step)!, parseTree(text)!);
     const node = memberOf(parent, key);
     const name = [...path, key].join('.');
-    if (!node) text = insert(text, parent, `${JSON.stringify(key)}: `, value);
+    if (!node) text = insert(text, parent, `${JSON.stringify(key)}: `, [value]);
     else if (Array.isArray(value)) {
-      text = node.type === 'array' ? insert(text, node, '', ...value) : refused(`its "${name}" is not a list`);
+      text = node.type === 'array' ? insert(text, node, '', value) : refused(`its "${name}" is not a list`);
     } else if (isRecord(value)) {
       text = node.type === 'object' ? addAt(text, [...path, key], value) : refused(`its "${name}" is not an object`);
     }
@@ -57,7 +57,7 @@ function memberOf({ children = [] }: Node, key: string): Node | undefined {
   return children.findLast((property) => property.children![0]!.value === key)?.children![1];
 }
 
-function insert(text: string, parent: Node, label: string, ...values: unknown[]): string {
+function insert(text: string, parent: Node, label: string, values: unknown[]): string {
   const close = parent.offset + parent.length - 1;
   const last = parent.children!.at(-1);
   const afterLast = last ? last.offset + last.length : parent.offset + 1;

@@ -51,14 +51,17 @@ export function mcpEdit({ file, key, extra }: McpClient, [command, ...words]: st
       return refused(`it is not valid TOML, at line ${error.line}, column ${error.column}`);
     }
     const merged = appended(text, `${snippet}\n`);
-    return mcpCommandIn({ file, key }, merged) ? merged : refused(`its "${key}" is written so that no table can follow`);
+    return mcpCommandIn({ file, key }, merged)
+      ? merged
+      : refused(`its "${key}" is written so that no table can follow`);
   };
   return { file, snippet, merge };
 }
 
 /** The words with which a client's file starts testbite, if it does. */
 export function mcpCommandIn({ file, key }: Pick<McpClient, 'file' | 'key'>, text: string): string[] | undefined {
-  const read = (): unknown => (file.endsWith('.toml') ? parse(text, { integersAsBigInt: 'asNeeded' }) : looseJson(text));
+  const read = (): unknown =>
+    file.endsWith('.toml') ? parse(text, { integersAsBigInt: 'asNeeded' }) : looseJson(text);
   const entry = entryIn(attempt(read), key);
   return entry === undefined ? undefined : wordsOf(entry);
 }

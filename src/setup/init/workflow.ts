@@ -48,7 +48,7 @@ export function workflowFor(project: Project, packages: Tested[], wish: Wish): {
   const dependency = wish.action === undefined ? dependencyOf(project) : undefined;
   const uses = wish.action ?? (dependency && `./${pathFrom(root, installedAt(root, dependency))}`);
   if (uses === undefined) {
-    if (other !== undefined) return none(`${other} runs testbite already.`);
+    if (existsSync(join(root, FILE))) return none(`${FILE} is there already.`);
     return none(
       'A workflow needs a copy of testbite to run. Add testbite to the devDependencies of a package.json, or name a repository that holds it with --action OWNER/REPO@REF. Then run init again.',
     );
@@ -59,12 +59,18 @@ export function workflowFor(project: Project, packages: Tested[], wish: Wish): {
     if (present.trim() === '') return text;
     return present.replaceAll('\r\n', '\n') === text ? present : kept('it differs from what init would write');
   };
-  return { edits: [{ file: FILE, snippet: text.trimEnd(), merge }], notes: dependency ? reachOf(root, dependency) : [] };
+  return {
+    edits: [{ file: FILE, snippet: text.trimEnd(), merge }],
+    notes: dependency ? reachOf(root, dependency) : [],
+  };
 }
 
 function workflowText(project: Project, packages: Tested[], uses: string, dependency?: Dependency): string {
   const { root, packageDir, config } = project;
-  const folders = [...packages.filter(({ language }) => language === 'javascript'), ...(dependency ? [dependency] : [])];
+  const folders = [
+    ...packages.filter(({ language }) => language === 'javascript'),
+    ...(dependency ? [dependency] : []),
+  ];
   const javascript = new Set(folders.flatMap(({ dir }) => javascriptTop(root, dir) ?? []));
   const python = new Map(
     packages.filter(({ language }) => language === 'python').map((pkg) => [pythonTop(root, pkg.dir), pkg]),
