@@ -65,7 +65,7 @@ export function scaffoldDigest(result: ScaffoldResult): Digest {
       rule: 'skeleton',
       level: 'note',
       fingerprint: fingerprint(one.symbol, idOf(one)),
-      title: `${idOf(one)} for ${one.symbol}: ${one.title}`,
+      title: `${idOf(one)} ${one.title}`,
       place:
         isWritten && file !== undefined
           ? { file, line: lines.findIndex((line) => line.includes(one.title)) + 1 || 1 }
