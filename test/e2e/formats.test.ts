@@ -30,7 +30,9 @@ test('check and report give each format, with paths from the root and no secret'
   expect(stdout).toMatch(/^::warning file=my app\/a.js,line=1,endLine=1,col=25,endColumn=30,.*\nScope: /);
   expect(runIn(read('r.sarif.json'))).toMatchObject({
     automationDetails: { id: 'testbite/check/my app/' },
-    results: [{ ruleId: 'survivor', locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20app/a.js' } } }] }],
+    results: [
+      { ruleId: 'survivor', locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20app/a.js' } } }] },
+    ],
   });
   expect(read('r.md')).toMatch(/Gate failed.+`my app\/a.js:1:25`\n {2}````diff\n.+n - 0/s);
   expectOnlyText(read('r.md'));

@@ -45,7 +45,7 @@ export function expectHarmless(printed: string): void {
 }
 
 /** What is left of Markdown without its blocks and spans of code, as CommonMark delimits those. */
-export function outsideCode(markdown: string): string {
+function outsideCode(markdown: string): string {
   return markdown.replace(/^ *(`{3,})\w*\n(?:.*\n)*? *\1`*$/gm, '').replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
 }
 
