@@ -1,6 +1,6 @@
 /** Runs `check` on the lines of a change, once for each config that governs some of them. */
 
-import { dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
 import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
@@ -85,7 +85,9 @@ async function checkChange(
     ...file,
     mutants: file.mutants.filter(({ viaTests }) => !viaTests || scope.sources.length === 0),
   }));
-  return secrets.redactData({ ...result, files: own, placebos: { tests, gaps: [] } });
+  const edited = scope.changedTests.map(({ file }) => basename(file));
+  const gaps = (result.placebos?.gaps ?? []).filter((gap) => edited.some((name) => gap.includes(name)));
+  return secrets.redactData({ ...result, files: own, placebos: { tests, gaps } });
 }
 
 async function scopeOf(project: Project, changes: FileChange[]): Promise<Scope> {
@@ -134,12 +136,13 @@ async function isEdited(project: Project, { changedTests }: Scope, file: string,
   );
 }
 
-function gapsIn({ skipped, files, stopped, setAside }: CheckResult): string[] {
+function gapsIn({ skipped, files, stopped, setAside, placebos }: CheckResult): string[] {
   const open = files
     .flatMap(({ mutants }) => mutants)
     .filter(({ verdict, viaTests }) => !viaTests && ['Pending', 'RuntimeError'].includes(verdict.status));
   const isExplained = stopped !== undefined || setAside.some(({ kind }) => kind === 'failing');
   return [
+    ...(placebos?.gaps ?? []).map((gap) => `a placebo test may have been missed, because ${gap}.`),
     ...skipped.map(({ file, reason }) => `${file} was not checked: ${reason}.`),
     ...(open.length > 0 && !isExplained
       ? [`${open.length} of the change's mutants got no verdict. \`testbite check\` tells why.`]

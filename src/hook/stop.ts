@@ -7,7 +7,6 @@ import { visible } from '../reports/plain.ts';
 import { changeSince, type FileChange } from './change.ts';
 import type { Call } from './index.ts';
 import type { Judgement } from './judge.ts';
-
 import { digestOfMark, guessMark, takeMark } from './mark.ts';
 import { noticesOf } from './notices.ts';
 import type { Session, SessionFile, Turn } from './sessions.ts';

@@ -8,11 +8,7 @@ import { WAIVERS } from '../store/waiver-format.ts';
 import { objectIn } from './event.ts';
 
 export const CONFIG = 'testbite.config.json';
-export const AGENT_FILES = [
-  ...HOOK_EVENTS.map(({ file }) => file),
-  '.claude/settings.local.json',
-  '.codex/config.toml',
-];
+const AGENT_FILES = [...HOOK_EVENTS.map(({ file }) => file), '.claude/settings.local.json', '.codex/config.toml'];
 /** They count even when git ignores their folder. */
 export const ALWAYS_WATCHED = [...AGENT_FILES, WAIVERS.file];
 
