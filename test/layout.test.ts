@@ -7,8 +7,10 @@ import { parseSync, Visitor, type Node } from 'oxc-parser';
 import { expect, test } from 'vitest';
 
 const ROWS = [
+  ['index.ts'],
+  ['library'],
   ['cli'],
-  ['mcp', 'hook', 'index.ts'],
+  ['mcp', 'hook'],
   ['reports'],
   ['jobs'],
   ['harden', 'hunt', 'setup'],

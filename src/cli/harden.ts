@@ -1,12 +1,12 @@
 /** `testbite harden`: runs the job and presents what it delivers. */
 
-import { ExitCode } from '../core/errors.ts';
+import { hardenExitCode } from '../jobs/exit-codes.ts';
 import { hasRedTests } from '../jobs/gates.ts';
 import { harden, modesOf } from '../jobs/harden.ts';
 import { openProject } from '../project/project.ts';
 import { hardenJson } from '../reports/harden-json.ts';
 import { hardenText } from '../reports/harden-text.ts';
-import { keepAsLastReport } from '../reports/last-report.ts';
+import { keepHardened } from '../reports/last-report.ts';
 import type { HardenRequest } from './harden-command.ts';
 import { present } from './output.ts';
 import { keepingJob, settleJob } from '../jobs/resumable.ts';
@@ -22,9 +22,8 @@ export async function runHarden(
     flagged: 'survived',
     job: (hooks) => harden(project, { ...options, ...(isResumable ? keepingJob(project, words, hooks) : hooks) }),
     async finish(result) {
-      const { before, receipts, model } = result;
-      // So that `waive` knows the ids in this report.
-      if (receipts === undefined) keepAsLastReport(before, project);
+      const { before, model } = result;
+      keepHardened(result, project);
       const isRed = hasRedTests(before, { allowFailing });
       if (isResumable && model) settleJob(project, words, model.account, result.stopped !== undefined || isRed);
       await present(presentation, {
@@ -33,8 +32,7 @@ export async function runHarden(
         digest: async () => (await import('../reports/digests/harden.ts')).hardenDigest(result, isRed),
         page: { job: 'harden', result },
       });
-      if (model?.account.waiting.length) return ExitCode.Waiting;
-      return isRed || model?.account.failure ? ExitCode.CannotJudge : ExitCode.Ok;
+      return hardenExitCode(result, isRed);
     },
   });
 }

@@ -1,6 +1,6 @@
 /** `testbite hunt`: runs the job and presents its findings. */
 
-import { ExitCode } from '../core/errors.ts';
+import { huntExitCode } from '../jobs/exit-codes.ts';
 import { hunt } from '../jobs/hunt.ts';
 import { assessHunt } from '../jobs/hunt/gate.ts';
 import { openProject } from '../project/project.ts';
@@ -27,9 +27,7 @@ export async function runHunt({ options, presentation }: HuntRequest, words: str
         digest: async () => (await import('../reports/digests/hunt.ts')).huntDigest(result, gate),
         page: { job: 'hunt', result, root: project.root },
       });
-      if (account.waiting.length > 0) return ExitCode.Waiting;
-      if (gate?.blocking.length) return ExitCode.GateFailed;
-      return account.failure || gate?.gap !== undefined ? ExitCode.CannotJudge : ExitCode.Ok;
+      return huntExitCode(result, gate);
     },
   });
 }

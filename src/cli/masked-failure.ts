@@ -11,7 +11,7 @@ export async function maskedFailure(error: unknown, folder = '.'): Promise<Retur
 }
 
 /** Nothing says which files an error quotes, so the whole project is read, unless that is what fails. */
-async function secretsAround(folder: string): Promise<Secrets> {
+export async function secretsAround(folder: string): Promise<Secrets> {
   try {
     return await secretsOf(await openProject(folder));
   } catch {

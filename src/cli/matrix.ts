@@ -1,6 +1,7 @@
 /** `testbite matrix`: runs the job and presents it. The last report of `check` stays as it is. */
 
-import { ExitCode } from '../core/errors.ts';
+import { matrixExitCode } from '../jobs/exit-codes.ts';
+import { hasRedTests } from '../jobs/gates.ts';
 import { matrix } from '../jobs/matrix.ts';
 import { openProject } from '../project/project.ts';
 import { matrixJson } from '../reports/matrix-json.ts';
@@ -15,7 +16,7 @@ export async function runMatrix({ options, allowFailing, presentation }: MatrixR
     flagged: 'unearned',
     job: (hooks) => matrix(project, { ...options, ...hooks }),
     async finish(result) {
-      const isRed = !allowFailing && result.setAside.some(({ kind }) => kind === 'failing');
+      const isRed = hasRedTests(result, { allowFailing });
       await present(presentation, {
         json: () => matrixJson(result),
         text: (style) => matrixText(result, isRed, style),
@@ -23,7 +24,7 @@ export async function runMatrix({ options, allowFailing, presentation }: MatrixR
         digest: async () => (await import('../reports/digests/matrix.ts')).matrixDigest(result, isRed),
         page: { job: 'matrix', result },
       });
-      return isRed ? ExitCode.CannotJudge : ExitCode.Ok;
+      return matrixExitCode(isRed);
     },
   });
 }

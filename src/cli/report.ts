@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { assess, gatesFor } from '../jobs/gates.ts';
+import type { CheckResult } from '../core/result.ts';
+import { assess, type Assessment, gatesFor } from '../jobs/gates.ts';
 import { report } from '../jobs/report.ts';
 import { openProject } from '../project/project.ts';
 import { secretsIn } from '../project/secrets.ts';
@@ -14,8 +15,17 @@ import type { ReportRequest } from './arguments.ts';
 import { checkRenders } from './check-renders.ts';
 import { isSameFile, present, refuseOverwriting } from './output.ts';
 
-export async function runReport({ files, gates, presentation }: ReportRequest): Promise<number> {
-  const project = await openProject(process.cwd());
+export async function runReport(request: ReportRequest): Promise<number> {
+  const { result, assessment, json, folder } = await assessSaved(await openProject(process.cwd()), request);
+  await present(request.presentation, { ...checkRenders(result, assessment, json), folder });
+  return assessment.exitCode;
+}
+
+/** `folder` is where the run was made. */
+export async function assessSaved(
+  project: Project,
+  { files, gates, presentation }: ReportRequest,
+): Promise<{ result: CheckResult; assessment: Assessment; json: string; folder: string }> {
   const inputs = files.length > 0 ? files : [lastReport(project)];
   refuseOverwriting(inputs, presentation.outputs);
 
@@ -29,8 +39,7 @@ export async function runReport({ files, gates, presentation }: ReportRequest): 
   const readsLast = inputs.some((input) => isSameFile(input, lastReportPath(project)));
   if (isJoin && !readsLast && result.files.some(({ mutants }) => mutants.length > 0)) saveLastReport(project, json);
 
-  await present(presentation, { ...checkRenders(result, assessment, json), folder: resolve(project.root, folder) });
-  return assessment.exitCode;
+  return { result, assessment, json, folder: resolve(project.root, folder) };
 }
 
 function lastReport(project: Project): string {

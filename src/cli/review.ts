@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { usageError } from '../core/errors.ts';
+import { reviewExitCode } from '../jobs/exit-codes.ts';
 import { review, type ReviewAction, type ReviewResult } from '../jobs/review.ts';
 import { openProject } from '../project/project.ts';
 import { reviewJson } from '../reports/review-json.ts';
@@ -22,7 +23,7 @@ export async function runReview(request: ReviewRequest): Promise<number> {
       text: (style) => text(result, style),
       digest: async () => (await import('../reports/digests/review.ts')).reviewDigest(result),
     });
-    return Math.max(0, ...result.deeds.map(({ exitCode }) => exitCode));
+    return reviewExitCode(result);
   };
   const run = (action: ReviewAction): Promise<number> =>
     supervise({ flagged: 'survived', job: (hooks) => review(project, action, { ...options, ...hooks }), finish });

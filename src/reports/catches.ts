@@ -4,6 +4,7 @@ import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { CatchesResult } from '../jobs/catches.ts';
 import { findingRows, requirementJson, row, unitWords } from './finding-rows.ts';
 import { printJson, visible } from './plain.ts';
+import type { CatchesReport } from './shapes/review.ts';
 import { indent, page, paint, type TextOptions } from './style.ts';
 
 const EMPTY = 'No catches yet. `testbite hunt` logs each finding that reaches its gate, or a confidence of 0.8.';
@@ -39,5 +40,5 @@ export function catchesJson({ catches, notes }: CatchesResult): string {
       requirement: requirementJson(one.requirement),
     })),
     notes,
-  });
+  } satisfies CatchesReport);
 }

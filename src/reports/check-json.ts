@@ -10,6 +10,7 @@ import { shareOf } from '../jobs/package-shares.ts';
 import { originalHash } from '../jobs/saved-report.ts';
 import { groupBy } from './located.ts';
 import { printJson } from './plain.ts';
+import type { CheckReport, ReportedFile, ReportedPackage } from './shapes/check.ts';
 
 /** The schema requires them, and viewers colour the score by them. These are StrykerJS's defaults. */
 const THRESHOLDS = { high: 80, low: 60 };
@@ -45,10 +46,10 @@ export function checkJson(result: CheckResult, folder: string, version = VERSION
     },
     files: Object.fromEntries(result.files.map((file) => [file.source.file, fileJson(file)])),
     testFiles: testFilesJson(result.files),
-  });
+  } satisfies CheckReport);
 }
 
-function packageJson(pkg: ResultPackage, result: CheckResult): object {
+function packageJson(pkg: ResultPackage, result: CheckResult): ReportedPackage {
   const { score, lineCoverage } = summarise(shareOf(result, pkg));
   const { dir, name, path } = pkg;
   return { dir, name, path, score: result.shard ? null : percentage(score), lineCoverage: percentage(lineCoverage) };
@@ -62,7 +63,7 @@ function uncoveredEntry({ source, coverage }: FileResult): [string, number[]][] 
   return coverage?.uncovered.length ? [[source.file, coverage.uncovered.map(({ line }) => line)]] : [];
 }
 
-function fileJson(file: FileResult): object {
+function fileJson(file: FileResult): ReportedFile {
   const { source, dialect, mutants, coverage } = file;
   const index = new LineIndex(source.text);
   return {
@@ -103,7 +104,7 @@ function testId({ file, name }: TestRef): string {
   return name === '' ? file : `${file} > ${name}`;
 }
 
-function testFilesJson(files: FileResult[]): object {
+function testFilesJson(files: FileResult[]): CheckReport['testFiles'] {
   const killers = files.flatMap(({ mutants }) => mutants.flatMap(({ verdict }) => killerOf(verdict) ?? []));
   const distinct = new Map(killers.map((test) => [testId(test), test]));
   return Object.fromEntries(

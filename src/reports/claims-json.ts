@@ -3,6 +3,7 @@
 import type { ClaimsResult } from '../core/claims.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { printJson } from './plain.ts';
+import type { ClaimsReport } from './shapes/check.ts';
 
 export function claimsJson(result: ClaimsResult): string {
   const { scope, emptyBecause, isStatic, stopped, alreadyEmpty, skipped, setAside, notes } = result;
@@ -22,5 +23,5 @@ export function claimsJson(result: ClaimsResult): string {
       setAside,
       notes,
     },
-  });
+  } satisfies ClaimsReport);
 }

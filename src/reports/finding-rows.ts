@@ -2,6 +2,7 @@
 
 import type { Finding, Requirement } from '../core/finding.ts';
 import { messageLines } from './plain.ts';
+import type { CitedRequirement } from './shapes/common.ts';
 import { capped, hiddenNote, type TextOptions } from './style.ts';
 
 export const MOST_LINES = 8;
@@ -46,7 +47,7 @@ export function row(label: string, text: string | undefined, options: TextOption
 }
 
 /** As the JSON of `hunt` has it. */
-export function requirementJson(requirement: Requirement | undefined): object | null {
+export function requirementJson(requirement: Requirement | undefined): CitedRequirement | null {
   if (!requirement) return null;
   const { file, line, ...rest } = requirement;
   return { ...rest, source: `${file}:${line}` };

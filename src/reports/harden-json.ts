@@ -1,45 +1,14 @@
 /** The JSON report of `harden`. */
 
-import type { Position } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
-import type { Exchange } from '../jobs/waves.ts';
-import type { OpenRequest } from '../models/model.ts';
-import { type Funnel, funnelOf, type Outcome } from '../trial/proposal.ts';
+import { funnelOf } from '../trial/proposal.ts';
 import { editOf, hardened } from './harden-outcome.ts';
 import type { Located } from './located.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
 import { printJson } from './plain.ts';
-
-interface DescribedMutant extends Position {
-  id: string;
-  file: string;
-  original: string;
-  replacement: string;
-}
-
-interface Score {
-  detected: number;
-  total: number;
-}
-
-/** docs/harden.md explains each field. */
-export interface HardenReport extends Pick<HardenResult, 'modes' | 'files' | 'stopped' | 'notes'> {
-  testbite: { version: string; formatVersion: number };
-  candidates: { name: string; outcome: Outcome; reason: string; kills: string[]; file: string; sentence: string }[];
-  findings: { name: string; file: string; failure: string; text: string }[];
-  cost: { usd: number; inputTokens: number; outputTokens: number };
-  requests?: OpenRequest[];
-  answers?: (Omit<Exchange, 'name'> & { function: string })[];
-  funnel: Funnel;
-  score: { before: Score; after: Score };
-  written: boolean;
-  killed: DescribedMutant[];
-  left: (DescribedMutant & { reason: string })[];
-  skipped: (DescribedMutant & { reason: string })[];
-  emptyBecause?: string;
-}
+import type { DescribedMutant, HardenReport, Score } from './shapes/trial.ts';
 
 export function hardenJson(result: HardenResult): string {
   return printJson(hardenReport(result));

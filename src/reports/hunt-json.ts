@@ -7,11 +7,16 @@ import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntResult } from '../jobs/hunt/result.ts';
 import { funnelOf } from '../trial/proposal.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
+import type { HuntReport } from './shapes/trial.ts';
 
-export function huntReport(result: HuntResult, gate?: HuntGate): object {
+export function huntReport(result: HuntResult, gate?: HuntGate): HuntReport {
   const { rulings, findings, units, leftOut, exchanges, account, quotes, modes, files, receipts } = result;
   const near = (file: string): string => pathIn(result, file);
-  const cited = ({ file, line, ...rest }: Requirement): object => ({
+  const cited = <One extends Requirement>({
+    file,
+    line,
+    ...rest
+  }: One): Omit<One, 'file' | 'line'> & { source: string } => ({
     ...rest,
     source: sourceOf(result, { file, line }),
   });

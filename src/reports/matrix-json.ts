@@ -5,13 +5,14 @@ import type { MatrixResult, ScaffoldResult } from '../core/matrix.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { gridOf, isInferred } from './matrix-grid.ts';
 import { printJson } from './plain.ts';
+import type { MatrixReport, ScaffoldReport } from './shapes/matrix.ts';
 
 const VERSIONS = { version: VERSION, formatVersion: REPORT_FORMAT_VERSION };
 
 export function matrixJson(result: MatrixResult): string {
   const { scope, isStatic, tests, skippedTests, kinds, gaps, stopped, setAside, notes } = result;
   const cells = gridOf(result).flat();
-  const listed = (table: Record<string, { name: string }>): object[] =>
+  const listed = (table: Record<string, { name: string }>): MatrixReport['layers'] =>
     Object.entries(table).map(([id, { name }]) => ({ id, name }));
   return printJson({
     layers: listed(LAYERS),
@@ -46,9 +47,9 @@ export function matrixJson(result: MatrixResult): string {
       skipped: skippedTests,
     },
     testbite: { ...VERSIONS, scope, static: isStatic, stopped, setAside, notes },
-  });
+  } satisfies MatrixReport);
 }
 
 export function scaffoldJson({ isWritten, file, ...rest }: ScaffoldResult): string {
-  return printJson({ file: file ?? null, written: isWritten, ...rest, testbite: VERSIONS });
+  return printJson({ file: file ?? null, written: isWritten, ...rest, testbite: VERSIONS } satisfies ScaffoldReport);
 }

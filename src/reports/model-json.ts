@@ -1,14 +1,11 @@
 /** The fields of a JSON report that are about the model. Each function's result is spread into the report. */
 
 import { noCost } from '../models/account.ts';
-import type { Account, Cost, OpenRequest, Quote } from '../models/model.ts';
+import type { Account, Cost, Quote } from '../models/model.ts';
+import type { ModelFields } from './shapes/common.ts';
 
 /** `cost`, and with a model also `model` and `requests`, which lists those that are open. */
-export function accountJson(account: Account | undefined): {
-  cost: Omit<Cost, 'isPriceKnown'>;
-  model?: object;
-  requests?: OpenRequest[];
-} {
+export function accountJson(account: Account | undefined): ModelFields {
   if (!account) return { cost: { usd: 0, inputTokens: 0, outputTokens: 0 } };
   const { model: name, cost, asked, recalled, waiting, failure } = account;
   return {
@@ -18,7 +15,7 @@ export function accountJson(account: Account | undefined): {
   };
 }
 
-export function dryRunJson(quotes: Quote[]): object {
+export function dryRunJson(quotes: Quote[]): Pick<ModelFields, 'dryRun'> {
   const requests = quotes.map(({ request, isStored, cost }) => ({ ...request, isStored, worstCase: rounded(cost) }));
   return { dryRun: { requests, worstCase: rounded(totalOf(quotes)) } };
 }

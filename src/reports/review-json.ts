@@ -5,6 +5,7 @@ import type { ReviewResult } from '../jobs/review.ts';
 import type { Item } from '../store/proposals.ts';
 import { requirementJson } from './finding-rows.ts';
 import { printJson } from './plain.ts';
+import type { HuntedFields, ReviewReport } from './shapes/review.ts';
 
 export function reviewJson({ deeds, waiting, running, notes }: ReviewResult): string {
   return printJson({
@@ -54,10 +55,10 @@ export function reviewJson({ deeds, waiting, running, notes }: ReviewResult): st
     ),
     running: running.length > 0 ? running : undefined,
     notes,
-  });
+  } satisfies ReviewReport);
 }
 
-function huntedJson(hunted: NonNullable<Item['hunted']>): object {
+function huntedJson(hunted: NonNullable<Item['hunted']>): HuntedFields {
   const { requirement, expected, actual, counterexample, confidence, doubts, plainTest, alike, isLapsed } = hunted;
   const facts = { expected, actual, counterexample, confidence, doubts, plainTest, alike, scene: hunted.scene };
   return { requirement: requirementJson(requirement), ...facts, lapsed: isLapsed || undefined };

@@ -6,6 +6,7 @@ import { assessReplays } from '../jobs/gates.ts';
 import type { Verification } from '../jobs/verify-outcome.ts';
 import { diff } from './diff.ts';
 import { messageLines, printJson, visible } from './plain.ts';
+import type { VerifyReport } from './shapes/check.ts';
 import { capped, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
 import { receiptsText } from './verify-receipts.ts';
 import { duration, place, plural, STOPPED } from './words.ts';
@@ -90,5 +91,5 @@ export function verifyJson(result: Verification): string {
     stopped,
     replays,
     receipts: receipts?.replays,
-  });
+  } satisfies VerifyReport);
 }
