@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
-import { runEditor } from '../process/editor.ts';
+import { runEditor } from '../process/foreground.ts';
 import { textOf } from '../project/source.ts';
 import type { Item } from '../store/proposals.ts';
 

@@ -1,11 +1,11 @@
 /** Runs `check` or `hunt` as the Action's inputs ask, and writes the job's summary. */
 
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ExitCode, usageError } from '../../core/errors.ts';
 import { keyVariableOf } from '../../models/providers/endpoint.ts';
+import { runScript } from '../../process/foreground.ts';
 import { openProject } from '../../project/project.ts';
 import { addToSummary, type Inputs, setOutputs, wordsOf } from './workflow.ts';
 
@@ -25,8 +25,7 @@ export async function runStep(inputs: Inputs): Promise<number> {
   const common = [...wordsOf(inputs, 'args'), ...flag('base', inputs.base), '--format=github'];
   const codes = calls.map(({ command, words, env }) => {
     const outputs = ENDINGS.map((ending) => `--output=${join(reports, `${command}.${ending}`)}`);
-    const argv = [PROGRAM, command, ...outputs, ...words, ...common];
-    const { status } = spawnSync(process.execPath, argv, { stdio: ['ignore', 1, 2], env: { ...process.env, ...env } });
+    const status = runScript(PROGRAM, [command, ...outputs, ...words, ...common], env);
     const summary = join(reports, `${command}.md`);
     const lapse = `\`testbite ${command}\` gave no report. The log of this step has the cause and the remedy.`;
     addToSummary(existsSync(summary) ? readFileSync(summary, 'utf8') : lapse);
