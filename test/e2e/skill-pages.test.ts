@@ -60,7 +60,6 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
 
   const version = expectEnd(run('testbite --version'), 0, /^\d+\.\d+\.\d+/);
   expect(run('npx --no-install testbite --version').stdout).toBe(version);
-  expectEnd(run('testbite doctor'), 0, /node:test|node --test/);
   expectEnd(run('testbite check'), 0, /Nothing to judge/);
 
   const report = expectEnd(run('testbite check src/fee.js'), 0, /Survived[^]*Placebo tests/);
@@ -80,9 +79,12 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
   const pinnedBug = expectEnd(run('testbite review --list'), 0, /(\w{8}) +`fee\(100\)` gives `5`/);
   expectEnd(run('testbite review --drop ID', pinnedBug), 0, /Dropped/);
 
-  const answerFile = expectEnd(run('testbite hunt src/fee.js --spec SPEC.md'), 4, /read +\S+\s+write +(\S+)/);
+  const requests = expectEnd(run('testbite hunt src/fee.js --spec SPEC.md'), 4, /fresh subagent/);
   const tag = '// testbite: requirement R1, layer L2, direction D1';
-  made.folder.write({ [answerFile]: `${HEAD}${tag}\ntest('free at 100', () => assert.equal(fee(100), 0));\n` });
+  const answer = `${HEAD}${tag}\ntest('free at 100', () => assert.equal(fee(100), 0));\n`;
+  for (const [, mode, answerFile] of requests.matchAll(/fee\.(\w+)\.test\.js\s+read +\S+\s+write +(\S+)/g)) {
+    made.folder.write({ [answerFile!]: mode === 'requirements' ? answer : '' });
+  }
   const finding = expectEnd(run('testbite resume'), 0, /Findings[^]*?fee in src\/fee.js +(\w+)/);
   made.folder.write({ 'src/fee.js': FEE.replace('>', '>=') });
   expectEnd(run('testbite review --try ID', finding), 0, /[Pp]asses/);
@@ -93,6 +95,7 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
   made.folder.write({ 'src/fee.js': `${FEE.replace('>', '>=')}export const twice = (n) => n * 2;\n` });
   expectEnd(run('testbite check --fail-on-survivors --fail-on-placebo'), 1, /Not covered/);
   expectEnd(run('testbite harden src/fee.js --model agent'), 4, /Waiting for your coding agent/);
+  expectEnd(run('testbite doctor'), 0, /node:test|node --test/);
 
   expect([...ran, ...OF_EXAMPLES, ...OF_PROGRAMS].toSorted()).toEqual(NAMED.toSorted());
 });

@@ -57,8 +57,8 @@ test('the layers, the directions and the cells of each kind are those of `matrix
     ...Object.entries(LAYERS).map(([id, { name, examines }]) => `| ${id} ${name} | ${examines} |`),
     ...Object.entries(DIRECTIONS).map(([id, { name, varies }]) => `| ${id} ${name} | ${varies} |`),
   ]);
-  for (const kind of ['pure', 'stateful', 'file', 'external API', 'async'] as const) {
-    const cells = rows.find((row) => row.startsWith(`| ${kind} |`))!.split(' | ')[2];
+  for (const kind of ['pure', 'stateful', 'file', 'external', 'async'] as const) {
+    const cells = rows.find((row) => row.startsWith(`| ${kind} `))!.split(' | ')[2];
     expect(cells).toBe(needsOf([kind]).map(idOf).join(', '));
   }
 });
