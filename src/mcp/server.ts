@@ -12,7 +12,16 @@ import { hardenTool, huntTool } from './tools/harden-hunt.ts';
 import { acceptTests, getTests } from './tools/proposed-tests.ts';
 import { answerRequests, getRequests } from './tools/requests.ts';
 
-const TOOLS = [checkTests, checkClaims, hardenTool, huntTool, getRequests, answerRequests, getTests, acceptTests];
+export const TOOLS = [
+  checkTests,
+  checkClaims,
+  hardenTool,
+  huntTool,
+  getRequests,
+  answerRequests,
+  getTests,
+  acceptTests,
+];
 const GRACE_MS = 4000;
 
 const INSTRUCTIONS = `testbite breaks code on purpose, in a private copy, to show what the tests would miss.

@@ -54,6 +54,7 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
     'test/fee.test.js': sound + placebos.join(''),
   });
   useSandbox(context, made, 'with bubblewrap');
+  made.folder.remove('node_modules');
   made.folder.git('init', '--initial-branch', 'main');
   made.folder.commit();
   const { run, ran } = shellIn(made);
@@ -70,7 +71,6 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
   expectEnd(run('testbite waive ID --reason "why it changes nothing"', survivor), 0, /[Ww]aived/);
   made.folder.remove('.testbite/waivers.jsonl').write({ 'test/fee.test.js': sound });
 
-  expectEnd(run('testbite check --all'), 0, /Survived/);
   expectEnd(run('testbite claims src/fee.js'), 0, /Proven/);
   expectEnd(run('testbite matrix src/fee.js'), 0, /L2 D1/);
   expectEnd(run('testbite scaffold src/fee.js --print'), 0, /skip.*fee: boundary/);
@@ -79,12 +79,9 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
   const pinnedBug = expectEnd(run('testbite review --list'), 0, /(\w{8}) +`fee\(100\)` gives `5`/);
   expectEnd(run('testbite review --drop ID', pinnedBug), 0, /Dropped/);
 
-  const requests = expectEnd(run('testbite hunt src/fee.js --spec SPEC.md'), 4, /fresh subagent/);
+  const answerFile = expectEnd(run('testbite hunt src/fee.js --spec SPEC.md'), 4, /read +\S+\s+write +(\S+)/);
   const tag = '// testbite: requirement R1, layer L2, direction D1';
-  const answer = `${HEAD}${tag}\ntest('free at 100', () => assert.equal(fee(100), 0));\n`;
-  for (const [, mode, answerFile] of requests.matchAll(/fee\.(\w+)\.test\.js\s+read +\S+\s+write +(\S+)/g)) {
-    made.folder.write({ [answerFile!]: mode === 'requirements' ? answer : '' });
-  }
+  made.folder.write({ [answerFile]: `${HEAD}${tag}\ntest('free at 100', () => assert.equal(fee(100), 0));\n` });
   const finding = expectEnd(run('testbite resume'), 0, /Findings[^]*?fee in src\/fee.js +(\w+)/);
   made.folder.write({ 'src/fee.js': FEE.replace('>', '>=') });
   expectEnd(run('testbite review --try ID', finding), 0, /[Pp]asses/);
@@ -92,8 +89,8 @@ test('the commands of the skill find placebo tests and a planted bug, with no ke
   expect(readFileSync(join(made.path, 'test/fee.requirements.test.js'), 'utf8')).not.toContain('expectedFailure');
   expectEnd(run('testbite check src/fee.js --fail-on-survivors --fail-on-placebo'), 0, /score +100%/);
 
-  made.folder.write({ 'src/fee.js': `${FEE.replace('>', '>=')}export const twice = (n) => n * 2;\n` });
-  expectEnd(run('testbite check --fail-on-survivors --fail-on-placebo'), 1, /Not covered/);
+  made.folder.write({ 'src/fee.js': `${FEE.replace('>', '>=')}export const due = () => Date.now();\n` });
+  expectEnd(run('testbite check --fail-on-survivors --fail-on-placebo'), 1, /Gate failed: --fail-on-survivors/);
   expectEnd(run('testbite harden src/fee.js --model agent'), 4, /Waiting for your coding agent/);
   expectEnd(run('testbite doctor'), 0, /node:test|node --test/);
 

@@ -3,10 +3,12 @@
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { z } from 'zod';
 import { parseArguments } from '../../src/cli/arguments.ts';
 import { ExitCode } from '../../src/core/errors.ts';
 import { DIRECTIONS, idOf, LAYERS } from '../../src/core/grid.ts';
 import { needsOf } from '../../src/matrix/needs.ts';
+import { TOOLS } from '../../src/mcp/server.ts';
 import { SKILL_NAME } from '../../src/setup/skill/bundle.ts';
 import { commandsIn, inlineCode, PAGES } from './pages.ts';
 
@@ -61,4 +63,13 @@ test('the layers, the directions and the cells of each kind are those of `matrix
     const cells = rows.find((row) => row.startsWith(`| ${kind} `))!.split(' | ')[2];
     expect(cells).toBe(needsOf([kind]).map(idOf).join(', '));
   }
+});
+
+test('the MCP page lists every tool, and names only their fields', () => {
+  const listed = rowsOf('references/mcp.md').flatMap((row) => /^\| `(\w+)`/.exec(row)?.[1] ?? []);
+  expect(listed).toEqual(TOOLS.map(({ name }) => name));
+  const schemas = JSON.stringify(TOOLS.map(({ input, output }) => [z.toJSONSchema(input), z.toJSONSchema(output)]));
+  const fields = inlineCode(PAGES.get('references/mcp.md')!).filter((word) => ![...listed, 'testbite'].includes(word));
+  expect(fields).toContain('confirmed');
+  expect(fields.filter((field) => !schemas.includes(`"${field}":`))).toEqual([]);
 });
