@@ -93,6 +93,8 @@ runs:
 
     - name: Upload SARIF
       if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.run.outputs.has-sarif == 'true' }}
+      # GitHub refuses a partial run, which keeps its alerts open.
+      continue-on-error: true
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.run.outputs.reports }}

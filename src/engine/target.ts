@@ -3,7 +3,7 @@
 import type { Instrumented, Language } from '../core/language.ts';
 import { applyMutant, type Mutant } from '../core/mutant.ts';
 import type { Overlay } from '../core/run.ts';
-import type { Lines, Source } from '../core/source.ts';
+import { LineIndex, type Lines, type Source } from '../core/source.ts';
 
 export interface Subject {
   source: Source;
@@ -24,13 +24,21 @@ export async function instrumentAll(subjects: Subject[], from = 0): Promise<Targ
   const targets = new Map<string, Target>();
   let firstSite = from;
   for (const subject of subjects) {
-    const { source, language, lines } = subject;
+    const { source, language } = subject;
     const mutants = subject.mutants.filter(({ ignored }) => ignored === undefined);
-    const instrumented = await language.instrument(source, { mutants, lines, firstSite });
+    const instrumented = await language.instrument(source, { mutants, lines: probedLines(subject), firstSite });
     firstSite = instrumented.nextSite;
     targets.set(source.file, { ...subject, instrumented });
   }
   return targets;
+}
+
+/** An arrow function is replaced as its file loads, so only a probe inside it tells which tests call it. */
+function probedLines({ source, mutants, lines }: Subject): Lines {
+  const arrows = mutants.filter(({ operator }) => operator === 'ArrowFunction');
+  if (lines === 'all' || arrows.length === 0) return lines;
+  const index = new LineIndex(source.text);
+  return [...lines, ...arrows.map(({ span }) => index.lines(span))];
 }
 
 export function overlayOf(targets: Targets): Overlay {

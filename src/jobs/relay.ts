@@ -7,6 +7,7 @@ import type { ScopedFile } from '../core/project.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import type { Engine } from '../engine/engine.ts';
+import { reachesIn } from '../engine/placebos/reach.ts';
 import type { Baseline } from '../engine/survey.ts';
 import { settingsOf } from '../project/config.ts';
 import { outputsOf } from './arrangements.ts';
@@ -266,8 +267,10 @@ export class Relay {
     for (const { survey, files } of await part.surveyChanged()) {
       this.followed.push(...survey.baselines);
       const ran = await sitesRunBy(project, this.#changedTests.get(leg.tests)!, survey.baselines, options.python);
+      const reaches = reachesIn(findings.targets, survey);
       for (const mutant of files.flatMap((file) => findings.targets.get(file)!.mutants)) {
-        if (findings.inScope.has(mutant) || mutant.ignored !== undefined || !ran.has(survey.siteOf(mutant))) continue;
+        if (findings.inScope.has(mutant) || mutant.ignored !== undefined) continue;
+        if (!reaches(mutant, (site) => ran.has(site))) continue;
         findings.viaTests.add(mutant);
         this.#wanted.add(mutant.file);
       }

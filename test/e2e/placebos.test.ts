@@ -191,3 +191,20 @@ test('unittest, and the reference runner, which cannot pass the gate while there
   writeFileSync(path, readFileSync(path, 'utf8').split('    def test_bare')[0]!);
   expect((await subject.run(...plain)).code).toBe(0);
 });
+
+test('a new test of an arrow function that has no other mutant is held to account too', async () => {
+  const head = "import test from 'node:test';\nimport { nameOf, twice } from './user.js';\n";
+  const made = new Project(
+    repository({
+      '.gitignore': 'node_modules\n',
+      'package.json': { type: 'module', scripts: { test: 'node --test' } },
+      'user.js': 'export const nameOf = (user) => user.name;\nexport const twice = (n) => n * 2;\n',
+      'user.test.js': `${head}test('doubles', () => { twice(1); });\n`,
+    }),
+    'mocha-11',
+  );
+  writeFileSync(join(made.path, 'user.test.js'), "test('gives the name', () => { nameOf({}); });\n", { flag: 'a' });
+  const { testbite, files } = JSON.parse((await made.run(...JSON_CHECK)).stdout);
+  expect(testbite.placeboTests).toMatchObject([{ name: 'gives the name' }]);
+  expect(files['user.js'].mutants).toMatchObject([{ mutatorName: 'ArrowFunction', location: { start: { line: 1 } } }]);
+});
