@@ -71,10 +71,11 @@ export async function init(cwd: string, options: InitOptions, asker?: Asker): Pr
   const asksForAgents = asker && FOR_AGENTS.some((part) => wishes[part] !== false);
   const agents = named ?? (asksForAgents ? await asker.agents(agentsInUse(root)) : agentsInUse(root));
   const wantsNone = asksForAgents && agents.length === 0;
-  const configured = { ...project, config: { ...project.config, python: settings.python ?? project.config.python } };
+  const { python = project.config.python, model = project.config.model } = wishes.config ? settings : {};
+  const configured = { ...project, config: { ...project.config, python, model } };
   const offers = [
     editing(root, 'config', configEdits(root, path, settings, configFault !== undefined)),
-    ...(wantsNone ? [] : agentOffers(project, agents)),
+    ...(wantsNone ? [] : agentOffers(configured, agents)),
     workflowOffer(configured, detected, options),
   ];
 

@@ -70,6 +70,15 @@ describe('init', () => {
     expect([readFileSync(join(made.path, '.mcp.json'), 'utf8'), readdirSync(outside.path)]).toEqual(['{oops', []]);
   });
 
+  test("hands a model's key on by name to the agents that withhold it", async () => {
+    const made = folder(FILES);
+    vi.stubEnv('OPENAI_API_KEY', 'correct-horse');
+    await run(made, { parts: { mcp: true }, agents: ['codex,gemini'], settings: { model: 'openai/any' } });
+    const textOf = (file: string): string => readFileSync(join(made.path, file), 'utf8');
+    expect(textOf('.codex/config.toml')).toContain('env_vars = [ "OPENAI_API_KEY" ]');
+    expect(textOf('.gemini/settings.json')).toContain('"OPENAI_API_KEY": "$OPENAI_API_KEY"');
+  });
+
   test('refuses a folder that is no project', async () => {
     expect((await refusal(() => run(folder(), { yes: true }))).cause).toContain('is no project');
   });
@@ -140,7 +149,11 @@ describe('the workflow', () => {
 
   const extras = '[project.optional-dependencies]\ntest = []\ndocs = []';
   test.for<[Files, ...string[]]>([
-    [{ 'requirements-dev.txt': '' }, 'actions/setup-python', '.venv/bin/python -m pip install -r requirements-dev.txt pytest'],
+    [
+      { 'requirements-dev.txt': '' },
+      'actions/setup-python',
+      '.venv/bin/python -m pip install -r requirements-dev.txt pytest',
+    ],
     [{ 'pyproject.toml': extras }, 'actions/setup-python', ".venv/bin/python -m pip install -e '.[test]' pytest"],
     [{ 'pyproject.toml': extras, 'uv.lock': '' }, 'astral-sh/setup-uv', 'uv sync --locked --extra test'],
     [{ 'pyproject.toml': '[tool.poetry.group.test]' }, 'actions/setup-python', 'poetry install --with test'],

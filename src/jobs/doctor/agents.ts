@@ -9,7 +9,7 @@ import { textOf } from '../../project/source.ts';
 import { projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
 import { handlerAt } from '../../setup/init/hooks.ts';
-import { looseJson } from '../../setup/init/json.ts';
+import { looseJson, mergeJson } from '../../setup/init/json.ts';
 import { MCP_CLIENTS, mcpCommandIn } from '../../setup/init/mcp.ts';
 import { isOnPath } from '../../setup/invocation.ts';
 import { checkSkill } from '../../setup/skill/index.ts';
@@ -24,7 +24,7 @@ interface Entry {
 
 export function diagnoseAgents({ root }: Project): DoctorResult['agents'] {
   const redo = (part: string): string =>
-    `Install testbite there, or remove its entry from that file and run \`testbite init --${part}\`.`;
+    `Mend that, or remove testbite's entry from the file and run \`testbite init --${part}\`.`;
   return {
     skill: summary('skill', skills(root), 'Run `testbite skill`, with --project for those in the project.'),
     hook: summary('hook', hooks(root), redo('hook')),
@@ -33,7 +33,8 @@ export function diagnoseAgents({ root }: Project): DoctorResult['agents'] {
 }
 
 function summary(part: string, entries: Entry[], remedy: string): Diagnosed {
-  if (entries.length === 0) return { status: 'off', detail: 'not set up', remedy: `Run \`testbite init --${part}\`.` };
+  if (entries.length === 0)
+    return { status: 'off', detail: 'not set up in the project', remedy: `Run \`testbite init --${part}\`.` };
   const detail = entries.map(({ file, fault }) => (fault ? `${file} ${fault}` : file)).join(', ');
   return entries.some(({ fault }) => fault) ? { status: 'warning', detail, remedy } : ok(detail);
 }
@@ -54,7 +55,7 @@ function hooks(root: string): Entry[] {
       if (!handler) return [];
       const missing = events.find((event) => !handlerAt(settings, event));
       const words = parseStep(handler.command).commands[0]?.map(({ text }) => text) ?? [];
-      return [{ file, fault: missing ? `has no handler for ${missing}` : faultOf(root, words) }];
+      return [{ file, fault: missing ? `has no handler for ${missing}` : faultOf(root, file, words) }];
     }),
   );
 }
@@ -62,12 +63,14 @@ function hooks(root: string): Entry[] {
 function servers(root: string): Entry[] {
   return MCP_CLIENTS.flatMap((client) => {
     const words = mcpCommandIn(client, textOf(join(root, client.file)));
-    return words ? [{ file: client.file, fault: faultOf(root, words) }] : [];
+    return words ? [{ file: client.file, fault: faultOf(root, client.file, words) }] : [];
   });
 }
 
 /** For the ways of starting testbite that `init` writes. The command is not run. */
-function faultOf(root: string, [program, next = '']: string[]): string | undefined {
+function faultOf(root: string, file: string, [program, next = '']: string[]): string | undefined {
+  if (file.endsWith('.json') && typeof mergeJson(textOf(join(root, file)), () => []) !== 'string')
+    return 'is not valid JSON';
   if (program === 'testbite' && !isOnPath(program)) return 'starts testbite, which is not on the PATH';
   if (program === 'npx' && !firstWith('node_modules/.bin/testbite', upwards(root)) && !isOnPath('testbite'))
     return 'starts testbite, which is not installed in the project';

@@ -108,7 +108,7 @@ function remedyFor(reason: string): string {
   if (reason === 'it was asked for')
     return 'Leave out the test command and the runner "reference", in the flags and the config, or name the runner beside the command.';
   if (/first runs|through its build/.test(reason))
-    return 'Let the tests import the source and not the build, or give a --test-command without that step.';
+    return 'Let the tests import the source and not the build, or give --runner and a --test-command without that step.';
   if (/no fast runner|several steps/.test(reason))
     return 'Have the test script start one of Vitest, Jest, Mocha and `node --test`, or name it with --runner.';
   if (/fast runner knows/.test(reason)) return 'Use one of those versions.';

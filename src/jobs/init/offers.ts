@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
+import { endpointOf } from '../../models/providers/endpoint.ts';
 import { pathFrom } from '../../project/folders.ts';
 import { type Agent, AGENTS, detectAgents, projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
@@ -69,7 +70,7 @@ export function agentOffers(project: Project, named: Agent[]): Offer[] {
   return [
     { part: 'skill', notes: [], carryOut: (isDry) => skillChanges(root, named, isDry) },
     offer('hook', HOOK_EVENTS, hookEdit),
-    offer('mcp', MCP_CLIENTS, mcpEdit),
+    offer('mcp', MCP_CLIENTS, (client) => mcpEdit(client, words, keyVariableOf(project))),
     editing(root, 'rules', rulesEdits(root, named.length > 0 ? ids : [...ids, 'any'], typed)),
   ];
 }
@@ -84,6 +85,12 @@ export function workflowOffer(project: Project, detected: Detected[], { action, 
   const isDemanded = parts.workflow === true || action !== undefined;
   const { edits, notes } = workflowFor(project, packages, { action, isDemanded });
   return editing(project.root, 'workflow', edits, notes);
+}
+
+function keyVariableOf({ config: { model } }: Project): string | undefined {
+  if (model === undefined || model === 'agent') return undefined;
+  const { keys } = endpointOf({ model, dryRun: true }, {}).vendor;
+  return keys.find((name) => process.env[name]) ?? keys[0];
 }
 
 function skillChanges(root: string, named: Agent[], dryRun: boolean): FileChange[] {

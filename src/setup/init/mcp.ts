@@ -16,6 +16,8 @@ export interface McpClient {
   key: string;
   /** What its entries hold beside the command. */
   extra?: Record<string, unknown>;
+  /** Hands the server a variable that this client would withhold. */
+  forward?: (variable: string) => Record<string, unknown>;
 }
 
 const STDIO = { type: 'stdio' };
@@ -24,12 +26,22 @@ export const MCP_CLIENTS: McpClient[] = [
   { agent: 'claude-code', file: '.mcp.json', key: 'mcpServers', extra: STDIO },
   { agent: 'cursor', file: '.cursor/mcp.json', key: 'mcpServers', extra: STDIO },
   { agent: 'copilot', file: '.vscode/mcp.json', key: 'servers', extra: STDIO },
-  { agent: 'codex', file: '.codex/config.toml', key: 'mcp_servers' },
-  { agent: 'gemini', file: '.gemini/settings.json', key: 'mcpServers' },
+  { agent: 'codex', file: '.codex/config.toml', key: 'mcp_servers', forward: (name) => ({ env_vars: [name] }) },
+  {
+    agent: 'gemini',
+    file: '.gemini/settings.json',
+    key: 'mcpServers',
+    forward: (name) => ({ env: { [name]: `$${name}` } }),
+  },
 ];
 
-export function mcpEdit({ file, key, extra }: McpClient, [command, ...words]: string[]): Edit {
-  const entry = { ...extra, command, args: [...words, 'mcp'] };
+/** `variable` holds the key of the project's model. */
+export function mcpEdit(
+  { file, key, extra, forward }: McpClient,
+  [command, ...words]: string[],
+  variable?: string,
+): Edit {
+  const entry = { ...extra, command, args: [...words, 'mcp'], ...(variable && forward?.(variable)) };
   const added = { [key]: { testbite: entry } };
   /** Empty when the entry is just this one, and absent when there is none. */
   const present = (settings: unknown): Held[] | undefined => {
