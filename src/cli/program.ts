@@ -23,6 +23,7 @@ import { parseCount, parseShard, parseText } from './values.ts';
 
 const EXAMPLES = `
 Examples:
+  testbite init                     set up the project, its agents and its CI
   testbite                          judge what changed since the main branch
   testbite src/cart.ts              judge one file
   testbite --fail-under 80          fail if the change scores under 80%
@@ -97,19 +98,19 @@ export function defineCommands(
     .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', EXAMPLES);
   return {
-    check: defineCheck(program),
+    check: defineCheck(program.commandsGroup('Judge and improve tests:')),
     harden: defineHarden(program),
     hunt: defineHunt(program),
-    resume: defineResume(program),
-    review: defineReview(program),
     claims: defineClaims(program),
     matrix: defineMatrix(program),
     scaffold: defineScaffold(program),
+    resume: defineResume(program.commandsGroup('Follow up:')),
+    review: defineReview(program),
     waive: defineWaive(program),
-    catches: defineCatches(program),
     verify: defineVerify(program),
     report: defineReport(program),
-    benchmark: defineBenchmark(program),
+    catches: defineCatches(program),
+    benchmark: defineBenchmark(program.commandsGroup('Set up:')),
   };
 }
 

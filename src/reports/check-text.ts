@@ -67,7 +67,9 @@ export function nextSteps(result: CheckResult, mutants: Located[], anyUncovered:
   const anySurvived = mutants.some(({ verdict }) => verdict.status === 'Survived');
   const hasWitness = mutants.some(({ witness }) => witness);
   if (hasWitness) {
-    steps.push('To turn the calls above into tests, run `testbite harden --write` on the same scope.');
+    steps.push(
+      'If the values above are right, `testbite harden --write` on the same scope turns those calls into tests.',
+    );
   }
   if (mutants.some(({ verdict, witness }) => verdict.status === 'Survived' && !witness)) {
     steps.push(`For each ${hasWitness ? 'other ' : ''}survivor, write a test that fails with its edit.`);
