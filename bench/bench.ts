@@ -7,6 +7,7 @@ import { harden } from './harden.ts';
 import { large } from './large.ts';
 import { describeMachine } from './machine.ts';
 import { table } from './markdown.ts';
+import { mcp } from './mcp.ts';
 import { parseOptions, usage, type Options } from './options.ts';
 import type { Part, Target } from './part.ts';
 import { inWork, WORK } from './paths.ts';
@@ -19,7 +20,7 @@ import { requireBuild } from './testbite.ts';
 import { verify } from './verify.ts';
 import { witness } from './witness.ts';
 
-const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify, witness, harden];
+const PARTS: Part[] = [speed, verify, small, scale, large, rerun, python, pythonVerify, witness, harden, mcp];
 
 function print(...blocks: string[]): void {
   process.stdout.write(`${blocks.join('\n\n')}\n\n`);

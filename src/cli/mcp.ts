@@ -1,6 +1,7 @@
 /** `testbite mcp`: serves until its input ends, or a signal comes. */
 
 import { Console } from 'node:console';
+import { existsSync } from 'node:fs';
 import { ExitCode, usageError } from '../core/errors.ts';
 import { Bounds } from '../mcp/bounds.ts';
 import { serve } from '../mcp/server.ts';
@@ -24,8 +25,19 @@ export async function runMcp({ roots, idleTime }: McpRequest): Promise<number> {
   return exitCode;
 }
 
-function jobOf(words: string[]): ModelJob {
-  const request = parseArguments(words);
+function jobOf(words: string[], cwd: string): ModelJob {
+  const request = parsedIn(cwd, words);
   if (request.command === 'harden' || request.command === 'hunt') return request;
   throw usageError(`The job that waits is \`testbite ${words[0]}\`, which no tool runs.`, 'Run `testbite resume`.');
+}
+
+/** The parser makes paths relative to the current folder. */
+function parsedIn(cwd: string, words: string[]): ReturnType<typeof parseArguments> {
+  const before = process.cwd();
+  process.chdir(cwd);
+  try {
+    return parseArguments(words);
+  } finally {
+    process.chdir(existsSync(before) ? before : '/');
+  }
 }

@@ -16,7 +16,7 @@ export interface Setting {
   bounds: Bounds;
   idleMs: number;
   /** Reads the words after `testbite`, which is how a job is kept for `resume`. */
-  jobOf: (words: string[]) => ModelJob;
+  jobOf: (words: string[], cwd: string) => ModelJob;
 }
 
 export interface Call extends Pick<Setting, 'bounds' | 'jobOf'> {
@@ -41,7 +41,8 @@ export function tool<Input extends z.ZodObject, Output extends z.ZodObject>(give
   return given;
 }
 
-/** They change nothing but `.testbite/local`, and run only the project's own tests, in a private copy. */
 export const LOOKS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+/** They run the project's own tests in a private copy, and those may use what lies outside it, such as a database. */
+export const RUNS_TESTS = { ...LOOKS, readOnlyHint: false };
 /** They store proposals, and call a model if the config names one. */
 export const PROPOSES = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: true };

@@ -31,7 +31,11 @@ export class Warmth {
     this.#changes ??= new Changes(project);
     this.#installed = this.#packages();
     this.#commit = commitOf(project);
-    if (seen && !(await this.#kept?.workshop.takeIn(seen.change))) await this.release();
+    if (!seen) return;
+    const { files, causes } = seen.change;
+    // Ignored data starts no round of `--watch`, but a runner may have read it.
+    const hasData = files.filter((file) => !file.endsWith('.log')).length > causes.length;
+    if (hasData || !(await this.#kept?.workshop.takeIn(seen.change))) await this.release();
   }
 
   /** The files that were saved since `catchUp`. */

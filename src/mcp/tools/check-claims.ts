@@ -5,7 +5,7 @@ import type { Claim, ClaimsResult } from '../../core/claims.ts';
 import { claims, type ClaimsOptions } from '../../jobs/claims.ts';
 import { plural } from '../../reports/words.ts';
 import { offset, place, resultOf, scope, setAside } from '../shapes.ts';
-import { LOOKS, tool } from '../tool.ts';
+import { RUNS_TESTS, tool } from '../tool.ts';
 import { asideOf, notesOf } from './check-tests.ts';
 import { askedIn } from './scope.ts';
 
@@ -25,7 +25,7 @@ export const checkClaims = tool({
     'Call this before you say that a function or an API is tested. For each public function and method in scope, it tells whether no test runs it (untested), tests run it but pass when its body is emptied (unnoticed), or a test fails then (proven). Quicker and coarser than check_tests.',
   input: z.strictObject({ ...scope, offset }),
   output,
-  annotations: LOOKS,
+  annotations: RUNS_TESTS,
   answer(input, call) {
     const asked = askedIn(input, call);
     return call.run<Claimed>(asked, async ({ warmth, offer, signal, onProgress }) => {

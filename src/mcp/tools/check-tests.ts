@@ -14,7 +14,7 @@ import { gateLine } from '../../reports/totals.ts';
 import { rangesOf } from '../../reports/uncovered.ts';
 import { plural } from '../../reports/words.ts';
 import { mutant, offset, place, resultOf, scope, setAside } from '../shapes.ts';
-import { LOOKS, tool } from '../tool.ts';
+import { RUNS_TESTS, tool } from '../tool.ts';
 import { askedIn } from './scope.ts';
 
 const output = resultOf({
@@ -39,7 +39,7 @@ export const checkTests = tool({
     'Call this after you write or change code or tests, before you say that you are done. It makes small edits (mutants) to a private copy of the changed code, runs the tests, and lists the edits that no test notices, the code that no test runs, and placebo tests. For JavaScript, TypeScript and Python. Repeat calls are quick.',
   input: z.strictObject({ ...scope, offset }),
   output,
-  annotations: LOOKS,
+  annotations: RUNS_TESTS,
   answer(input, call) {
     const { project } = call;
     const asked = askedIn(input, call);

@@ -30,7 +30,7 @@ export const hardenTool = tool({
       mode: input.modes,
       'max-functions': input.max_functions,
     });
-    const job = call.jobOf(words);
+    const job = call.jobOf(words, call.project.cwd);
     return call.run([words, answersSoFar(call.project)], (work) => carryOut(call.project, job, words, work));
   },
 });
@@ -73,7 +73,7 @@ export const huntTool = tool({
       classify,
       'max-units': max_units,
     });
-    const job = call.jobOf(words);
+    const job = call.jobOf(words, call.project.cwd);
     return call.run([words, answersSoFar(call.project)], (work) => carryOut(call.project, job, words, work));
   },
 });

@@ -104,7 +104,7 @@ async function keptFor({ project: asked, bounds, jobOf }: Call): Promise<Kept | 
   if (!existsSync(jobPath(asked))) return undefined;
   const { cwd, words, open } = await keptJob(asked);
   const project = cwd === asked.cwd ? asked : await openProject(bounds.folder(cwd));
-  const resumed = words && { words, job: jobOf(words) };
+  const resumed = words && { words, job: jobOf(words, cwd) };
   return { project, resumed, requests: listed(project, resumed?.job, open) };
 }
 
