@@ -1,5 +1,6 @@
 /** The official MCP client, and the story that it drives any build of the server through. */
 
+import { deepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, type ClientOptions } from '@modelcontextprotocol/client';
@@ -106,9 +107,9 @@ export class Session {
     );
     const { text } = content[0] as { text: string };
     if (isError) throw new Error(text);
-    expect(this.#faults).toEqual([]);
-    expect(JSON.parse(text)).toEqual(structuredContent);
-    expect(Object.keys(JSON.parse(text) as object).at(-1)).toBe('next');
+    deepStrictEqual(this.#faults, []);
+    deepStrictEqual(JSON.parse(text), structuredContent);
+    deepStrictEqual(Object.keys(JSON.parse(text) as object).at(-1), 'next');
     return structuredContent as Told;
   }
 }
