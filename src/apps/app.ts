@@ -42,7 +42,7 @@ export interface App {
   /** False where it was running already, and no reset is configured. */
   canReset: boolean;
   /** Sentences for the reader, which it adds to as it goes. */
-  notes?: ReadonlySet<string>;
+  notes: ReadonlySet<string>;
   /** Whether testbite has started it. */
   canRestart: boolean;
   /** What has been sent through `grant` since the last call. */

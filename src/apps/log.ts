@@ -38,7 +38,7 @@ export class AppLog {
   }
 
   endOf(printer: Printer | undefined): string {
-    const lines = this.masked(lastOf(printer?.output() ?? '', END.read))
+    const lines = this.#masked(lastOf(printer?.output() ?? '', END.read))
       .trimEnd()
       .split(/\r?\n/);
     return lines
@@ -47,7 +47,7 @@ export class AppLog {
       .join('\n');
   }
 
-  masked(text: string): string {
+  #masked(text: string): string {
     this.#secrets ??= secretsIn(this.#project, []);
     return this.#secrets.redact(this.#credentials.mask(stripVTControlCharacters(text)));
   }
@@ -55,7 +55,7 @@ export class AppLog {
   save(): void {
     if (this.#parts.length === 0) return;
     const parts = this.#parts.map(({ title, printer }) => `--- ${title}\n${lastOf(printer.output(), KEPT)}`);
-    writeLocal(this.#project, NAME, this.masked(parts.map((part) => part.replace(/(?<!\n)$/, '\n')).join('')));
+    writeLocal(this.#project, NAME, this.#masked(parts.map((part) => part.replace(/(?<!\n)$/, '\n')).join('')));
   }
 
   /** Exit 3, with the end of what `printer` has printed. */
@@ -63,9 +63,14 @@ export class AppLog {
     this.save();
     const end = this.endOf(printer);
     const file = relative(this.#project.cwd, localPath(this.#project, NAME));
-    const told = end === '' ? ' It printed nothing.' : ` The end of its log (${file}):\n${end.replaceAll(/^/gm, '  ')}`;
-    return cannotJudge(this.masked(cause) + (printer ? told : ''), remedy);
+    const told = end === '' ? ' It printed nothing.' : quotedLog(end, file);
+    return cannotJudge(this.#masked(cause) + (printer ? told : ''), remedy);
   }
+}
+
+/** To follow the cause in an error. Empty for an empty log. */
+export function quotedLog(end: string, file?: string): string {
+  return end && ` The end of its log${file ? ` (${file})` : ''}:\n${end.replaceAll(/^/gm, '  ')}`;
 }
 
 /** From the start of a line, since half a secret would not be masked. */

@@ -5,7 +5,7 @@ import type { SecretField } from '../project/app.ts';
 
 const SESSION = '<session>';
 /** Below this length, a value may be a piece of another word. */
-const SHORTEST_UNBOUNDED = 8;
+export const SHORTEST_UNBOUNDED = 8;
 const NAMED: Record<string, string> = {
   '&': '&amp;',
   '<': '&lt;',
@@ -16,6 +16,7 @@ const NAMED: Record<string, string> = {
   '\t': '\\t',
 };
 const STAND_IN = String.raw`\$\{?TESTBITE_\w+|${SESSION}`;
+const ELLIPSIS = /(…|\.{3})/;
 const BASE64 = /[A-Za-z\d+/]{4,}={0,2}/g;
 
 export class Mask {
@@ -43,7 +44,29 @@ export class Mask {
   apply(text: string): string {
     const sessions = [...this.#sessions].filter((one) => text.includes(one)).toSorted((a, b) => b.length - a.length);
     const plain = this.#withoutFields(text).replaceAll(BASE64, (run) => this.#withinBase64(run));
-    return sessions.reduce((left, one) => left.replaceAll(one, SESSION), plain);
+    return this.#withoutStumps(sessions.reduce((left, one) => left.replaceAll(one, SESSION), plain));
+  }
+
+  /** Runners, and testbite too, cut a long value short before it gets here. */
+  #withoutStumps(text: string): string {
+    const parts = text.split(ELLIPSIS);
+    if (parts.length === 1) return text;
+    const fields = this.#fields.filter(({ isCommon }) => !isCommon);
+    const secrets = [
+      ...fields.map(({ value, variable }) => ({ value, standIn: `\${${variable}}` })),
+      ...Array.from(this.#sessions, (value) => ({ value, standIn: SESSION })),
+    ];
+    for (const { value, standIn } of secrets) {
+      const [head, tail] = [value.slice(0, SHORTEST_UNBOUNDED), value.slice(-SHORTEST_UNBOUNDED)];
+      if (!text.includes(head) && !text.includes(tail)) continue;
+      for (let at = 1; at < parts.length; at += 2) {
+        const [before, after] = [parts[at - 1]!, parts[at + 1]!];
+        const [start, end] = [overlapOf(before, value), overlapOf(value, after)];
+        if (start > 0) parts[at - 1] = before.slice(0, -start) + standIn;
+        if (end > 0) parts[at + 1] = standIn + after.slice(end);
+      }
+    }
+    return parts.join('');
   }
 
   #withoutFields(text: string): string {
@@ -68,6 +91,15 @@ export class Mask {
     const told = /^[\w@.+$:{}-]+$/.test(shown) ? shown : /\$\{?TESTBITE_\w+\}?/.exec(shown)?.[0];
     return shown === held ? run : `base64(${told})`;
   }
+}
+
+/** How long an end of `first` is the start of `second`. 0 if that is short, or a word, as in `Enter your password...`. */
+function overlapOf(first: string, second: string): number {
+  for (let length = Math.min(first.length, second.length); length >= SHORTEST_UNBOUNDED; length--) {
+    const shared = second.slice(0, length);
+    if (first.endsWith(shared)) return /^[A-Za-z][a-z]{0,14}$/.test(shared) ? 0 : length;
+  }
+  return 0;
 }
 
 function patternOf({ name, value, isCommon }: SecretField): string {

@@ -2,6 +2,7 @@
 
 import { expect, test, vi } from 'vitest';
 import { type Credentials, credentialsOf } from '../../src/apps/credentials.ts';
+import { identityIn } from '../../src/apps/traffic/senders.ts';
 import { sessionsIn } from '../../src/apps/traffic/sessions.ts';
 import { openProject } from '../../src/project/project.ts';
 import { secretsOf } from '../../src/project/secrets.ts';
@@ -93,6 +94,29 @@ test('masks the sessions of an exchange, and not its settings or made-up tokens'
   expect(
     credentials.mask('s%3A9f8e7d6c s:9f8e7d6c eyJ0.a1b2.c3 token-of-alice not-a-valid-token dark-blue page-0002'),
   ).toBe('<session> <session> <session> $TESTBITE_ALICE_TOKEN not-a-valid-token dark-blue page-0002');
+});
+
+test('masks what is left of a secret that has been cut short', async () => {
+  const credentials = await credentialsWith({ al: { token: 'k7Qw93xZ-p4Lm28vB', password: 'password123' } });
+  credentials.learn('eyJ0a1b2c3.d4e5f6g7h8');
+  expect(credentials.mask("'k7Qw93xZ-p4…' != 'eyJ0a1b2c3...e5f6g7h8' but k7Q… and a password...")).toBe(
+    "'${TESTBITE_AL_TOKEN}…' != '<session>...<session>' but k7Q… and a password...",
+  );
+});
+
+test('knows a token in the address of a redirect', () => {
+  const headers: [string, string][] = [['Location', '/home?tab=settings#access_token=a1b2%2Bc3d4']];
+  const traffic = { method: 'GET', path: '/', headers: [], body: '', response: { status: 302, headers, body: '' } };
+  expect(sessionsIn(traffic)).toEqual(['a1b2%2Bc3d4', 'a1b2+c3d4']);
+});
+
+test('tells apart two identities with one password', async () => {
+  const credentials = await credentialsWith({
+    al: { email: 'al@shop.example', password: 'one-for-all' },
+    bo: { email: 'bo@shop.example', password: 'one-for-all' },
+  });
+  const bodies = ['email=bo%40shop.example&password=one-for-all', 'password=one-for-all', 'email=al@shop.example'];
+  expect(bodies.map((body) => identityIn(body, credentials))).toEqual(['bo', undefined, undefined]);
 });
 
 test("the project's secrets include those of the identities, whatever their fields are called", async () => {

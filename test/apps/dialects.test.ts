@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dialectOf } from '../../src/apps/tests/dialect.ts';
 import { placeFor } from '../../src/apps/tests/place.ts';
-import { steady, withoutPlaces } from '../../src/apps/tests/steady.ts';
+import { withoutPlaces } from '../../src/apps/tests/paths.ts';
 import { verdictOn } from '../../src/apps/tests/verdict.ts';
 import type { TestChoice } from '../../src/core/result.ts';
 import type { Failure, Run, Thrown } from '../../src/core/run.ts';
+import { steady } from '../../src/hunt/outside/steady.ts';
 import { languageOf } from '../../src/languages/index.ts';
 import { openProject } from '../../src/project/project.ts';
 import { folder, isolate, repository } from '../project/folder.ts';
@@ -121,6 +122,6 @@ describe('a failure', () => {
   test('is worded the same in every run', () => {
     const copy = { root: '/var/s/1/files/work/app', tmp: '/var/s/1/files/tmp' };
     const said = 'GET http://localhost:3000/a in /var/s/2/files/work/app/db.json, 2031-01-02T03:04:05.678Z';
-    expect(steady(withoutPlaces(said, copy))).toBe('GET http://localhost:…/a in db.json, …');
+    expect(steady(withoutPlaces(said, copy), 'a.mjs')).toBe('GET http://localhost:…/a in db.json, …');
   });
 });

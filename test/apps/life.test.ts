@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { isListening } from '../../src/apps/wire.ts';
-import { need } from '../e2e/project.ts';
+import { need, needProgram } from '../e2e/project.ts';
 import { type Folder, folder, isolate, repository } from '../project/folder.ts';
 import { opened, problemOf, serving } from './running.ts';
 
@@ -79,6 +79,7 @@ test.for(['on', 'off'])(
   'with the sandbox %s, an abort ends an app that went into the background',
   async (sandbox, context) => {
     need(context, process.platform === 'linux', 'This needs Linux.');
+    needProgram(context, ['ps', '-A'], 'procps');
     vi.stubEnv('TESTBITE_SANDBOX', sandbox);
     const [word, stopper] = [randomUUID(), new AbortController()];
     const start = `setsid node server.cjs ${word} >/dev/null 2>&1 &`;
@@ -91,7 +92,8 @@ test.for(['on', 'off'])(
   },
 );
 
-test("restarts a Python server that does not reuse its address, in the project's environment", async () => {
+test("restarts a Python server that does not reuse its address, in the project's environment", async (context) => {
+  needProgram(context, ['python3', '-m', 'venv', '--help'], 'python3-venv');
   const dir = repository({
     '.gitignore': '.venv\n',
     'app.py': `import http.server, os, socketserver, only_here
@@ -122,7 +124,8 @@ describe('gives exit 3 for an app that', () => {
     expect(`${cause}\n${remedy}`).toMatch(words);
   });
 
-  test('never gets ready, and ends it', async () => {
+  test('never gets ready, and ends it', async (context) => {
+    needProgram(context, ['ps', '-A'], 'procps');
     const word = randomUUID();
     const { cause, exitCode } = await problemOf(
       opened(project({ readyTimeout: 0.2 }), { start: `sleep 60; : ${word}` }),
@@ -189,7 +192,7 @@ test('waits for a running app while it says 503, and leaves it running', async (
 test('says when a reset has changed only the copy of a running app', async () => {
   const { url } = await serving((_request, response) => response.end());
   const { app } = await opened(project(), { url, reset: 'rm data.txt' });
-  expect([...app.notes!]).toEqual([expect.stringContaining('wrote data.txt in the private copy')]);
+  expect([...app.notes]).toEqual([expect.stringContaining('wrote data.txt in the private copy')]);
 });
 
 test('follows no redirect off the loopback', async () => {

@@ -10,7 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { make, run } from '../copy/running.ts';
 import { serve } from '../copy/world.ts';
-import { need } from '../e2e/project.ts';
+import { need, needProgram } from '../e2e/project.ts';
 import { folder, isolate } from '../project/folder.ts';
 import { opened, serving } from './running.ts';
 
@@ -98,7 +98,8 @@ test('leads to no other server', async () => {
   expect(app.takeTraffic()).toHaveLength(1);
 });
 
-test("an https app's links and Origin checks work through the proxy", async () => {
+test("an https app's links and Origin checks work through the proxy", async (context) => {
+  needProgram(context, ['openssl', 'version'], 'openssl');
   const dir = folder();
   const words = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout -';
   const pem = execFileSync('openssl', words.split(' '), { stdio: 'pipe' });

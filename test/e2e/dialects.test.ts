@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, type TestContext } from 'vitest';
-import type { Dialect } from '../../src/apps/tests/dialect.ts';
+import type { RunnableDialect } from '../../src/apps/tests/dialect.ts';
 import { symptomOf } from '../../src/hunt/triage/symptom.ts';
 import { valuesOf } from '../../src/hunt/triage/values.ts';
 import { openProject } from '../../src/project/project.ts';
@@ -43,7 +43,7 @@ async function open(context: TestContext, runner: string, toolchain: string) {
   const project = new Project(folder(FILES), toolchain);
   useSandbox(context, project, 'with bubblewrap');
   const opened = await openProject(project.path);
-  const dialect: Dialect = await dialectOf(opened, { runner, python: packagesOf(toolchain) });
+  const dialect: RunnableDialect = await dialectOf(opened, { runner, python: packagesOf(toolchain) });
   const copies = await openCopies(opened);
   onTestFinished(() => copies.close());
   await copies.read([]);
@@ -114,7 +114,10 @@ test('only an awaited assertion on the program counts', async (context) => {
     ['lists([2])', /^faulty: something that it does not await/],
     ['await get()', /^faulty: it has no assertion/],
     ["assert.equal(readFileSync('main.go', 'utf8'), '')", /^faulty: it reads or imports the project's source/],
-    [`await fetch('http://127.0.0.1:${await serve()}')`, /^void: the sandbox stopped it: a connection to localhost:…/],
+    [
+      `await fetch('http://127.0.0.1:${await serve()}')`,
+      /^void: the sandbox stopped it: a connection to localhost:\d+/,
+    ],
   ];
   for (const [body, verdict] of cases) expect(await judge(javaScript('node:test', body)), body).toMatch(verdict);
 });

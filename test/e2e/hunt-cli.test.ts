@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Finding } from '../../src/core/finding.ts';
 import { adviceFor } from '../../src/hunt/outside/cli/advice.ts';
-import type { Dialect } from '../../src/apps/tests/dialect.ts';
 import { folder } from '../project/folder.ts';
 import { processesWith } from './leftovers.ts';
 import { Project, useSandbox } from './project.ts';
@@ -23,7 +22,7 @@ const PROGRAM = `case $1 in
 esac
 `;
 
-const HELPER = adviceFor({ fileFor: () => 'a.mjs' } as unknown as Dialect).harness[1]!.replaceAll('```', '');
+const HELPER = adviceFor(false).harness[1]!.replaceAll('```', '');
 const ANSWER = `import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

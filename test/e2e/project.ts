@@ -1,6 +1,6 @@
 /** Small real projects with a real Vitest in them, and the built command to run there. */
 
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -159,6 +159,11 @@ export function need(context: TestContext, isThere: boolean, remedy: string): vo
   if (isThere) return;
   if (process.env.CI) throw new Error(remedy);
   context.skip(remedy);
+}
+
+/** The call has to succeed. `from` is Debian's package. */
+export function needProgram(context: TestContext, [program, ...args]: [string, ...string[]], from: string): void {
+  need(context, spawnSync(program, args).status === 0, `This needs ${program}: apt-get install ${from}`);
 }
 
 export function needToolchain(context: TestContext, toolchain: Toolchain): void {

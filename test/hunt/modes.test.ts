@@ -26,6 +26,12 @@ test('what differs between runs is kept out of a request, and values are not', (
   expect(steady(said, 'a.mjs')).toBe('id … made … on localhost:…, n-…: 404');
 });
 
+test('an escaped line break leaves no letter behind where a listing is taken out', () => {
+  const said = String.raw`'Traceback:\n  File "x", line 1, in y\n    code\nBrokenPipeError: 32'`;
+  expect(steady(said, 'a.mjs')).toBe(String.raw`'Traceback:\n  BrokenPipeError: 32'`);
+  expect(steady(String.raw`got\ntotal(a) { return a; }`, 'a.mjs')).toBe(String.raw`got\n(a function)`);
+});
+
 test.for([
   ['http', ['broken', 'broken', 'unproven'], 'most tests of /notes are broken'],
   ['http', ['broken', 'unproven'], undefined],

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { quote } from '../../project/script/shell.ts';
 import type { Watching } from '../../runtime/browser/watch.ts';
+import { beside } from '../tests/place.ts';
 
 const WATCH = new URL('../../runtime/browser/watch.js', import.meta.url);
 const CONFIG = 'playwright.config.mjs';
@@ -100,8 +101,4 @@ await import(${JSON.stringify(`./${encodeURIComponent(posix.basename(file))}`)})
       [beside(file, settings.tsconfig), '{}'],
     ],
   };
-}
-
-function beside(file: string, name: string): string {
-  return posix.join(file, '..', name);
 }

@@ -21,8 +21,6 @@ export interface Setting {
   project: Project;
   chromium: Chromium;
   copy: Copy;
-  /** Beyond what the copy grants. */
-  env: Record<string, string>;
   /** The only names that resolve. */
   hosts: string[];
   signal: AbortSignal;
@@ -48,7 +46,7 @@ export class Station {
 
   async start(): Promise<void> {
     if (this.#child) return;
-    const { project, chromium, copy, env, hosts } = this.#setting;
+    const { project, chromium, copy, hosts } = this.#setting;
     const home = join(copy.cache, 'browser');
     mkdirSync(home, { recursive: true });
     copy.lay(PLAIN);
@@ -58,7 +56,6 @@ export class Station {
       argv: [process.execPath, HOST],
       dir: relative(project.root, project.packageDir),
       env: {
-        ...env,
         PATH: [process.env.PATH, ...folders].join(delimiter),
         PWTEST_CACHE_DIR: join(home, 'compiled'),
         NODE_COMPILE_CACHE: join(home, 'bytecode'),

@@ -8,6 +8,7 @@ import type { Evidence, Subject } from '../../trial/evidence.ts';
 import { describe, inOneLine } from '../../trial/wording.ts';
 import { type Complaint, complaintIn } from './complaint.ts';
 import type { Played } from './run.ts';
+import { topOf } from './tree.ts';
 
 const LONGEST_TREE = 4000;
 const UNREACHED = /net::ERR_\w+|\bECONN(?:REFUSED|RESET)\b|socket hang up|(?:Page|Target) crashed|browserType\.connect/;
@@ -93,18 +94,16 @@ function misreadingIn(
 function hindranceIn({ missed, errors }: Watched): string | undefined {
   const lacksCode = errors.some((error) => /^ReferenceError|dynamically imported module/.test(error));
   for (const { url, type } of missed) {
-    const { hostname, port, protocol } = new URL(url);
+    const { hostname, host } = new URL(url);
     const isLocal = isLoopback(hostOf(hostname)) && /^(?:fetch|xhr|script)$/.test(type);
-    const entry = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
     if (type === 'document' || isLocal || (type === 'script' && lacksCode))
-      return `the sandbox stopped it: the page's request to ${entry}, which needs "${entry}" in "sandbox.allow"`;
+      return `the sandbox stopped it: the page's request to ${host}, and a test of an app may reach only the app`;
   }
   return undefined;
 }
 
 function pagesIn(watched: Watched | undefined): string[] {
-  return (watched?.sights ?? []).slice(0, 2).map(({ url, tree }) => {
-    const shown = tree.length > LONGEST_TREE ? `${tree.slice(0, tree.lastIndexOf('\n', LONGEST_TREE))}\n…` : tree;
-    return `At that moment, ${url} showed:\n${shown || '(nothing)'}`;
-  });
+  return (watched?.sights ?? [])
+    .slice(0, 2)
+    .map(({ url, tree }) => `At that moment, ${url} showed:\n${topOf(tree, LONGEST_TREE) || '(nothing)'}`);
 }

@@ -11,7 +11,6 @@ import { flawOf } from '../../trial/conduct.ts';
 import { harnessFor, harnessOf } from './choice.ts';
 import { placeFor } from './place.ts';
 import { runAlone } from './run.ts';
-import { steady } from './steady.ts';
 import { USES_SOURCE, verdictOn } from './verdict.ts';
 
 const CODE =
@@ -32,12 +31,16 @@ export interface Dialect {
   companionsOf(file: string, text: string): Record<string, string>;
   /** The shell line that runs a kept file without testbite, from the project's root, less its variables. */
   commandFor(file: string, text: string): string;
+}
+
+/** That of `browser` is none: its tests run on a warm Chromium. */
+export interface RunnableDialect extends Dialect {
   /** Lays the test into a strict copy, runs it alone with these further variables, and restores the copy. */
   run(test: Subject, copy: Copy, env: Record<string, string>, signal: AbortSignal): Promise<Evidence>;
 }
 
 /** For `http` and `cli`: the project's own runner, or else node:test. */
-export async function dialectOf(project: Project, choice: TestChoice): Promise<Dialect> {
+export async function dialectOf(project: Project, choice: TestChoice): Promise<RunnableDialect> {
   const usual = await harnessOf(project, choice);
   let sources: Promise<string[]> | undefined;
   return {
@@ -52,7 +55,7 @@ export async function dialectOf(project: Project, choice: TestChoice): Promise<D
       const text = blinded(test, await (sources ??= sourcesOf(project)));
       const run = await runAlone(harnessFor(test.text, usual, project), { ...test, text }, copy, env, signal);
       const evidence = verdictOn(run, test);
-      if (evidence.kind !== 'passed') return { ...evidence, message: steady(evidence.message) };
+      if (evidence.kind !== 'passed') return evidence;
       const flaw = await flawOf(test, project.root);
       return flaw === undefined ? evidence : { kind: 'faulty', message: flaw };
     },

@@ -29,6 +29,10 @@ export function placeFor({ root, cwd }: Project, mode: string, slug: string, end
   }
 }
 
+export function beside(file: string, name: string): string {
+  return posix.join(file, '..', name);
+}
+
 /** The path of a file, such as a config, that serves the tests of every mode beside this one. */
 export function besideAll(file: string, name: string): string {
   return posix.join(file, '../..', name);

@@ -10,7 +10,7 @@ import { thrownIn } from '../../runners/thrown.ts';
 import { type Mishap, type Outcome, OUTCOMES, type Phase } from '../../runtime/apps/outcomes.ts';
 import type { Subject } from '../../trial/evidence.ts';
 import { type Harness, LIMIT_MS } from './harness.ts';
-import { withoutPlaces } from './steady.ts';
+import { withoutPlaces } from './paths.ts';
 
 const LIMITS = { ...UNLIMITED, ms: LIMIT_MS, memoryMb: 2048 };
 const LONGEST_TEXT = 1500;
@@ -68,7 +68,9 @@ function failureOf(
   { file, name }: Subject,
   copy: Copy,
 ): Failure {
-  const text = withoutPlaces(whole, copy).trim().slice(0, LONGEST_TEXT);
+  const said = withoutPlaces(whole, copy).trim();
+  // The start of a secret is masked only before an ellipsis.
+  const text = said.length > LONGEST_TEXT ? `${said.slice(0, LONGEST_TEXT)}…` : said;
   const thrown = { ...thrownIn(stack, copy, '', compared), error, text };
   const { kind, message } = PHASES[phase];
   return {

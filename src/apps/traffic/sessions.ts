@@ -12,12 +12,12 @@ const JSON_FIELD = /"([\w-]{1,60})"\s*:\s*("(?:[^"\\]|\\.){1,8192}")/g;
 const SHORTEST_RANDOM = 16;
 
 export function sessionsIn({ headers, response }: Traffic): string[] {
-  const isToken = (name: string): boolean => TOKEN_NAME.test(name) && !OF_PAGING.test(name);
   // A test may make one up, such as `not-a-token`, and the reader needs to see that.
   const sent = headers.flatMap(([name, value]) => (isToken(name) ? [withoutScheme(value)].filter(looksRandom) : []));
   if (!response) return sent;
   const inHeaders = response.headers.flatMap(([name, value]) => {
     if (isToken(name)) return [withoutScheme(value)];
+    if (name.toLowerCase() === 'location') return tokensInAddress(value);
     return name.toLowerCase() === 'set-cookie' ? cookieIn(value) : [];
   });
   const inBody = [...response.body.matchAll(JSON_FIELD)].flatMap(([, name, quoted]) => {
@@ -27,10 +27,25 @@ export function sessionsIn({ headers, response }: Traffic): string[] {
   return [...sent, ...inHeaders, ...inBody];
 }
 
+function isToken(name: string): boolean {
+  return TOKEN_NAME.test(name) && !OF_PAGING.test(name);
+}
+
+/** A log-in may hand one over in the query or the fragment of a redirect. */
+function tokensInAddress(address: string): string[] {
+  return [...address.matchAll(/[?&#]([\w-]+)=([^&#]+)/g)].flatMap(([, name, value]) =>
+    isToken(name!) ? withDecoded(value!) : [],
+  );
+}
+
+function withDecoded(value: string): string[] {
+  return [value, attempt(() => decodeURIComponent(value)) ?? value];
+}
+
 function cookieIn(line: string): string[] {
   const [, name = '', value = ''] = /^([^=;]*)="?([^;"]*)/.exec(line) ?? [];
   const isSession = OF_A_SESSION.test(name) || /;\s*httponly/i.test(line) || looksRandom(value);
-  return isSession ? [value, attempt(() => decodeURIComponent(value)) ?? value] : [];
+  return isSession ? withDecoded(value) : [];
 }
 
 /** Basic credentials stay whole, for the mask to read. */

@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import type { Requirement } from '../../core/finding.ts';
+import { literally } from '../../core/pattern.ts';
 import type { Project } from '../../core/project.ts';
 import { pathFrom } from '../../project/folders.ts';
 import { contextOf, titlesOf } from '../spec/candidates.ts';
@@ -93,7 +94,7 @@ export function about(statements: Statement[], names: string[], others: string[]
 /** As a whole word, in any case, and with or without the s of a plural. */
 function mentionTest(names: string[]): (text: string) => boolean {
   const patterns = names.filter(Boolean).map((name) => {
-    const stem = name.replace(/(?<=\p{L}{3})s$/u, '').replaceAll(/[\\^$.*+?()[\]{}|/]/g, String.raw`\$&`);
+    const stem = literally(name.replace(/(?<=\p{L}{3})s$/u, ''));
     return `${/^[\p{L}\p{N}]/u.test(name) ? String.raw`(?<![\p{L}\p{N}_-])` : ''}${stem}s?`;
   });
   const pattern = new RegExp(String.raw`(?:${patterns.join('|')})(?![\p{L}\p{N}_-])`, 'iu');

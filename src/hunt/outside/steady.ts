@@ -7,7 +7,8 @@ const PASSING = [
   /\b\w{3}, \d\d \w{3} \d{4} [\d:…]+ GMT/g,
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
   /(?<![\da-z])(?=[a-f]*\d)(?:[\da-f]{12,}|\d{10,})(?![\da-z])/gi,
-  /(?<=\b(?:localhost|127\.0\.0\.1):)\d+/g,
+  /(?<=(?:\/\/[\w.-]+|\blocalhost|\b\d+(?:\.\d+){3}|\[[\da-f:]+\]|::1)(?::|', ))\d{2,5}\b/g,
+  /(?<=async_id_symbol\)\]?: )\d+/g,
 ];
 
 /** It also drops stack traces, which may quote the program's source. */

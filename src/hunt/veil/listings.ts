@@ -11,7 +11,7 @@ const LINES = [
 const INLINE = [
   / at (?:async |new )?(?:\S+ \([^()]*:\d+:\d+\)|\S+:\d+:\d+)/g,
   new RegExp(String.raw` (?:> *)?\d+ *[|│] .*?${END}`, 'gm'),
-  new RegExp(String.raw`File "[^"]*", line \d+.*?(?=\b\w*(?:Error|Exception)\b:|${END})`, 'gm'),
+  new RegExp(String.raw`File "[^"]*", line \d+.*?(?=(?:(?<=\\n)|(?<!\\)\b)\w*(?:Error|Exception)\b:|${END})`, 'gm'),
 ];
 /** An arrow before a bare type and a closing quote is a type checker's. */
 const FUNCTION = new RegExp(
@@ -28,7 +28,7 @@ export function withoutListings(message: string, testFile: string): string {
   return cuts
     .reduceRight((left, { index, 0: found }) => {
       const start = /[\w$]*(?:\([^()]*\))? *$/.exec(found.startsWith('=>') ? left.slice(0, index) : '')![0].length;
-      return `${left.slice(0, index - start).replace(/[\w$]+$/, '')}(a function)${left.slice(index + found.length)}`;
+      return `${left.slice(0, index - start).replace(/(?<!\\)[\w$]+$/, '')}(a function)${left.slice(index + found.length)}`;
     }, bare)
     .replaceAll(/(?<=; thrown in )[^;]+/g, (file) => (file === testFile ? file : 'the code'))
     .replaceAll(/\n\s*\n/g, '\n');

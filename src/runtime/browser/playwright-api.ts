@@ -10,7 +10,6 @@ export interface Playwright {
 export interface BrowserServer {
   wsEndpoint(): string;
   on(event: 'close', listener: () => void): void;
-  close(): Promise<void>;
 }
 
 export interface Browser {

@@ -68,12 +68,12 @@ export class Visitor {
       title: await page.title(),
       tree: await page.locator('body').ariaSnapshot({ timeout: LOAD_MS }),
       links: await page.evaluate<Visit['links']>(LINKS),
-      // A form with two is for signing up, or for changing one.
       asksPassword: await this.#asksPassword(),
       missed: missed.map(({ url }) => url),
     };
   }
 
+  /** A form with two such fields is for signing up, or for changing one. */
   async #asksPassword(): Promise<boolean> {
     const fields = this.#page.locator(PASSWORD);
     if ((await fields.count()) === 0) return false;

@@ -3,6 +3,7 @@
 import type { App } from '../../../apps/app.ts';
 import type { Station } from '../../../apps/browser/station.ts';
 import type { Identity } from '../../../apps/credentials.ts';
+import { quotedLog } from '../../../apps/log.ts';
 import { cannotJudge, usageError } from '../../../core/errors.ts';
 import type { Surface } from '../front.ts';
 import type { Statement } from '../prose.ts';
@@ -31,7 +32,7 @@ export async function facadeOf({
   identities,
   tidy,
   notes,
-}: Outing): Promise<Surface[]> {
+}: Outing): Promise<{ surfaces: Surface[]; tour: Tour }> {
   const { origin, pathname } = new URL(url);
   const chosen = pages?.map((page) => {
     const path = pathOf(page, new URL(app.url).origin);
@@ -46,7 +47,7 @@ export async function facadeOf({
     const death = await app.death();
     if (death === undefined) return tour;
     throw cannotJudge(
-      `The app died while its pages were being looked at (${death}).\nThe end of its log:\n${app.log()}`,
+      `The app died while its pages were being looked at (${death}).${quotedLog(app.log())}`,
       'See that it stays up, or name the pages to test with --page.',
     );
   };
@@ -64,7 +65,7 @@ export async function facadeOf({
   }
   notes.push(...notesOn(first, identities));
   const surfaces = surfacesOf([first, await look()], statements, tidy, notes);
-  if (surfaces.length > 0) return surfaces;
+  if (surfaces.length > 0) return { surfaces, tour: first };
   throw cannotJudge('The app showed its pages once, and not a second time.', 'See that it works after a reset.');
 }
 
@@ -84,6 +85,6 @@ function notesOn({ stops, door, refused, isCut }: Tour, identities: Identity[]):
       `The pages behind the log-in at ${door} were not seen. Give an identity a "username" or an "email", and a "password", under "app.identities" in the config.`,
     isCut && 'The app has more pages than were looked at. Name those that matter with --page.',
     hosts.length > 0 &&
-      `The pages ran without their scripts from ${hosts.join(', ')}. If they need those, findings may be false: add each host, with its port, to "sandbox.allow".`,
+      `The pages ran without their scripts from ${hosts.join(', ')}. If they need those, findings may be false: have the app serve them itself.`,
   ].filter((note) => typeof note === 'string');
 }

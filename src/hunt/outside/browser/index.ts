@@ -9,14 +9,13 @@ import { maskingTyped } from '../../../apps/browser/typed.ts';
 import type { Dialect } from '../../../apps/tests/dialect.ts';
 import { placeFor } from '../../../apps/tests/place.ts';
 import { usageError } from '../../../core/errors.ts';
-import type { Copy } from '../../../core/runner.ts';
 import type { Scene } from '../../../core/scene.ts';
 import { secretFieldsOf } from '../../../project/app.ts';
-import type { Evidence } from '../../../trial/evidence.ts';
 import type { OpenFront } from '../front.ts';
 import { proseOf } from '../prose.ts';
 import { ADVICE } from './advice.ts';
 import { withoutAddress, withoutClock } from './blanks.ts';
+import { excuseFor } from './excuse.ts';
 import { facadeOf } from './facade.ts';
 import { dropOld, keep } from './keepsakes.ts';
 
@@ -38,38 +37,39 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
   const mask = maskingTyped(secrets, (text) => credentials.mask(text));
   const hide = (text: string): string => mask([origin, new URL(app.url).origin].reduce(withoutAddress, text));
   const tidy = (text: string): string => withoutClock(hide(text));
-  const hosts = [hostname, 'localhost', '127.0.0.1', ...project.config.sandbox.ports.map(({ host }) => host)];
 
-  const seat = (copy: Copy, env: Record<string, string>, signal: AbortSignal): [Station, Patience] => {
-    const station = new Station({ project, chromium, copy, env, hosts, signal });
-    const variables = secrets.map(({ variable }) => variable);
-    const patience = new Patience({
-      async play(test, pace) {
-        const { error, ...played } = await play(station, test, pace, variables);
-        // Before any of it is cut short, which would hide a credential from the mask.
-        for (const sight of played.watched?.sights ?? [])
-          Object.assign(sight, { url: tidy(sight.url), tree: tidy(sight.tree) });
-        return { ...played, error: error && { ...error, text: hide(error.text) } };
-      },
-      reset: async () => (await app.death()) === undefined && app.reset().then(() => true),
-    });
-    return [station, patience];
-  };
+  const copy = copies.granting(app.grant).make(1);
+  const station = new Station({ project, chromium, copy, hosts: [hostname, 'localhost', '127.0.0.1'], signal });
+  const variables = secrets.map(({ variable }) => variable);
+  const patience = new Patience({
+    async play(test, pace) {
+      const { error, ...played } = await play(station, test, pace, variables);
+      // Before any of it is cut short, which would hide a credential from the mask.
+      for (const sight of played.watched?.sights ?? [])
+        Object.assign(sight, { url: tidy(sight.url), tree: tidy(sight.tree) });
+      return { ...played, error: error && { ...error, text: hide(error.text) } };
+    },
+    reset: async () => (await app.death()) === undefined && app.reset().then(() => true),
+  });
   const dialect: Dialect = {
     runner: 'Playwright Test',
     sample: SAMPLE,
     fileFor: (mode, slug) => placeFor(project, mode, slug, ENDING),
     companionsOf,
     commandFor,
-    async run(test, copy, env, signal): Promise<Evidence> {
-      const [station, patience] = seat(copy, env, signal);
-      return (await patience.judge(test).finally(() => station.close())).evidence;
-    },
   };
 
-  const [station, patience] = seat(copies.granting(app.grant).make(1), {}, signal);
   const { identities } = credentials;
-  const surfaces = await facadeOf({ app, station, url, statements, pages: options.pages, identities, tidy, notes });
+  const { surfaces, tour } = await facadeOf({
+    app,
+    station,
+    url,
+    statements,
+    pages: options.pages,
+    identities,
+    tidy,
+    notes,
+  });
   dropOld(project);
   return {
     surfaces,
@@ -80,7 +80,14 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
       const { evidence, cause, played } = await patience.judge(test);
       const scene = async (id: string): Promise<Scene> =>
         keep(project, id, played, { mask, learn: (one) => credentials.learn(one) });
-      return { evidence, cause, hasReached: traffic().length > 0, scene };
+      const sent = traffic();
+      const excuse = evidence.kind === 'failed' ? excuseFor(test, sent, tour, credentials) : undefined;
+      return {
+        evidence: excuse ? { kind: 'void', message: excuse } : evidence,
+        cause,
+        hasReached: sent.length > 0,
+        scene,
+      };
     },
     close: () => station.close(),
   };

@@ -1,5 +1,6 @@
 /** Words two tours of an app as a few surfaces: the pages under one path, with what a test needs of the others. */
 
+import { topOf } from '../../../apps/browser/tree.ts';
 import { once } from '../../../core/once.ts';
 import type { Surface } from '../front.ts';
 import { about, numberedAll, type Statement } from '../prose.ts';
@@ -95,7 +96,7 @@ function sectionsOf(stops: Stop[]): Section[] {
       title && `title ${JSON.stringify(title)}`,
       status >= 400 && `status ${status}`,
     ];
-    const shown = tree.length > LONGEST_TREE ? `${tree.slice(0, tree.lastIndexOf('\n', LONGEST_TREE))}\n…` : tree;
+    const shown = topOf(tree, LONGEST_TREE);
     return { route: routeOf(path), text: `## ${path} (${facts.filter(Boolean).join('; ')})\n${shown}` };
   });
 }

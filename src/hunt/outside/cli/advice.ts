@@ -1,6 +1,5 @@
 /** What a request says of testing a command-line program. */
 
-import type { Dialect } from '../../../apps/tests/dialect.ts';
 import { fenced } from '../../../models/wording.ts';
 import type { Front } from '../front.ts';
 
@@ -22,16 +21,14 @@ const RULES = [
 ];
 
 // A pipe of Node.js is a socket, on which a program cannot open /dev/stdin.
-function javascript(isTyped: boolean): string {
-  const typed = (type: string): string => (isTyped ? `: ${type}` : '');
-  return `import { spawnSync } from 'node:child_process';
+const JAVASCRIPT = `import { spawnSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const scratch = () => mkdtempSync(join(tmpdir(), 'cli-'));
 
-function run(cwd${typed('string')}, args${typed('string[]')}, { input = '', env = {}, pipe = '' } = {}) {
+function run(cwd, args, { input = '', env = {}, pipe = '' } = {}) {
   const line = \`cat | "$TESTBITE_BIN" "$@" \${pipe}\`;
   const { status, stdout, stderr, error } = spawnSync('/bin/sh', ['-c', line, 'sh', ...args], {
     cwd, input, env: { ...process.env, HOME: cwd, ...env }, encoding: 'utf8', timeout: 20_000, maxBuffer: 2 ** 26,
@@ -39,7 +36,6 @@ function run(cwd${typed('string')}, args${typed('string[]')}, { input = '', env 
   if (status === null) throw error ?? new Error('The shell was killed.');
   return { status, stdout, stderr };
 }`;
-}
 
 const PYTHON = `import os
 import subprocess
@@ -54,15 +50,13 @@ def run(cwd, *args, input="", env=None, pipe=""):
     done.stdout, done.stderr = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
     return done`;
 
-export function adviceFor(dialect: Dialect): Front['advice'] {
-  const file = dialect.fileFor('cli', 'any');
-  const isPython = file.endsWith('.py');
-  const scratch = isPython ? (dialect.runner === 'pytest' ? '`tmp_path`' : '`tempfile.mkdtemp()`') : '`scratch()`';
+export function adviceFor(isPython: boolean): Front['advice'] {
+  const scratch = isPython ? '`tmp_path`' : '`scratch()`';
   return {
     aims: AIMS,
     harness: [
       `\`TESTBITE_BIN\` holds the path of the program, as one executable file. Put this helper in your file, and give it a new folder from ${scratch} in each test. That is also the program's home folder. With a \`pipe\` such as \`| head -1\`, the exit code is the reader's.`,
-      fenced(isPython ? PYTHON : javascript(/\.[cm]?ts$/.test(file))),
+      fenced(isPython ? PYTHON : JAVASCRIPT),
     ],
     rules: RULES,
   };

@@ -4,7 +4,7 @@
  */
 
 import type { Program } from '../../../apps/program/program.ts';
-import type { Dialect } from '../../../apps/tests/dialect.ts';
+import type { RunnableDialect } from '../../../apps/tests/dialect.ts';
 import { once } from '../../../core/once.ts';
 import type { Call } from '../../../runtime/apps/call.ts';
 import { placeIn } from '../../../trial/blame.ts';
@@ -16,7 +16,7 @@ import { causeOf, sceneOf } from './scene.ts';
 
 interface Stage {
   program: Program;
-  dialect: Dialect;
+  dialect: RunnableDialect;
   subcommands: Set<string>;
   cleaner: () => (text: string) => string;
   signal: AbortSignal;
@@ -26,7 +26,7 @@ const AS_ROOT: Evidence = { kind: 'void', message: 'it rests on file permissions
 /** Every test has these, so they tell nothing of one call. */
 const COMMON = /^(?:TESTBITE_BIN|HOME|PATH|PWD|TMPDIR)$/;
 const STACK =
-  /(?:Traceback \(most recent call last\)|(?:file:\/\/)?[^\s'"]+\.[cm]?[jt]s:\d+(?: |\\n))[^]*?(?=\b\w*(?:Error|Exception)(?: \[\w+\])?: |; at `|$)/g;
+  /(?:Traceback \(most recent call last\)|(?:file:\/\/)?[^\s'"]+\.[cm]?[jt]s:\d+(?: |\\n))[^]*?(?=(?:(?<=\\n)|(?<!\\)\b)\w*(?:Error|Exception)(?: \[\w+\])?: |; at `|$)/g;
 
 export function attempter({
   program,
@@ -58,7 +58,7 @@ export function attempter({
     return {
       evidence: unloadable(calls, cleaner()) ?? brief(evidence, cleaner()),
       hasReached,
-      cause: isSuspect ? causeOf(calls.at(-1)!, subcommands) : undefined,
+      cause: isSuspect ? cleaner()(causeOf(calls.at(-1)!, subcommands)) : undefined,
       scene: () => Promise.resolve(sceneOf(program.invocation.line, calls, cleaner())),
     };
   };

@@ -90,8 +90,11 @@ async function ownHelp(ask: (args: string[]) => Promise<Reply>, line: string): P
   const { code, output, args } = replies[0]!;
   // Help in a form of its own is still a page that only the asking brings.
   const isPage = code === 0 && output.split('\n').length > 2 && !CRASH.test(output);
-  if (isPage && steady(output) !== steady(replies.at(-1)!.output)) return { path: [], args, text: output };
-  const isSame = replies.every((reply) => reply.code === code && steady(reply.output) === steady(output));
+  if (isPage && withoutNumbers(output) !== withoutNumbers(replies.at(-1)!.output))
+    return { path: [], args, text: output };
+  const isSame = replies.every(
+    (reply) => reply.code === code && withoutNumbers(reply.output) === withoutNumbers(output),
+  );
   const neverRuns = replies.every((reply) => reply.code && (reply.code >= 126 || CANNOT_LOAD.test(reply.output)));
   if (neverRuns || (code && isSame && (CRASH.test(output) || !WANTS_ARGUMENTS.test(output)))) {
     const end = output
@@ -111,7 +114,7 @@ function isHelp({ output }: Reply): boolean {
   return LOOKS_LIKE_HELP.test(output) && !CRASH.test(output) && !CANNOT_LOAD.test(output);
 }
 
-/** Less times and process ids. */
-function steady(output: string): string {
+/** Times and process ids differ from call to call. */
+function withoutNumbers(output: string): string {
   return output.replaceAll(/\d+/g, '0');
 }

@@ -1,10 +1,10 @@
 /** The mode `cli`: a command-line program, known by its help and its docs. */
 
-import { posix } from 'node:path';
 import { type Invocation, invocationOf } from '../../../apps/program/invocation.ts';
 import { shortener } from '../../../apps/program/paths.ts';
 import { Program } from '../../../apps/program/program.ts';
 import { dialectOf } from '../../../apps/tests/dialect.ts';
+import { beside } from '../../../apps/tests/place.ts';
 import { usageError } from '../../../core/errors.ts';
 import type { OpenFront } from '../front.ts';
 import { proseOf, type Statement } from '../prose.ts';
@@ -39,7 +39,7 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
   }
 
   const starterFor = (file: string): Record<string, string> => {
-    const path = posix.join(file, '..', `${invocation.name.replaceAll(/[^\w.-]/g, '-')}.sh`);
+    const path = beside(file, `${invocation.name.replaceAll(/[^\w.-]/g, '-')}.sh`);
     return { [path]: program.keptAt(path) };
   };
   const subcommands = new Set(helps.flatMap(({ path }) => path));
@@ -50,7 +50,7 @@ export const openFront: OpenFront = async ({ project, options, copies, credentia
       companionsOf: (file, text) => ({ ...dialect.companionsOf(file, text), ...starterFor(file) }),
     },
     notes,
-    advice: adviceFor(dialect),
+    advice: adviceFor(dialect.interpreter !== undefined),
     attempt: attempter({ program, dialect, subcommands, cleaner, signal }),
     close: () => Promise.resolve(),
   };

@@ -4,6 +4,7 @@ import type { Scene } from '../../../core/scene.ts';
 import { quote } from '../../../project/script/shell.ts';
 import type { Call } from '../../../runtime/apps/call.ts';
 import { clipped } from '../../spec/inline.ts';
+import { formatOf } from '../shell-words.ts';
 
 const LONGEST = { stream: 2_000, word: 300, line: 200 };
 const MOST_BEFORE = 12;
@@ -18,7 +19,7 @@ export function sceneOf(program: string, calls: Call[], clean: (text: string) =>
   const lineOf = ({ cwd, args, env = {}, stdin }: Call): string =>
     [
       ...(clean(cwd) === here ? [] : ['cd', word(cwd), '&&']),
-      ...(stdin ? ['printf', printfWord(clipped(clean(stdin), LONGEST.word)), '|'] : []),
+      ...(stdin ? ['printf', formatOf(clipped(clean(stdin), LONGEST.word).replaceAll('␀', '\0')), '|'] : []),
       ...Object.entries(env).map(([name, value]) => `${name}=${word(value)}`),
       program,
       ...args.map(word),
@@ -36,20 +37,6 @@ export function sceneOf(program: string, calls: Call[], clean: (text: string) =>
     stderr: stream(last.stderr),
     before: left > 1 ? [`# ${left} earlier calls`, ...before.slice(left)] : before,
   };
-}
-
-/** On one line. */
-function printfWord(text: string): string {
-  const escapes: Record<string, string> = {
-    '\\': '\\\\',
-    '%': '%%',
-    '\n': '\\n',
-    '\r': '\\r',
-    '\t': '\\t',
-    '-': '\\055',
-    '␀': '\\000',
-  };
-  return quote(text.replaceAll(/^-|[\\%\n\r\t␀]/g, (mark) => escapes[mark]!));
 }
 
 /** The subcommand and the names of the options, with the exit code. */

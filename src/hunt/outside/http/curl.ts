@@ -2,7 +2,7 @@
 
 import type { Traffic } from '../../../apps/app.ts';
 import { quote } from '../../../project/script/shell.ts';
-import { formatOf, type Piece, piecesOf, UNSEEN, wordOf } from './shell-words.ts';
+import { formatOf, type Piece, piecesOf, UNSEEN, wordOf } from '../shell-words.ts';
 
 /** What any client adds by itself. */
 const ROUTINE =
@@ -11,7 +11,7 @@ const ROUTINE =
 const LONG_RUN = /([^])\1{499,9999}/gu;
 const LONGEST_BODY = 8_000;
 
-export interface Secrecy {
+interface Secrecy {
   /** Names with their values. */
   variables: [string, string][];
   mask: (text: string) => string;

@@ -18,7 +18,7 @@ export const openFront: OpenFront = async (premises) => {
     surfaces,
     dialect,
     notes,
-    advice: adviceFor(dialect.fileFor('http', 'api').endsWith('.py'), credentials.identities.length > 0),
+    advice: adviceFor(dialect.interpreter !== undefined, credentials.identities.length > 0),
     async attempt(test, traffic) {
       const { grant } = await premises.app();
       copy ??= copies.granting(grant).make(1);

@@ -2,20 +2,16 @@
 
 import type { Traffic } from '../../../apps/app.ts';
 import type { Credentials } from '../../../apps/credentials.ts';
+import { identityIn, sendersOf } from '../../../apps/traffic/senders.ts';
 import type { Evidence, Subject } from '../../../trial/evidence.ts';
+import { neverLetIn, passingTrouble } from '../excuses.ts';
 import type { Attempt } from '../front.ts';
 import { type Culprit, culpritOf } from './culprit.ts';
 import { below, prefixOf, type Route, templateOf } from './routes.ts';
 import { sceneOf } from './scene.ts';
-import { sendersOf } from './senders.ts';
 
-/** They tell of the moment, or of a server in between. */
-const PASSING: Partial<Record<number, string>> = {
-  429: 'a rate limit refused it. Turn that off for the hunt',
-  502: 'a gateway could not reach the app',
-  503: 'the app was not available',
-  504: 'a gateway gave up on the app',
-};
+/** What apps answer to a wrong password. */
+const REFUSALS = new Set([400, 401, 403, 422]);
 const READS = /^(?:GET|HEAD|OPTIONS)$/;
 
 export class Reading {
@@ -46,9 +42,10 @@ export class Reading {
     const setting = { senders, credentials: this.#credentials, url: this.#url, testText: test.text };
     let weighed = evidence;
     if (evidence.kind === 'failed' || evidence.kind === 'faulty') {
+      const until = culprit.isOnStatus ? traffic.slice(0, culprit.at + 1) : traffic;
       const excuse =
-        this.#hindrance(test, culprit.isOnStatus ? traffic.slice(0, culprit.at + 1) : traffic) ??
-        (culprit.isOnStatus ? this.#faultOfSetting(request, senders.names[culprit.at], evidence.message) : undefined);
+        passingTrouble(test, until, (one) => this.#nameOf(one)) ??
+        (culprit.isOnStatus ? this.#faultOfSetting(until, senders.names, evidence.message) : undefined);
       if (excuse) weighed = { kind: 'void', message: excuse };
       else if (evidence.kind === 'faulty')
         weighed = { kind: 'faulty', message: `${evidence.message}; its last request was ${this.#nameOf(request)}` };
@@ -61,22 +58,23 @@ export class Reading {
     };
   }
 
-  #hindrance({ text, name }: Subject, traffic: Traffic[]): string | undefined {
-    // Helpers stand above the test, and one of them may only wait out a 429.
-    const own = text.slice(Math.max(0, text.indexOf(name)));
-    const isUnasked = (status = 0): boolean => status in PASSING && !new RegExp(`\\b${status}\\b`).test(own);
-    const met = traffic.find(({ response }) => isUnasked(response?.status));
-    return met && `it says nothing of the app: at ${this.#nameOf(met)}, ${PASSING[met.response!.status]}`;
-  }
-
-  /** With a wrong address or password, every test would be a finding. */
-  #faultOfSetting(request: Traffic, sender: string | undefined, message: string): string | undefined {
-    const status = request.response?.status;
+  /** With a wrong address or password, every test would be a finding. It failed on the status of the last request. */
+  #faultOfSetting(traffic: Traffic[], senders: (string | undefined)[], message: string): string | undefined {
+    const last = traffic.at(-1)!;
+    const { status } = last.response!;
     if (status === 404 && !this.#hasKnownAPath)
-      return `the app has answered only with 404 (${this.#nameOf(request)}): check the path in --url, and the base path`;
-    const wantsRefusal = /\b4(?!01)\d\d\b/.test(message);
-    if (status !== 401 || wantsRefusal || sender === undefined || this.#admitted.has(sender)) return undefined;
-    return `the app has never let ${sender} in (${this.#nameOf(request)}): check "app.identities" in the config`;
+      return `the app has answered only with 404 (${this.#nameOf(last)}): check the path in --url, and the base path`;
+    if (!REFUSALS.has(status)) return undefined;
+    const wantsRefusal = new RegExp(String.raw`\b(?!${status})4\d\d\b`).test(message);
+    for (const [at, request] of traffic.entries()) {
+      const [sender, answer] = [senders[at], request.response?.status ?? 0];
+      if (sender === undefined || this.#admitted.has(sender) || !REFUSALS.has(answer)) continue;
+      const isLogIn = identityIn(request.body, this.#credentials) !== undefined;
+      // A test may spoil a log-in on purpose, or go on from one that has failed without a look at it.
+      const isToBlame = isLogIn ? request !== last || !wantsRefusal : request === last && answer === 401;
+      if (isToBlame) return neverLetIn(sender, this.#nameOf(request));
+    }
+    return undefined;
   }
 
   /** What a read shows is the work of the write before it. */

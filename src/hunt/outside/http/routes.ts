@@ -1,7 +1,6 @@
 /** Routes: those that prose mentions, and the one that a request belongs to. */
 
 export interface Route {
-  /** Empty where prose names a path alone. */
   method: string;
   /** A template, as in `/notes/{id}`. */
   path: string;

@@ -3,12 +3,12 @@
 import { STATUS_CODES } from 'node:http';
 import type { Traffic } from '../../../apps/app.ts';
 import type { Credentials } from '../../../apps/credentials.ts';
+import { carries, type Senders } from '../../../apps/traffic/senders.ts';
 import { textOnOneLine } from '../../../core/one-line.ts';
 import { literally } from '../../../core/pattern.ts';
 import type { Scene } from '../../../core/scene.ts';
 import { curlOf, ownHeadersOf } from './curl.ts';
 import { below, prefixOf } from './routes.ts';
-import { carries, type Senders } from './senders.ts';
 
 const LONGEST = { body: 2_000, line: 300, brief: 100 } as const;
 const MOST_BEFORE = 12;

@@ -1,6 +1,7 @@
 /** Judges one test of a running program, each run on the program's first state. */
 
 import type { App, Traffic } from '../../../apps/app.ts';
+import { quotedLog } from '../../../apps/log.ts';
 import { cannotJudge } from '../../../core/errors.ts';
 import { FLAWS } from '../../../core/placebo.ts';
 import type { Attempt, Front } from '../../../hunt/outside/front.ts';
@@ -115,7 +116,7 @@ function diedMidRun({ death, log, requests }: NonNullable<Observed['crash']>, { 
   const during = last ? mask(` It went down at ${last.method} ${last.path}.`) : '';
   const advice = app!.canRestart ? '' : ' Give --start, so that testbite can restart it and repeat a crash.';
   return cannotJudge(
-    `The app died during the hunt (${death}), and no one request could be shown to cause that.${during}${log && ` The end of its log:\n${log.replaceAll(/^/gm, '  ')}`}`,
+    `The app died during the hunt (${death}), and no one request could be shown to cause that.${during}${quotedLog(log)}`,
     `See that it stays up, and run the hunt again.${advice}`,
   );
 }

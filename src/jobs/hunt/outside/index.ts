@@ -6,7 +6,7 @@ import type { Proposal } from '../../../trial/proposal.ts';
 import { Waves } from '../../waves.ts';
 import { emptyResult, type Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
-import { settleOutside } from './conclusion.ts';
+import { type Passing, settleOutside } from './conclusion.ts';
 import { Fronts } from './fronts.ts';
 import { hear, type Room } from './hearing.ts';
 import { partiesOf } from './parties.ts';
@@ -52,18 +52,18 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
   const waves = new Waves({ setting: { project, signal: stopper.signal, onProgress }, hold }, model);
 
   try {
-    let isFresh = true;
+    const stale = new Set<string>();
     result.stopped = await stopper.guard(async () => {
       await fronts.open(modes);
       parties = partiesOf(fronts, outset, result, credentials.identities);
       if (options.dryRun) return void (result.quotes = await waves.quote(parties));
-      isFresh = (await fronts.appOf(modes[0]!))?.canReset ?? true;
+      for (const mode of modes) if ((await fronts.appOf(mode))?.canReset === false) stale.add(mode);
       await waves.carryOut(parties);
     });
     if (result.stopped === 'max-time') await fronts.refuseUnready();
     const isWhole = model.account.waiting.length === 0 && !result.stopped;
     const classifier = options.classify && isWhole ? model : undefined;
-    result.findings = await triageOutside(failing, { classifier, mask, isFresh: (mode) => isFresh || mode === 'cli' });
+    result.findings = await triageOutside(failing, { classifier, mask, isFresh: (mode) => !stale.has(mode) });
     gather(result, parties, waves);
     for (const front of fronts.byMode.values()) result.notes.push(...front.notes);
     if (!options.dryRun) {
@@ -96,7 +96,7 @@ function gather(result: HuntResult, parties: OutsideParty[], waves: Waves<Outsid
   }
 }
 
-function passingOf({ mode, surface, testFile, ledger }: OutsideParty): Parameters<typeof settleOutside>[0]['passing'] {
+function passingOf({ mode, surface, testFile, ledger }: OutsideParty): Passing[] {
   const passed = ledger.rulings.filter(({ outcome, isUntried }) => outcome === 'unproven' && !isUntried);
   const unit = { file: surface.file, name: surface.name };
   return ledger

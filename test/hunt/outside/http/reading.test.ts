@@ -1,6 +1,6 @@
 /** Which request a test failed on, and how it is shown. */
 
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
@@ -13,7 +13,7 @@ import type { Project } from '../../../../src/core/project.ts';
 import type { Compared } from '../../../../src/core/run.ts';
 import { Reading } from '../../../../src/hunt/outside/http/reading.ts';
 import type { Evidence } from '../../../../src/trial/evidence.ts';
-import { need } from '../../../e2e/project.ts';
+import { needProgram } from '../../../e2e/project.ts';
 
 const PASSWORD = `p"a's $(w) &ö`;
 const identities = Object.entries({
@@ -31,14 +31,14 @@ const credentials = () => credentialsOf({ config: { app: { identities } } } as P
 const ROUTES = [{ method: 'GET', path: '/notes/{id}' }];
 const URL = 'http://127.0.0.1:4000';
 
-/** From `GET /notes/1 200 ann BODY`. */
+/** From `GET /notes/1 200 ann BODY`. A request for /login has the password of ann. */
 function sent(line: string): Traffic {
   const [method = '', path = '', status, who, ...body] = line.split(' ');
   return {
     method,
     path,
     headers: who && who !== '-' ? [['authorization', `Bearer ${who}-token-${who === 'ann' ? 1 : 2}`]] : [],
-    body: '',
+    body: path === '/login' ? JSON.stringify({ password: PASSWORD }) : '',
     response: status ? { status: Number(status), headers: [], body: body.join(' ') } : undefined,
   };
 }
@@ -131,6 +131,13 @@ test.for<[string, number, number, string[], string]>([
   ['one unknown path', 404, 200, ['POST /notes 201', 'GET /notes/1 404'], 'failed'],
   ['a 500', 500, 400, ['POST /notes 500'], 'failed'],
   ['credentials that never work', 401, 201, ['POST /notes 401 ann'], 'void'],
+  ['credentials that never work, where another refusal is due', 401, 403, ['GET /notes/1 401 bob'], 'void'],
+  ['a log-in that gets a 400', 400, 200, ['POST /login 400'], 'void'],
+  ['a log-in that gets a 403', 403, 200, ['POST /login 403'], 'void'],
+  ['what follows from a refused log-in', 401, 201, ['POST /login 403', 'POST /notes 401'], 'void'],
+  ['a log-in that was to be refused', 400, 401, ['POST /login 400'], 'failed'],
+  ['a log-in that has worked before', 400, 200, ['POST /login 200', 'POST /login 400'], 'failed'],
+  ['a 403 that is no log-in', 403, 200, ['GET /notes/1 403 ann'], 'failed'],
   ['credentials that work elsewhere', 401, 201, ['GET /a 200 ann', 'POST /notes 401 ann'], 'failed'],
 ])('weighs %s', ([, actual, expected, traffic, kind]) => {
   const compared = { actual: String(actual), expected: String(expected) };
@@ -138,7 +145,7 @@ test.for<[string, number, number, string[], string]>([
 });
 
 test('the curl line sends the same request, whatever it holds, and shows no secret', async (context) => {
-  need(context, spawnSync('curl', ['--version']).status === 0, 'This needs curl: apt-get install curl');
+  needProgram(context, ['curl', '--version'], 'curl');
   const got: Omit<Traffic, 'response'>[] = [];
   const server = createServer((request, response) => {
     void buffer(request).then((body) => {
@@ -160,7 +167,7 @@ test('the curl line sends the same request, whatever it holds, and shows no secr
 
   const session = 'Sess10n-0f-Ann';
   const login = {
-    ...sent('POST /login 200'),
+    ...sent('POST /session 200'),
     response: { status: 200, headers: [['set-cookie', `sid=${session}; Path=/`]], body: '' },
   };
   const post = (body: string, ...headers: [string, string][]) => ({ method: 'POST', path: '/a', headers, body });

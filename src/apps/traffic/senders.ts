@@ -1,8 +1,9 @@
 /** Tells who sent each request of a test, and which sessions the app has handed out, to whom. */
 
-import type { Traffic } from '../../../apps/app.ts';
-import type { Credentials } from '../../../apps/credentials.ts';
-import { sessionsIn } from '../../../apps/traffic/sessions.ts';
+import { literally } from '../../core/pattern.ts';
+import type { Traffic } from '../app.ts';
+import type { Credentials, Identity } from '../credentials.ts';
+import { sessionsIn } from './sessions.ts';
 
 const CARRIES_ONE = /authorization|token|api-?key|session|[cx]srf|^x-auth/i;
 
@@ -19,7 +20,7 @@ export function sendersOf(traffic: Traffic[], credentials: Credentials): Senders
   const sessions: Senders['sessions'] = new Map();
   const names = traffic.map((request) => {
     const held = [...sessions].find(([session, owner]) => owner && carries(request, session));
-    const name = identityIn(request, credentials) ?? held?.[1];
+    const name = identityIn(textOf(request), credentials) ?? held?.[1];
     // Whatever its field is called, what an answer gives and a request then shows as its credential is a session.
     const given = [...shown].filter((value) => request.response?.body.includes(value) && !carries(request, value));
     for (const value of [...sessionsIn(request), ...given].filter((one) => !sessions.has(one))) {
@@ -36,12 +37,17 @@ export function carries(request: Traffic, secret: string): boolean {
   return text.includes(secret) || text.includes(encodeURIComponent(Buffer.from(secret).toString()));
 }
 
-/** Of two with one password, neither is named. */
-function identityIn(request: Traffic, credentials: Credentials): string | undefined {
+/** The identity whose secret the text holds. Of several with one password, it is the one whose name or address is there too. */
+export function identityIn(text: string, credentials: Credentials): string | undefined {
   const { identities, env } = credentials;
-  const found = credentials.mask(textOf(request)).match(/(?<=\$\{?)TESTBITE_\w+/g) ?? [];
-  const values = new Set(found.map((variable) => env[variable]));
-  const fitting = identities.filter(({ variables }) => Object.values(variables).some((one) => values.has(env[one])));
+  const masked = credentials.mask(text);
+  const secrets = new Set(masked.match(/(?<=\$\{?)TESTBITE_\w+/g)?.map((variable) => env[variable]));
+  const having = (some: Identity[], fits: (value: string) => boolean): Identity[] =>
+    some.filter(({ variables }) => Object.values(variables).some((variable) => fits(env[variable]!)));
+  const isThere = (value: string): boolean =>
+    [value, encodeURIComponent(value)].some((form) => new RegExp(`(?<![\\w/])${literally(form)}(?!\\w)`).test(masked));
+  const owners = having(identities, (value) => secrets.has(value));
+  const fitting = owners.length > 1 ? having(owners, isThere) : owners;
   return fitting.length === 1 ? fitting[0]!.name : undefined;
 }
 

@@ -1,17 +1,10 @@
-/** Takes out of a failure's words what would differ in the next run. */
+/** Takes the paths of the private copies out of a failure's words. */
 
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { literally } from '../../core/pattern.ts';
 import type { Copy } from '../../core/runner.ts';
 import { withoutCopyPaths } from '../../runners/output.ts';
-
-const PASSING: [RegExp, string][] = [
-  [/\b\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT|(?<=async_id_symbol\)\]?: )\d+/g, '…'],
-  [/(\/\/[\w.-]+|\blocalhost|\b\d+(?:\.\d+){3}|\[[\da-f:]+\]|::1)(:|', )\d{2,5}\b/g, '$1$2…'],
-  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '…'],
-  [/\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+(?:Z|[-+]\d\d:\d\d)?/g, '…'],
-];
 
 /** The program runs in another copy, whose folder stands beside this one's. */
 export function withoutPlaces(text: string, copy: Pick<Copy, 'root' | 'tmp'>): string {
@@ -21,9 +14,4 @@ export function withoutPlaces(text: string, copy: Pick<Copy, 'root' | 'tmp'>): s
     stripVTControlCharacters(text).replaceAll(anyCopy, () => own),
     copy,
   );
-}
-
-/** For a message, which may go into a prompt. */
-export function steady(message: string): string {
-  return PASSING.reduce((left, [pattern, mask]) => left.replaceAll(pattern, mask), message);
 }

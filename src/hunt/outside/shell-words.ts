@@ -1,7 +1,8 @@
 /** Writes text as words of a POSIX shell, with each secret as the variable that holds it. */
 
-import { literally } from '../../../core/pattern.ts';
-import { quote } from '../../../project/script/shell.ts';
+import { SHORTEST_UNBOUNDED } from '../../apps/mask.ts';
+import { literally } from '../../core/pattern.ts';
+import { quote } from '../../project/script/shell.ts';
 
 /** Text, or something for the shell to expand. */
 export type Piece = string | { expansion: string };
@@ -13,8 +14,6 @@ const ENCODINGS: [(value: string) => string, string][] = [
   [(v) => new URLSearchParams({ v }).toString().slice(2), 'String(new URLSearchParams({v})).slice(2)'],
 ];
 const STAND_IN = /(\$\{TESTBITE_\w+\}|\$TESTBITE_\w+|<session>)/;
-/** Below this length, a value may be a piece of another word. */
-const SHORTEST_UNBOUNDED = 8;
 /** It cannot stand on one line, or would act on a terminal. */
 export const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
 
