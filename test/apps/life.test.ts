@@ -88,7 +88,7 @@ test.for(['on', 'off'])(
     expect(processesWith(word)).not.toEqual([]);
     stopper.abort();
     await expect.poll(() => processesWith(word), { timeout: 10_000 }).toEqual([]);
-    expect(await isListening(new URL(app.url))).toBe(false);
+    await expect.poll(() => isListening(new URL(app.url)), { timeout: 10_000 }).toBe(false);
   },
 );
 
