@@ -57,7 +57,7 @@ export function attentionSections(files: ShownFile[]): Section[] {
 function survivorSection(survivors: Shown[], heading: Omit<Section, 'body'>): Section {
   const telling = mostTelling(survivors, PLAIN).slice(0, MOST.listed) as Shown[];
   const rest = survivors.length - telling.length;
-  const more = ` This is the most telling one of each line, and the source has ${rest} more.`;
+  const more = ` Shown here is the most telling of each line. The source below has ${rest} more.`;
   const cards = telling.map((one) => mutantCard(one, mutantLink(one)));
   return { ...heading, count: survivors.length, lead: [heading.lead, rest > 0 && more], body: few(cards, MOST.shown) };
 }
@@ -134,8 +134,7 @@ function share(ratio: Ratio): Content {
 /** The style sheet does the filtering, so that it works with scripts off. */
 function filter(mutants: Shown[]): Markup {
   const choices = tally(mutants).map(([status, count]) => {
-    const { sign, label } = STATUSES[status];
-    return markup`<label><input type="radio" name="only" value="${status}"> ${sign} ${label} <small>${count}</small></label>`;
+    return markup`<label><input type="radio" name="only" value="${status}"> ${STATUSES[status].label} <small>${count}</small></label>`;
   });
   return markup`<div class="filter" role="radiogroup" aria-label="Show mutants by status">
     <label><input type="radio" name="only" value="" checked> all <small>${mutants.length}</small></label>${choices}</div>`;

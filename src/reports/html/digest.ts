@@ -22,7 +22,10 @@ export function outcomeOf({ headline, gates, figures, notes }: Digest): Markup {
   const tiles = figures.map(({ label, text }) => {
     const [, figure, rest = text] = /^(\$?\d[\d.]*%?)((?: .*)?)$/.exec(label === 'Scope' ? '' : text) ?? [];
     // Of several counts, the first is no more telling than the rest.
-    const value = figure === undefined || /^[^(]*, \d/.test(rest) ? text : markup`<b>${figure}</b>${rest}`;
+    const value =
+      figure === undefined || /^[^(]*, \d/.test(rest)
+        ? text
+        : markup`<b>${figure}</b> ${rest.trim().replace(/^\((.*)\)$/, '$1')}`;
     return markup`<div><dt>${label}</dt><dd>${value}</dd></div>`;
   });
   const items = notes.map((note) => markup`<li>${prose(message(note))}</li>`);

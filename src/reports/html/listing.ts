@@ -48,8 +48,11 @@ function row(text: string, line: number, anchor: string, mutants: Shown[], isUnc
     ${badges.length > 0 && markup`<span class="badges">${badges}</span>`}`;
   const kind = isUncovered ? 'line uncovered' : 'line';
   if (mutants.length === 0) return markup`<div class="${kind}" id="${anchor}-${line}">${cells}</div>`;
+  const cards = counts
+    .flatMap(([status]) => mutants.filter((one) => one.status === status))
+    .map((one) => mutantCard(one));
   return markup`<details class="mutated ${counts.map(([status]) => status).join(' ')}" id="${anchor}-${line}">
-    <summary class="${kind}">${cells}</summary><div class="mutants">${mutants.map((one) => mutantCard(one))}</div></details>`;
+    <summary class="${kind}">${cells}</summary><div class="mutants">${cards}</div></details>`;
 }
 
 /** Spans nest and overlap, so each piece has the statuses of all that hold it. One is marked on its first line only. */

@@ -3,6 +3,7 @@
 import type { Status, Verdict } from '../../core/mutant.ts';
 import { testOf } from '../../core/run.ts';
 import type { ShownWitness } from '../../core/witness.ts';
+import { editLine } from '../diff.ts';
 import type { Located } from '../located.ts';
 import { code, type Content, markup, type Markup, message } from './markup.ts';
 import { badge, type Tone } from './parts.ts';
@@ -53,10 +54,11 @@ export function mutantLink({ anchor, file, position }: Shown): Markup {
 export function mutantCard(shown: Shown, lead?: Content): Markup {
   const { mutant, status, verdict, witness, viaTests, remark } = shown;
   const { label, sign, tone } = STATUSES[status];
+  const isSettled = tone === 'good' || tone === 'quiet';
   const why = remark ?? reasonOf(verdict);
   return markup`<article class="card mutant ${tone} ${status}">
-    <header>${badge(tone, `${sign} ${label}`)} ${lead} <span>${mutant.operator}${viaTests && ', outside the score'}</span> <code class="id">${mutant.id}</code></header>
-    ${editOf(shown)}${witness && witnessOf(witness)}${why !== '' && markup`<p class="why">${why}</p>`}</article>`;
+    <header>${badge(tone, `${sign} ${label}`)} ${isSettled ? briefEditOf(shown) : lead} <span>${mutant.operator}${viaTests && ', outside the score'}</span> <code class="id">${mutant.id}</code></header>
+    ${!isSettled && editOf(shown)}${witness && witnessOf(witness)}${why !== '' && markup`<p class="why">${why}</p>`}</article>`;
 }
 
 function reasonOf(verdict: Verdict): string {
@@ -67,8 +69,15 @@ function reasonOf(verdict: Verdict): string {
 }
 
 function witnessOf({ call, original, mutated }: ShownWitness): Markup {
-  return markup`<dl class="facts witness"><dt>Witness</dt><dd><code>${call}</code></dd>
-    <dt>Now</dt><dd><code>${original}</code></dd><dt>With the edit</dt><dd><code>${mutated}</code></dd></dl>`;
+  const told = (outcome: string): Markup =>
+    markup`${outcome.startsWith('throws ') ? 'throws' : 'gives'} <code><b>${outcome.replace(/^throws /, '')}</b></code>`;
+  return markup`<p class="witness"><small>Witness</small> <code>${call}</code> ${told(original)}, and with this edit ${told(mutated)}</p>`;
+}
+
+/** For a mutant that needs no attention, of which a line may have many. */
+function briefEditOf({ file: { source }, mutant: { span, replacement } }: Shown): Markup {
+  const original = source.text.slice(span.start, Math.min(span.end, span.start + MOST.edit));
+  return markup`<code class="brief">${code(editLine({ original, replacement }))}</code>`;
 }
 
 function editOf({ file: { source }, mutant: { span, fitted, replacement }, position }: Shown): Markup {

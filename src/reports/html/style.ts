@@ -53,8 +53,8 @@ blockquote { margin: 0; font-weight: 600 }
 .figures { display: flex; flex-wrap: wrap; gap: .6rem; margin: 1rem 0 }
 .figures > div { flex: 1 1 10rem; padding: .6rem .9rem }
 .figures dt { font-size: .8rem }
-.figures dd { margin: 0; font-size: .875rem }
-.figures b { font-size: 1.5rem; line-height: 1.3 }
+.figures dd { margin: 0; white-space: normal; font-size: .875rem }
+.figures b { display: block; font-size: 1.5rem; line-height: 1.3 }
 .gate { padding: .5rem .9rem; border-radius: 6px; background: var(--wash); color: var(--tone); font-weight: 600 }
 .notes { margin: .8rem 0; padding: .5rem .9rem .5rem 1.9rem; border-radius: 6px; background: var(--quiet-wash); font-size: .875rem }`;
 
@@ -62,7 +62,7 @@ const PARTS = `
 .figures > div, .card, .table, .file { background: var(--paper); border: 1px solid var(--rule); border-radius: 6px }
 .card { margin: .6rem 0; padding: .6rem .9rem; border-left: 3px solid var(--tone) }
 .card > header, .row { display: flex; flex-wrap: wrap; gap: .15rem .7rem; align-items: baseline }
-.card > header { margin-bottom: .4rem; color: var(--faint); font-size: .8rem }
+.card > header { margin-bottom: .3rem; color: var(--faint); font-size: .8rem }
 .row, .why, .facts { font-size: .875rem }
 .id { user-select: all }
 header > .id, .row > .id { margin-left: auto; color: var(--faint) }
@@ -71,7 +71,12 @@ header > .id, .row > .id { margin-left: auto; color: var(--faint) }
 .fold > summary { padding: .25rem 0; color: var(--link); font-size: .85rem }
 .facts { display: grid; grid-template-columns: 6.5rem minmax(0, 1fr); gap: .35rem .8rem; align-items: baseline; margin: .5rem 0 }
 .facts dd { margin: 0 }
-.witness { gap: 0 .8rem; margin-bottom: 0 }
+.witness { margin: .5rem 0 0; font-size: .875rem }
+.witness small { margin-right: .4rem; font-weight: 600 }
+.brief { color: var(--ink) }
+.mutants .card { margin: .3rem 0; padding-block: .4rem }
+.mutant > :last-child { margin-bottom: 0 }
+.mutant .why { margin-top: .2rem; font-size: .8rem }
 .edit { padding: 0; overflow: hidden }
 .edit > * { display: block; padding: .1rem .6rem .1rem 1.7rem; text-decoration: none }
 .edit > ::before { display: inline-block; width: 1.1rem; margin-left: -1.1rem }
@@ -130,8 +135,8 @@ mark.Survived { background: var(--bad-wash); text-decoration: underline solid va
   .line > .badges { flex-basis: 100%; max-width: none; padding-bottom: .2rem }
   .number { width: 3.2rem; padding-right: .5rem }
   .mutants { padding-left: .6rem }
-  .facts:not(.witness) { grid-template-columns: minmax(0, 1fr); row-gap: .1rem }
-  .facts:not(.witness) dd { margin-bottom: .4rem }
+  .facts { grid-template-columns: minmax(0, 1fr); row-gap: .1rem }
+  .facts dd { margin-bottom: .4rem }
   #files .bar, #funnel :is(th, td):nth-child(3) { display: none }
 }
 @media print { nav, .filter { display: none } }`;
