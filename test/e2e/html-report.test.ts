@@ -30,7 +30,7 @@ const LINES = [
   '// </style><link rel=stylesheet href=probe.css> \u001B[31m \u202Eevil\u2066 \u0000',
   `const token = '${SECRET}';`,
   'export function label(count) {',
-  "\treturn ['😀\"><img id=evil src=probe.png>', count * 2];",
+  "\treturn '😀\"><img id=evil src=probe.png>'.repeat(count * 2);",
   '}',
   'export function double(count) {',
   '\treturn count + count;',
@@ -82,10 +82,11 @@ test('hostile source stays text, nothing runs or loads, and the controls work', 
     [FILE]: `\uFEFF${LINES.join('\r\n')}\r\n`,
     'label.test.js': TESTS,
     'testbite.config.json': {
-      ignore: { operators: ['BlockStatement', 'ReturnValue', 'NumberLiteral', 'StringLiteral'] },
+      ignore: { operators: ['BlockStatement', 'ReturnValue', 'MethodExpression', 'NumberLiteral', 'StringLiteral'] },
     },
   });
-  expect(await made.run('check', '.', '--output', 'report.html')).toMatchObject({ code: 0 });
+  const { code, stdout, stderr } = await made.run('check', '.', '--output', 'report.html');
+  expect(code, stdout + stderr).toBe(0);
   const report = join(made.path, 'report.html');
   for (const kept of [SECRET, made.path, made.tmp.path, made.home.path])
     expect(readFileSync(report, 'utf8')).not.toContain(kept);
@@ -112,7 +113,11 @@ test('hostile source stays text, nothing runs or loads, and the controls work', 
   expect(shown.toSpliced(1, 2)).toEqual(LINES.toSpliced(1, 2));
   expect(shown[1]).toBe(String.raw`// </style><link rel=stylesheet href=probe.css> \u001b[31m \u202eevil\u2066 \u0000`);
   expect(shown[2]).toContain('rEdAcTeD');
-  expect(await inSight(page, 'mark:is(.Survived, .Killed, .NoCoverage)')).toEqual(['count * 2', 'count + count', 'count - token.length']);
+  expect(await inSight(page, 'mark:is(.Survived, .Killed, .NoCoverage)')).toEqual([
+    'count * 2',
+    'count + count',
+    'count - token.length',
+  ]);
   expect(await inSight(page, '#files a')).toEqual([FILE]);
   expect((await inSight(page, '#remarks-1 h3'))[0]).toContain(TEST_NAME);
   expect((await inSight(page, '#survived .witness'))[0]).toContain('😀"><img id=evil src=probe.png>');

@@ -124,7 +124,12 @@ test('harden shows each test with the mutants that it kills, and only the rest a
   expect(marksOf(html)).toEqual(['Hardened: a < b', 'Survived: c < d']);
   expect(textOf(sectionOf(html, 'delivered'))).toContain('a.ts:1 a < b → a <= b a.ts#0');
   expect(all(sectionOf(html, 'survived'), /href="(.*?)"/g)).toEqual(['#f1-2']);
-  expect(all(sectionOf(html, 'funnel'), /<b>(\d+)</g).join(' ')).toBe('3 0 1 1 0 0 0 1');
+  expect(all(sectionOf(html, 'funnel'), /scope="row">(.*?)<\/b>/g).map(textOf)).toEqual([
+    'proposed3',
+    'flaky1',
+    'finding1',
+    'delivered1',
+  ]);
   expect(textOf(sectionOf(html, 'files'))).toContain('50% 1 of 2');
 });
 

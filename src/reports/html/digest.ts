@@ -2,17 +2,13 @@
 
 import type { Digest, Remark } from '../digest.ts';
 import { groupBy } from '../located.ts';
-import { type Content, markup, type Markup, message } from './markup.ts';
-import { badge, block, card, facts, few, placeText, type Section, type Tone } from './parts.ts';
+import { RULES } from '../rules.ts';
+import { markup, type Markup, message } from './markup.ts';
+import { badge, block, card, facts, few, placeText, prose, type Section, type Tone } from './parts.ts';
 
 const MOST_REMARKS = 10;
 const LEVELS: Record<Remark['level'], Tone> = { error: 'bad', warning: 'warn', note: 'info' };
 const STANDINGS = { passed: ['good', '✓'], failed: ['bad', '✗'], undecided: ['warn', '?'] };
-const TITLES = new Map([
-  ['placebo', 'Placebo tests'],
-  ['failing-test', 'Failing tests'],
-  ['flaky-test', 'Flaky tests'],
-]);
 
 export function outcomeOf({ headline, gates, figures, notes }: Digest): Markup {
   const gateLines = gates.map(({ text, standing }) => {
@@ -20,12 +16,8 @@ export function outcomeOf({ headline, gates, figures, notes }: Digest): Markup {
     return markup`<p class="gate ${tone}">${sign} Gate ${standing}: ${prose(text)}</p>`;
   });
   const tiles = figures.map(({ label, text }) => {
-    const [, figure, rest = text] = /^(\$?\d[\d.]*%?)((?: .*)?)$/.exec(label === 'Scope' ? '' : text) ?? [];
-    // Of several counts, the first is no more telling than the rest.
-    const value =
-      figure === undefined || /^[^(]*, \d/.test(rest)
-        ? text
-        : markup`<b>${figure}</b> ${rest.trim().replace(/^\((.*)\)$/, '$1')}`;
+    const [, figure, rest] = /^(\$?\d[\d.]*%?)(?: \((.*)\))?$/.exec(text) ?? [];
+    const value = figure === undefined ? text : markup`<b>${figure}</b> ${rest}`;
     return markup`<div><dt>${label}</dt><dd>${value}</dd></div>`;
   });
   const items = notes.map((note) => markup`<li>${prose(message(note))}</li>`);
@@ -37,7 +29,8 @@ export function outcomeOf({ headline, gates, figures, notes }: Digest): Markup {
 export function remarkSections(remarks: Remark[]): Section[] {
   return [...groupBy(remarks, ({ rule }) => rule)].map(([rule, own], nth) => ({
     id: `remarks-${nth + 1}`,
-    title: TITLES.get(rule) ?? rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll('-', ' '),
+    title: RULES[rule].heading,
+    lead: RULES[rule].help,
     count: own.length,
     body: few(own.map(remarkCard), MOST_REMARKS),
   }));
@@ -51,9 +44,4 @@ function remarkCard({ level, title, place, details }: Remark): Markup {
 export function nextSection({ next = [] }: Digest): Section {
   const items = next.map((step) => markup`<li>${prose(step)}</li>`);
   return { id: 'next', title: 'Next', body: items.length > 0 ? [markup`<ul class="steps">${items}</ul>`] : [] };
-}
-
-/** Commands stand between backticks. */
-function prose(text: string): Content {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 0 ? part : markup`<code>${part}</code>`));
 }

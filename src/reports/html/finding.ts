@@ -9,7 +9,7 @@ import type { HuntResult } from '../../jobs/hunt/result.ts';
 import { figure, unitWords } from '../finding-rows.ts';
 import { pathIn, reproductionOf, sceneIn } from '../hunt-json.ts';
 import { type Content, markup, Markup, message } from './markup.ts';
-import { badge, bar, block, card, facts, placeText, testFold } from './parts.ts';
+import { badge, bar, block, card, facts, placeText, prose, testFold } from './parts.ts';
 
 const PNG = Buffer.from('89504e470d0a1a0a', 'hex');
 const LARGEST_PICTURE = 2_000_000;
@@ -17,15 +17,15 @@ const LARGEST_PICTURE = 2_000_000;
 export function findingCard(finding: Finding, result: HuntResult, root: string): Content {
   const { id, sentence, unit, requirement, expected, actual, failure, counterexample, alike, waived, test } = finding;
   const tone = waived === undefined ? 'bad' : 'quiet';
-  const head = markup`${badge(tone, waived === undefined ? '✗ finding' : 'waived')} <h3>${sentence}</h3> <code class="id">${id}</code>`;
+  const head = markup`${badge(tone, waived === undefined ? '✗ finding' : 'waived')} <h3>${prose(sentence)}</h3> <code class="id">${id}</code>`;
   const violates =
     requirement &&
     markup`<blockquote>${requirement.text}</blockquote>${placeText(pathIn(result, requirement.file), requirement.line)}
-      <small> ${requirement.id}${requirement.context && `, under ${requirement.context}`}</small>`;
+      <small> ${requirement.id}${requirement.context && prose(`, under ${requirement.context}`)}</small>`;
   return card(tone, head, [
     facts([
       ['Waived', waived],
-      ['In', `${unitWords({ ...unit, file: pathIn(result, unit.file) })} (${finding.mode})`],
+      ['Unit', `${unitWords({ ...unit, file: pathIn(result, unit.file) })} (${finding.mode})`],
       ['Violates', violates],
       ['Input', block(counterexample)],
       ['Expected', printed(expected)],
@@ -61,7 +61,7 @@ function sceneFacts(scene: Scene, image: Content): [string, Content][] {
     ['Stdout', printed(scene.stdout)],
     ['Stderr', printed(scene.stderr)],
     ['App log', printed(scene.log)],
-    ['Screenshot', scene.screenshot && [image, placeText(scene.screenshot)]],
+    ['Screenshot', scene.screenshot && [placeText(scene.screenshot), image]],
     ['Trace', scene.trace && placeText(scene.trace)],
     ['Send again', printed(scene.curl)],
   ];

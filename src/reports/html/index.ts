@@ -7,6 +7,7 @@ import { VERSION } from '../../core/version.ts';
 import type { HardenResult } from '../../jobs/harden.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
 import type { Digest } from '../digest.ts';
+import type { RuleId } from '../rules.ts';
 import { attentionSections, shownFiles, sourceSections } from './check.ts';
 import { nextSection, outcomeOf, remarkSections } from './digest.ts';
 import { hardenSections } from './harden.ts';
@@ -26,7 +27,7 @@ export type Page =
   | { job: 'matrix'; result: MatrixResult };
 
 /** The rules of the remarks that a job's own sections show more fully. */
-const SHOWN_FULLY = new Set([
+const SHOWN_FULLY = new Set<RuleId>([
   'survivor',
   'survivor-via-tests',
   'uncovered',

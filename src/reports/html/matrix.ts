@@ -83,7 +83,7 @@ function saying({ tests, earned, state }: Tally): string {
 function testRow({ file, line, name, place, standing }: MatrixTest): Content {
   const why =
     standing?.status === 'earned'
-      ? markup`kills <code>${code(excerpt(standing.kill.replacement))}</code> at ${standing.kill.file}:${standing.kill.line}`
+      ? markup`kills the edit to <code>${code(excerpt(standing.kill.replacement))}</code> at ${standing.kill.file}:${standing.kill.line}`
       : standing?.reason;
   const mark = standing && badge(TONES[standing.status], `${SIGNS[standing.status]} ${standing.status}`);
   return markup`<p class="row">${mark} <span>${name}</span> ${placeText(file, line)} ${place?.inferred && badge('quiet', 'inferred')} <small>${why}</small></p>`;

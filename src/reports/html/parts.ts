@@ -66,3 +66,9 @@ export function table(label: string, heads: Content[], rows: Content[][]): Marku
     <thead><tr>${heads.map((head) => markup`<th scope="col">${head}</th>`)}</tr></thead>
     <tbody>${rows.map(row)}</tbody></table></div>`;
 }
+
+/** A sentence in which code stands between backticks, as words of its own. */
+export function prose(text: string): Content {
+  const parts = text.split(/(?<=^|\s)`([^`]+)`(?=$|[\s.,:;])/);
+  return parts.map((part, at) => (at % 2 === 0 ? part : markup`<code>${part}</code>`));
+}

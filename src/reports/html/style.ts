@@ -36,6 +36,7 @@ nav a:hover, nav a:first-child { color: var(--ink) }
 h1 { margin: 1.6rem 0 1rem; font-size: clamp(1.15rem, 3vw, 1.5rem); line-height: 1.3 }
 h2 { margin: 2.2rem 0 .6rem; font-size: 1.15rem }
 h2 small { font-size: inherit; font-weight: 400 }
+h3 code { font: inherit; font-family: var(--mono) }
 h3 { margin: 0; font-size: .95rem; color: var(--ink) }
 p { margin: .4rem 0 }
 a { color: var(--link) }
@@ -47,7 +48,7 @@ code, .place, h3, .row > * { unicode-bidi: isolate }
 pre { margin: 0; padding: .3rem .6rem; border-radius: 4px; background: var(--page) }
 pre, code, dd, .why, .notes li { white-space: pre-wrap }
 summary { cursor: pointer }
-img { display: block; max-width: 100%; border: 1px solid var(--rule) }
+img { display: block; max-width: min(100%, 48rem); margin-top: .3rem; border: 1px solid var(--rule) }
 blockquote { margin: 0; font-weight: 600 }
 .lead { margin: -.4rem 0 .8rem }
 .figures { display: flex; flex-wrap: wrap; gap: .6rem; margin: 1rem 0 }

@@ -5,15 +5,15 @@ import type { Delivery } from '../../jobs/delivery.ts';
 import { funnelOf, type Outcome, OUTCOMES, type Ruling } from '../../trial/proposal.ts';
 import { plural } from '../words.ts';
 import { type Content, markup, message } from './markup.ts';
-import { badge, bar, card, few, fold, type Section, table, testFold, type Tone } from './parts.ts';
+import { badge, bar, card, few, fold, prose, type Section, table, testFold, type Tone } from './parts.ts';
 
 const MOST = { tests: 10, kills: 4 };
 
 const STEPS: Record<Outcome, { tone: Tone; means: string }> = {
-  broken: { tone: 'quiet', means: 'It does not run.' },
+  broken: { tone: 'quiet', means: 'It is faulty, hangs, or breaks a rule of the trial.' },
   flaky: { tone: 'warn', means: 'It passes only some of the time.' },
   finding: { tone: 'bad', means: 'It fails on the present code.' },
-  trivial: { tone: 'quiet', means: 'It checks nothing.' },
+  trivial: { tone: 'quiet', means: 'It passes, and kills nothing.' },
   redundant: { tone: 'quiet', means: 'Other tests kill all that it kills.' },
   unproven: { tone: 'quiet', means: 'No mutant has shown that it can fail.' },
   delivered: { tone: 'good', means: 'It passes, and kills a mutant that the suite misses.' },
@@ -27,7 +27,7 @@ export function deliveredSection(
   const cards = rulings
     .filter(({ outcome }) => outcome === 'delivered')
     .map(({ proposal: { sentence, file, text }, kills }) =>
-      card('good', markup`<h3>${sentence}</h3> ${badge('good', `✓ kills ${plural(kills.length, 'mutant')}`)}`, [
+      card('good', markup`<h3>${prose(sentence)}</h3> ${badge('good', `✓ kills ${plural(kills.length, 'mutant')}`)}`, [
         few(
           kills.map((mutant) => markup`<p class="row">${kill(mutant)} <code class="id">${mutant.id}</code></p>`),
           MOST.kills,
@@ -56,22 +56,23 @@ export function funnelSection(rulings: Ruling[]): Section {
     means,
   ];
   const rows = [
-    step('proposed', funnel.proposed, 'info', ''),
-    ...OUTCOMES.map((outcome) => step(outcome, funnel[outcome], STEPS[outcome].tone, STEPS[outcome].means)),
+    step('proposed', funnel.proposed, 'info', 'Each ends in one of the rows below.'),
+    ...OUTCOMES.filter((outcome) => funnel[outcome] > 0 || outcome === 'delivered').map((outcome) =>
+      step(outcome, funnel[outcome], STEPS[outcome].tone, STEPS[outcome].means),
+    ),
   ];
   const dropped = rulings.filter(({ outcome }) => outcome !== 'delivered' && outcome !== 'finding');
   const rest = dropped.length > 0 && fold(`${plural(dropped.length, 'test')} not delivered`, dropped.map(rulingCard));
   return {
     id: 'funnel',
     title: 'Funnel',
-    lead: 'What became of each proposed test.',
     body: rulings.length > 0 ? [table('Funnel', ['Outcome', 'Tests', 'Meaning'], rows), rest] : [],
   };
 }
 
 export function rulingCard({ proposal: { sentence, file, text }, outcome, reason }: Ruling): Content {
   const { tone } = STEPS[outcome];
-  return card(tone, markup`${badge(tone, outcome)} <h3>${sentence}</h3>`, [
+  return card(tone, markup`${badge(tone, outcome)} <h3>${prose(sentence)}</h3>`, [
     markup`<p class="why">${message(reason)}</p>`,
     testFold(file, text),
   ]);
