@@ -138,7 +138,11 @@ mark.Survived { background: var(--bad-wash); text-decoration: underline solid va
   .mutants { padding-left: .6rem }
   .facts { grid-template-columns: minmax(0, 1fr); row-gap: .1rem }
   .facts dd { margin-bottom: .4rem }
-  #files .bar, #funnel :is(th, td):nth-child(3) { display: none }
+  #files :is(.bar, td small, tr > :nth-child(4)), #funnel tr > :nth-child(3), .heat small, .heat thead small { display: none }
+  #files :is(th, td) { padding-inline: .5rem; white-space: normal }
+  #files .place { overflow-wrap: anywhere }
+  .heat table { min-width: 22rem; padding: .2rem; border-spacing: 1px; font-size: .7rem }
+  .heat thead td { width: 2.2rem }
 }
 @media print { nav, .filter { display: none } }`;
 
