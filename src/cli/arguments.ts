@@ -125,8 +125,10 @@ export function parseArguments(argv: string[]): Request {
   benchmark.action((files: string[]) => {
     request = benchmarkRequest(files, benchmark);
   });
+  program.commandsGroup('Set up:');
   for (const define of [defineInit, defineDoctor, defineSkill, defineHook, defineMcp])
     define(program, (given) => (request = given));
+  program.helpCommand('help [command]', 'print the help of a command');
 
   try {
     program.parse(argv, { from: 'user' });

@@ -1,6 +1,6 @@
 /** The questions of `testbite init` on a terminal. */
 
-import { confirm, isCancel, multiselect } from '@clack/prompts';
+import { confirm, multiselect } from '@clack/prompts';
 import { ExitCode, UserError } from '../core/errors.ts';
 import type { Asker } from '../jobs/init.ts';
 import { foundLines } from '../reports/init-text.ts';
@@ -8,6 +8,7 @@ import { joinLines, visible } from '../reports/plain.ts';
 import type { TextOptions } from '../reports/style.ts';
 import { AGENTS } from '../setup/agents.ts';
 import { print } from './output.ts';
+import { prompted } from './prompt.ts';
 
 const QUESTIONS = {
   config: 'Write the config?',
@@ -19,9 +20,6 @@ const QUESTIONS = {
 };
 
 export function terminalAsker(style: TextOptions): Asker {
-  // A terminal that tells no size would get one letter to a line.
-  process.stdout.columns ||= 80;
-  process.stdout.rows ||= 24;
   return {
     show: (root, packages) => print(joinLines(foundLines(root, packages, style))),
     async agents(found) {
@@ -37,13 +35,8 @@ export function terminalAsker(style: TextOptions): Asker {
 }
 
 async function ask<Answer>(question: (signal: AbortSignal) => Promise<Answer>): Promise<Exclude<Answer, symbol>> {
-  // Ctrl-D closes the input, and would leave the question open.
-  const closed = new AbortController();
-  const cancel = (): void => closed.abort();
-  process.once('beforeExit', cancel);
-  const answer = await question(closed.signal);
-  process.off('beforeExit', cancel);
-  if (!isCancel(answer)) return answer as Exclude<Answer, symbol>;
+  const answer = await prompted(question);
+  if (answer !== undefined) return answer;
   const remedy = 'Run testbite init again, or pass -y to be asked nothing.';
   throw new UserError({ cause: 'Stopped, and nothing was written.', remedy, exitCode: ExitCode.Interrupted });
 }

@@ -95,7 +95,6 @@ export function defineCommands(
     .description('Breaks your changed code on purpose, and tells you which lines no test would miss.')
     .version(VERSION, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
-    .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', EXAMPLES);
   return {
     check: defineCheck(program.commandsGroup('Judge and improve tests:')),
@@ -104,13 +103,13 @@ export function defineCommands(
     claims: defineClaims(program),
     matrix: defineMatrix(program),
     scaffold: defineScaffold(program),
+    benchmark: defineBenchmark(program),
     resume: defineResume(program.commandsGroup('Follow up:')),
     review: defineReview(program),
     waive: defineWaive(program),
     verify: defineVerify(program),
     report: defineReport(program),
     catches: defineCatches(program),
-    benchmark: defineBenchmark(program.commandsGroup('Set up:')),
   };
 }
 

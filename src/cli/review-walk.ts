@@ -1,6 +1,6 @@
 /** `testbite review` on a terminal: shows each test, and carries out each answer at once. */
 
-import { isCancel, select } from '@clack/prompts';
+import { select } from '@clack/prompts';
 import { ExitCode, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { type Listed, review, type ReviewAction, type ReviewResult } from '../jobs/review.ts';
@@ -9,6 +9,7 @@ import { closingLines, deedLines, itemLines } from '../reports/review-text.ts';
 import { paint } from '../reports/style.ts';
 import { describeFailure } from './failure.ts';
 import { print, stdoutStyle } from './output.ts';
+import { prompted } from './prompt.ts';
 import type { ReviewRequest } from './review-command.ts';
 import { inEditor } from './review-editor.ts';
 import { supervise } from './supervise.ts';
@@ -22,9 +23,6 @@ const TITLES = {
 };
 
 export async function walk(project: Project, items: Listed[], request: ReviewRequest): Promise<number> {
-  // A terminal that tells no size, as under `script` or `docker run -t`, would get one letter to a line.
-  process.stdout.columns ||= 80;
-  process.stdout.rows ||= 24;
   const style = stdoutStyle(request.presentation);
   const queue = items.map(({ id }) => id);
   const results: ReviewResult[] = [];
@@ -67,25 +65,25 @@ export async function walk(project: Project, items: Listed[], request: ReviewReq
 /** Nothing, after Ctrl-C or Ctrl-D. */
 async function ask({ kind, outside }: Listed): Promise<Answer | undefined> {
   const isFinding = kind === 'finding';
-  // Ctrl-D closes the input, and would leave the question open.
-  const closed = new AbortController();
-  const cancel = (): void => closed.abort();
-  process.once('beforeExit', cancel);
-  const answer = await select<Answer>({
-    signal: closed.signal,
-    message: isFinding ? 'Is the code wrong, or the test?' : 'Is this what the code should do?',
-    options: [
-      { value: 'accept', label: 'Accept', hint: isFinding ? 'add it as an expected failure' : 'add it to the project' },
-      { value: 'edit', label: 'Edit', hint: outside ? 'in your editor' : 'in your editor, and try it again' },
-      { value: 'drop', label: 'Drop', hint: 'forget it' },
-      { value: 'skip', label: 'Skip', hint: 'let it wait' },
-      { value: 'quit', label: 'Quit', hint: 'let the rest wait' },
-    ],
-    // Enter, held down, must not declare a bug.
-    initialValue: isFinding ? 'skip' : 'accept',
-  });
-  process.off('beforeExit', cancel);
-  return isCancel(answer) ? undefined : answer;
+  return prompted((signal) =>
+    select<Answer>({
+      signal,
+      message: isFinding ? 'Is the code wrong, or the test?' : 'Is this what the code should do?',
+      options: [
+        {
+          value: 'accept',
+          label: 'Accept',
+          hint: isFinding ? 'add it as an expected failure' : 'add it to the project',
+        },
+        { value: 'edit', label: 'Edit', hint: outside ? 'in your editor' : 'in your editor, and try it again' },
+        { value: 'drop', label: 'Drop', hint: 'forget it' },
+        { value: 'skip', label: 'Skip', hint: 'let it wait' },
+        { value: 'quit', label: 'Quit', hint: 'let the rest wait' },
+      ],
+      // Enter, held down, must not declare a bug.
+      initialValue: isFinding ? 'skip' : 'accept',
+    }),
+  );
 }
 
 async function carryOut(answer: Answer, item: Listed, run: (action: ReviewAction) => Promise<number>): Promise<number> {

@@ -17,6 +17,8 @@ export interface Problem {
   /** The flag, command or edit that helps. */
   remedy: string;
   exitCode: ExitCode;
+  /** For the few that callers tell apart. `broken` is code that does not parse, build or pass its tests. */
+  kind?: 'no-runner' | 'no-tests' | 'broken';
 }
 
 export class UserError extends Error {
@@ -28,10 +30,10 @@ export class UserError extends Error {
   }
 }
 
-export function usageError(cause: string, remedy: string): UserError {
-  return new UserError({ cause, remedy, exitCode: ExitCode.Usage });
+export function usageError(cause: string, remedy: string, kind?: Problem['kind']): UserError {
+  return new UserError({ cause, remedy, exitCode: ExitCode.Usage, ...(kind && { kind }) });
 }
 
-export function cannotJudge(cause: string, remedy: string): UserError {
-  return new UserError({ cause, remedy, exitCode: ExitCode.CannotJudge });
+export function cannotJudge(cause: string, remedy: string, kind?: Problem['kind']): UserError {
+  return new UserError({ cause, remedy, exitCode: ExitCode.CannotJudge, ...(kind && { kind }) });
 }

@@ -9,6 +9,7 @@ export function noTestRan(command: string): UserError {
   return cannotJudge(
     `No test ran: \`${command}\` found none, or skipped them all.`,
     'Add a test, or choose the tests with --tests PATH or --test-command "…".',
+    'no-tests',
   );
 }
 
@@ -19,12 +20,17 @@ export function redSuite({ end, failures, blocked }: Run, command: string): User
     return cannotJudge(
       `A step before the tests fails with no mutant.\n${named[0]}`,
       'Make that step pass, or leave it out with --test-command "…".',
+      'broken',
     );
   }
   const what = end === 'failed' ? 'fail' : 'do not finish';
   const cause = [`The tests ${what} before any mutation, so they cannot judge a mutant.`, ...named].join('\n');
   if (blocked.length === 0) {
-    return cannotJudge(cause, `Fix or skip those tests, then run testbite again. To see them fail: ${command}`);
+    return cannotJudge(
+      cause,
+      `Fix or skip those tests, then run testbite again. To see them fail: ${command}`,
+      'broken',
+    );
   }
   return cannotJudge(
     `${cause}\nThey were stopped from writing outside their private copy:\n${indent(blocked.slice(0, MOST_NAMED).join('\n'))}`,

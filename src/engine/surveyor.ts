@@ -28,6 +28,8 @@ export interface SurveyorOptions {
 }
 
 export class Surveyor {
+  /** Set once it has turned to the plain command for every mutant. */
+  whySlow: string | undefined;
   /** The instrumented sources. */
   readonly overlay: Overlay;
   readonly sidelines = new Sidelines();
@@ -111,6 +113,7 @@ export class Surveyor {
   }
 
   async #surveyPlain({ unsure }: Unsure): Promise<Surveyed> {
+    this.whySlow = unsure;
     await this.#dismissFast();
     const notes = [`Each mutant runs the whole test command, which is slow, because ${unsure}.`];
     this.#notes.push(...notes);

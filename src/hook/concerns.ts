@@ -23,9 +23,6 @@ export interface Concern {
 type PathOf = (file: string) => string;
 
 const PLAIN = { color: false, verbose: false };
-/** Tests that fail only for the sandbox are none of the agent's doing. */
-const BROKEN =
-  /^(?:The tests (?:fail|do not finish) before|A step before the tests fails|.* does not parse\b)(?![^]*their private copy)/;
 
 export function concernsIn({ files, setAside, placebos }: CheckResult, pathOf: PathOf): Concern[] {
   const mutants = locate(files);
@@ -48,9 +45,9 @@ export function concernsIn({ files, setAside, placebos }: CheckResult, pathOf: P
   ];
 }
 
-/** Nothing when the refusal is not about broken code or tests. */
-export function refusalAsConcern({ cause, remedy }: Problem): Concern | undefined {
-  if (!BROKEN.test(cause)) return undefined;
+/** Nothing when the refusal is not about broken code or tests, as when only the sandbox fails them. */
+export function refusalAsConcern({ cause, remedy, kind }: Problem): Concern | undefined {
+  if (kind !== 'broken') return undefined;
   const command = /To see them fail: .*/.exec(remedy)?.[0] ?? '';
   // Messages hold times and temporary paths, so only what comes before them tells one failure from another.
   const names = cause.split('\n').map((line) => line.split(':')[0]!.replaceAll(/\d/g, ''));

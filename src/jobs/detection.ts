@@ -66,7 +66,7 @@ export function runnerOf(suites: DetectedSuites): string {
 
 /** Whether an error only says that a package has no tests yet. */
 export function saysNoTests({ problem }: UserError): boolean {
-  return /^(?:Found no way to run the tests|No test ran)/.test(problem.cause);
+  return problem.kind === 'no-runner' || problem.kind === 'no-tests';
 }
 
 /** Where the first source file would stand. */

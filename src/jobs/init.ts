@@ -50,8 +50,7 @@ const FOR_AGENTS = ['skill', 'hook', 'mcp', 'rules'] as const;
 export async function init(cwd: string, options: InitOptions, asker?: Asker): Promise<InitResult> {
   const { project, configFault } = await openAnyProject(cwd);
   const { root, packageDir } = project;
-  // The agent of VS Code is Copilot.
-  const named = options.agents && agentsNamed(options.agents.map((name) => name.replace(/vs[ -]?code/i, 'copilot')));
+  const named = options.agents && agentsNamed(options.agents);
   const path = configFileOf(project) ?? join(packageDir, 'testbite.config.json');
   const { settings, detected } = await neededSettings(project, dirname(path), options.settings);
   // The agents' files of the home folder hold for every project.

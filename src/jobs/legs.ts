@@ -31,7 +31,7 @@ function legsOf(tests: PackageTests): Leg[] {
 }
 
 export function hasNoTests({ tests }: Leg, error: UserError): boolean {
-  return tests.mayBeEmpty && error.problem.cause.startsWith('No test ran');
+  return tests.mayBeEmpty && error.problem.kind === 'no-tests';
 }
 
 export function titleOf({ tests }: Leg): string {

@@ -9,6 +9,8 @@ export interface Base {
   commit?: string;
   /** Completes "changes …": "since main". */
   since: string;
+  /** It was taken for want of any other. */
+  isOnlyBranch?: boolean;
 }
 
 interface Target {
@@ -82,7 +84,7 @@ async function onlyBranch(repository: Repository, refs: string[]): Promise<Base>
   const local = refs.find((ref) => ref.startsWith('refs/heads/'));
   if (names.length === 1 && local !== undefined && (await cloneLimit(repository)) === undefined) {
     const { commit, since } = await baseAt(repository, branchTarget(local));
-    return { commit, since: `${since} (the only branch)` };
+    return { commit, since: `${since} (the only branch)`, isOnlyBranch: true };
   }
   const seen = names.length > 1 ? `, only ${names.slice(0, 5).join(', ')}${names.length > 5 ? ' and more' : ''}` : '';
   throw await noBase(repository, `There is no origin/HEAD, main or master to compare with${seen}.`);

@@ -45,6 +45,7 @@ export function defaultScript({ packageDir }: Project, forced: Runner | undefine
     throw usageError(
       `Found no way to run the tests: ${packageDir} has no "test" script in a package.json, and none of Vitest, Jest and Mocha is installed there.`,
       'Add a test script, or name the command with --test-command "…".',
+      'no-runner',
     );
   }
   const step: ScriptStep = { command: runner.defaultArgv.join(' '), argv: runner.defaultArgv, env: {} };

@@ -44,6 +44,7 @@ export const AGENTS: readonly Agent[] = [
   {
     id: 'copilot',
     name: 'GitHub Copilot',
+    aliases: ['vscode'],
     project: { signs: ['.github/copilot-instructions.md', '.github/instructions'], skills: [SHARED] },
     user: { signs: ['.copilot'], skills: ['.copilot/skills'] },
   },

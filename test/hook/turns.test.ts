@@ -153,6 +153,8 @@ test('takes a red suite for a concern, but not one that the sandbox fails', () =
     '  boom',
     'To see them fail: npm test',
   ]);
+  const { problem } = redSuite(run, '');
+  expect(refusalAsConcern({ ...problem, cause: `In packages/a: ${problem.cause}` })?.kind).toBe('red');
   expect(refusalAsConcern(redSuite({ ...run, blocked: ['/x'] }, '').problem)).toBeUndefined();
   expect(refusalAsConcern(noTestRan('').problem)).toBeUndefined();
 });

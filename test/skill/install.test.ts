@@ -105,7 +105,7 @@ describe("what is the user's", () => {
     const { skill, path } = installed();
     const next = bundleOf(NEW);
     skill.write({ 'SKILL.md': 'first' });
-    expect(install(path, next)).toEqual({ status: 'refused', problem: FORCE });
+    expect(install(path, next)).toEqual({ status: 'refused', problem: FORCE, isEdited: true });
     expect(textsIn(path)).toEqual({ ...OLD, 'SKILL.md': 'first' });
     install(path, next, { force: true });
     skill.write({ 'SKILL.md': 'second' });

@@ -93,7 +93,7 @@ function fastPathOf(engine: Engine | undefined, detected?: DetectedSuites): Answ
   const crew = engine?.grounds.surveyor.fast;
   if (crew?.groups.length) return { ...ok(`yes, ${crew.suite.runner} stays warm between mutants`), available: true };
   const { fast } = detected?.staging?.bare ?? detected ?? {};
-  const told = engine?.notes.map((note) => /which is slow, because (.*)\.$/s.exec(note)?.[1]).find(Boolean);
+  const told = engine?.grounds.surveyor.whySlow;
   const reason = told ?? (fast && isUnsure(fast) ? fast.unsure : undefined);
   if (reason !== undefined) return slow(reason, 'for each mutant');
   return { status: 'warning', detail: 'unknown: the runner did not answer in time', remedy: MORE_TIME };

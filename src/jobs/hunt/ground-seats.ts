@@ -139,7 +139,7 @@ export class Seating {
     const refused = asked.filter((group) => alone.get(group) instanceof UserError);
     for (const group of refused.length > 0 ? refused : asked) {
       const refusal = refused.length > 0 ? (alone.get(group) as UserError) : found;
-      group.state = refusal.problem.cause.startsWith('No test ran') ? 'empty' : 'red';
+      group.state = refusal.problem.kind === 'no-tests' ? 'empty' : 'red';
       if (group.state === 'red') this.#noteRed(group.suites, refusal);
     }
     return this.#examine(groups);

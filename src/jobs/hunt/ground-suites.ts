@@ -11,8 +11,6 @@ import { hasRunner } from '../../runners/known.ts';
 import { Legs } from '../legs.ts';
 import { isPython, type Parts } from '../parts.ts';
 
-const NO_WAY = 'Found no way to run the tests';
-
 export interface Choice {
   suites: DetectedSuites;
   /** No command of the project's runs it, so `check` knows nothing of it. */
@@ -33,7 +31,7 @@ export class SuiteChooser {
 
   async of(file: string): Promise<Choice | UserError> {
     const [{ suites } = { suites: undefined }] = new Legs().of(await this.#parts.of(file));
-    if (suites instanceof UserError && !suites.problem.cause.startsWith(NO_WAY)) return suites;
+    if (suites instanceof UserError && suites.problem.kind !== 'no-runner') return suites;
     if (suites && !(suites instanceof UserError)) return { suites, isLent: false };
     return this.#lend(file);
   }

@@ -94,15 +94,15 @@ function keyVariableOf({ config: { model } }: Project): string | undefined {
 }
 
 function skillChanges(root: string, named: Agent[], dryRun: boolean): FileChange[] {
-  return installSkillInProject(root, named, { dryRun: true }).map(({ status, problem, ...spot }): FileChange => {
-    const file = pathFrom(root, spot.folder);
+  return installSkillInProject(root, named, { dryRun: true }).map((planned): FileChange => {
+    const { status, folder } = planned;
+    const file = pathFrom(root, folder);
     // A link to the package that is up to date needs no write.
-    if (status !== 'unchanged' && !isWithin(destinationOf(spot.folder), root))
+    if (status !== 'unchanged' && !isWithin(destinationOf(folder), root))
       return { file, status: 'refused', cause: 'a link leads it out of the project' };
-    const fault = problem ?? installSkill([spot], { root, dryRun })[0]!.problem;
+    const { problem: fault, isEdited } = planned.problem ? planned : installSkill([planned], { root, dryRun })[0]!;
     if (!fault)
       return { file, status: status === 'installed' ? 'created' : status === 'updated' ? status : 'unchanged' };
-    const isEdited = fault.cause.startsWith('testbite did not write');
     return { file, status: isEdited ? 'kept' : 'refused', cause: `${fault.cause} ${fault.remedy}` };
   });
 }

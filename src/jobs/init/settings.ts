@@ -105,7 +105,7 @@ async function baseFor({ root, git, config }: Project, wish: string | undefined)
     return [since, since.replace(' ', ' origin/')].includes(usual?.since ?? '') ? undefined : wish;
   }
   // The only branch stops being the default as soon as there is another.
-  if (config.base !== undefined || (usual && !usual.since.endsWith('(the only branch)'))) return undefined;
+  if (config.base !== undefined || (usual && !usual.isOnlyBranch)) return undefined;
   const refs = await branches(root);
   return OTHER_BASES.find((name) => refs.has(`refs/heads/${name}`) || refs.has(`refs/remotes/origin/${name}`));
 }

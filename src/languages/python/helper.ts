@@ -97,7 +97,7 @@ export async function ask<Kind extends keyof Requests>(
     encoding: ['cannot be decoded', 'Save it as UTF-8, or name its encoding on line 1, as in "# coding: latin-1".'],
     pragma: ['has a stray pragma', 'Close each "no mutate start" with one "no mutate end" before the next start.'],
   }[problem];
-  throw usageError(`${file}:${line} ${cause}: ${message}`, remedy!);
+  throw usageError(`${file}:${line} ${cause}: ${message}`, remedy!, problem === 'syntax' ? 'broken' : undefined);
 }
 
 async function exchange<Answer>(interpreter: string, request: object): Promise<Reply<Answer>> {

@@ -82,5 +82,6 @@ export function failedStep(step: OnceStep, result: StepResult, copy: Copy, refus
     step.isInferred
       ? 'Make that build pass. Or give its package a "buildCommand" under "packages" in testbite.config.json: another command, or false to use its files as they are.'
       : 'Make that step pass, or leave it out with --test-command "…".',
+    'broken',
   );
 }

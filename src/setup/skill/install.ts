@@ -45,10 +45,11 @@ function updateCopy(folder: string, copy: Copy, bundle: Bundle, { force, dryRun 
   if (copy.manifest === 'damaged') obstacles.add(MANIFEST);
   if (obstacles.size > 0 && !force) {
     const cause = `testbite did not write these as they are now: ${[...obstacles].join(', ')}.`;
-    return refused(
+    const refusal = refused(
       copy.manifest === 'damaged' ? `${MANIFEST} is damaged, so testbite cannot tell which files it wrote.` : cause,
       'Nothing was changed there. To replace them, run `testbite skill` for this folder with --force, which keeps each as NAME.bak.',
     );
+    return copy.manifest === 'damaged' ? refusal : { ...refusal, isEdited: true };
   }
 
   // A file that was there already, with the right text, does not become testbite's to remove. But `force` takes over.

@@ -14,6 +14,8 @@ export interface Verdict {
     | 'refused';
   /** Why it was refused. */
   problem?: { cause: string; remedy: string };
+  /** It was refused for files that the user has edited or added. */
+  isEdited?: boolean;
   /** Whole sentences: what differs, or what was kept. */
   notes?: string[];
 }

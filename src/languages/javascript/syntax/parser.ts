@@ -49,6 +49,7 @@ function parseCode({ file, text }: Source, code: string, grammars: Grammar[]): P
   throw usageError(
     `${file}:${line}:${column} does not parse: ${furthest!.message}`,
     'Fix the syntax error, or leave the file out with "exclude" in testbite.config.json.',
+    'broken',
   );
 }
 
