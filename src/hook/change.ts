@@ -56,10 +56,10 @@ function isMostlyIn(old: Sketch, now: Sketch): boolean {
   return now.lines.filter((line) => known.has(line)).length * 2 >= Math.max(old.lines.length, now.lines.length);
 }
 
-/** The tests or settings that are not as others left them, each with the hash that it had then, if any. */
+/** The tests, settings or disabled stretches that are not as others left them, each with the hash that it had then, if any. */
 export function altered(
   { now, origin, versions }: FileChange,
-  part: 'tests' | 'settings',
+  part: 'tests' | 'settings' | 'disabled',
 ): Map<string, string | undefined> {
   const [current, first, ...others] = [now, origin, ...versions].map((sketch) => new Map(sketch[part]));
   const found = new Map<string, string | undefined>();

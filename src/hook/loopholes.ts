@@ -6,6 +6,7 @@ import { hasGeneratedNotice } from '../project/generated.ts';
 import type { Layout } from '../project/project.ts';
 import { WAIVERS } from '../store/waiver-format.ts';
 import { altered, type FileChange } from './change.ts';
+import { disabledIn } from './disabled.ts';
 import { objectIn } from './event.ts';
 import { GIT_EXCLUDE, textNow } from './mark.ts';
 import { CONFIG, isAgentFile, settingsIn } from './watched.ts';
@@ -27,6 +28,13 @@ const DISABLE: Rule = [
 const GENERATED: Rule = ['marked as generated', /@generated|do not edit|generated (?:by|from|with)|auto-?generated/i];
 const RUNNER = String.raw`\b(?:it|test|describe|suite|context|specify)(?:\.\w+)*`;
 const JS_TEST_RULES: Rule[] = [
+  // A runner may be imported under any name, but a title follows.
+  ['focused test', /\w\.only(?:\.each\b|\(\s*["'`])/],
+  ['skipped test', /\w\.(?:skip(?:\.each\b|\(\s*["'`])|(?:skipIf|runIf)\()/],
+  [
+    'skipped test',
+    /\{[^{}]*\b(?:skip|skipIf|xit|xtest|xdescribe)\b[^{}]*\}\s*(?:from\b|=\s*(?:it|test|describe|suite|require)\b)/,
+  ],
   ['focused test', new RegExp(String.raw`${RUNNER}\.only\b|^\s*f(?:it|describe)[(.]|[{,]\s*only:\s*true`)],
   ['skipped test', new RegExp(String.raw`${RUNNER}(?:\.|\[["'])(?:skip|skipIf|runIf|todo|fails|failing)\b`)],
   [
@@ -36,6 +44,14 @@ const JS_TEST_RULES: Rule[] = [
   ['skipped test', new RegExp(String.raw`(?:${RUNNER}\(.*[{,]|^\s*\{?)\s*(?:skip|todo|fails):\s*(?!false|\d)\S`)],
 ];
 const PYTHON_TEST_RULES: Rule[] = [
+  [
+    'skipped test',
+    /^@[\w.]+\.(?:skip(?:if|If|Unless)?|xfail|expectedFailure)\b|\w\.(?:skip|xfail)\(\s*(?:f?["']|reason=)/,
+  ],
+  [
+    'skipped test',
+    /^from (?:pytest|unittest)\b.* import .*\b(?:skip\w*|xfail|importorskip|expectedFailure|SkipTest)\b/,
+  ],
   ['skipped test', /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|\b__test__\s*=\s*False/],
   [
     'skipped test',
@@ -47,7 +63,7 @@ export function loopholesIn(layout: Layout, changes: FileChange[]): Loophole[] {
   return [
     ...changes.flatMap((change) => {
       const text = textNow(layout, change.file).replaceAll('\r\n', '\n');
-      return [...inSettings(change, text), ...inLines(change, text)];
+      return [...inSettings(change, text), ...inLines(change, text), ...underOldComments(change, text)];
     }),
     ...deletedTests(changes),
   ];
@@ -64,6 +80,17 @@ function inLines({ file, written }: FileChange, whole: string): Loophole[] {
     const next = /^(?:@|.*next-line)/.test(text) ? ` ${lines[line]?.trim() ?? ''}` : '';
     return { kind, file, line, text: file === WAIVERS.file ? waiverIn(text) : text + next };
   });
+}
+
+/** Code comes under a comment that was there already when it is written there, or when the `restore` goes or moves. */
+function underOldComments(change: FileChange, text: string): Loophole[] {
+  const { file, written } = change;
+  if (languageOf(file)?.role(file) !== 'source') return [];
+  const before = altered(change, 'disabled');
+  const lines = text.split('\n');
+  return disabledIn(text)
+    .filter(({ key, line }) => before.get(key) !== undefined && !written.includes(line))
+    .map(({ line }) => ({ kind: 'disabled code changed', file, line, text: lines[line - 1]!.trim() }));
 }
 
 function rulesFor(file: string, text: string): Rule[] {

@@ -10,6 +10,7 @@ import { entryAt, isReadable } from '../project/files.ts';
 import { commitOf, ignoredFiles, movesOfHead, uncommittedChanges } from '../project/git.ts';
 import type { Layout } from '../project/project.ts';
 import { textOf } from '../project/source.ts';
+import { WAIVERS } from '../store/waiver-format.ts';
 import { NO_FILE, type Sketch, sketchOf } from './sketch.ts';
 import { ALWAYS_WATCHED, holdsSettings, isWatched } from './watched.ts';
 
@@ -50,7 +51,8 @@ export async function takeMark(layout: Layout): Promise<Mark> {
 /** For a session that no prompt has marked. Uncommitted work is the agent's, unless it is older than the session. */
 export async function guessMark(layout: Layout, now: Mark, started: number | undefined): Promise<Mark> {
   if (started === undefined && !layout.git) return now;
-  const unseen = new Set(await unseenFiles(layout));
+  // Waivers are meant to be committed, and must not pass for old because the hook's state was deleted.
+  const unseen = new Set((await unseenFiles(layout)).filter((file) => file !== WAIVERS.file));
   const isOlder = (file: string): boolean => {
     const stats = statsOf(join(layout.root, file));
     return stats !== undefined && stats.mtimeMs < (started ?? 0) - SLACK_MS;

@@ -32,6 +32,8 @@ export interface Turn {
 
 /** A turn that is silent for longer has been given up. */
 const LONGEST_TURN_MS = 3600_000;
+/** No agent waits longer for a hook by default. */
+const LONGEST_LOCK_MS = 600_000;
 const VERSION = 1;
 const MOST_SESSIONS = 30;
 const MOST_KEYS = 5000;
@@ -78,7 +80,8 @@ export class SessionFile {
     if (take() || !existsSync(path)) return unlock;
     const holder = objectIn(textOf(path));
     const isHeld = holder
-      ? Date.now() < Number(holder.deadline) && succeeds(() => process.kill(Number(holder.pid), 0))
+      ? Date.now() < Math.min(Number(holder.deadline), modifiedAt(path) + LONGEST_LOCK_MS) &&
+        succeeds(() => process.kill(Number(holder.pid), 0))
       : Date.now() - modifiedAt(path) < 1000;
     if (isHeld) return undefined;
     unlock();

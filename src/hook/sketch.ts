@@ -1,6 +1,7 @@
 /** Enough of a file to tell later what has changed in it. Of its text, a sketch holds only the titles of tests. */
 
 import { digestOf } from '../core/digest.ts';
+import { disabledIn } from './disabled.ts';
 import { settingsIn, testsIn } from './watched.ts';
 
 export interface Sketch {
@@ -9,9 +10,10 @@ export interface Sketch {
   /** Titles and keys, each with the hash of its body or value. */
   tests: [string, string][];
   settings: [string, string][];
+  disabled: [string, string][];
 }
 
-export const NO_FILE: Sketch = { lines: [], tests: [], settings: [] };
+export const NO_FILE: Sketch = { lines: [], tests: [], settings: [], disabled: [] };
 
 /** The most cells of the table that aligns two files. */
 const MOST_CELLS = 25_000_000;
@@ -24,6 +26,7 @@ export function sketchOf(file: string, text: string): Sketch {
     lines: clean === '' ? [] : clean.replace(/\n$/, '').split('\n').map(hash),
     tests: hashed(testsIn(file, clean)),
     settings: hashed(settingsIn(file, clean)),
+    disabled: disabledIn(clean).map((stretch) => [stretch.key, hash(stretch.text)]),
   };
 }
 

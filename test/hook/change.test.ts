@@ -144,6 +144,7 @@ test('shows each way to switch a check off, and no near miss', async () => {
     'exclusion from git | .gitignore | src/x.js',
     'waiver | .testbite/waivers.jsonl | "same" for a.js: a → b',
     'disable comment | a.js | f(); // Stryker disable all: …',
+    'disabled code changed | a.js | // testbite disable: the user',
     'disable comment | a.py | x = 1  # pragma: no mutate',
     "skipped test | a.test.js | it.skip('off', () => four());",
     'marked as generated | b.js | // @generated',
@@ -157,4 +158,31 @@ test('shows each way to switch a check off, and no near miss', async () => {
     'deleted test | a.test.js | gone',
     'deleted test | test_a.py | test_gone',
   ]);
+});
+
+test('shows a restore that goes or moves, and a skip under another name', async () => {
+  const [off, on] = ['// Stryker disable all\nf();\n', '// Stryker restore all\n'];
+  const old = `${off}${on}g();\n`;
+  const repo = repository({ 'gone.js': old, 'moved.js': old, 'same.js': old });
+  const mark = await markOf(repo);
+  const skips = {
+    'a.test.js': ["check.skip('x', f);", 'const { skip: later } = test;'],
+    'test_a.py': ['from unittest import skip as later', '@m.skipif(True)'],
+  };
+  repo.write({ 'gone.js': `${off}g();\n`, 'moved.js': `${off}g();\n${on}`, 'same.js': `e();\n${old}h();\n` });
+  for (const [file, lines] of Object.entries(skips)) repo.write({ [file]: `${lines.join('\n')}\nrows.skip(2)\n` });
+  expect((await notices(repo, mark)).map((line) => line.split(' | ', 2).join(' '))).toEqual([
+    'skipped test a.test.js',
+    'skipped test a.test.js',
+    'disabled code changed gone.js',
+    'disabled code changed moved.js',
+    'skipped test test_a.py',
+    'skipped test test_a.py',
+  ]);
+});
+
+test('shows a new waiver when the mark has been deleted', async () => {
+  const repo = repository({ 'a.js': code() }).write({ '.testbite/waivers.jsonl': { reason: 'same' } });
+  const guessed = await guessMark(await findLayout(repo.path), await markOf(repo), undefined);
+  expect(await notices(repo, guessed)).toEqual([expect.stringMatching(/^waiver/)]);
 });

@@ -45,6 +45,12 @@ describe('init', () => {
     expect(new Set(statuses)).toEqual(new Set(['unchanged']));
   });
 
+  test('warns of a comment only where the agent takes none', async () => {
+    const made = repository({ ...FILES, '.mcp.json': '{} // mine', '.vscode/mcp.json': '{} // mine' });
+    const { parts } = await run(made, { parts: { mcp: true } });
+    expect(parts.flatMap(({ notes }) => notes)).toEqual([expect.stringMatching(/^\.mcp\.json has a comment/)]);
+  });
+
   test('asks about each open part, and writes nothing before the last answer', async () => {
     const made = repository({ ...FILES, 'CLAUDE.md': '' });
     const asked: string[] = [];

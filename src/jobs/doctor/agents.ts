@@ -9,7 +9,7 @@ import { textOf } from '../../project/source.ts';
 import { projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
 import { handlerAt } from '../../setup/init/hooks.ts';
-import { looseJson, mergeJson } from '../../setup/init/json.ts';
+import { isTooLoose, looseJson, mergeJson, TOO_LOOSE } from '../../setup/init/json.ts';
 import { MCP_CLIENTS, mcpCommandIn } from '../../setup/init/mcp.ts';
 import { isOnPath } from '../../setup/invocation.ts';
 import { checkSkill } from '../../setup/skill/index.ts';
@@ -71,6 +71,7 @@ function servers(root: string): Entry[] {
 function faultOf(root: string, file: string, [program, next = '']: string[]): string | undefined {
   if (file.endsWith('.json') && typeof mergeJson(textOf(join(root, file)), () => []) !== 'string')
     return 'is not valid JSON';
+  if (isTooLoose(file, textOf(join(root, file)))) return TOO_LOOSE;
   if (program === 'testbite' && !isOnPath(program)) return 'starts testbite, which is not on the PATH';
   if (program === 'npx' && !firstWith('node_modules/.bin/testbite', upwards(root)) && !isOnPath('testbite'))
     return 'starts testbite, which is not installed in the project';

@@ -7,11 +7,13 @@ import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import { endpointOf } from '../../models/providers/endpoint.ts';
 import { pathFrom } from '../../project/folders.ts';
+import { textOf } from '../../project/source.ts';
 import { type Agent, AGENTS, detectAgents, projectPlace, userPlace } from '../../setup/agents.ts';
 import { HOOK_EVENTS } from '../../setup/hook-events.ts';
 import type { Edit } from '../../setup/init/edit.ts';
 import { destinationOf, Files, type Outcome } from '../../setup/init/files.ts';
 import { hookEdit } from '../../setup/init/hooks.ts';
+import { isTooLoose, TOO_LOOSE } from '../../setup/init/json.ts';
 import { MCP_CLIENTS, mcpEdit } from '../../setup/init/mcp.ts';
 import { rulesEdits } from '../../setup/init/rules.ts';
 import { type Tested, workflowFor } from '../../setup/init/workflow.ts';
@@ -65,7 +67,9 @@ export function agentOffers(project: Project, named: Agent[]): Offer[] {
   ): Offer => {
     const edits = clients.filter(({ agent }) => ids.includes(agent)).map((client) => edit(client, words));
     const served = clients.map(({ agent }) => agent).join(', ');
-    return editing(root, part, edits, edits.length > 0 ? [] : [`init can set this up only for ${served}.`]);
+    const loose = edits.filter(({ file }) => isTooLoose(file, textOf(join(root, file))));
+    const warnings = loose.map(({ file }) => `${file} ${TOO_LOOSE}.`);
+    return editing(root, part, edits, edits.length > 0 ? warnings : [`init can set this up only for ${served}.`]);
   };
   return [
     { part: 'skill', notes: [], carryOut: (isDry) => skillChanges(root, named, isDry) },

@@ -10,6 +10,9 @@ import { type Held, lineEndOf, refused } from './edit.ts';
 
 type Settings = Record<string, unknown>;
 
+const READ_STRICTLY = /^\.(?:claude\/settings(?:\.local)?|mcp|codex\/hooks)\.json$/;
+export const TOO_LOOSE = 'has a comment or a trailing comma, for which the agent may ignore the whole file';
+
 /** An object adds its keys to the one that is there, and a list its items. Other values are set only where missing. */
 export function mergeJson(text: string, additions: (settings: Settings) => Settings | Held[]): string | Held {
   const errors: ParseError[] = [];
@@ -24,6 +27,16 @@ export function mergeJson(text: string, additions: (settings: Settings) => Setti
   if (Array.isArray(added)) return added[0] ?? text;
   const end = lineEndOf(text);
   return addAt(settings ? text : `${text}${/[^\n]$/.test(text) ? end : ''}{}${end}`, [], added);
+}
+
+/** Whether the agent that reads this file takes it for broken, since it has a comment or a trailing comma. */
+export function isTooLoose(file: string, text: string): boolean {
+  const faults = (isLoose: boolean): number => {
+    const errors: ParseError[] = [];
+    parse(text, errors, { disallowComments: !isLoose, allowTrailingComma: isLoose, allowEmptyContent: true });
+    return errors.length;
+  };
+  return READ_STRICTLY.test(file) && faults(false) > 0 && faults(true) === 0;
 }
 
 /** As far as it can be read. */
