@@ -57,3 +57,7 @@ export function editTogether(targets: Targets, mutants: Mutant[]): Overlay {
   }
   return overlay;
 }
+
+export function holdsCode({ instrumented }: Target): boolean {
+  return instrumented.placements.size + instrumented.lineSites.size > 0;
+}

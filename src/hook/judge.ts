@@ -1,6 +1,6 @@
 /** Runs `check` on the lines of a change, once for each config that governs some of them. */
 
-import { basename, dirname, extname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
 import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
@@ -8,10 +8,8 @@ import { overlaps } from '../core/source.ts';
 import { examine } from '../jobs/check.ts';
 import { sourceOf, subjectOf } from '../jobs/subjects.ts';
 import { languageOf, languages } from '../languages/index.ts';
-import { filesBelow } from '../project/files.ts';
 import { firstWith, pathFrom, upwards } from '../project/folders.ts';
 import { type Layout, openProject } from '../project/project.ts';
-import { roleOf } from '../project/roles.ts';
 import { type Decision, listFiles, toScope } from '../project/scope-draft.ts';
 import { secretsOf } from '../project/secrets.ts';
 import { chooseFound } from '../project/selection.ts';
@@ -19,6 +17,7 @@ import { textOf } from '../project/source.ts';
 import { groupBy } from '../reports/located.ts';
 import type { FileChange } from './change.ts';
 import { type Concern, concernsIn, refusalAsConcern } from './concerns.ts';
+import { probesFor } from './probes.ts';
 import { CONFIG } from './watched.ts';
 
 export interface Judgement {
@@ -59,22 +58,22 @@ async function checkChange(
   deadline: number,
 ): Promise<CheckResult | undefined> {
   const scope = await scopeOf(project, changes);
-  const probes = await probesFor(project, changes, scope);
   const files = [...scope.sources, ...scope.changedTests].map(({ file }) => file);
-  if (files.length + probes.length + scope.skipped.length === 0) return undefined;
   const conflicted = files.filter((file) => /^<{7} [^]*^>{7} /m.test(textOf(join(project.root, file))));
   if (conflicted.length > 0) {
     const cause = `There are unresolved merge conflicts in ${listFiles(project, conflicted)}.`;
     throw usageError(cause, 'Resolve them, then run `testbite check`.');
   }
 
+  const written = await Promise.all(scope.sources.map((file) => subjectOf(project, file)));
+  const added = await probesFor(project, changes, written);
+  const probes = added.map(({ source }) => source.file);
+  if (files.length + probes.length + scope.skipped.length === 0) return undefined;
+  const subjects = [...written.filter(({ source }) => !probes.includes(source.file)), ...added];
+
   const maxTime = Math.max(deadline - Date.now(), 1) / 1000;
-  const { result, secrets } = await examine(project, { maxTime }, undefined, async () => {
-    const subjects = await Promise.all(scope.sources.map((file) => subjectOf(project, file)));
-    for (const file of probes)
-      subjects.push({ source: await sourceOf(project, file), language: languageOf(file)!, lines: 'all', mutants: [] });
-    return { scope, subjects, staleWaivers: [] };
-  });
+  const found = Promise.resolve({ scope, subjects, staleWaivers: [] });
+  const { result, secrets } = await examine(project, { maxTime }, undefined, () => found);
   const fromRoot = (file: string): string => pathFrom(project.root, join(project.cwd, file));
   const tests = [];
   for (const test of result.placebos?.tests ?? [])
@@ -99,30 +98,6 @@ async function scopeOf(project: Project, changes: FileChange[]): Promise<Scope> 
     return lines.length > 0 ? [{ file, choice, lines }] : [];
   });
   return toScope(project, decisions, { description: "the agent's change", whyEmpty: (passedOver) => passedOver });
-}
-
-/** Removed code leaves nothing to mutate, but may break tests. A probe is a source that is in scope only to make them run. */
-async function probesFor(project: Project, changes: FileChange[], { sources }: Scope): Promise<string[]> {
-  const inScope = new Set(sources.map(({ file }) => file));
-  const cut = changes.filter(
-    ({ file, cuts }) => cuts.length > 0 && !inScope.has(file) && roleOf(project, file, languages) === 'source',
-  );
-  const needsNeighbour = sources.length === 0 && cut.some(({ now }) => now.lines.length === 0);
-  const all = needsNeighbour ? await filesBelow(project, project.cwd) : [];
-  const probes = new Set<string>();
-  for (const { file, now } of cut) {
-    const beside = all.filter((other) => extname(other) === extname(file) && dirname(other) === dirname(file));
-    const choices = await chooseFound(
-      project,
-      { files: now.lines.length > 0 ? [file] : beside, top: project.cwd },
-      languages,
-    );
-    const probe = [...choices].find(
-      ([other, { kind }]) => kind === 'source' && textOf(join(project.root, other)).trim() !== '',
-    );
-    if (probe) probes.add(probe[0]);
-  }
-  return [...probes];
 }
 
 /** Whether the change touches the test that is declared on this line. */

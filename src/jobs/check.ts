@@ -8,7 +8,7 @@ import type { CheckResult } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
 import { evenSample } from '../core/sample.ts';
-import { instrumentAll, type Subject, type Target } from '../engine/target.ts';
+import { holdsCode, instrumentAll, type Subject } from '../engine/target.ts';
 import { secretsIn, secretsOf } from '../project/secrets.ts';
 import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
 import type { Secrets } from '../secrets/index.ts';
@@ -135,10 +135,6 @@ export async function findingsFor(subjects: Subject[]): Promise<Findings> {
     testedFromRoot: new Set(),
     recalled: 0,
   };
-}
-
-function holdsCode({ instrumented }: Target): boolean {
-  return instrumented.placements.size + instrumented.lineSites.size > 0;
 }
 
 function whyEmpty({ emptyBecause, description, changedTests }: Scope): string {

@@ -49,6 +49,19 @@ test("hands back the agent's survivor and placebo, then the suite that it breaks
   });
 });
 
+test('hands back a suite that is broken by a line with nothing to mutate, in a file with none', async () => {
+  const app = project({
+    'package.json': { type: 'module', scripts: { test: 'node --test' } },
+    'lib/a.js': USERS,
+    'index.js': "export { double } from './lib/a.js';\n",
+    'a.test.js':
+      "import { test } from 'node:test';\nimport { double } from './index.js';\ntest('a', () => double(1));\n",
+  });
+  await replyTo(send(app, { hook_event_name: 'UserPromptSubmit' }));
+  app.folder.write({ 'index.js': "export { double as twice } from './lib/a.js';\n" });
+  expect((await replyTo(send(app, {}))).reason).toContain('the tests do not pass');
+});
+
 test('tells the user of a bad flag and of a signal, and exits 0', async () => {
   const app = project({ 'a.js': USERS, 'testbite.config.json': { testCommand: 'sleep 30' } });
   expect(await replyTo(send(app, {}, '--max-time', 'soon'))).toEqual({
