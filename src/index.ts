@@ -8,6 +8,7 @@ import type {
   CallOptions,
   CheckOptions,
   ClaimsOptions,
+  DoctorOptions,
   HardenOptions,
   HuntOptions,
   MatrixOptions,
@@ -18,6 +19,7 @@ import type {
   WaiveOptions,
 } from './library/options.ts';
 import type { CheckReport, ClaimsReport, VerifyReport, WaiveReport } from './reports/shapes/check.ts';
+import type { DoctorReport } from './reports/shapes/doctor.ts';
 import type { MatrixReport, ScaffoldReport } from './reports/shapes/matrix.ts';
 import type { CatchesReport, ReviewReport } from './reports/shapes/review.ts';
 import type { HardenReport, HuntReport } from './reports/shapes/trial.ts';
@@ -29,6 +31,7 @@ export type * from './library/options.ts';
 export type { ModelFunction, Request as ModelRequest } from './models/model.ts';
 export type * from './reports/shapes/check.ts';
 export type * from './reports/shapes/common.ts';
+export type * from './reports/shapes/doctor.ts';
 export type * from './reports/shapes/matrix.ts';
 export type * from './reports/shapes/review.ts';
 export type * from './reports/shapes/trial.ts';
@@ -87,4 +90,9 @@ export async function catches(options: CallOptions = {}): Promise<Ended<CatchesR
 /** Reads a saved report, or joins the shards of a run, and applies the gates. */
 export async function report(options: ReportOptions = {}): Promise<Ended<CheckReport>> {
   return (await import('./library/judging.ts')).report(options);
+}
+
+/** Tells what testbite detects, and what is missing. */
+export async function doctor(options: DoctorOptions = {}): Promise<Ended<DoctorReport>> {
+  return (await import('./library/doctor.ts')).doctor(options);
 }

@@ -1,7 +1,7 @@
 /** `testbite doctor`: runs the job, and presents what it found. */
 
-import { ExitCode } from '../core/errors.ts';
 import { doctor } from '../jobs/doctor.ts';
+import { doctorExitCode } from '../jobs/exit-codes.ts';
 import { doctorJson, doctorText } from '../reports/doctor.ts';
 import type { DoctorRequest } from './doctor-command.ts';
 import { present } from './output.ts';
@@ -13,7 +13,7 @@ export function runDoctor({ options, presentation }: DoctorRequest): Promise<num
     job: (hooks) => doctor(process.cwd(), { ...options, ...hooks }),
     async finish(result) {
       await present(presentation, { json: () => doctorJson(result), text: (style) => doctorText(result, style) });
-      return result.canCheck ? ExitCode.Ok : ExitCode.CannotJudge;
+      return doctorExitCode(result);
     },
   });
 }

@@ -1,6 +1,7 @@
 /** The exit codes of the jobs that have no assessment to name theirs. */
 
 import { ExitCode } from '../core/errors.ts';
+import type { DoctorResult } from './doctor/result.ts';
 import type { HardenResult } from './harden.ts';
 import type { HuntGate } from './hunt/gate.ts';
 import type { HuntResult } from './hunt/result.ts';
@@ -24,4 +25,8 @@ export function matrixExitCode(isRed: boolean): ExitCode {
 
 export function reviewExitCode({ deeds }: ReviewResult): ExitCode {
   return deeds.reduce<ExitCode>((worst, { exitCode }) => (exitCode > worst ? exitCode : worst), ExitCode.Ok);
+}
+
+export function doctorExitCode({ canCheck }: DoctorResult): ExitCode {
+  return canCheck ? ExitCode.Ok : ExitCode.CannotJudge;
 }

@@ -9,16 +9,25 @@ import type { Ended } from './ended.ts';
 import type { JobName } from './spellings.ts';
 
 type Hooks = Pick<CallOptions, 'signal' | 'onProgress'>;
-type Job<Name extends JobName> = (
-  project: Project,
+type Job<Name extends JobName, Place> = (
+  place: Place,
   request: RequestOf<Name>,
   hooks: Hooks,
 ) => Promise<{ json: string; exitCode: ExitCode }>;
 
-export async function call<Name extends JobName, Report>(
+export function call<Name extends JobName, Report>(
   name: Name,
   options: CallOptions,
-  job: Job<Name>,
+  job: Job<Name, Project>,
+): Promise<Ended<Report>> {
+  return callInFolder(name, options, async (cwd, request, hooks) => job(await openProject(cwd), request, hooks));
+}
+
+/** For a job that can do without a sound project. */
+export async function callInFolder<Name extends JobName, Report>(
+  name: Name,
+  options: CallOptions,
+  job: Job<Name, string>,
 ): Promise<Ended<Report>> {
   const { request, cwd } = requestOf(name, options);
   const { signal, onProgress } = options;
@@ -36,7 +45,7 @@ export async function call<Name extends JobName, Report>(
     },
   };
   try {
-    const { json, exitCode } = await job(await openProject(cwd), request, hooks);
+    const { json, exitCode } = await job(cwd, request, hooks);
     fault.signal.throwIfAborted();
     const value = signal?.aborted ? ExitCode.Interrupted : exitCode;
     return Object.defineProperty(JSON.parse(json) as Ended<Report>, 'exitCode', { value });

@@ -158,3 +158,11 @@ export interface ReportOptions extends CallOptions, Gates {
   /** One saved report, or every shard of a run. Default: the last report. */
   files?: readonly string[];
 }
+
+export interface DoctorOptions extends Omit<RunOptions, 'tests'> {
+  base?: string;
+  /** It is not called. Default: that of the config. */
+  model?: string;
+  /** In seconds, for the tests of all packages together. Default: 30. */
+  maxTime?: number;
+}

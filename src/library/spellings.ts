@@ -128,6 +128,14 @@ export const SPELLINGS = {
     python: text,
   } satisfies Table<Public.WaiveOptions>,
   catches: {},
+  doctor: {
+    runner: text,
+    python: text,
+    testCommand: text,
+    base: text,
+    model: text,
+    maxTime: number,
+  } satisfies Table<Public.DoctorOptions>,
   report: { ...GATES, files: { ...texts, isOperand: true } } satisfies Table<Public.ReportOptions>,
 };
 

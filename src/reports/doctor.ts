@@ -3,6 +3,7 @@
 import { VERSION } from '../core/version.ts';
 import type { Diagnosed, DoctorResult, PackageDiagnosis } from '../jobs/doctor/result.ts';
 import { messageLines, printJson, visible } from './plain.ts';
+import type { DoctorReport } from './shapes/doctor.ts';
 import { capped, hiddenNote, page, paint, section, type TextOptions, type Tint } from './style.ts';
 
 const FORMAT_VERSION = 1;
@@ -13,7 +14,7 @@ const [STATUS_WIDTH, LABEL_WIDTH] = [9, 16];
 type Rows = Record<string, Diagnosed | string | undefined>;
 
 export function doctorJson(result: DoctorResult): string {
-  return printJson({ version: FORMAT_VERSION, testbite: VERSION, ...result });
+  return printJson({ version: FORMAT_VERSION, testbite: VERSION, ...result } satisfies DoctorReport);
 }
 
 export function doctorText(result: DoctorResult, style: TextOptions): string {

@@ -41,6 +41,7 @@ export async function use(cwd: string, other: string, python: string): Promise<u
   const claimed = await testbite.claims({ cwd, all: true, static: true, failOnClaims: true });
   const grid = await testbite.matrix({ cwd, static: true });
   const skeletons = await testbite.scaffold({ cwd, file: 'shop.js', layers: ['L1'], print: true });
+  const diagnosed = await testbite.doctor();
   const stop = new AbortController();
   const stopped = await check({ cwd, all: true, cache: false, signal: stop.signal, onProgress: () => stop.abort() });
   const thrown = await check({ cwd, all: true, onProgress() { throw new Error('mine'); } }).catch(String);
@@ -59,6 +60,7 @@ export async function use(cwd: string, other: string, python: string): Promise<u
     grid: grid.totals.tests,
     skeletons: [skeletons.written, skeletons.skeletons.length],
     catches: (await testbite.catches({ cwd })).catches,
+    diagnosed: [diagnosed.canCheck, diagnosed.exitCode],
     stopped: [stopped.testbite.stopped, stopped.exitCode],
     thrown,
     refused,
@@ -130,6 +132,7 @@ test('adds', () => require('node:assert').equal(add(1, 0), 1));\n`,
     grid: 1,
     skeletons: [false, 1],
     catches: [],
+    diagnosed: [false, 3],
     stopped: ['interrupted', 130],
     thrown: 'Error: mine',
     refused: 2,
