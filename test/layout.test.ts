@@ -84,6 +84,15 @@ test('runtime/ imports no package', () => {
   expect(packages.filter(({ file }) => folderOf(file) === 'runtime')).toEqual([]);
 });
 
+test('src/ imports no package that an install lacks', () => {
+  const { dependencies } = JSON.parse(readFileSync(join(SRC, '../package.json'), 'utf8')) as { dependencies: object };
+  const lacking = imports.filter(({ specifier, onlyTypes }) => {
+    const name = /^(?:@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0];
+    return name !== undefined && !onlyTypes && !isBuiltin(specifier) && !Object.hasOwn(dependencies, name);
+  });
+  expect(lacking).toEqual([]);
+});
+
 test('only process/ and runtime/ start processes', () => {
   const starters = imports.filter(
     ({ specifier, onlyTypes }) => !onlyTypes && /^(node:)?child_process$/.test(specifier),

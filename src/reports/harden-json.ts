@@ -14,7 +14,7 @@ export function hardenJson(result: HardenResult): string {
   return printJson(hardenReport(result));
 }
 
-export function hardenReport(result: HardenResult): HardenReport {
+function hardenReport(result: HardenResult): HardenReport {
   const { before, rulings, files, receipts, stopped, notes, modes, model } = result;
   const { placeOf, left, skipped, score } = hardened(result);
   const described = (located: Located): DescribedMutant => ({
