@@ -53,6 +53,7 @@ export interface HuntReport extends TrialReport {
   units: {
     file: string;
     name: string;
+    line?: number;
     requirements: CitedRequirement[];
     assumptions?: (CitedRequirement & Cell & { severity: 'high' | 'medium' | 'low'; isBlindSpot?: boolean })[];
     /** By mode, why it was not hunted in that one. */
