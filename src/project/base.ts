@@ -36,7 +36,7 @@ const CHOOSE = 'Name a branch or commit with --base (HEAD means uncommitted work
 export async function findBase(repository: Repository, named: { flag?: string; config?: string }): Promise<Base> {
   const [head, refs] = await Promise.all([commitOf(repository.root, 'HEAD'), branches(repository.root)]);
   if (head === undefined) {
-    if (named.flag === undefined) return { since: 'before the first commit' };
+    if (named.flag === undefined || named.flag === 'HEAD') return { since: 'before the first commit' };
     throw usageError(
       `The base "${named.flag}" cannot be used, because this branch has no commit yet.`,
       'Leave out --base, and every file counts as new.',

@@ -126,7 +126,12 @@ test('refuses unrelated history', async () => {
   expect((await refusal(() => repo.commit({ 'b.ts': '' }).scope())).cause).toContain('shares no history with HEAD');
 });
 
-test('refuses --base before the first commit', async () => {
+test('--base HEAD, which the pre-commit hook gives, takes every file as new before the first commit', async () => {
+  const { files } = await repository().write({ 'a.ts': 'one\n' }).scope({ base: 'HEAD' });
+  expect(files.map(({ file }) => file)).toEqual(['a.ts']);
+});
+
+test('refuses another --base before the first commit', async () => {
   expect((await refusal(() => repository().scope({ base: 'main' }))).cause).toContain('no commit yet');
 });
 
