@@ -127,8 +127,8 @@ test('refuses unrelated history', async () => {
 });
 
 test('--base HEAD, which the pre-commit hook gives, takes every file as new before the first commit', async () => {
-  const { files } = await repository().write({ 'a.ts': 'one\n' }).scope({ base: 'HEAD' });
-  expect(files.map(({ file }) => file)).toEqual(['a.ts']);
+  const { sources } = await repository().write({ 'a.ts': 'one\n' }).scope({ base: 'HEAD' });
+  expect(sources.map(({ file }) => file)).toEqual(['a.ts']);
 });
 
 test('refuses another --base before the first commit', async () => {
