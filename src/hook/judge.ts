@@ -66,7 +66,7 @@ async function checkChange(
   }
 
   const written = await Promise.all(scope.sources.map((file) => subjectOf(project, file)));
-  const added = await probesFor(project, changes, written);
+  const added = await probesFor(project, changes, written, scope.changedTests.length > 0);
   const probes = added.map(({ source }) => source.file);
   if (files.length + probes.length + scope.skipped.length === 0) return undefined;
   const subjects = [...written.filter(({ source }) => !probes.includes(source.file)), ...added];

@@ -10,18 +10,27 @@ import { roleOf } from '../project/roles.ts';
 import { chooseFound } from '../project/selection.ts';
 import { textOf } from '../project/source.ts';
 import type { FileChange } from './change.ts';
+import { holdsSettings } from './watched.ts';
 
 const MOST_TRIED = 20;
 
-/** A probe stands in for any subject of the same file. */
-export async function probesFor(project: Project, changes: FileChange[], subjects: Subject[]): Promise<Subject[]> {
+/** A probe stands in for any subject of the same file. `runsTests` says that the change has test files, which run by themselves. */
+export async function probesFor(
+  project: Project,
+  changes: FileChange[],
+  subjects: Subject[],
+  runsTests: boolean,
+): Promise<Subject[]> {
   const running = new Set<string>();
   for (const subject of subjects) if (await runs(subject)) running.add(subject.source.file);
   const inScope = new Set(subjects.map(({ source }) => source.file));
-  const idle = changes.filter(
-    ({ file, cuts }) =>
-      !running.has(file) && (inScope.has(file) || (cuts.length > 0 && roleOf(project, file, languages) === 'source')),
-  );
+  const mayBreak = ({ file, cuts, now }: FileChange): boolean => {
+    const role = roleOf(project, file, languages);
+    if (inScope.has(file) || (role === 'source' && cuts.length > 0)) return true;
+    // A test file that is gone may have been a helper.
+    return !runsTests && (holdsSettings(file) || (role === 'test' && now.lines.length === 0));
+  };
+  const idle = changes.filter((change) => !running.has(change.file) && mayBreak(change));
 
   const probes: Subject[] = [];
   /** Whether this file makes the tests run, if need be as a new probe. */
@@ -59,7 +68,7 @@ async function probeOf(project: Project, file: string): Promise<Subject | undefi
   return (await runs(probe)) ? probe : undefined;
 }
 
-/** For a file that is gone, or only passes on what others export. */
+/** For a runner's config, and a file that is gone or only passes on what others export. */
 function nearest(project: Project, file: string, all: string[]): string[] {
   const distance = (other: string): number => {
     const steps = posix.relative(dirname(file), other).split('/');

@@ -60,6 +60,11 @@ test('hands back a suite that is broken by a line with nothing to mutate, in a f
   await replyTo(send(app, { hook_event_name: 'UserPromptSubmit' }));
   app.folder.write({ 'index.js': "export { double as twice } from './lib/a.js';\n" });
   expect((await replyTo(send(app, {}))).reason).toContain('the tests do not pass');
+
+  const other = { session_id: 'other' };
+  await replyTo(send(app, { ...other, hook_event_name: 'UserPromptSubmit' }));
+  app.folder.write({ 'vitest.config.js': 'export default {};\n' });
+  expect((await replyTo(send(app, other))).reason).toContain('the tests do not pass');
 });
 
 test('tells the user of a bad flag and of a signal, and exits 0', async () => {

@@ -35,8 +35,10 @@ export function diagnoseAgents({ root }: Project): DoctorResult['agents'] {
 function summary(part: string, entries: Entry[], remedy: string): Diagnosed {
   if (entries.length === 0)
     return { status: 'off', detail: 'not set up in the project', remedy: `Run \`testbite init --${part}\`.` };
-  const detail = entries.map(({ file, fault }) => (fault ? `${file} ${fault}` : file)).join(', ');
-  return entries.some(({ fault }) => fault) ? { status: 'warning', detail, remedy } : ok(detail);
+  const told = entries.map(({ file, fault }) => (fault ? `${file} ${fault}` : file));
+  return entries.some(({ fault }) => fault)
+    ? { status: 'warning', detail: told.join('; '), remedy }
+    : ok(told.join(', '));
 }
 
 function skills(root: string): Entry[] {
