@@ -11,8 +11,8 @@ import type { Findings } from '../file-results.ts';
 import { type Seat, Sitting } from '../sitting.ts';
 import { chooseTests } from '../testing.ts';
 import { Workshop } from '../workshop.ts';
-import { Places } from './ground-places.ts';
-import { Seating } from './ground-seats.ts';
+import { Places } from './ground/places.ts';
+import { Seating } from './ground/seats.ts';
 import type { HuntOptions } from './options.ts';
 
 /** Where the tests of one target stand and run. */

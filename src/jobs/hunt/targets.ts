@@ -12,11 +12,11 @@ import { languages } from '../../languages/index.ts';
 import { isWithin, pathFrom } from '../../project/folders.ts';
 import { resolveScope } from '../../project/scope.ts';
 import type { HuntOptions } from './options.ts';
-import { changeWithCuts } from './targets-change.ts';
-import { few, fitOf, unexported, unknownUnit } from './targets-names.ts';
-import { reachOf } from './targets-scope.ts';
-import { checkedSpec } from './targets-specs.ts';
-import { targetOf, type Unit } from './targets-units.ts';
+import { changeWithCuts } from './targets/change.ts';
+import { few, fitOf, unexported, unknownUnit } from './targets/names.ts';
+import { reachOf } from './targets/scope.ts';
+import { checkedSpec } from './targets/specs.ts';
+import { targetOf, type Unit } from './targets/units.ts';
 
 export interface Aim {
   /** As a phrase: "changes since main". */

@@ -9,10 +9,10 @@ import type { DraftTest } from '../../trial/drafts/draft.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import type { Seat, Sitting } from '../sitting.ts';
 import type { Stand } from './ground.ts';
-import { type Case, caseOf, findingOf } from './triage-cases.ts';
-import { lookAgain } from './triage-look.ts';
-import { type Accused, exhibitOf } from './triage-exhibits.ts';
-import { classified, named } from './triage-opinions.ts';
+import { type Case, caseOf, findingOf } from './triage/cases.ts';
+import { lookAgain } from './triage/look.ts';
+import { type Accused, exhibitOf } from './triage/exhibits.ts';
+import { classified, named } from './triage/opinions.ts';
 
 export interface Suspect {
   /** Its outcome is `finding`, or `flaky`. */

@@ -8,7 +8,7 @@ import { currentText } from '../../store/changes.ts';
 import type { Item } from '../../store/proposals.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import { fromCwd } from '../file-results.ts';
-import { Seating } from '../hunt/ground-seats.ts';
+import { Seating } from '../hunt/ground/seats.ts';
 import { findTargets } from '../hunt/targets.ts';
 import { type Seat, Sitting } from '../sitting.ts';
 import { isGone } from '../stale-waivers.ts';

@@ -10,7 +10,7 @@ import { type Symptom, symptomOf } from '../../../hunt/triage/symptom.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
 import type { Model } from '../../../models/model.ts';
 import type { Proposal } from '../../../trial/proposal.ts';
-import { classified, type Member, named } from '../triage-opinions.ts';
+import { classified, type Member, named } from '../triage/opinions.ts';
 import type { Heard, Observed } from './hearing.ts';
 import type { OutsideParty } from './party.ts';
 

@@ -1,19 +1,19 @@
 /** Makes the few runs that the trial has not: of plain tests, and of tests whose path through the code would decide something. */
 
-import { once } from '../../core/once.ts';
-import { type Coverage, isUnsure, type Overlay } from '../../core/run.ts';
-import { instrumentAll, overlayOf, type Targets } from '../../engine/target.ts';
-import { isSameFailure, likenessOf, needsPath } from '../../hunt/triage/causes.ts';
-import { counterexampleOf } from '../../hunt/triage/counterexample.ts';
-import { plainTestOf } from '../../hunt/triage/plain.ts';
-import { symptomOf } from '../../hunt/triage/symptom.ts';
-import { valuesOf } from '../../hunt/triage/values.ts';
-import { PROPERTY_IS_FALSE } from '../../trial/blame.ts';
-import { evidenceOf, type Subject } from '../../trial/evidence.ts';
-import type { Lane } from '../../trial/lane.ts';
-import type { Seat, Sitting } from '../sitting.ts';
-import { subjectOf } from '../subjects.ts';
-import { type Case, ranIn } from './triage-cases.ts';
+import { once } from '../../../core/once.ts';
+import { type Coverage, isUnsure, type Overlay } from '../../../core/run.ts';
+import { instrumentAll, overlayOf, type Targets } from '../../../engine/target.ts';
+import { isSameFailure, likenessOf, needsPath } from '../../../hunt/triage/causes.ts';
+import { counterexampleOf } from '../../../hunt/triage/counterexample.ts';
+import { plainTestOf } from '../../../hunt/triage/plain.ts';
+import { symptomOf } from '../../../hunt/triage/symptom.ts';
+import { valuesOf } from '../../../hunt/triage/values.ts';
+import { PROPERTY_IS_FALSE } from '../../../trial/blame.ts';
+import { evidenceOf, type Subject } from '../../../trial/evidence.ts';
+import type { Lane } from '../../../trial/lane.ts';
+import type { Seat, Sitting } from '../../sitting.ts';
+import { subjectOf } from '../../subjects.ts';
+import { type Case, ranIn } from './cases.ts';
 
 /** Adds to the cases what it learns. */
 export async function lookAgain(cases: Case[], sitting: Sitting): Promise<void> {

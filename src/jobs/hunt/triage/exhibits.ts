@@ -1,14 +1,14 @@
 /** Shows the classifier a failing test of a function, with nothing of the function's body. */
 
 import { join } from 'node:path';
-import type { Finding } from '../../core/finding.ts';
-import type { Exhibit } from '../../hunt/triage/classifier.ts';
-import { wordsIn } from '../../hunt/triage/text.ts';
-import type { Veil } from '../../hunt/veil.ts';
-import { ORDINARY_WORDS } from '../../hunt/veil/words.ts';
-import { textOf } from '../../project/source.ts';
-import { shownTo } from './triage-cases.ts';
-import type { Suspect } from './triage.ts';
+import type { Finding } from '../../../core/finding.ts';
+import type { Exhibit } from '../../../hunt/triage/classifier.ts';
+import { wordsIn } from '../../../hunt/triage/text.ts';
+import type { Veil } from '../../../hunt/veil.ts';
+import { ORDINARY_WORDS } from '../../../hunt/veil/words.ts';
+import { textOf } from '../../../project/source.ts';
+import { shownTo } from './cases.ts';
+import type { Suspect } from '../triage.ts';
 
 export interface Accused {
   finding: Finding;

@@ -1,27 +1,27 @@
 /** Gives each target of a hunt its suite, and finds the mutants that the suite misses, where it can judge any. */
 
 import { join, resolve } from 'node:path';
-import { ExitCode, UserError } from '../../core/errors.ts';
-import { once } from '../../core/once.ts';
-import type { Project } from '../../core/project.ts';
-import { PLAIN } from '../../core/run.ts';
-import type { Suites } from '../../core/runner.ts';
-import { evenSample } from '../../core/sample.ts';
-import { Survey } from '../../engine/survey.ts';
-import { instrumentAll, type Subject } from '../../engine/target.ts';
-import type { Target } from '../../hunt/target.ts';
-import { languages } from '../../languages/index.ts';
-import { chooseFound, chooseNamed } from '../../project/selection.ts';
-import type { DetectedSuites } from '../../runners/index.ts';
-import { NO_MUTANT } from '../../trial/trial.ts';
-import { arrange, outputsOf } from '../arrangements.ts';
-import { examine, findingsFor } from '../check.ts';
-import type { Findings, Surveyed } from '../file-results.ts';
-import type { Seat, Sitting } from '../sitting.ts';
-import { sourceOf, subjectOf } from '../subjects.ts';
-import type { Workshop } from '../workshop.ts';
-import { SuiteChooser } from './ground-suites.ts';
-import { HUNT_LIMITS, type HuntOptions } from './options.ts';
+import { ExitCode, UserError } from '../../../core/errors.ts';
+import { once } from '../../../core/once.ts';
+import type { Project } from '../../../core/project.ts';
+import { PLAIN } from '../../../core/run.ts';
+import type { Suites } from '../../../core/runner.ts';
+import { evenSample } from '../../../core/sample.ts';
+import { Survey } from '../../../engine/survey.ts';
+import { instrumentAll, type Subject } from '../../../engine/target.ts';
+import type { Target } from '../../../hunt/target.ts';
+import { languages } from '../../../languages/index.ts';
+import { chooseFound, chooseNamed } from '../../../project/selection.ts';
+import type { DetectedSuites } from '../../../runners/index.ts';
+import { NO_MUTANT } from '../../../trial/trial.ts';
+import { arrange, outputsOf } from '../../arrangements.ts';
+import { examine, findingsFor } from '../../check.ts';
+import type { Findings, Surveyed } from '../../file-results.ts';
+import type { Seat, Sitting } from '../../sitting.ts';
+import { sourceOf, subjectOf } from '../../subjects.ts';
+import type { Workshop } from '../../workshop.ts';
+import { SuiteChooser } from './suites.ts';
+import { HUNT_LIMITS, type HuntOptions } from '../options.ts';
 
 interface Means {
   project: Project;

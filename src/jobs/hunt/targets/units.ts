@@ -1,16 +1,24 @@
 /** Walks from entry points to the units that they export, and names each as its users do. */
 
 import { join, posix } from 'node:path';
-import { entriesOf } from '../../core/look.ts';
-import { once } from '../../core/once.ts';
-import type { LineRange } from '../../core/source.ts';
-import { type Definition, isDefault, isError, isPython, isStub, keyOf, WHOLE } from '../../hunt/facade/declaration.ts';
-import { entriesOnDisk, manifestOf, nameAfter } from '../../hunt/facade/entries.ts';
-import type { Modules } from '../../hunt/facade/modules.ts';
-import { stubOf } from '../../hunt/facade/stubs.ts';
-import type { Route, Target } from '../../hunt/target.ts';
-import { textOf } from '../../project/source.ts';
-import { codeOf } from './targets-lines.ts';
+import { entriesOf } from '../../../core/look.ts';
+import { once } from '../../../core/once.ts';
+import type { LineRange } from '../../../core/source.ts';
+import {
+  type Definition,
+  isDefault,
+  isError,
+  isPython,
+  isStub,
+  keyOf,
+  WHOLE,
+} from '../../../hunt/facade/declaration.ts';
+import { entriesOnDisk, manifestOf, nameAfter } from '../../../hunt/facade/entries.ts';
+import type { Modules } from '../../../hunt/facade/modules.ts';
+import { stubOf } from '../../../hunt/facade/stubs.ts';
+import type { Route, Target } from '../../../hunt/target.ts';
+import { textOf } from '../../../project/source.ts';
+import { codeOf } from './lines.ts';
 
 export interface Unit extends Definition {
   dir: string;

@@ -2,14 +2,14 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import type { Suites } from '../../core/runner.ts';
-import type { Source } from '../../core/source.ts';
-import type { Style, Tool } from '../../harden/javascript/style.ts';
-import { inserted } from '../../harden/layout.ts';
-import { specifierTo } from '../../languages/javascript/resolve.ts';
-import { firstWith, upwards } from '../../project/folders.ts';
-import { textOf } from '../../project/source.ts';
-import { findPackage } from '../../runners/warm/suite.ts';
+import type { Suites } from '../../../core/runner.ts';
+import type { Source } from '../../../core/source.ts';
+import type { Style, Tool } from '../../../harden/javascript/style.ts';
+import { inserted } from '../../../harden/layout.ts';
+import { specifierTo } from '../../../languages/javascript/resolve.ts';
+import { firstWith, upwards } from '../../../project/folders.ts';
+import { textOf } from '../../../project/source.ts';
+import { findPackage } from '../../../runners/warm/suite.ts';
 
 export interface Model {
   root: string;
@@ -44,8 +44,8 @@ export function samplerFor(model: Model, file: string): Promise<Sampler> {
 
 async function javaScriptSampler(model: Model, file: string): Promise<Sampler> {
   const [{ styleOf }, { Bindings }] = await Promise.all([
-    import('../../harden/javascript/style.ts'),
-    import('../../harden/javascript/bindings.ts'),
+    import('../../../harden/javascript/style.ts'),
+    import('../../../harden/javascript/bindings.ts'),
   ]);
   const beside = model.beside ?? { file, text: usualOpening(model, file) };
   const style = styleOf(beside, model.runner);
@@ -112,7 +112,7 @@ function usualOpening(model: Model, file: string): string {
 }
 
 async function pythonSampler({ runner, suites, beside }: Model): Promise<Sampler> {
-  const { styleOf } = await import('../../harden/python/writer.ts');
+  const { styleOf } = await import('../../../harden/python/writer.ts');
   // With a command that names no runner, only a TestCase is sure to be found.
   const style = styleOf(beside?.text ?? '', runner ?? (beside ? undefined : 'unittest'));
   const { isCase, base, indent } = style;

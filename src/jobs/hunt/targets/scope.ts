@@ -1,19 +1,19 @@
 /** Finds the public units that a scope touches, package by package. */
 
 import { join, posix } from 'node:path';
-import { entriesOf } from '../../core/look.ts';
-import { once } from '../../core/once.ts';
-import type { Scope } from '../../core/project.ts';
-import { type LineRange, type Lines, overlaps } from '../../core/source.ts';
-import { isDefault, isPython, isStub } from '../../hunt/facade/declaration.ts';
-import { entriesOnDisk } from '../../hunt/facade/entries.ts';
-import type { Modules } from '../../hunt/facade/modules.ts';
-import { textOf } from '../../project/source.ts';
-import { sourcesOf } from '../claims/interface.ts';
-import { entriesNear } from '../claims/nearby.ts';
-import { callersOf } from './targets-callers.ts';
-import { withDoc } from './targets-lines.ts';
-import { exportsOf, hasBehaviour, type Unit } from './targets-units.ts';
+import { entriesOf } from '../../../core/look.ts';
+import { once } from '../../../core/once.ts';
+import type { Scope } from '../../../core/project.ts';
+import { type LineRange, type Lines, overlaps } from '../../../core/source.ts';
+import { isDefault, isPython, isStub } from '../../../hunt/facade/declaration.ts';
+import { entriesOnDisk } from '../../../hunt/facade/entries.ts';
+import type { Modules } from '../../../hunt/facade/modules.ts';
+import { textOf } from '../../../project/source.ts';
+import { sourcesOf } from '../../claims/interface.ts';
+import { entriesNear } from '../../claims/nearby.ts';
+import { callersOf } from './callers.ts';
+import { withDoc } from './lines.ts';
+import { exportsOf, hasBehaviour, type Unit } from './units.ts';
 
 export interface Reach {
   /** `via` is the private helper that brought it in. */

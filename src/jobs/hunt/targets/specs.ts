@@ -1,12 +1,12 @@
 /** Checks the spec files that the flags and the config name. */
 
 import { readFileSync } from 'node:fs';
-import { usageError } from '../../core/errors.ts';
-import { realOf, statsOf } from '../../core/look.ts';
-import type { Project } from '../../core/project.ts';
-import { isCodeSpec } from '../../hunt/target.ts';
-import { isReadable } from '../../project/files.ts';
-import { pathFrom } from '../../project/folders.ts';
+import { usageError } from '../../../core/errors.ts';
+import { realOf, statsOf } from '../../../core/look.ts';
+import type { Project } from '../../../core/project.ts';
+import { isCodeSpec } from '../../../hunt/target.ts';
+import { isReadable } from '../../../project/files.ts';
+import { pathFrom } from '../../../project/folders.ts';
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,13 +1,13 @@
 /** Follows a change in private code out to the public units that it bears on. */
 
 import { join } from 'node:path';
-import { once } from '../../core/once.ts';
-import { type Lines, overlaps } from '../../core/source.ts';
-import { isDefault, isPython, keyOf } from '../../hunt/facade/declaration.ts';
-import type { Modules } from '../../hunt/facade/modules.ts';
-import { textOf } from '../../project/source.ts';
-import { stemOf } from '../claims/nearby.ts';
-import type { Unit } from './targets-units.ts';
+import { once } from '../../../core/once.ts';
+import { type Lines, overlaps } from '../../../core/source.ts';
+import { isDefault, isPython, keyOf } from '../../../hunt/facade/declaration.ts';
+import type { Modules } from '../../../hunt/facade/modules.ts';
+import { textOf } from '../../../project/source.ts';
+import { stemOf } from '../../claims/nearby.ts';
+import type { Unit } from './units.ts';
 
 /** The public units that use a private definition in scope, directly or through other private ones. */
 export async function callersOf(

@@ -1,23 +1,23 @@
 /** Makes a finding of one failing test, from the runs that the trial has made of it. */
 
 import { join } from 'node:path';
-import type { Finding } from '../../core/finding.ts';
-import { tagIn } from '../../core/grid.ts';
-import type { Coverage, Failure } from '../../core/run.ts';
-import { hasLine } from '../../core/source.ts';
-import type { Targets } from '../../engine/target.ts';
-import { generatorFiles } from '../../harden/generators.ts';
-import type { Target } from '../../hunt/target.ts';
-import type { Trace } from '../../hunt/triage/causes.ts';
-import { type Facts, weigh } from '../../hunt/triage/confidence.ts';
-import { counterexampleOf } from '../../hunt/triage/counterexample.ts';
-import { symptomOf } from '../../hunt/triage/symptom.ts';
-import { withoutComments, withoutStrings, wordsIn, wordsUsedIn } from '../../hunt/triage/text.ts';
-import { trespassesOf } from '../../hunt/triage/trespass.ts';
-import { valuesOf } from '../../hunt/triage/values.ts';
-import { textOf } from '../../project/source.ts';
-import type { Setting } from '../courts.ts';
-import type { Suspect } from './triage.ts';
+import type { Finding } from '../../../core/finding.ts';
+import { tagIn } from '../../../core/grid.ts';
+import type { Coverage, Failure } from '../../../core/run.ts';
+import { hasLine } from '../../../core/source.ts';
+import type { Targets } from '../../../engine/target.ts';
+import { generatorFiles } from '../../../harden/generators.ts';
+import type { Target } from '../../../hunt/target.ts';
+import type { Trace } from '../../../hunt/triage/causes.ts';
+import { type Facts, weigh } from '../../../hunt/triage/confidence.ts';
+import { counterexampleOf } from '../../../hunt/triage/counterexample.ts';
+import { symptomOf } from '../../../hunt/triage/symptom.ts';
+import { withoutComments, withoutStrings, wordsIn, wordsUsedIn } from '../../../hunt/triage/text.ts';
+import { trespassesOf } from '../../../hunt/triage/trespass.ts';
+import { valuesOf } from '../../../hunt/triage/values.ts';
+import { textOf } from '../../../project/source.ts';
+import type { Setting } from '../../courts.ts';
+import type { Suspect } from '../triage.ts';
 
 /** What is known of one failing test. A second look may add to it. */
 export interface Case extends Facts, Trace {

@@ -2,16 +2,16 @@
 
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { entriesOf } from '../../core/look.ts';
-import { once } from '../../core/once.ts';
-import { unitFileBeside } from '../../harden/file-names.ts';
-import type { Target } from '../../hunt/target.ts';
-import { isTypeScript } from '../../languages/javascript/files.ts';
-import { entryAt } from '../../project/files.ts';
-import { textOf } from '../../project/source.ts';
-import { scriptsIn } from '../../project/test-script.ts';
-import type { Sitting } from '../sitting.ts';
-import type { Model } from './ground-sample.ts';
+import { entriesOf } from '../../../core/look.ts';
+import { once } from '../../../core/once.ts';
+import { unitFileBeside } from '../../../harden/file-names.ts';
+import type { Target } from '../../../hunt/target.ts';
+import { isTypeScript } from '../../../languages/javascript/files.ts';
+import { entryAt } from '../../../project/files.ts';
+import { textOf } from '../../../project/source.ts';
+import { scriptsIn } from '../../../project/test-script.ts';
+import type { Sitting } from '../../sitting.ts';
+import type { Model } from './sample.ts';
 
 /** `cart.spec.test.ts` would read as two endings. */
 const MODE_WORDS: Partial<Record<string, string>> = { spec: 'requirements' };

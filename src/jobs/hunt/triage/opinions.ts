@@ -1,10 +1,10 @@
 /** Puts each merged finding to the classifier, whose opinion can only lower its confidence. */
 
-import type { Finding, Requirement } from '../../core/finding.ts';
-import type { Facade } from '../../hunt/target.ts';
-import { classifierPrompt, type Exhibit, opinionIn, withOpinion } from '../../hunt/triage/classifier.ts';
-import { idsOf } from '../../hunt/triage/ids.ts';
-import type { Model, Reply, Request } from '../../models/model.ts';
+import type { Finding, Requirement } from '../../../core/finding.ts';
+import type { Facade } from '../../../hunt/target.ts';
+import { classifierPrompt, type Exhibit, opinionIn, withOpinion } from '../../../hunt/triage/classifier.ts';
+import { idsOf } from '../../../hunt/triage/ids.ts';
+import type { Model, Reply, Request } from '../../../models/model.ts';
 
 /** Below it, no answer would change what a gate or a reader does. */
 const WORTH_ASKING = 0.3;

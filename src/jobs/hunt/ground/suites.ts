@@ -1,15 +1,15 @@
 /** Chooses the suite in which a file's new tests stand, also where the project has never run a test. */
 
 import { dirname, join, relative } from 'node:path';
-import { usageError, UserError } from '../../core/errors.ts';
-import { once } from '../../core/once.ts';
-import type { Project } from '../../core/project.ts';
-import { textOf } from '../../project/source.ts';
-import { packageAround } from '../../project/workspace/workspace.ts';
-import { type DetectedSuites, detectSuites } from '../../runners/index.ts';
-import { hasRunner } from '../../runners/known.ts';
-import { Legs } from '../legs.ts';
-import { isPython, type Parts } from '../parts.ts';
+import { usageError, UserError } from '../../../core/errors.ts';
+import { once } from '../../../core/once.ts';
+import type { Project } from '../../../core/project.ts';
+import { textOf } from '../../../project/source.ts';
+import { packageAround } from '../../../project/workspace/workspace.ts';
+import { type DetectedSuites, detectSuites } from '../../../runners/index.ts';
+import { hasRunner } from '../../../runners/known.ts';
+import { Legs } from '../../legs.ts';
+import { isPython, type Parts } from '../../parts.ts';
 
 export interface Choice {
   suites: DetectedSuites;

@@ -1,12 +1,12 @@
 /** Matches the name that a user gives to a unit, and says what is wrong with one that fits none. */
 
-import { distance } from '../../core/distance.ts';
-import { usageError, type UserError } from '../../core/errors.ts';
-import type { Scope } from '../../core/project.ts';
-import { overlaps } from '../../core/source.ts';
-import type { Modules } from '../../hunt/facade/modules.ts';
-import type { Target } from '../../hunt/target.ts';
-import { listFiles } from '../../project/scope-draft.ts';
+import { distance } from '../../../core/distance.ts';
+import { usageError, type UserError } from '../../../core/errors.ts';
+import type { Scope } from '../../../core/project.ts';
+import { overlaps } from '../../../core/source.ts';
+import type { Modules } from '../../../hunt/facade/modules.ts';
+import type { Target } from '../../../hunt/target.ts';
+import { listFiles } from '../../../project/scope-draft.ts';
 
 /** A unit's own name beats another of its names, which beats the bare name of a member. 0 when none fits. */
 export function fitOf({ name, aliases, local, routes = [] }: Target, wanted: string): number {

@@ -1,10 +1,10 @@
 /** The change as a hunt sees it: a removed line leaves nothing to mutate, but may well leave a bug. */
 
-import type { Language } from '../../core/language.ts';
-import type { Project, Scope } from '../../core/project.ts';
-import { languages } from '../../languages/index.ts';
-import { resolveScope } from '../../project/scope.ts';
-import { chooseFound } from '../../project/selection.ts';
+import type { Language } from '../../../core/language.ts';
+import type { Project, Scope } from '../../../core/project.ts';
+import { languages } from '../../../languages/index.ts';
+import { resolveScope } from '../../../project/scope.ts';
+import { chooseFound } from '../../../project/selection.ts';
 
 export async function changeWithCuts(project: Project, base: string | undefined): Promise<Scope> {
   const scope = await resolveScope(project, { base }, languages);

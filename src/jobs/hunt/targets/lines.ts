@@ -1,7 +1,7 @@
 /** The lines that belong to a unit. */
 
-import type { LineRange } from '../../core/source.ts';
-import type { Declaration, Definition, Module } from '../../hunt/facade/declaration.ts';
+import type { LineRange } from '../../../core/source.ts';
+import type { Declaration, Definition, Module } from '../../../hunt/facade/declaration.ts';
 
 /** Its own first, then those of the functions that its members stand for, and of the private code that it uses. */
 export function codeOf({ declarations, exports }: Module, unit: Definition): LineRange[] {

@@ -1,21 +1,21 @@
 /** Finds, for each target of a hunt, a file in which its tests really run, before any model is asked for them. */
 
 import { join, posix } from 'node:path';
-import type { UserError } from '../../core/errors.ts';
-import { isUnsure } from '../../core/run.ts';
-import type { Source } from '../../core/source.ts';
-import { sampleFor } from '../../harden/dossier.ts';
-import { homeAt } from '../../harden/homes.ts';
-import { Library } from '../../harden/library.ts';
-import type { Target } from '../../hunt/target.ts';
-import { languageOf } from '../../languages/index.ts';
-import { secretsIn } from '../../project/secrets.ts';
-import { textOf } from '../../project/source.ts';
-import type { Seat, Sitting } from '../sitting.ts';
-import { firstFiles, isLikelyRun, Names, settingsOf } from './ground-names.ts';
-import { type Fault, probe } from './ground-probe.ts';
-import { type Model, SAMPLE_NAME, type Sampler, samplerFor } from './ground-sample.ts';
-import type { GroundOptions, Stand } from './ground.ts';
+import type { UserError } from '../../../core/errors.ts';
+import { isUnsure } from '../../../core/run.ts';
+import type { Source } from '../../../core/source.ts';
+import { sampleFor } from '../../../harden/dossier.ts';
+import { homeAt } from '../../../harden/homes.ts';
+import { Library } from '../../../harden/library.ts';
+import type { Target } from '../../../hunt/target.ts';
+import { languageOf } from '../../../languages/index.ts';
+import { secretsIn } from '../../../project/secrets.ts';
+import { textOf } from '../../../project/source.ts';
+import type { Seat, Sitting } from '../../sitting.ts';
+import { firstFiles, isLikelyRun, Names, settingsOf } from './names.ts';
+import { type Fault, probe } from './probe.ts';
+import { type Model, SAMPLE_NAME, type Sampler, samplerFor } from './sample.ts';
+import type { GroundOptions, Stand } from '../ground.ts';
 
 type Place = Pick<Stand, 'fileFor' | 'sample' | 'isCommonJs'>;
 

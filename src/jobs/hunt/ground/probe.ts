@@ -1,11 +1,11 @@
 /** Tries a place with made-up tests: no reading of a script or a config is as sure. */
 
 import { posix } from 'node:path';
-import { cannotJudge, type UserError } from '../../core/errors.ts';
-import { thoseRun } from '../../harden/homes.ts';
-import type { Evidence, Subject } from '../../trial/evidence.ts';
-import { PASSED_OVER, type Seat, type Sitting } from '../sitting.ts';
-import type { Sampler } from './ground-sample.ts';
+import { cannotJudge, type UserError } from '../../../core/errors.ts';
+import { thoseRun } from '../../../harden/homes.ts';
+import type { Evidence, Subject } from '../../../trial/evidence.ts';
+import { PASSED_OVER, type Seat, type Sitting } from '../../sitting.ts';
+import type { Sampler } from './sample.ts';
 
 export interface Spot {
   file: string;
