@@ -1,7 +1,7 @@
 /** The command line of `testbite harden`. */
 
 import type { Command } from 'commander';
-import { DEFAULT_LIMITS, HARDEN_MODES, type HardenMode, type HardenOptions } from '../jobs/harden-options.ts';
+import { DEFAULT_LIMITS, HARDEN_MODES, type HardenMode, type HardenOptions } from '../jobs/harden/options.ts';
 import { addJudgingFlags, addOutputFlags, addScopeFlags, allowFailingFlag, valued } from './flags.ts';
 import {
   addModelFlags,

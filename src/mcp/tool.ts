@@ -3,7 +3,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
 import type { Project } from '../core/project.ts';
-import type { HardenOptions } from '../jobs/harden-options.ts';
+import type { HardenOptions } from '../jobs/harden/options.ts';
 import type { HuntOptions } from '../jobs/hunt/options.ts';
 import type { Bounds } from './bounds.ts';
 import type { Work } from './desk.ts';

@@ -1,7 +1,7 @@
 /** The tools `harden` and `hunt`. Each spells its job as a command line, so that `testbite resume` can take it over. */
 
 import { z } from 'zod';
-import { HARDEN_MODES } from '../../jobs/harden-options.ts';
+import { HARDEN_MODES } from '../../jobs/harden/options.ts';
 import { HUNT_MODES } from '../../jobs/hunt/options.ts';
 import { offset, scope, text, texts } from '../shapes.ts';
 import { PROPOSES, tool } from '../tool.ts';

@@ -1,21 +1,21 @@
 /** Chooses the functions that a model is asked about, and gathers what each request needs. */
 
 import { join } from 'node:path';
-import { usageError } from '../core/errors.ts';
-import type { Mutant } from '../core/mutant.ts';
-import { once } from '../core/once.ts';
-import type { Suites } from '../core/runner.ts';
-import { type Dossier, dossierOf } from '../harden/dossier.ts';
-import { unitFileBeside } from '../harden/file-names.ts';
-import { hasPropertyLibrary, propertyLibraryRemedy, quoteGenerators } from '../harden/generators.ts';
-import { type Home, homesFor } from '../harden/homes.ts';
-import { Library } from '../harden/library.ts';
-import type { Brief, Gap, ModelMode } from '../harden/prompts.ts';
-import { type Unit, unitsOf } from '../harden/units.ts';
-import { entryAt } from '../project/files.ts';
-import type { Secrets } from '../secrets/index.ts';
-import type { Findings } from './file-results.ts';
-import type { Seat, Sitting } from './sitting.ts';
+import { usageError } from '../../core/errors.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import { once } from '../../core/once.ts';
+import type { Suites } from '../../core/runner.ts';
+import { type Dossier, dossierOf } from '../../harden/dossier.ts';
+import { unitFileBeside } from '../../harden/file-names.ts';
+import { hasPropertyLibrary, propertyLibraryRemedy, quoteGenerators } from '../../harden/generators.ts';
+import { type Home, homesFor } from '../../harden/homes.ts';
+import { Library } from '../../harden/library.ts';
+import type { Brief, Gap, ModelMode } from '../../harden/prompts.ts';
+import { type Unit, unitsOf } from '../../harden/units.ts';
+import { entryAt } from '../../project/files.ts';
+import type { Secrets } from '../../secrets/index.ts';
+import type { Findings } from '../file-results.ts';
+import type { Seat, Sitting } from '../sitting.ts';
 
 export interface Desk {
   /** What a request says of the function and of the file, which is one that no delivered test has taken. */

@@ -1,7 +1,7 @@
 /** The options of `harden`, and their defaults. */
 
-import type { ModelOptions } from '../models/model.ts';
-import type { CheckOptions } from './options.ts';
+import type { ModelOptions } from '../../models/model.ts';
+import type { CheckOptions } from '../options.ts';
 
 /** In the order in which they work. Witnesses are free, and one property may do for several examples. */
 export const HARDEN_MODES = ['witness', 'property', 'example'] as const;

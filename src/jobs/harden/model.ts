@@ -1,16 +1,16 @@
 /** The modes `example` and `property` of `harden`. */
 
-import type { Mutant } from '../core/mutant.ts';
-import type { ModelMode } from '../harden/prompts.ts';
-import type { Model, Quote } from '../models/model.ts';
-import type { Secrets } from '../secrets/index.ts';
-import type { Ruling } from '../trial/proposal.ts';
-import { errandsFor } from './harden-errands.ts';
-import type { Limits } from './harden-options.ts';
-import { HardenParty } from './harden-party.ts';
-import { seatedIn, type SeatedParty } from './seated.ts';
-import type { Sitting } from './sitting.ts';
-import { type Exchange, Waves } from './waves.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import type { ModelMode } from '../../harden/prompts.ts';
+import type { Model, Quote } from '../../models/model.ts';
+import type { Secrets } from '../../secrets/index.ts';
+import type { Ruling } from '../../trial/proposal.ts';
+import { errandsFor } from './errands.ts';
+import type { Limits } from './options.ts';
+import { HardenParty } from './party.ts';
+import { seatedIn, type SeatedParty } from '../seated.ts';
+import type { Sitting } from '../sitting.ts';
+import { type Exchange, Waves } from '../waves.ts';
 
 type Terms = Limits & { modes: ModelMode[]; secrets: Secrets };
 

@@ -1,13 +1,13 @@
 /** The mode `witness` of `harden`: a test for each witness, with no model. */
 
-import type { Mutant } from '../core/mutant.ts';
-import { once } from '../core/once.ts';
-import type { Suites } from '../core/runner.ts';
-import type { Witness } from '../core/witness.ts';
-import { proposeWitnessTests } from '../harden/witness-tests.ts';
-import type { Ruling } from '../trial/proposal.ts';
-import type { Findings, Surveyed } from './file-results.ts';
-import type { Seat, Sitting } from './sitting.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import { once } from '../../core/once.ts';
+import type { Suites } from '../../core/runner.ts';
+import type { Witness } from '../../core/witness.ts';
+import { proposeWitnessTests } from '../../harden/witness-tests.ts';
+import type { Ruling } from '../../trial/proposal.ts';
+import type { Findings, Surveyed } from '../file-results.ts';
+import type { Seat, Sitting } from '../sitting.ts';
 
 interface Share extends Seat {
   witnesses: [Mutant, Witness][];

@@ -1,14 +1,14 @@
 /** What `harden` asks about one function: tests while mutants are left, and repairs for those that are faulty. */
 
-import type { Mutant } from '../core/mutant.ts';
-import { type ModelMode, repairPrompt, testPrompt } from '../harden/prompts.ts';
-import type { Unit } from '../harden/units.ts';
-import { Ledger, type Seen } from '../trial/ledger.ts';
-import type { Desk, Errand } from './harden-errands.ts';
-import type { Limits } from './harden-options.ts';
-import type { Seat } from './sitting.ts';
-import { type Ask, type Exchange, hadText } from './waves.ts';
-import type { SeatedParty } from './seated.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import { type ModelMode, repairPrompt, testPrompt } from '../../harden/prompts.ts';
+import type { Unit } from '../../harden/units.ts';
+import { Ledger, type Seen } from '../../trial/ledger.ts';
+import type { Desk, Errand } from './errands.ts';
+import type { Limits } from './options.ts';
+import type { Seat } from '../sitting.ts';
+import { type Ask, type Exchange, hadText } from '../waves.ts';
+import type { SeatedParty } from '../seated.ts';
 
 export interface Terms extends Limits {
   modes: ModelMode[];
