@@ -2,7 +2,8 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isWithin, pathFrom, upwards } from '../project/folders.ts';
+import { isWithin } from '../core/paths.ts';
+import { pathFrom, upwards } from '../project/folders.ts';
 import { findRepository } from '../project/git.ts';
 import { openProject } from '../project/project.ts';
 import type { Digest, Remark } from '../reports/digest.ts';
@@ -18,12 +19,12 @@ export async function fromRepository(digest: Digest, folder: string): Promise<{ 
     if (!place) return remark;
     if (!paths.has(place.file)) paths.set(place.file, realPath(resolve(folder, place.file), root));
     const path = paths.get(place.file)!;
-    if (isWithin(root, path)) return { ...remark, place: { ...place, file: pathFrom(root, path) } };
+    if (isWithin(path, root)) return { ...remark, place: { ...place, file: pathFrom(root, path) } };
     // No path from the root leads there.
     const where = { label: 'At', text: `${place.file}:${place.line}`, language: 'text' };
     return { ...remark, details: [where, ...remark.details] };
   };
-  const home = isWithin(root, folder) ? folder : root;
+  const home = isWithin(folder, root) ? folder : root;
   const anchor = upwards(home, root)
     .flatMap((dir) => ANCHORS.map((name) => join(dir, name)))
     .find((path) => existsSync(path));
@@ -46,5 +47,5 @@ async function rootHere(): Promise<string> {
 /** GitHub follows no link. The files of a saved report need not be there. */
 function realPath(path: string, root: string): string {
   const real = existsSync(path) ? realpathSync.native(path) : path;
-  return isWithin(root, real) ? real : path;
+  return isWithin(real, root) ? real : path;
 }

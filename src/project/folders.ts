@@ -1,7 +1,7 @@
 /** Arithmetic on paths. */
 
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 
 /** From `start` up to `top` or else the file system's root, both included. */
 export function upwards(start: string, top?: string): string[] {
@@ -16,10 +16,4 @@ export function firstWith(name: string, folders: string[]): string | undefined {
 /** With forward slashes. Empty when the two are the same. */
 export function pathFrom(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, '/');
-}
-
-/** A folder is within itself. */
-export function isWithin(folder: string, path: string): boolean {
-  const route = pathFrom(folder, path);
-  return route !== '..' && !route.startsWith('../') && !isAbsolute(route);
 }

@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Language } from '../core/language.ts';
 import { once } from '../core/once.ts';
+import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
-import { isWithin, pathFrom } from './folders.ts';
+import { pathFrom } from './folders.ts';
 import { textOf } from './source.ts';
 import { isPythonProject, namedTestsOf, pytestConfigIn } from './python/folders.ts';
 import { memberGlobs } from './workspace/members.ts';
@@ -30,7 +31,7 @@ export function roleOf(
   const path = join(project.root, file);
   const { top = project.packageDir, isNamedTest } = placeOf(project, dirname(path), file.endsWith('.py'));
   if (isNamedTest?.(file)) return 'test';
-  return languages.find((language) => language.owns(file))?.role(isWithin(top, path) ? pathFrom(top, path) : file);
+  return languages.find((language) => language.owns(file))?.role(isWithin(path, top) ? pathFrom(top, path) : file);
 }
 
 /** They are tests, but the test command does not run them. */

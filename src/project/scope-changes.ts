@@ -3,10 +3,11 @@
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Language } from '../core/language.ts';
+import { isWithin } from '../core/paths.ts';
 import type { Project, Scope } from '../core/project.ts';
 import { findBase } from './base.ts';
 import { projectEntry } from './files.ts';
-import { isWithin, pathFrom } from './folders.ts';
+import { pathFrom } from './folders.ts';
 import { committedChanges, patchSince, uncommittedChanges, type Change } from './git.ts';
 import { parsePatch, type FilePatch } from './patch.ts';
 import { listFiles, toScope, type Decision } from './scope-draft.ts';
@@ -29,8 +30,8 @@ export async function changesScope(project: Project, flag: string | undefined, l
   // A file's latest state comes last, and wins.
   const states = new Map([...committed, ...uncommitted].map(({ file, state }) => [file, state]));
   const touched = [...states.keys()].toSorted();
-  const inside = touched.filter((file) => isWithin(packageDir, join(root, file)));
-  const outside = touched.filter((file) => !isWithin(packageDir, join(root, file)));
+  const inside = touched.filter((file) => isWithin(join(root, file), packageDir));
+  const outside = touched.filter((file) => !isWithin(join(root, file), packageDir));
 
   const choices = await chooseFound(project, { files: inside, top: packageDir }, languages);
   for (const file of inside) if (states.get(file) === 'removed') choices.set(file, leftOut('deleted'));

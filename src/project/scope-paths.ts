@@ -4,10 +4,11 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Language } from '../core/language.ts';
+import { isWithin } from '../core/paths.ts';
 import type { Project } from '../core/project.ts';
 import { LineIndex, type LineRange } from '../core/source.ts';
 import { entryAt, filesBelow } from './files.ts';
-import { isWithin, pathFrom } from './folders.ts';
+import { pathFrom } from './folders.ts';
 import type { Decision } from './scope-draft.ts';
 import { chooseFound, chooseNamed, isCode, leftOut } from './selection.ts';
 import { readSource } from './source.ts';
@@ -58,7 +59,7 @@ function locate(project: Project, name: string): string {
     throw usageError(`${name} is a symbolic link, and testbite follows none.`, 'Name what it points to instead.');
   }
   const path = realpathSync.native(given);
-  if (isWithin(project.root, path)) return path;
+  if (isWithin(path, project.root)) return path;
   throw usageError(`${name} lies outside the project, ${project.root}.`, 'Run testbite in the project that holds it.');
 }
 

@@ -6,8 +6,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { attempt, realOf, statsOf } from '../../core/look.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
-import { isWithin, pathFrom } from '../../project/folders.ts';
+import { pathFrom } from '../../project/folders.ts';
 import { valueAt } from '../../project/json.ts';
 import { unwrap } from '../../project/script/launchers.ts';
 import { parseStep, quote, type Word } from '../../project/script/shell.ts';
@@ -153,7 +154,7 @@ function pathOf({ cwd }: Project, { text, expands }: Word): string {
 }
 
 function at({ root }: Project, path: string): string {
-  if (!isWithin(root, path)) return quote(path);
+  if (!isWithin(resolve(path), root)) return quote(path);
   return path === root ? '"$root"' : `"$root"/${quote(pathFrom(root, path))}`;
 }
 

@@ -1,14 +1,15 @@
 /** A command-line program in a strict copy: runs it for testbite, and lets tests run it. */
 
 import { closeSync, constants, existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { attempt } from '../../core/look.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import { type Interpreter, isEnvironment } from '../../core/python.ts';
 import { UNLIMITED } from '../../core/run.ts';
 import type { Copy } from '../../core/runner.ts';
-import { isWithin, pathFrom, upwards } from '../../project/folders.ts';
+import { pathFrom, upwards } from '../../project/folders.ts';
 import { isPythonProject } from '../../project/python/folders.ts';
 import { pythonPackageOf } from '../../project/python/index.ts';
 import { runStep } from '../../runners/reference/step.ts';
@@ -45,7 +46,8 @@ export class Program {
     this.#signal = signal;
     // The sandbox shows the folders on the path.
     const { path } = invocation;
-    if (path && !isWithin(project.root, path)) this.#env.PATH = [process.env.PATH, dirname(path)].join(delimiter);
+    if (path && !isWithin(resolve(path), project.root))
+      this.#env.PATH = [process.env.PATH, dirname(path)].join(delimiter);
   }
 
   async prepare(python: string | undefined): Promise<void> {
@@ -53,7 +55,8 @@ export class Program {
     this.copy.lay(new Map());
     this.#python = await pythonFor(this.#project, this.invocation, python);
     const folders = (await this.#shell(['printf %s "$PATH"'])).split(delimiter);
-    const isOwn = (folder: string): boolean => isWithin(dirname(this.copy.cache), folder) && existsSync(folder);
+    const isOwn = (folder: string): boolean =>
+      isWithin(resolve(folder), dirname(this.copy.cache)) && existsSync(folder);
     this.#path = { first: folders.filter(isOwn), last: folders.filter((one) => existsSync(one) && !isOwn(one)) };
     this.#writeStarter();
   }
@@ -83,7 +86,7 @@ export class Program {
     const { root, cwd } = this.#project;
     const packages = upwards(cwd, root).map((folder) => join(folder, 'node_modules/.bin'));
     const bins = [...(this.#python ? [join(this.#python.prefix, 'bin')] : []), ...packages];
-    const own = bins.filter((bin) => isWithin(root, bin) && existsSync(bin)).map((bin) => pathFrom(root, bin));
+    const own = bins.filter((bin) => isWithin(bin, root) && existsSync(bin)).map((bin) => pathFrom(root, bin));
     return keptStarter(this.invocation, file, own);
   }
 

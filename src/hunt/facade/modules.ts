@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../../core/errors.ts';
 import { statsOf } from '../../core/look.ts';
 import { once } from '../../core/once.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import { JavaScriptReader } from '../../languages/javascript/claims/reader.ts';
 import { isTypeScript, owns } from '../../languages/javascript/files.ts';
@@ -12,7 +13,7 @@ import { filesAt, isRelative } from '../../languages/javascript/resolve.ts';
 import { PythonReader } from '../../languages/python/claims/reader.ts';
 import { ask } from '../../languages/python/helper.ts';
 import { isReadable } from '../../project/files.ts';
-import { isWithin, pathFrom } from '../../project/folders.ts';
+import { pathFrom } from '../../project/folders.ts';
 import { type Definition, isPython, isStub, type Module, type Ref, WHOLE } from './declaration.ts';
 import { javaScriptModule } from './javascript/module.ts';
 
@@ -109,7 +110,7 @@ export class Modules {
       }
       const { root } = this.project;
       const paths = isRelative(specifier) ? onDisk(resolve(root, dirname(from), specifier), from) : [];
-      const files = paths.filter((path) => isWithin(root, path)).map((path) => pathFrom(root, path));
+      const files = paths.filter((path) => isWithin(path, root)).map((path) => pathFrom(root, path));
       const own = files.find((file) => owns(file) && !file.includes('node_modules/'));
       return own ?? (await this.readers.javascript.resolve(specifier, from))[0];
     });

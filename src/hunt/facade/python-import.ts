@@ -3,8 +3,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
-import { isWithin, pathFrom, upwards } from '../../project/folders.ts';
+import { pathFrom, upwards } from '../../project/folders.ts';
 import { listSetting, pytestConfigIn } from '../../project/python/folders.ts';
 import { textOf } from '../../project/source.ts';
 import type { Route, Target } from '../target.ts';
@@ -29,9 +30,9 @@ function topOf({ root }: Project, dir: string, path: string, test: string, sampl
   const home = join(root, dir);
   const above = upwards(dirname(path), root);
   const isPackage = (folder: string): boolean => existsSync(join(folder, '__init__.py'));
-  const outermost = above.findLastIndex((folder) => isPackage(folder) && isWithin(home, folder) && folder !== home);
+  const outermost = above.findLastIndex((folder) => isPackage(folder) && isWithin(folder, home) && folder !== home);
   // The nearest first. Below a folder that holds no module path, such as `my-tools`, nothing further up can serve.
-  const candidates = above.slice(outermost + 1).filter((folder, at) => at === 0 || isWithin(home, folder));
+  const candidates = above.slice(outermost + 1).filter((folder, at) => at === 0 || isWithin(folder, home));
   const headOf = (folder: string): string => pathFrom(folder, path).replace(/(?:\/.*|\.py)$/, '');
   const usable = candidates.filter((_, at) => candidates.slice(1, at + 1).every((folder) => NAME.test(headOf(folder))));
 
@@ -39,7 +40,7 @@ function topOf({ root }: Project, dir: string, path: string, test: string, sampl
   const texts = [sample, ...tests.slice(0, 30).map(({ name }) => textOf(join(dirname(test), name)))].join('\n');
   const heads = new Set([...texts.matchAll(/^(?:from|import) ([\p{L}\d_]+)/gmu)].map(([, head]) => head));
   // An `__init__.py` in `src` is often a stray one.
-  const used = [...usable, join(home, 'src')].find((folder) => isWithin(folder, path) && heads.has(headOf(folder)));
+  const used = [...usable, join(home, 'src')].find((folder) => isWithin(path, folder) && heads.has(headOf(folder)));
 
   const config = upwards(home, root).map(pytestConfigIn).find(Boolean);
   const configured = (config && listSetting(textOf(config), 'pythonpath')) || [];

@@ -3,8 +3,9 @@
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { attempt, entriesOf, realOf, statsOf } from '../../core/look.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
-import { isWithin, pathFrom } from '../../project/folders.ts';
+import { pathFrom } from '../../project/folders.ts';
 import { readText } from '../../project/source.ts';
 import { isCodeSpec, type Target } from '../target.ts';
 
@@ -45,7 +46,7 @@ export class Library {
     const address = link.split(/[#?]/)[0]!;
     const relative = attempt(() => decodeURIComponent(address)) ?? address;
     const path = join(this.#root, relative.startsWith('/') ? '' : dirname(file), relative);
-    const isWanted = PROSE.test(path) && !HOUSEKEEPING.test(basename(path)) && isWithin(this.#root, path);
+    const isWanted = PROSE.test(path) && !HOUSEKEEPING.test(basename(path)) && isWithin(path, this.#root);
     return isWanted ? this.#read(path, 'readme') : [];
   }
 
@@ -64,7 +65,7 @@ export class Library {
     if (!real || !stats?.isFile() || this.#seen.has(real) || CODE.test(extname(real))) return [];
     this.#seen.add(real);
     const file = pathFrom(this.#root, path);
-    if (isWithin(this.#root, path) && !isWithin(this.#root, real)) {
+    if (isWithin(path, this.#root) && !isWithin(real, this.#root)) {
       return this.#skip(file, 'it is a link that leads out of the project. To use it, give its real path to --spec');
     }
     if (stats.size > MOST_MEGABYTES * 2 ** 20) return this.#skip(file, `it is larger than ${MOST_MEGABYTES} MB`);

@@ -2,8 +2,9 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
-import { firstWith, isWithin, pathFrom, upwards } from '../../project/folders.ts';
+import { firstWith, pathFrom, upwards } from '../../project/folders.ts';
 import { parseStep } from '../../project/script/shell.ts';
 import { textOf } from '../../project/source.ts';
 import { projectPlace, userPlace } from '../../setup/agents.ts';
@@ -44,7 +45,7 @@ function summary(part: string, entries: Entry[], remedy: string): Diagnosed {
 function skills(root: string): Entry[] {
   const spots = joinSpots(installedSpots(projectPlace(root)), installedSpots(userPlace()));
   return checkSkill(spots).map(({ folder, status }) => ({
-    file: isWithin(root, folder) ? pathFrom(root, folder) : folder,
+    file: isWithin(folder, root) ? pathFrom(root, folder) : folder,
     fault: status === 'unchanged' ? undefined : "differs from this version's",
   }));
 }

@@ -3,13 +3,14 @@
 import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { realOf } from '../../core/look.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Config, Project, Scope } from '../../core/project.ts';
 import { entriesOnDisk } from '../../hunt/facade/entries.ts';
 import { shareModules } from '../../hunt/facade/index.ts';
 import { Modules } from '../../hunt/facade/modules.ts';
 import type { Target } from '../../hunt/target.ts';
 import { languages } from '../../languages/index.ts';
-import { isWithin, pathFrom } from '../../project/folders.ts';
+import { pathFrom } from '../../project/folders.ts';
 import { resolveScope } from '../../project/scope.ts';
 import type { HuntOptions } from './options.ts';
 import { changeWithCuts } from './targets/change.ts';
@@ -44,7 +45,7 @@ export async function findTargets(project: Project, options: HuntOptions): Promi
   for (const target of usesList ? [] : aim.targets) {
     const path = join(project.root, target.file);
     const fits = listed.filter(
-      (one) => isWithin(one.path, path) && (one.unit === undefined || fitOf(target, one.unit) > 0),
+      (one) => isWithin(path, one.path) && (one.unit === undefined || fitOf(target, one.unit) > 0),
     );
     target.specs = [...new Set([...specs, ...fits.flatMap((one) => specsOf(project, one))])];
   }

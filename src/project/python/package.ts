@@ -3,10 +3,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { once } from '../../core/once.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import type { Interpreter, PythonPackage } from '../../core/python.ts';
 import { settingsOf } from '../config.ts';
-import { isWithin, pathFrom, upwards } from '../folders.ts';
+import { pathFrom, upwards } from '../folders.ts';
 import { textOf } from '../source.ts';
 import {
   isPythonProject,
@@ -49,7 +50,7 @@ function packageFolder(project: Project, path: string, known: Known): string {
   const folders = upwards(dirname(path), root);
   const isTested = (folder: string): boolean => once(known.hasTests, folder, () => hasTests(folder));
   const marked = folders.filter((folder) => isPythonProject(folder) || listsRequirements(folder));
-  const fallback = isWithin(cwd, path) ? [cwd, root] : [root];
+  const fallback = isWithin(path, cwd) ? [cwd, root] : [root];
   const nearest = marked.find(isTested);
   if (nearest) return (isSetApart(project, nearest) ? undefined : sharedTop(nearest, root)) ?? nearest;
   return fallback.find(isTested) ?? marked[0] ?? fallback[0]!;

@@ -3,8 +3,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { usageError } from '../../core/errors.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { PythonPackage, PythonTests } from '../../core/python.ts';
-import { isWithin, pathFrom, upwards } from '../folders.ts';
+import { pathFrom, upwards } from '../folders.ts';
 import { textOf } from '../source.ts';
 import { pytestConfigIn, testFilesIn } from './folders.ts';
 
@@ -84,7 +85,7 @@ function unittest({ dir }: PythonPackage, modules: string[]): PythonTests {
   const reachesAll = (start: string): boolean =>
     folders.every(
       (folder) =>
-        isWithin(start, folder) &&
+        isWithin(folder, start) &&
         upwards(folder, start).every((step) => step === start || existsSync(join(step, '__init__.py'))),
     );
   const start = upwards(folders[0] ?? dir, dir).findLast(reachesAll);

@@ -2,9 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
 import { python } from '../../languages/python/index.ts';
 import { filesBelow } from '../../project/files.ts';
-import { isWithin, pathFrom, upwards } from '../../project/folders.ts';
+import { pathFrom, upwards } from '../../project/folders.ts';
 import { listSetting, pytestConfigIn } from '../../project/python/folders.ts';
 import { roleOf } from '../../project/roles.ts';
 import { textOf } from '../../project/source.ts';
@@ -42,9 +43,9 @@ export async function layoutOf({ project, suites, mutants }: Ground): Promise<La
   const conftests = tests.filter((file) => basename(file) === 'conftest.py');
   const topOf = (file: string): string =>
     upwards(dirname(join(root, file)), root).find((folder) => !existsSync(join(folder, '__init__.py'))) ?? root;
-  const above = conftests.filter((file) => read.some((test) => isWithin(dirname(file), test)));
+  const above = conftests.filter((file) => read.some((test) => isWithin(join(root, test), join(root, dirname(file)))));
   const within = (folders: string[]): string[] => [
-    ...new Set(folders.filter((folder) => isWithin(root, folder)).map((folder) => pathFrom(root, folder))),
+    ...new Set(folders.filter((folder) => isWithin(folder, root)).map((folder) => pathFrom(root, folder))),
   ];
   return {
     paths: within([...configured, ...[...read, ...above].map(topOf), dir]),

@@ -4,7 +4,8 @@ import { dirname, resolve } from 'node:path';
 import { usageError } from '../../../../core/errors.ts';
 import { attempt, realOf, statsOf } from '../../../../core/look.ts';
 import { once } from '../../../../core/once.ts';
-import { isWithin, pathFrom } from '../../../../project/folders.ts';
+import { isWithin } from '../../../../core/paths.ts';
+import { pathFrom } from '../../../../project/folders.ts';
 import { readText } from '../../../../project/source.ts';
 import { isMapping, type Mapping, parse, type Places } from './parse.ts';
 
@@ -84,7 +85,7 @@ export class Document {
     const real = realOf(path);
     if (!real || !statsOf(real)?.isFile()) return 'there is no such file';
     const homes = [this.#root, realOf(resolve(this.#root, dirname(this.file)))!];
-    return homes.some((home) => isWithin(home, real)) ? undefined : 'it lies outside the project';
+    return homes.some((home) => isWithin(real, home)) ? undefined : 'it lies outside the project';
   }
 
   #miss(ref: string, reason: string): Mapping {

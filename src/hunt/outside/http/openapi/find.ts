@@ -3,8 +3,9 @@
 import { join, resolve } from 'node:path';
 import { usageError } from '../../../../core/errors.ts';
 import { entriesOf, realOf, statsOf } from '../../../../core/look.ts';
+import { isWithin } from '../../../../core/paths.ts';
 import type { Project } from '../../../../core/project.ts';
-import { isWithin, pathFrom } from '../../../../project/folders.ts';
+import { pathFrom } from '../../../../project/folders.ts';
 import type { Premises } from '../../front.ts';
 import { Document } from './document.ts';
 
@@ -48,7 +49,7 @@ async function named(name: string, { project, app }: Given): Promise<Document> {
   const isAddress = /^https?:\/\//i.test(name) && URL.canParse(name);
   const path = resolve(project.cwd, name);
   if (!isAddress && statsOf(path)?.isFile()) return new Document(project.root, path);
-  if (!isAddress && isWithin(project.root, path))
+  if (!isAddress && isWithin(path, project.root))
     throw usageError(`The OpenAPI document ${pathFrom(project.cwd, path) || '.'} is not a file.`, remedy);
   const shown = isAddress ? new URL(name).pathname : name;
   const { status, body } = await (await app()).get(name);
@@ -61,5 +62,5 @@ function inUsualFolders({ cwd, packageDir, root }: Project): string | undefined 
   return [...new Set([cwd, packageDir, root])]
     .flatMap((home) => FOLDERS.map((folder) => join(home, folder)))
     .flatMap((dir) => entriesOf(dir).flatMap(({ name }) => (NAME.test(name) ? [join(dir, name)] : [])))
-    .find((path) => statsOf(path)?.isFile() && isWithin(root, realOf(path)!));
+    .find((path) => statsOf(path)?.isFile() && isWithin(realOf(path)!, root));
 }
