@@ -16,10 +16,10 @@ export async function stubOf(modules: Modules, { file, dir, specs, routes }: Wan
     ...entries.filter((entry) => entry.code.includes(code)).flatMap(({ stubs }) => stubs),
   ];
   const given = specs.filter((spec) => isStub(spec) && isPython(spec) === isPython(file));
-  const stemOf = (path: string): string => posix.basename(path).replace(/\..*/, '');
+  const beforeDot = (path: string): string => posix.basename(path).replace(/\..*/, '');
   // Every module may have a default export, so a name must tie the two together.
   const fits = (stub: string, route: Route): boolean =>
-    !isDefault(route.path[0]) || stemOf(stub) === stemOf(route.file) || entries[0]!.code.includes(route.file);
+    !isDefault(route.path[0]) || beforeDot(stub) === beforeDot(route.file) || entries[0]!.code.includes(route.file);
   const tries = [
     ...given.flatMap((stub) => routes.filter((route) => fits(stub, route)).map(({ path }) => ({ stub, path }))),
     // What lies beside TypeScript was built from it, and may be stale.

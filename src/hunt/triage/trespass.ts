@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { languageOf } from '../../languages/index.ts';
+import { modulePathOf } from '../../languages/javascript/files.ts';
 import { withoutComments, withoutStrings, wordsIn } from './text.ts';
 
 export interface Bounds {
@@ -30,17 +31,18 @@ export function trespassesOf(test: { file: string; text: string }, bounds: Bound
   const isPython = test.file.endsWith('.py');
   const importsIn = isPython ? pythonImports : javaScriptImports;
   const code = withoutComments(test.text, isPython);
-  const given = importsIn(bounds.importing).map(({ from }) => stemOf(from));
-  const tools = new Set(importsIn(bounds.sample).map(({ from }) => stemOf(from)));
+  const given = importsIn(bounds.importing).map(({ from }) => moduleOf(from));
+  const tools = new Set(importsIn(bounds.sample).map(({ from }) => moduleOf(from)));
   const isTool = (from: string): boolean =>
-    !given.includes(stemOf(from)) &&
-    (tools.has(stemOf(from)) ||
-      bounds.generators.some((file) => posix.parse(file).name === stemOf(from).split(/[/.]/).at(-1)));
+    !given.includes(moduleOf(from)) &&
+    (tools.has(moduleOf(from)) ||
+      bounds.generators.some((file) => posix.parse(file).name === moduleOf(from).split(/[/.]/).at(-1)));
   const own = importsIn(code).filter(({ from }) => isOfProject(from, test.file, given) && !isTool(from));
   const shown = wordsIn(`${bounds.shown} ${bounds.importing}`);
   // The types and errors that the façade names may have no other door.
   const inner = own.filter(
-    ({ from, names }) => !given.includes(stemOf(from)) && !(names.length > 0 && names.every((name) => shown.has(name))),
+    ({ from, names }) =>
+      !given.includes(moduleOf(from)) && !(names.length > 0 && names.every((name) => shown.has(name))),
   );
   const hidden = own.flatMap(({ names }) => names).filter((name) => name.startsWith('_') && !shown.has(name));
   const members = privateMembers(code, isPython, bounds.unit).filter((name) => !shown.has(name));
@@ -99,12 +101,12 @@ function isOfProject(from: string, testFile: string, given: string[]): boolean {
   }
   if (!from.startsWith('.'))
     return /^(?:[@~]\/|#|src\/)/.test(from) || given.some((one) => `${from}/`.startsWith(`${one}/`));
-  const file = `${posix.join(posix.dirname(testFile), stemOf(from))}.ts`;
+  const file = `${posix.join(posix.dirname(testFile), moduleOf(from))}.ts`;
   return !from.endsWith('.json') && languageOf(file)?.role(file) !== 'test';
 }
 
-function stemOf(from: string): string {
-  return from.includes('/') ? from.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/(?:index)?$/, '') : from;
+function moduleOf(from: string): string {
+  return from.includes('/') ? modulePathOf(from) : from;
 }
 
 function javaScriptImports(code: string): Import[] {

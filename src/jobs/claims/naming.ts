@@ -14,7 +14,7 @@ import { roleOf } from '../../project/roles.ts';
 import { textOf } from '../../project/source.ts';
 import { workspaceAround } from '../../project/workspace/workspace.ts';
 import type { Share } from './interface.ts';
-import { stemOf } from './nearby.ts';
+import { spellingOf } from './nearby.ts';
 import type { Library } from './library.ts';
 
 const NOT_OURS = /(?:^|\/)(?:node_modules|site-packages|\.[^/]+)\//;
@@ -80,7 +80,7 @@ function sieveFor(symbols: PublicSymbol[]): (text: string) => boolean {
   if (symbols.some(({ isDefault }) => isDefault)) return () => true;
   // Only ASCII, since a file may have another encoding. A name with none of it gives the empty clue, which all fit.
   const wordsIn = (text: string): string[] => text.split(/\W+/);
-  const names = symbols.flatMap(({ file, words }) => [stemOf(file), ...Object.values(words).flat()]);
+  const names = symbols.flatMap(({ file, words }) => [spellingOf(file), ...Object.values(words).flat()]);
   const clues = new Set(names.map((name) => wordsIn(name).find(Boolean) ?? ''));
   return (text) => clues.has('') || wordsIn(text).some((word) => clues.has(word));
 }

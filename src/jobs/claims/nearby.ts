@@ -9,7 +9,7 @@ const FEW = 300;
 const BARREL = /(?:^|\/)(?:index|__init__)\.\w+$/;
 
 /** What an import of it has to spell. For a barrel at the root that is a dot, so that no importer is missed. */
-export function stemOf(file: string): string {
+export function spellingOf(file: string): string {
   return BARREL.test(file) ? posix.basename(posix.dirname(file)) : posix.parse(file).name;
 }
 
@@ -25,7 +25,7 @@ export function entriesNear({ root }: Project, files: Record<'entries' | 'source
   const near = new Set(scoped);
   const leads = new Set(scoped);
   for (const lead of leads) {
-    const stem = stemOf(lead);
+    const stem = spellingOf(lead);
     for (const [file, text] of texts) {
       const isAbove = BARREL.test(file) && lead.startsWith(file.replace(/[^/]*$/, ''));
       if (!isAbove && !text.includes(stem)) continue;

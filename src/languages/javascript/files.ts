@@ -18,6 +18,11 @@ export function owns(file: string): boolean {
   return /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$/.test(file);
 }
 
+/** The same for `./cart`, `./cart.js` and `./cart/index.ts`. */
+export function modulePathOf(path: string): string {
+  return path.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/(?:index)?$/, '');
+}
+
 export function componentKind(file: string): ComponentKind | undefined {
   if (file.endsWith('.vue')) return 'vue';
   return file.endsWith('.svelte') ? 'svelte' : undefined;

@@ -6,7 +6,7 @@ import { type Lines, overlaps } from '../../../core/source.ts';
 import { isDefault, isPython, keyOf } from '../../../hunt/facade/declaration.ts';
 import type { Modules } from '../../../hunt/facade/modules.ts';
 import { textOf } from '../../../project/source.ts';
-import { stemOf } from '../../claims/nearby.ts';
+import { spellingOf } from '../../claims/nearby.ts';
 import type { Unit } from './units.ts';
 
 /** The public units that use a private definition in scope, directly or through other private ones. */
@@ -27,7 +27,7 @@ export async function callersOf(
   }
   for (const [key, helper] of helpers) {
     const exported = (await modules.at(helper.file)).exports.filter(({ to }) => to.path[0] === helper.name);
-    const words = exported.map(({ name }) => (isDefault(name) ? stemOf(helper.file) : name));
+    const words = exported.map(({ name }) => (isDefault(name) ? spellingOf(helper.file) : name));
     if (isPython(helper.file)) words.push(helper.name);
     const mentions = (file: string): boolean =>
       words.some((word) => once(texts, file, () => textOf(join(modules.project.root, file))).includes(word));

@@ -35,8 +35,8 @@ export class Layout {
     // Some builds write beside package.json.
     const isBuiltInPlace = (stem: string): boolean => all.has(`${stem}.d.ts`) && all.has(`src/${stem}.ts`);
     for (const file of files) {
-      if (!isBuiltInPlace(stemOf(file)) && owns(file) && !/\.d\.[cm]?ts$/.test(file) && !this.#isOutput(file))
-        once(this.#stems, stemOf(file), () => []).push(file);
+      if (!isBuiltInPlace(withoutEnding(file)) && owns(file) && !/\.d\.[cm]?ts$/.test(file) && !this.#isOutput(file))
+        once(this.#stems, withoutEnding(file), () => []).push(file);
     }
   }
 
@@ -71,7 +71,7 @@ export class Layout {
 
   /** The likeliest first. */
   #stemsFor(path: string, isBuilt: boolean): string[] {
-    const stem = stemOf(posix.normalize(path).replace(/\/$/, ''));
+    const stem = withoutEnding(posix.normalize(path).replace(/\/$/, ''));
     const stems = this.#outputs
       .filter(({ folder }) => `${stem}/`.startsWith(folder))
       .flatMap(({ folder, roots }) => roots.map((root) => posix.join(root, stem.slice(folder.length))));
@@ -86,6 +86,6 @@ export class Layout {
   }
 }
 
-function stemOf(path: string): string {
+function withoutEnding(path: string): string {
   return path.replace(ENDING, '');
 }

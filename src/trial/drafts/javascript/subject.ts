@@ -1,6 +1,7 @@
 /** Tells where a test file means the code under test. */
 
 import { posix } from 'node:path';
+import { modulePathOf } from '../../../languages/javascript/files.ts';
 import { dottedName, unwrapped } from '../../../languages/javascript/syntax/nodes.ts';
 import type { Node } from '../../../languages/javascript/syntax/parser.ts';
 import type { Subject } from '../reading.ts';
@@ -25,11 +26,11 @@ export class SubjectIn {
 
   /** Whether a specifier means the subject's file, or one from which the test takes the subject. */
   isModule(specifier: string): boolean {
-    const own = stemOf(this.#subject.file);
+    const own = moduleOf(this.#subject.file);
     const isMeant = specifier.startsWith('.')
-      ? stemOf(posix.join(posix.dirname(this.#file.source.file), specifier)) === own
+      ? moduleOf(posix.join(posix.dirname(this.#file.source.file), specifier)) === own
       : /^(?:[@~#]\/?|src\/)/.test(specifier) &&
-        `/${own}`.endsWith(`/${stemOf(specifier.replace(/^(?:[@~#]\/|[~#])/, ''))}`);
+        `/${own}`.endsWith(`/${moduleOf(specifier.replace(/^(?:[@~#]\/|[~#])/, ''))}`);
     return isMeant || (this.#isBarrel(specifier) && this.#file.mentions.some((name) => this.#takes(name, specifier)));
   }
 
@@ -60,7 +61,7 @@ export class SubjectIn {
 
   /** The index of a folder above the subject. */
   #isBarrel(specifier: string): boolean {
-    const folder = stemOf(posix.join(posix.dirname(this.#file.source.file), specifier));
+    const folder = moduleOf(posix.join(posix.dirname(this.#file.source.file), specifier));
     return specifier.startsWith('.') && (folder === '.' || this.#subject.file.startsWith(`${folder}/`));
   }
 
@@ -70,9 +71,6 @@ export class SubjectIn {
   }
 }
 
-function stemOf(path: string): string {
-  return path
-    .replace(/\.[cm]?[jt]sx?$/, '')
-    .replace(/\/(?:index)?$/, '')
-    .replace(/^index$/, '.');
+function moduleOf(path: string): string {
+  return modulePathOf(path).replace(/^index$/, '.');
 }

@@ -41,8 +41,8 @@ export function rebased(specifier: string, from: string, to: string): string {
 export function leadsTo(specifier: string, from: string, root: string): (file: string) => boolean {
   const meant = fileMeantBy(specifier, from, root);
   if (meant !== undefined || isRelative(specifier)) return (file) => file === meant;
-  const stemOf = (path: string): string => path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, '');
-  return (file) => `/${stemOf(file)}`.endsWith(`/${stemOf(specifier).replace(/^[^/]*\/|^[@~#$]/, '')}`);
+  const shortened = (path: string): string => path.replace(/(?:\/index)?\.[cm]?[jt]sx?$/, '');
+  return (file) => `/${shortened(file)}`.endsWith(`/${shortened(specifier).replace(/^[^/]*\/|^[@~#$]/, '')}`);
 }
 
 /** A package that nothing declares may be an alias, whatever is installed. One of the same workspace is a link. */
