@@ -159,6 +159,7 @@ export interface VerifyResult {
 
 export type Progress =
   /** A stage of unknown length begins: "Running the tests unmutated". */
-  | { kind: 'stage'; title: string }
+  /** `mayQuote` is set when the title can hold a test runner's own words. */
+  | { kind: 'stage'; title: string; mayQuote?: boolean }
   /** `flagged` counts survivors in `check`, and disagreements in `verify`. With a `noun`, it is not of mutants. */
   | { kind: 'count'; done: number; total: number; flagged: number; noun?: string };

@@ -117,7 +117,8 @@ export class Surveyor {
     await this.#dismissFast();
     const notes = [`Each mutant runs the whole test command, which is slow, because ${unsure}.`];
     this.#notes.push(...notes);
-    this.#options.onProgress?.({ kind: 'stage', title: `Running the plain test command, because ${unsure}` });
+    const title = `Running the plain test command, because ${unsure}`;
+    this.#options.onProgress?.({ kind: 'stage', title, mayQuote: true });
     const measured = await (await this.reference()).measure(this.overlay);
     if (!measured.coverage && !isIdle(measured))
       notes.push('Coverage could not be measured, so mutants that no test reaches are listed as survivors.');

@@ -101,15 +101,15 @@ export async function examine(
   }
 }
 
-/** The reason for a stage may quote a runner's error. */
+/** Learning the secrets takes time, so only a title that may quote a runner's error pays for it. */
 function maskingProgress(
   project: Project,
   { onProgress }: CheckOptions,
   { targets }: Findings,
 ): CheckOptions['onProgress'] {
   return (event) => {
-    const hasReason = event.kind === 'stage' && event.title.includes(', because ');
-    onProgress?.(hasReason ? secretsIn(project, targets.keys()).redactData(event) : event);
+    const mayQuote = event.kind === 'stage' && event.mayQuote;
+    onProgress?.(mayQuote ? secretsIn(project, targets.keys()).redactData(event) : event);
   };
 }
 
