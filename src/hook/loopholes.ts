@@ -23,7 +23,7 @@ type Rule = [kind: string, pattern: RegExp];
 
 const DISABLE: Rule = [
   'disable comment',
-  /(?:\/\/|\/\*|#)\s?(?:testbite|Stryker) disable\b|#\s*pragma:.*\bno mutate\b(?![:\s]+end)/,
+  /(?:\/\/|\/\*|#)\s*(?:testbite|Stryker)\s+disable\b|#\s*pragma:.*\bno mutate\b(?![:\s]+end)/,
 ];
 const GENERATED: Rule = ['marked as generated', /@generated|do not edit|generated (?:by|from|with)|auto-?generated/i];
 const RUNNER = String.raw`\b(?:it|test|describe|suite|context|specify)(?:\.\w+)*`;

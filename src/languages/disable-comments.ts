@@ -2,7 +2,7 @@
 
 import type { LineIndex } from '../core/source.ts';
 
-const COMMENT = /^\s?(Stryker|testbite) (disable|restore)( next-line)?(?![\w-])( [a-zA-Z, ]+)?(?::(.*))?/;
+const COMMENT = /^\s?(Stryker|testbite) (disable|restore)( next-line)?(?![\w-])( [a-zA-Z, ]*)?(?::(.*))?/;
 
 export const DISABLED = 'disabled by a comment';
 
@@ -48,7 +48,8 @@ function directivesOf(comments: Comment[], nodeStarts: () => number[], lines: Li
   let starts: number[] | undefined;
   let next = 0;
   for (const comment of comments) {
-    const [, tool, verb, nextLine, names = '', reason = ''] = COMMENT.exec(comment.value) ?? [];
+    const [, tool, verb, nextLine, names = '', reason = ''] =
+      COMMENT.exec(comment.value.replaceAll(/[ \t]+/g, ' ')) ?? [];
     const list = names.trim() || (tool === 'testbite' ? 'all' : '');
     if (list === '') continue;
     starts ??= nodeStarts();

@@ -11,23 +11,36 @@ export interface Block {
 type Parses = (code: string) => Promise<boolean>;
 
 const THOUGHT = /^\s*<(think|thinking|reasoning)>[^]*?(?:<\/\1>|$)/;
+const THOUGHT_END = /^<\/think>/m;
 const OPENING = /^(?:([ \t]*)|[^`]*[:.] *)(`{3,}|~{3,})[ \t]*([^`]*)$/;
 const PROSE = /^(?:[*_>-]+ ?|\d+\. )?[\p{L}`][^\s=(]*(?: [^\s=]+){2,}|^\p{Lu}[\p{L} ]*[.:!]$|^<\/?\w+>$|^---+$/u;
+const HEADING = /^#{2,6} \p{L}/u;
 /** Bounds the parses of an answer that is full of fences. */
 const MOST_CLOSINGS = 12;
 
 /** `answer` has line feeds only. Nothing when it holds no code. */
 export async function blockIn(answer: string, dialect: Dialect, parses: Parses): Promise<Block | undefined> {
-  const text = withoutThought(answer);
+  // A server may have put the opening tag into the prompt.
+  const closing = THOUGHT_END.exec(answer);
+  if (!closing || answer.slice(0, closing.index).includes('<think>'))
+    return bestIn(answer.replace(THOUGHT, ''), dialect, parses);
+  // The tag may also stand in a string of the code.
+  const whole = await bestIn(answer, dialect, parses);
+  if (whole && THOUGHT_END.test(whole.code) && (await parses(whole.code))) return whole;
+  return bestIn(answer.slice(closing.index + closing[0].length), dialect, parses);
+}
+
+async function bestIn(text: string, dialect: Dialect, parses: Parses): Promise<Block | undefined> {
   const lines = text.split('\n');
   const count = (code: string, kind: keyof Dialect['lines']): number =>
     code.split('\n').filter((line) => dialect.lines[kind].test(line)).length;
   const firstCode = lines.findIndex((line) => dialect.lines.code.test(line));
-  const firstFence = lines.findIndex((line) => OPENING.test(line));
+  const fences = lines.slice(0, firstCode).flatMap((line, at) => (OPENING.test(line) ? at : []));
+  const below = (fences.at(-1) ?? -1) + 1;
 
   // Fences that follow code may be inside its strings.
-  const bare = firstCode !== -1 && (firstFence === -1 || firstCode < firstFence);
-  const unfenced = bare ? await unfencedIn(lines, firstCode, parses) : undefined;
+  const bare = firstCode !== -1 && fences.length % 2 === 0;
+  const unfenced = bare ? await unfencedIn(lines.slice(below), firstCode - below, parses) : undefined;
   if (unfenced && count(unfenced.code, 'test') > 0 && (await parses(unfenced.code))) return unfenced;
 
   const blocks = (await fencedIn(lines, parses)).filter(
@@ -44,13 +57,6 @@ export async function blockIn(answer: string, dialect: Dialect, parses: Parses):
   };
   const best = blocks.toSorted((a, b) => rank(a) - rank(b)).at(-1);
   return best && (!unfenced || rank(best) > 0 || rank(unfenced) === 0) ? best : unfenced;
-}
-
-function withoutThought(answer: string): string {
-  // A server may have put the opening tag into the prompt.
-  const closing = /^<\/think>/m.exec(answer);
-  if (closing && !answer.slice(0, closing.index).includes('<think>')) return answer.slice(closing.index + 8);
-  return answer.replace(THOUGHT, '');
 }
 
 async function fencedIn(lines: string[], parses: Parses): Promise<(Block & { tag: string })[]> {
@@ -88,16 +94,20 @@ async function unfencedIn(lines: string[], firstCode: number, parses: Parses): P
     .slice(0, firstCode)
     .flatMap((line, at) => (/^(?:\/[/*]|#(?!#)|"""|['"]use )/.test(line) ? at : []));
   let start = firstCode;
-  for (const head of [0, ...heads].slice(0, MOST_CLOSINGS)) {
-    // A word such as "Sure" parses too.
-    if (/^\s*\p{L}+[.!]?$/mu.test(from(head, head + 1)) || !(await parses(from(head, firstCode)))) continue;
+  const top = lines.findIndex((line) => line.trim() !== '');
+  for (const head of [top, ...heads].slice(0, MOST_CLOSINGS)) {
+    // A word such as "Sure" parses too, and so does a heading in Python.
+    if (/^\s*\p{L}+[.!]?$/u.test(lines[head]!) || HEADING.test(lines[head]!)) continue;
+    if (!(await parses(from(head, firstCode)))) continue;
     start = head;
     break;
   }
-  if (await parses(from(start))) return { code: from(start), isClosed: false };
-  const isAfterword = (line: string, at: number): boolean =>
-    at > firstCode && (/^```\s*$/.test(line) || PROSE.test(line)) && !/^(?:[a-z]+ |.*[;{(]$)/.test(line);
-  for (const end of lines.flatMap((line, at) => (isAfterword(line, at) ? at : [])).slice(0, MOST_CLOSINGS))
-    if (await parses(from(start, end))) return { code: from(start, end), isClosed: true };
+  const linesThat = (fits: (line: string) => boolean): number[] =>
+    lines.flatMap((line, at) => (at > firstCode && fits(line) ? at : [])).slice(0, MOST_CLOSINGS);
+  const isAfterword = (line: string): boolean =>
+    (PROSE.test(line) || HEADING.test(line)) && !/^(?:[a-z]+ |.*[;{(]$)/.test(line);
+  // A fenced block would parse as template literals, so fences are tried before the whole.
+  for (const end of [...linesThat((line) => line.startsWith('```')), undefined, ...linesThat(isAfterword)])
+    if (await parses(from(start, end))) return { code: from(start, end), isClosed: end !== undefined };
   return { code: from(start), isClosed: false };
 }

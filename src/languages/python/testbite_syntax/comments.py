@@ -13,7 +13,7 @@ from .nodes import Function
 from .problem import Problem
 from .tree import Span, Tree
 
-MAY_HAVE_DIRECTIVES = re.compile(r"no mutate|(?:testbite|Stryker) (?:disable|restore)")
+MAY_HAVE_DIRECTIVES = re.compile(r"no mutate|(?:testbite|Stryker)[ \t]+(?:disable|restore)")
 PRAGMA = re.compile(r"#\s*pragma:.*?\bno mutate\b(?:[:\s]\s*(block|start|end)\b)?")
 
 
