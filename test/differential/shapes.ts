@@ -13,7 +13,7 @@ export interface Shape {
 }
 
 /** What a model returns where the code throws. */
-export const THROWS = Number.NaN;
+const THROWS = Number.NaN;
 
 export const SHAPES = {
   constant: {
