@@ -15,7 +15,7 @@ export const ONLY_ARITHMETIC = {
   ignore: { operators: ['ArrowFunction', 'BlockStatement', 'ReturnValue', 'NumberLiteral'] },
 };
 
-export type Major = 3 | 4 | 5;
+export type Major = 2 | 3 | 4 | 5;
 /** A Vitest major, or another folder of test/toolchains. */
 export type Toolchain = Major | string;
 

@@ -8,7 +8,7 @@ import { findPackage, installed, invocationOf, readArguments, unknownVersion, wa
 const REPORTER = new URL('../../runtime/vitest/no-typecheck.js', import.meta.url);
 /** Vite may refuse to read a file outside the project, but leaves a data URL to Node.js. */
 const NO_TYPECHECK = `data:text/javascript;base64,${btoa(`export { default } from ${JSON.stringify(REPORTER)};`)}`;
-const FAST_MAJORS = [3, 4, 5];
+const FAST_MAJORS = [2, 3, 4, 5];
 const COMMANDS = new Set(['run', 'watch', 'dev']);
 
 /** Flags for coverage, type tests, watching, showing results, and choosing tests by git, which a copy would confuse. */

@@ -7,7 +7,7 @@ import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Task } from './task.ts';
+import { type Task, usesTinypool } from './task.ts';
 import type { Captured, Project, Vitest } from './vitest-api.ts';
 
 const POOL = 'testbite';
@@ -15,7 +15,7 @@ const POOL = 'testbite';
 /** Returns a list that fills up when Vitest is started. */
 export async function captureTasks(vitest: Vitest, vitestDir: string): Promise<Captured[]> {
   const captured: Captured[] = [];
-  if (vitest.version.startsWith('3.')) await captureTinypool(vitest, vitestDir, captured);
+  if (usesTinypool(vitest.version)) await captureTinypool(vitest, vitestDir, captured);
   else for (const project of vitest.projects) capturePool(project, captured);
   return captured;
 }
@@ -63,11 +63,12 @@ function capturePool(project: Project, captured: Captured[]): void {
 
 interface Tinypool {
   options: Pick<Task, 'env' | 'execArgv'>;
-  run(context: Task['context'] & { projectName: string; environment: unknown }): Promise<void>;
+  /** Vitest 2 gives each file as a bare path. */
+  run(context: { files: (string | { filepath: string })[]; projectName: string; environment: unknown }): Promise<void>;
   recycleWorkers(): Promise<void>;
 }
 
-/** A custom pool in Vitest 3 gets none of this, so the notes are taken one level down. */
+/** A custom pool in Vitest 2 or 3 gets none of this, so the notes are taken one level down. */
 async function captureTinypool(vitest: Vitest, vitestDir: string, captured: Captured[]): Promise<void> {
   const entry = createRequire(join(vitestDir, 'package.json')).resolve('tinypool');
   const { Tinypool } = (await import(pathToFileURL(entry).href)) as { Tinypool: { prototype: Tinypool } };
@@ -88,7 +89,11 @@ async function captureTinypool(vitest: Vitest, vitestDir: string, captured: Capt
   }
   for (const [{ config }, isolate] of isolation) config.poolOptions!.forks!.isolate = isolate;
   Tinypool.prototype.recycleWorkers = () => Promise.resolve();
-  Tinypool.prototype.run = function (context) {
+  Tinypool.prototype.run = function (given) {
+    const context = {
+      ...given,
+      files: given.files.map((file) => (typeof file === 'string' ? { filepath: file } : file)),
+    };
     const project = vitest.projects.find(({ name }) => name === context.projectName)!;
     const task = { threaded: threaded.has(project), env: this.options.env, execArgv: this.options.execArgv, context };
     captured.push({ project, environment: context.environment, isolated: isolation.get(project)!, task });

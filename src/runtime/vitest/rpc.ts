@@ -26,6 +26,7 @@ export interface Heard {
 
 export type Rpc = Record<string, (...args: never[]) => unknown>;
 
+const AS_TEXT = /\?.*\braw\b/;
 const WORKER_FIXTURE = /\bscope: *['"]worker['"]/;
 
 const answers = new Map<string, Answer>();
@@ -50,9 +51,9 @@ export function stopAnsweringAtOnce(): void {
 /** A module whose text is kept from an earlier run is not fetched again. */
 export function noteEvaluated(id: string): void {
   if (!id.startsWith('/')) return;
-  const [file, query = ''] = id.split('?') as [string, string?];
+  const file = id.split('?')[0]!;
   heard.loaded.add(file);
-  if (/\braw\b/.test(query)) heard.read.add(file);
+  if (AS_TEXT.test(id)) heard.read.add(file);
 }
 
 function listenAfresh(): Heard {
@@ -62,7 +63,7 @@ function listenAfresh(): Heard {
 export function createRpc(hooks: Hooks, keepsWorkerFixtures: boolean): Rpc {
   const methods: Rpc = {
     async fetch(...args: unknown[]) {
-      const { loaded, imported } = heard;
+      const { loaded, imported, read } = heard;
       const { result, file } = await remembered('fetch', args);
       const module = result as { externalize?: string; invalidate?: boolean; code?: string };
       if (keepsWorkerFixtures && WORKER_FIXTURE.test(module.code ?? ''))
@@ -70,6 +71,8 @@ export function createRpc(hooks: Hooks, keepsWorkerFixtures: boolean): Rpc {
       if (file?.startsWith('/')) {
         loaded.add(file);
         if (module.externalize) imported.add(file);
+        // Vitest 2 and 3 evaluate a module under its bare path, so only this request shows the query.
+        if (AS_TEXT.test(String(args[0]))) read.add(file);
       }
       // True only of a first transform. Said again, it would evaluate the module twice in one run.
       return module.invalidate ? { ...module, invalidate: false } : module;

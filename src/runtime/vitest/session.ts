@@ -6,6 +6,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Group, Load, Session } from '../host/session.ts';
 import { captureTasks } from './capture.ts';
 import type { Start, Task } from './task.ts';
+import { addLaterNames } from './vitest-2.ts';
 import type { Captured, Config, Methods, Project, Vitest, VitestNode } from './vitest-api.ts';
 
 const TESTER = new URL('tester.js', import.meta.url);
@@ -30,6 +31,7 @@ async function openSession(api: VitestNode, vitestDir: string, args: string[]): 
     fsModuleCache: false,
     reporters: [{}],
   });
+  if (vitest.version.startsWith('2.')) addLaterNames(vitest);
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
   for (const { config } of vitest.projects) refuseUnsupported(config);
   // The module cache on disk can serve the code of an earlier edit.
@@ -117,7 +119,7 @@ function groupTasks(
 function fetchedFile(id: string, result: unknown, root: string): string | undefined {
   const { file, externalize } = result as { file?: string | null; externalize?: string };
   if (externalize) return externalize.startsWith('file:') ? fileURLToPath(externalize) : externalize;
-  // Vitest 3 names no file, and its ids may start at the root.
+  // Vitest 2 and 3 name no file, and their ids may start at the root.
   const path = id.replace(/^\/@fs\/+/, '/').replace(/\?.*$/, '');
   return file ?? [join(root, path), path].find((candidate) => existsSync(candidate));
 }

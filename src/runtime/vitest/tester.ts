@@ -12,7 +12,7 @@ import { watchTimers } from '../warm/timers.ts';
 import { openWorker, type VitestWorker } from './workers.ts';
 import { locate, readResults } from './results.ts';
 import { createRpc, type Heard, noteEvaluated, startHearing, stopAnsweringAtOnce } from './rpc.ts';
-import type { Hooks, Start, Task } from './task.ts';
+import { type Hooks, type Start, type Task, usesTinypool } from './task.ts';
 import { cancelChores, loadWithOwnTimers, watchDeadlines } from './timers.ts';
 import { adoptVitestState, currentTask, forgetModuleTexts, noteSerializer, resetVitestState } from './vitest-state.ts';
 
@@ -30,7 +30,7 @@ serve(async ({ vitestDir, version, task, hooks }: Start): Promise<Driver<Task['c
   });
   watchDate(isRunner);
   const worker = await loadWithOwnTimers(() =>
-    openWorker(vitestDir, version, task, createRpc(hooks, version.startsWith('3.'))),
+    openWorker(vitestDir, version, task, createRpc(hooks, usesTinypool(version))),
   );
   watchTimers(stopAnsweringAtOnce);
 
@@ -49,7 +49,7 @@ serve(async ({ vitestDir, version, task, hooks }: Start): Promise<Driver<Task['c
   return {
     isRunner,
     shared: adoptVitestState(),
-    failsOverrunningTests: !/^3\.[01]\./.test(version),
+    failsOverrunningTests: !/^(?:2|3\.[01])\./.test(version),
     currentTest: currentTask,
     locate,
     run: (job) => run(job, worker, modules, hooks),

@@ -1,4 +1,4 @@
-/** The parts of Vitest's Node API that a host uses, as they are in versions 3 to 5. */
+/** The parts of Vitest's Node API that a host uses, as they are in versions 2 to 5. */
 
 import type { Task } from './task.ts';
 
@@ -30,7 +30,7 @@ export interface Project {
   };
   /** Vitest 5 and later. */
   _transformService?: { fsCacheEnabled: boolean };
-  /** Vitest 3 only. */
+  /** Vitest 2 and 3 only. */
   vitenode?: { fetchCaches: Record<string, Map<string, unknown>> };
 }
 
@@ -48,7 +48,7 @@ export interface Config {
   onConsoleLog?: (content: unknown, type: unknown) => unknown;
   /** Vitest 4 and later. */
   poolRunner?: unknown;
-  /** Vitest 3 only. */
+  /** Vitest 2 and 3 only. */
   poolOptions?: Record<string, Record<string, unknown> | undefined>;
   poolMatchGlobs?: unknown[];
 }

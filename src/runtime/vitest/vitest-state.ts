@@ -16,11 +16,13 @@ interface ModuleNode {
 interface Globals {
   __vitest_worker__: {
     current?: object;
+    /** Vitest 2.0 only, whose mocker has no `reset`. */
+    mockMap?: { clear(): void };
     evaluatedModules?: { idToModuleMap: Map<string, ModuleNode>; clear(): void };
-    /** Vitest 3 only. */
+    /** Vitest 2 and 3 only. */
     moduleCache?: { clear(): void; get(id: string): Pick<ModuleNode, 'exports'> };
   };
-  __vitest_mocker__: { reset(): void; constructor: { pendingIds: unknown[] } };
+  __vitest_mocker__: { reset?(): void; constructor: { pendingIds: unknown[] } };
   __vitest_index__: {
     vi: Record<'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks', () => void>;
     expect: { not?: object };
@@ -76,7 +78,8 @@ export function resetVitestState({ spies }: VitestWorker): void {
   vi.unstubAllGlobals();
   vi.unstubAllEnvs();
   spies?.clear();
-  globals.__vitest_mocker__.reset();
+  globals.__vitest_mocker__.reset?.();
+  globals.__vitest_worker__.mockMap?.clear();
   globals.__vitest_mocker__.constructor.pendingIds.length = 0;
   const nodes = moduleNodes();
   const wasMocked = nodes.some(({ id, meta }) => id.startsWith('mock:') || (meta && 'mockedModule' in meta));

@@ -4,14 +4,14 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Task, WorkerConfig } from './task.ts';
+import { type Task, usesTinypool, type WorkerConfig } from './task.ts';
 import type { TestError } from './results.ts';
 import type { Rpc } from './rpc.ts';
 
 export interface VitestWorker {
   /** Changes to it apply from the next run. */
   config: WorkerConfig;
-  /** Vitest 3 keeps every spy, and would put back what each one replaced in later runs too. */
+  /** Vitest 2 and 3 keep every spy, and would put back what each one replaced in later runs too. */
   spies?: Set<unknown>;
   /** `afterTests` runs before the environment is torn down. Returns the errors of the worker itself. */
   run(context: Task['context'], afterTests: () => Promise<void>): Promise<TestError[]>;
@@ -27,7 +27,9 @@ type RunBaseTests = (method: 'run', state: WorkerState, traces?: unknown) => Pro
 
 export function openWorker(vitestDir: string, version: string, task: Task, rpc: Rpc): Promise<VitestWorker> {
   const load = (file: string): Promise<unknown> => import(pathToFileURL(join(vitestDir, 'dist', file)).href);
-  return version.startsWith('3.') ? openWorker3(load, vitestDir, task, rpc) : openWorker4(load, vitestDir, task, rpc);
+  return usesTinypool(version)
+    ? openWorker3(load, vitestDir, version, task, rpc)
+    : openWorker4(load, vitestDir, task, rpc);
 }
 
 /** Vitest would keep these for the life of the process, and call them all after every run. */
@@ -113,13 +115,14 @@ interface Call {
   i?: string;
 }
 
-/** Vitest 3 imports its worker by path, and takes the default export. */
+/** Vitest 2 and 3 import their worker by path, and take the default export. */
 const worker3: { getRpcOptions?: () => object; runTests?: (state: WorkerState) => Promise<void> } = {};
 export default worker3;
 
 async function openWorker3(
   load: (file: string) => Promise<unknown>,
   vitestDir: string,
+  version: string,
   task: Task,
   rpc: Rpc,
 ): Promise<VitestWorker> {
@@ -153,7 +156,8 @@ async function openWorker3(
         await afterTests();
         await cleanUp();
       };
-      return worker.runVitestWorker({ ...context, config, worker: import.meta.url }).then(
+      const files = version.startsWith('2.') ? context.files.map(({ filepath }) => filepath) : context.files;
+      return worker.runVitestWorker({ ...context, files, config, worker: import.meta.url }).then(
         () => [],
         (error: unknown) => [error as TestError],
       );

@@ -1,0 +1,16 @@
+/** Vitest 2 works as Vitest 3 does, but names some things differently. The host gives them their later names. */
+
+import type { Project, Vitest } from './vitest-api.ts';
+
+interface Vitest2 {
+  server: Project['vite'];
+  projects: { server: Project['vite']; getName(): string }[];
+  updateLastChanged(file: string): void;
+}
+
+export function addLaterNames(vitest: Vitest): void {
+  const old = vitest as unknown as Vitest2;
+  vitest.vite = old.server;
+  vitest.invalidateFile = (file) => old.updateLastChanged(file);
+  for (const project of old.projects) Object.assign(project, { name: project.getName(), vite: project.server });
+}
