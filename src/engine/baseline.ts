@@ -59,6 +59,7 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
     unknown().filter(({ id }) => !sidelined.has(id)),
     (worker, group) =>
       gate.pass(mayOverlap ? gate : undefined, async () => {
+        if (baselines.size === 0 && shareAnObstacle([...failed.values()])) return;
         const result = await run(worker, group);
         mayOverlap &&= isUnsure(result) || result.contact !== 'shared';
         if (!isUnsure(result) && result.end === 'passed') return void baselines.set(group, baselineOf(group, result));
@@ -93,4 +94,11 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
     return { baselines: [], unsure: unsure ?? 'the fast runner found no test', red };
   ordered.find(({ coverage }) => coverage)?.coverage?.inSetup.push(...setupSites);
   return { baselines: ordered, unsure, red };
+}
+
+/** What stopped each of the first few groups would likely stop the rest too, so those wait for the second look. */
+function shareAnObstacle(results: (Run | Unsure)[]): boolean {
+  const [first] = results;
+  if (!first || !isUnsure(first) || results.length < 3) return false;
+  return results.every((result) => isUnsure(result) && result.unsure === first.unsure);
 }
