@@ -138,6 +138,8 @@ export interface TestScript {
   before: PreparingStep[];
   /** Usually one. */
   tests: ScriptStep[];
+  /** The command of a test step that comes ahead of all of `before`, and so needs none of it. */
+  opening?: string;
   /** The commands that are not run. */
   leftOut?: string[];
   /** The text of the script, or of the one that calls it, when that does more than start the runner. */

@@ -58,6 +58,7 @@ export function testScriptIn(dir: string, names = ['test'], caller?: ScriptStep)
     written: isBare ? undefined : written,
     before: before.map((step) => preparing(step, dir)),
     tests: tests.map(withFiles),
+    opening: before.length > 0 && steps[0] === tests[0] ? tests[0]!.step.command : undefined,
     leftOut: leftOut.length > 0 ? leftOut : undefined,
   };
 }

@@ -66,8 +66,10 @@ export function detectSuites(
   const forced = RUNNERS.find(({ name }) => name === choice.runner);
   const chosen = given?.tests.filter((step) => !forced || forced.recognises(step)) ?? [];
   const script = given && chosen.length > 0 ? { ...given, tests: chosen } : defaultScript(project, forced);
+  const isOpening = script.tests[0]?.command === script.opening;
   const suitesOf = (tests: ScriptStep[]): DetectedSuites => {
-    const steps = [...builds, ...script.before].map((step) => staged(project, step));
+    const before = isOpening && tests.length === 1 ? [] : script.before;
+    const steps = [...builds, ...before].map((step) => staged(project, step));
     const manner = [...steps, ...tests].map((step) => ['shown' in step && step.shown, step.env, step.loader]);
     const reading = (own: ScriptStep[]): Reading => ({ project, script: { ...script, tests: own }, choice });
     const bare = suitesFor(reading(tests), { once: [], each: [] });
@@ -85,12 +87,14 @@ export function detectSuites(
   const whole = suitesOf(script.tests);
   const notes = notesOn(script, given);
   // A step may need what an earlier one left, unless it is a test runner. None needs a later one.
-  const alone =
-    script.tests.length > 1 && script.before.length === 0 ? script.tests.map((step) => suitesOf([step])) : [];
+  const unprepared = script.before.length === 0 ? script.tests : script.tests.slice(0, isOpening ? 1 : 0);
+  const alone = script.tests.length > 1 ? unprepared.map((step) => suitesOf([step])) : [];
   const isFast = alone.map((one) => !isUnsure((one.staging?.bare ?? one).fast));
   if (!isFast[0]) return [{ ...whole, notes }];
   const first = { ...alone[0]!, notes };
-  return isFast.every(Boolean) ? [first, ...alone.slice(1)] : [{ ...first, isRepeated: true }, whole];
+  return script.tests.every((_, at) => isFast[at])
+    ? [first, ...alone.slice(1)]
+    : [{ ...first, isRepeated: true }, whole];
 }
 
 interface Reading {

@@ -199,3 +199,15 @@ test('a step that the tests need, and that fails with no mutant, is named', asyn
     expect.stringMatching(/A step before the tests fails with no mutant.\s+`node gen.js` exited/),
   ]);
 });
+
+test('tests that come ahead of a build keep their fast runner', async () => {
+  const made = scripted(
+    { test: 'node --test a.test.js && cp -r src dist && node --test built.test.js' },
+    {
+      ...MATH,
+      'a.test.js': nodeTestOf('assert.equal(sum(2, 3), 5);'),
+      'built.test.js': nodeTestOf("assert.equal(Object.values(require('./dist/a.js'))[1](2, 3), 6);"),
+    },
+  );
+  expect((await checked(made, 'src')).verdicts).toEqual({ 'a + b': 'Killed by node', 'c * d': 'Killed by reference' });
+});
