@@ -1,6 +1,7 @@
 /** The filters for mutants that a test could kill, but that nobody would write a test for. */
 
 const WHY = {
+  'api-docs': 'it only shows in the OpenAPI document',
   'assert-message': 'only a developer reads it, and only after a bug',
   'capacity-hint': 'a cache or buffer that holds one more does the same work',
   'comparator-size': 'sorting reads only the sign',

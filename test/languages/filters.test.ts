@@ -21,6 +21,8 @@ describe('logging', () => {
     'this.logger.info("a")',
     'await ctx.logger?.child(1).info("a")',
     'log.debug("a")',
+    'Logger.error("a")',
+    'this.httpLogger.warn("a")',
     'debug("a")',
     'a && console.log("a")',
     'if (a > 1) { console.log("a") } else console.log("b")',
@@ -29,12 +31,17 @@ describe('logging', () => {
     expect(await reasons(text)).toEqual(['logging only']);
   });
 
-  test.each(['log.push(1)', 'Math.log(1)', 'log(1)', 'catalog.find(1)', 'blogger.post(1)', 'a.debug(1)'])(
-    'runs %s',
-    async (text) => {
-      expect(await reasons(text)).toEqual([undefined]);
-    },
-  );
+  test.each([
+    'log.push(1)',
+    'Math.log(1)',
+    'log(1)',
+    'catalog.find(1)',
+    'blogger.post(1)',
+    'a.debug(1)',
+    'Logger.create(1)',
+  ])('runs %s', async (text) => {
+    expect(await reasons(text)).toEqual([undefined]);
+  });
 
   test('runs a branch that also does something else', async () => {
     expect(await sorted('if (a) { console.log(a); b(); }')).toEqual([
@@ -62,6 +69,20 @@ describe('styling', () => {
 });
 
 const NOISE: Record<string, { fires: [source: string, ...ignored: string[]][]; silent: string[] }> = {
+  'api-docs': {
+    fires: [
+      [`import { ApiTags as Tags } from '@nestjs/swagger'; @Tags('a') @Controller('b') class A {}`, "'a' → ''"],
+      [
+        `import * as docs from '@nestjs/swagger'; class A { @docs.ApiProperty({ b: 1 }) c = 2 }`,
+        '{ b: 1 } → {}',
+        '1 → 2',
+      ],
+    ],
+    silent: [
+      `import { ApiKey } from './guards'; @ApiKey('a') class A {}`,
+      `import { PickType } from '@nestjs/swagger'; class A extends PickType(B, ['c']) {}`,
+    ],
+  },
   'capacity-hint': {
     fires: [['x = read(a, { highWaterMark: 4096 })', '4096 → 4097']],
     silent: ['x = read(a, { highWaterMark: 16, size: 4096 })'],

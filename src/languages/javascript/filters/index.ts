@@ -1,5 +1,6 @@
 /** Every filter. The first that has a reason gives it. */
 
+import { apiDocs } from './api-docs.ts';
 import { capacityHint } from './capacity-hint.ts';
 import { comparatorSize } from './comparator-size.ts';
 import { constantDependencies } from './constant-dependencies.ts';
@@ -21,6 +22,7 @@ export const filters: Filter[] = [
   ignoredCallees,
   logging,
   styling,
+  apiDocs,
   capacityHint,
   comparatorSize,
   constantDependencies,

@@ -6,7 +6,7 @@ import type { Node } from '../syntax/parser.ts';
 import type { Filter } from './filter.ts';
 
 const LOGGER =
-  /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)|^\$inspect\b/;
+  /^(?:(?:globalThis|window)\.)?console\.|(?:^|\.)[_#]?logger\.|^(?:this\.)?[_#]?(?:log\.|debug$)|^\$inspect\b|(?:^|\.)\w*Logger\.(?:log|trace|debug|verbose|info|warn|error|fatal)$/;
 
 export const logging: Filter = () => onlyCalling(isLogger, LOGGING_ONLY);
 
