@@ -5,6 +5,8 @@ describe.for([
   ['jest', 'jest-30', 'with bubblewrap', true],
   ['jest', 'jest-29', 'without bubblewrap', false],
   ['mocha', 'mocha-11', 'with bubblewrap', false],
+  ['jest', 'oldest', 'with bubblewrap', false],
+  ['mocha', 'oldest', 'with bubblewrap', false],
   ['node', 'mocha-12', 'with bubblewrap', false],
   ['node', 'mocha-12', 'without bubblewrap', true],
 ] as const)('%s, from %s, %s, on the newest Node.js: %s', ([runner, toolchain, sandbox, onNewNode]) => {

@@ -7,6 +7,7 @@ import type { Project } from '../../core/project.ts';
 import { upwards } from '../../project/folders.ts';
 import { quote } from '../../project/script/shell.ts';
 import { findPackage } from '../../runners/warm/suite.ts';
+import { mochaProgram } from '../../runtime/mocha/mocha-api.ts';
 import { type Harness, LIMIT_MS, reporter } from './harness.ts';
 import { besideAll } from './place.ts';
 
@@ -86,13 +87,7 @@ const PACKAGED = {
       companionsOf: () => ({}),
       lineFor: (file) => `${program} ${lineOf([...args, '--exit', file])}`,
       commandFor: (file) => ({
-        argv: [
-          process.execPath,
-          join(dir, 'bin/mocha.js'),
-          ...args,
-          `--reporter=${fileURLToPath(reporter('mocha.js'))}`,
-          file,
-        ],
+        argv: [process.execPath, mochaProgram(dir), ...args, `--reporter=${fileURLToPath(reporter('mocha.js'))}`, file],
       }),
     };
   },

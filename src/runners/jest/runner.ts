@@ -14,7 +14,8 @@ import {
   warmSuite,
 } from '../warm/suite.ts';
 
-const FAST_MAJORS = [29, 30];
+const FAST_MAJORS = [27, 28, 29, 30];
+const FIRST_FAST_MINOR = 5;
 
 /** Flags for coverage, watching, showing results, and choosing tests by git, which a copy would confuse. */
 const DROPPED =
@@ -52,7 +53,7 @@ export const jest: Runner = {
         env,
       },
       fast:
-        unknownVersion(found, FAST_MAJORS) ??
+        unknownVersion(found, FAST_MAJORS, FIRST_FAST_MINOR) ??
         warmSuite(
           {
             runner: 'jest',

@@ -1,15 +1,15 @@
 /** Recognises Mocha in a test script. */
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { mochaProgram } from '../../runtime/mocha/mocha-api.ts';
 import { QUIET } from '../../runtime/mocha/own-flags.cts';
 import { quote } from '../../project/script/shell.ts';
 import type { Runner } from '../runner.ts';
 import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
 
 const HIDE_FLAGS = fileURLToPath(new URL('../../runtime/mocha/hide-flags.cjs', import.meta.url));
-const FAST_MAJORS = [10, 11, 12];
+const FAST_MAJORS = [8, 9, 10, 11, 12];
+const FIRST_FAST_MINOR = 4;
 const PROGRAM = /^_?mocha$/;
 
 /** Flags for watching and for showing results. */
@@ -32,16 +32,15 @@ export const mocha: Runner = {
       values: (flag) => (TAKES_A_VALUE.test(flag) ? 1 : 0),
     });
     const args = where.tests.length > 0 ? [...where.tests, ...kept, `--ignore=${allBut(where.tests)}`] : kept;
-    const bin = ['bin/mocha.js', 'bin/mocha'].map((path) => join(found.dir, path)).find((path) => existsSync(path))!;
     return {
       plain: {
         shown: ['mocha', ...(where.tests.length > 0 ? [...where.tests, ...flags] : kept)].map(quote).join(' '),
-        argv: [process.execPath, ...nodeFlags, bin, `--require=${HIDE_FLAGS}`, ...args, ...QUIET],
+        argv: [process.execPath, ...nodeFlags, mochaProgram(found.dir), `--require=${HIDE_FLAGS}`, ...args, ...QUIET],
         bailArgs: ['--bail'],
         env,
       },
       fast:
-        unknownVersion(found, FAST_MAJORS) ??
+        unknownVersion(found, FAST_MAJORS, FIRST_FAST_MINOR) ??
         warmSuite(
           { runner: 'mocha', runnerDir: found.dir, env, args: () => [JSON.stringify(nodeFlags), ...args] },
           where,

@@ -57,9 +57,12 @@ export function installed(title: string, { project, dir }: Where): Installed {
   return { title, dir: found, version };
 }
 
-export function unknownVersion({ title, version }: Installed, majors: number[]): Unsure | undefined {
-  if (majors.includes(Number.parseInt(version))) return undefined;
-  return { unsure: `the fast runner knows ${title} ${majors.join(', ')}, and this is ${version}` };
+/** The oldest of the `majors` is known only from `firstMinor` on. */
+export function unknownVersion({ title, version }: Installed, majors: number[], firstMinor = 0): Unsure | undefined {
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  if (majors.includes(major) && (major !== majors[0] || minor >= firstMinor)) return undefined;
+  const oldest = firstMinor > 0 ? `${majors[0]}.${firstMinor}` : majors[0];
+  return { unsure: `the fast runner knows ${title} ${oldest} to ${majors.at(-1)}, and this is ${version}` };
 }
 
 /** Reads `jest …` and `node --flag node_modules/jest/bin/jest.js …` alike. `program` matches the command's name. */

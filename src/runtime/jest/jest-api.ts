@@ -1,4 +1,4 @@
-/** The parts of Jest that testbite uses, as they are in versions 29 and 30. */
+/** The parts of Jest that testbite uses, as they are in versions 27.5 to 30. */
 
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -11,7 +11,9 @@ export interface GlobalConfig {
 }
 
 export interface ProjectConfig extends GlobalConfig {
-  id: string;
+  /** Jest 27 has `name` in its place. */
+  id?: string;
+  name?: string;
   rootDir: string;
   displayName?: { name: string };
   runner: string;

@@ -33,7 +33,7 @@ export function cacheScripts(): void {
       return call();
     }
   });
-  // Jest 29.
+  // Up to Jest 29.
   vm.Script = new Proxy(Script, {
     construct: (target, [code, options]: [string, Options?], newTarget): object =>
       options && isJests(options)

@@ -93,7 +93,7 @@ function groupsOf(tests: Test[], common: Pick<Start, 'jestDir' | 'globalConfig'>
     const { config, moduleMap } = context;
     if (!starts.has(config)) starts.set(config, { ...common, config, moduleMap: moduleMap.toJSON() });
     const tester = {
-      key: config.id,
+      key: config.id ?? config.name!,
       entry: TESTER,
       env: process.env,
       execArgv: process.execArgv,

@@ -36,7 +36,7 @@ const { cache } = createRequire(import.meta.url);
 
 interface TestRunner {
   on(event: string, listener: (args: [unknown, unknown]) => void): void;
-  runTests(tests: object[], watcher: object, options: { serial: true }): Promise<void>;
+  runTests(tests: object[], watcher: object, ...rest: unknown[]): Promise<void>;
 }
 
 serve(async (start: Start): Promise<Driver<string>> => {
@@ -51,6 +51,8 @@ serve(async (start: Start): Promise<Driver<string>> => {
   const beginContext = prepareContexts(Runtime);
   watchTimers();
 
+  // Jest 27 takes three callbacks before the options.
+  const callbacks = Array.from({ length: runner.runTests.length - 3 });
   const located = { ...config, testLocationInResults: true };
 
   async function run({ context: path, order, contacts }: Job<string>): Promise<Outcome> {
@@ -58,7 +60,7 @@ serve(async (start: Start): Promise<Driver<string>> => {
     crashes = 0;
     beginContext(contacts);
     const test = { path, context: { config: order.record === 'tests' ? located : config, resolver } };
-    const running = runner.runTests([test], { isInterrupted: () => false }, { serial: true });
+    const running = runner.runTests([test], { isInterrupted: () => false }, ...callbacks, { serial: true });
     // Jest has just set it to 1, and the tests' context copies it later.
     process.env.JEST_WORKER_ID = process.env.TESTBITE_WORKER;
     const stuck = !(await untilStuck(

@@ -1,4 +1,4 @@
-/** The parts of Mocha that testbite uses, as they are in versions 10 to 12. */
+/** The parts of Mocha that testbite uses, as they are in versions 8.4 to 12. */
 
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -54,4 +54,10 @@ export interface MochaClass {
 export function mochaModule(mochaDir: string, name: string): unknown {
   const path = join(mochaDir, 'lib', name);
   return createRequire(import.meta.url)(existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`);
+}
+
+/** The `mocha` command, whose name ends in `.js` from version 10. */
+export function mochaProgram(mochaDir: string): string {
+  const path = join(mochaDir, 'bin/mocha');
+  return existsSync(`${path}.js`) ? `${path}.js` : path;
 }

@@ -19,15 +19,19 @@ export const load: Load = (mochaDir) => {
   // The modules that load next take their own references to these.
   Object.assign(part('run-helpers') as object, { handleRequires: () => Promise.resolve({}) });
   const parsed = new Promise<Options>((handler) => Object.assign(part('run') as object, { handler }));
-  const { main } = part('cli') as { main: (argv: string[], options: Options) => void };
   const { loadOptions } = part('options') as { loadOptions: (argv: string[]) => Options };
+  // In older versions, `main` takes no options but those that it loads itself.
+  let given: Options = {};
+  Object.assign(part('options') as object, { loadOptions: () => given });
+  const { main } = part('cli') as { main: (argv: string[], options: Options) => void };
   const collectFiles = part('collect-files') as (
     options: Options,
   ) => string[] | { files: string[]; unmatchedFiles: unknown[] };
 
   return Promise.resolve(async ([ownFlags, ...args]) => {
     const { own, nodeFlags } = splitOptions(loadOptions(args), part('node-flags') as NodeFlags);
-    main([], { ...own, watch: false, reporter: 'dot' });
+    given = { ...own, watch: false, reporter: 'dot' };
+    main([], given);
     const options = await parsed;
     const found = collectFiles({ extension: [], ignore: [], file: [], spec: [], ...options });
     if (!Array.isArray(found) && found.unmatchedFiles.length > 0)

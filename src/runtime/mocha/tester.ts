@@ -15,7 +15,15 @@ import { realSetTimeout } from '../warm/originals.ts';
 import { serve } from '../warm/serve.ts';
 import { isSkipped, type Selection, skipsAny } from '../warm/skipping.ts';
 import { watchTimers } from '../warm/timers.ts';
-import { type MochaClass, mochaModule, type Options, type Runnable, type Start, type Suite } from './mocha-api.ts';
+import {
+  type MochaClass,
+  mochaModule,
+  mochaProgram,
+  type Options,
+  type Runnable,
+  type Start,
+  type Suite,
+} from './mocha-api.ts';
 import { Progress } from './progress.ts';
 
 const RUNNER = /\/node_modules\/mocha\/(?!.*node_modules\/)/;
@@ -28,7 +36,7 @@ type HandleRequires = (requires: string[]) => Promise<Options>;
 serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<string[]>> => {
   hideChannel();
   if (options.parallel) process.env.MOCHA_WORKER_ID = String(Number(process.env.TESTBITE_WORKER) - 1);
-  poseAs(join(mochaDir, 'bin/mocha.js'), args);
+  poseAs(mochaProgram(mochaDir), args);
   const { require: requires = [] } = options;
   const fromProject = Module.createRequire(join(process.cwd(), '[preload]'));
   const compilers = lastingCompilers([...preloads.map(({ specifier }) => specifier), ...requires]);
