@@ -181,6 +181,7 @@ export class HostStation implements Station {
     const { report, spent } = reply.kind === 'ran' ? reply : {};
     const facts = `${report?.end ?? reply.kind} in ${durationMs.toFixed(1)} ms, contact ${report?.contact}`;
     trace(`worker ${lane}, ${how}, ${group.files[0]}: ${facts}`);
+    if (reply.kind === 'unsure') trace(reply.reason);
     if (!mutant && report?.failures[0]) trace(report.failures[0].message);
     if (reply.kind === 'unsure') trace(reply.reason);
     if (spent) trace(`worker ${lane} needs a new process: ${spent}`);

@@ -106,7 +106,8 @@ export class Realm {
     }
     if (changed) syncBuiltinESMExports();
     for (const name of Object.keys(this.#env)) if (!(name in this.#variables)) delete this.#env[name];
-    for (const name in this.#variables)
+    // Not `for … in`, which would also list what a test has added to `Object.prototype` for good.
+    for (const name of Object.keys(this.#variables))
       if (this.#env[name] !== this.#variables[name]) this.#env[name] = this.#variables[name];
     this.#process.exitCode = undefined;
     return stuck && `${stuck} cannot be put back`;
