@@ -17,7 +17,7 @@ test.each(
   Object.entries({
     source:
       'a.ts src/config.ts src/setup.ts src/latest/a.ts src/contest.ts src/test-utils.ts src/d.ts src/spec.ts A.vue',
-    test: 'a.test.ts src/a.spec.tsx a.test-d.ts a.e2e-spec.ts a.bench.js test.js test/a.ts p/__tests__/a.js __mocks__/a.js A.test.svelte',
+    test: 'a.test.ts src/a.spec.tsx a.test-d.ts a.e2e-spec.ts a.bench.js test.js test/a.ts p/__tests__/a.js lib/__tests/a.js lib/_test/a.js __mocks__/a.js A.test.svelte',
     other:
       'a.d.ts a.d.mts a.d.css.ts test/a.d.ts vite.config.ts .eslintrc.cjs a.stories.tsx a.min.js setupTests.ts A.stories.svelte',
   }),

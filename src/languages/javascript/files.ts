@@ -1,7 +1,7 @@
 /** What a file's path says about it. */
 
 const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|app-tests|test-d|e2e|cypress|__(?:tests?|specs?|mocks|fixtures|snapshots|benchmarks)__)\//;
+  /(?:^|\/)(?:tests?|app-tests|test-d|e2e|cypress|__?(?:tests?|specs?|mocks|fixtures|snapshots|benchmarks)_{0,2})\//;
 const TEST_NAME = /[.](?:(?:e2e-)?(?:test|spec)(?:-d)?|bench|benchmark|cy|e2e)\.\w+$|^test\.\w+$/;
 
 const DECLARATION = /\.d\.(?:[cm]?ts|[^.]+\.ts)$/;

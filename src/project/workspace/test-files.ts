@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
 import type { Member, Workspace } from './workspace.ts';
 
-const TEST_FILE = /(?:(?:^|\/)(?:tests?|__tests__)\/.*|[.-](?:test|spec))\.[cm]?[jt]sx?$/;
+const TEST_FILE = /(?:(?:^|\/)_{0,2}tests?_{0,2}\/.*|[.-](?:test|spec))\.[cm]?[jt]sx?$/;
 
 /** From `top`, less installed packages, dot-folders and the folders that `isSkipped` tells by their absolute paths. */
 export function filesBelow(top: string, folder: string, isSkipped?: (path: string) => boolean): string[] {
