@@ -5,8 +5,9 @@ import { dirname, join, relative, sep } from 'node:path';
 
 /** From `start` up to `top` or else the file system's root, both included. */
 export function upwards(start: string, top?: string): string[] {
-  const parent = dirname(start);
-  return start === top || parent === start ? [start] : [start, ...upwards(parent, top)];
+  const folders = [start];
+  for (let at = start; at !== top && dirname(at) !== at; at = dirname(at)) folders.push(dirname(at));
+  return folders;
 }
 
 export function firstWith(name: string, folders: string[]): string | undefined {

@@ -91,6 +91,8 @@ export interface Report {
   byTest?: { file: string; name: string; line: number; sites: number[] }[];
   /** What outlived the tests. More of it than with no mutant may or may not fail the plain command. */
   leftovers?: { open: number; errors: number };
+  /** The memory that a compiler in the process may hold, beyond the usual limits. */
+  compilerMb?: number;
   /** Why the plain command might end otherwise. */
   doubt?: string;
 }

@@ -46,6 +46,7 @@ export class HostStation implements Station {
   #host: HostProcess | undefined;
   #base: Overlay = new Map();
   #hasGlobalSetup = false;
+  #compilerMb = 0;
   #setupContact: Contact = 'none';
   /** Files whose content the host may have seen differently. */
   #changed: string[] = [];
@@ -168,7 +169,7 @@ export class HostStation implements Station {
   ): Promise<{ reply: Reply; durationMs: number }> {
     const changed = [...this.#changed.splice(0), ...this.#copy.lay(overlay)];
     if (!readOnly) this.#copy.setMutated(mutant !== undefined);
-    host.child.limitMemory(limits.memoryMb);
+    host.child.limitMemory(limits.memoryMb + this.#compilerMb);
     const inCopy = ({ file, name }: TestRef): TestRef => ({ file: join(this.#copy.root, file), name });
     const selection = { skip: skip.map(inCopy), only: only?.map(inCopy) };
     const manner = { readOnly, bail, limits, record, explains };
@@ -179,6 +180,7 @@ export class HostStation implements Station {
 
     const how = !mutant ? 'unmutated' : mutant.site === undefined ? 'edit' : `switch ${mutant.site}`;
     const { report, spent } = reply.kind === 'ran' ? reply : {};
+    this.#compilerMb = Math.max(this.#compilerMb, report?.compilerMb ?? 0);
     const facts = `${report?.end ?? reply.kind} in ${durationMs.toFixed(1)} ms, contact ${report?.contact}`;
     trace(`worker ${lane}, ${how}, ${group.files[0]}: ${facts}`);
     if (reply.kind === 'unsure') trace(reply.reason);

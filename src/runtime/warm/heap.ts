@@ -1,5 +1,6 @@
 /** Each run makes a whole module graph and drops it, which V8 does not expect. */
 
+import { createRequire } from 'node:module';
 import v8 from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -15,6 +16,13 @@ export const HEAP_FLAGS = [
 
 const { getHeapStatistics, setFlagsFromString } = v8;
 const GARBAGE_BYTES = 160 * 1024 * 1024;
+const RETIRE_AT_MB = 550;
+/** ts-jest and ts-node keep the types of the whole project, which take a new process many seconds to read again. */
+const TYPESCRIPT_MB = 700;
+
+const residentBytes = process.memoryUsage.rss;
+const { cache } = createRequire(import.meta.url);
+let holdsTypeScript = false;
 
 let collect: (() => void) | undefined;
 let liveBytes = 0;
@@ -30,4 +38,14 @@ export function collectGarbageIfDue(): void {
   }
   collect();
   liveBytes = getHeapStatistics().used_heap_size;
+}
+
+/** What the process may hold beyond the usual limits. */
+export function compilerMb(): number {
+  holdsTypeScript ||= Object.keys(cache).some((file) => file.endsWith('/typescript/lib/typescript.js'));
+  return holdsTypeScript ? TYPESCRIPT_MB : 0;
+}
+
+export function hasGrownLarge(): boolean {
+  return residentBytes() > (RETIRE_AT_MB + compilerMb()) * 1024 * 1024;
 }

@@ -7,7 +7,7 @@ import { type Contacts, startContacts, touchUnwatched } from './contact.ts';
 import { startDeadlines } from './deadlines.ts';
 import type { Driver, Outcome } from './driver.ts';
 import { type FileUse, startFileUse } from './files.ts';
-import { collectGarbageIfDue } from './heap.ts';
+import { collectGarbageIfDue, compilerMb, hasGrownLarge } from './heap.ts';
 import { AFTERLIFE_MS, heldResources } from './idle.ts';
 import { lastingChange } from './lasting.ts';
 import { now, sleep } from './originals.ts';
@@ -17,9 +17,8 @@ import { takeSetUpSites } from './set-up-sites.ts';
 import { startSwitching, type Switched } from './switchboard.ts';
 import { cancelTimers, noteSetters, settersOfPending } from './timers.ts';
 
-const RETIRE_AT_BYTES = 550 * 1024 * 1024;
+const LONGEST_PATH = 4096;
 
-const residentBytes = process.memoryUsage.rss;
 const builtinsLoaded = (process as unknown as { moduleLoadList: string[] }).moduleLoadList;
 
 export interface Bench {
@@ -97,21 +96,27 @@ function reportOf(outcome: Outcome, { contacts, files, switched }: Watched, driv
     failures,
     testCount,
     contact: contacts.level,
-    written: contacts.unwatched ? 'unknown' : [...files.written],
+    written: contacts.unwatched ? 'unknown' : possible(files.written),
     loaded,
-    read: [...files.read, ...read],
-    seen: files.searched || contacts.unwatched ? 'unknown' : [...files.seen],
+    read: [...possible(files.read), ...read],
+    seen: files.searched || contacts.unwatched ? 'unknown' : possible(files.seen),
     setupInputs: [
       ...compiledBy,
       ...[...files.byCompiler].filter((file) => !loaded.includes(file) && !files.seen.has(file)),
     ],
     leftovers: outcome.leftovers,
+    compilerMb: compilerMb(),
     printed: [...switched.printed],
     printedBy: [...switched.printedBy],
     inSetup: takeSetUpSites(),
     doubt: end === 'passed' ? doubt : undefined,
     ...readSites(switched.ran, driver),
   };
+}
+
+/** Tests of error handling ask for names that no file can have. */
+function possible(paths: Set<string>): string[] {
+  return [...paths].filter((path) => path.length <= LONGEST_PATH && !path.includes('\0'));
 }
 
 function readSites(ran: Switched['ran'], driver: Bench['driver']): Pick<Report, 'ran' | 'byTest'> {
@@ -133,7 +138,7 @@ async function cleanUp({ realm, driver }: Bench, { closers }: Contacts): Promise
   for (const close of closers) close();
   cancelTimers();
   collectGarbageIfDue();
-  if (residentBytes() > RETIRE_AT_BYTES) return 'it has grown large';
+  if (hasGrownLarge()) return 'it has grown large';
   const held = (): string | undefined => heldResources()[0];
   const changed = realm.restore();
   if (changed !== undefined || held() === undefined) return changed;
