@@ -121,3 +121,22 @@ test('snapshots under node:test start afresh in each run', async (context) => {
   const mutants = await subject.check('src');
   expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'a / b')]).toEqual(['Killed by node', 'Survived by node']);
 });
+
+test('Mocha stays fast and unshared with its own ports, an impossible path and a lasting patch of Object.prototype', async () => {
+  const subject = project(
+    {
+      ...manifest('mocha a.js'),
+      'src/sum.js': SUM,
+      'a.js': `${needs('.')}const net = require('node:net');\n${STRONG}
+        it('connects at once, and finds its own port taken', (done) => {
+          const server = net.createServer((socket) => socket.end()).listen(0), { port } = server.address();
+          net.connect(port).resume().on('close', () => net.createServer().listen(port).on('error', () => server.close(done)));
+        });
+        it('asks for an impossible file', () => assert(!require('node:fs').existsSync('a/'.repeat(20000))));
+        after(() => void Object.defineProperty(Object.prototype, 'trap', { enumerable: true, get() { throw new Error(); } }));`,
+    },
+    'mocha-11',
+  ).onlyArithmetic();
+  expect(verdictOn(await subject.check('src'), 'a - b')).toBe('Killed by mocha');
+  expect((await subject.run('report')).stdout).not.toMatch(/one\s+at\s+a\s+time/);
+});

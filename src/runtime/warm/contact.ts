@@ -128,11 +128,17 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
     },
   });
 
-  observeMethod(net.Server.prototype, 'listen', (server, [address]) => {
+  wrap(net.Server.prototype, 'listen', ([address], call, self) => {
+    const server = self as net.Server;
     contacts.closers.push(() => server.listening && server.close());
     const anyPort = typeof address === 'function' || (!portOf(address) && !isSocketPath(address));
-    touch(anyPort ? 'variable' : 'shared');
-    server.prependOnceListener('listening', () => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1));
+    touch(anyPort || ownPorts.has(portOf(address)) ? 'variable' : 'shared');
+    const result = call();
+    const note = (): unknown => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1);
+    // With no host the port is known at once, and supertest connects to it before the event.
+    if (server.listening) note();
+    else server.prependOnceListener('listening', note);
+    return result;
   });
   observeMethod(net.Socket.prototype, 'connect', (socket, [address]) => {
     contacts.closers.push(() => socket.destroy());
