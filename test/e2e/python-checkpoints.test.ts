@@ -112,3 +112,14 @@ test('a mutant that only sleeps longer is no timeout', async (context) => {
   }).check('retry.py:3');
   expect(verdictOn(mutants, 'a + b')).toBe('Survived by pytest');
 });
+
+test.for([
+  ['is only imported leaves the tests to run side by side', '', false],
+  ['connects makes the tests take turns', 'with pytest.raises(psycopg.Error): psycopg.connect(host=str(tmp_path))', true],
+] as const)('a database driver that %s', async ([, use, isShared], context) => {
+  const tests = lines('import psycopg, pytest, calc', 'def test_scale(tmp_path):', `    ${use}`, '    calc.scale(2, 3)');
+  const made = pythonProject(context, { 'calc.py': SCALE, 'test_calc.py': tests }, 'python-9').onlyArithmetic();
+  const { stdout } = await made.run('check', 'calc.py', '--no-witness', '--workers', '1');
+  expect(stdout).toContain('1 survived');
+  expect(stdout.includes('run one at a time')).toBe(isShared);
+});

@@ -11,7 +11,7 @@ import sys
 from os import O_APPEND, O_CREAT, O_RDWR, O_TRUNC, O_WRONLY, close, fsdecode, write
 from os import open as open_descriptor
 
-from . import bytecode
+from . import bytecode, guard_drivers
 from .guard_policy import Policy, folder_of, is_within, locate
 
 TYPE_CHECKING = False
@@ -77,6 +77,8 @@ def _audit(event: str, args: Arguments) -> None:
         listeners[event](args)
     elif event == "socket.connect":
         _record("connected", "")
+    if event == "import" and args[0] in guard_drivers.DRIVERS and args[1] is None:
+        guard_drivers.load(args[0], lambda: _record("connected", ""))
     if event in _REACHES_UNSEEN and _is_client(event, args):
         _record("connected", "")
         if _wants and event in ("subprocess.Popen", "os.system"):
@@ -91,7 +93,7 @@ def _is_client(event: str, args: Arguments) -> bool:
     """Whether this loads or starts something that reaches a server from native code, where no event shows it."""
     if event in ("import", "ctypes.dlopen"):
         library = str(args[1] if event == "import" else args[0])
-        return any(name in library for name in _CLIENT_LIBRARIES)
+        return any(name in library for name in _CLIENT_LIBRARIES) and not guard_drivers.is_idle(str(args[0]))
     return any(word.rpartition("/")[2] in _CLIENT_PROGRAMS for word in _command_line(event, args).split())
 
 

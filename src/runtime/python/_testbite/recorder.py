@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from . import effects, guard
+from . import effects, guard, guard_drivers
 from .channel import Message
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ VARIES = re.compile(
     r"|now>|today>|utcnow>|posix\.(urandom|getrandom)|_thread\.start_)|of '_random\.Random' objects>"
 )
 STARTS_A_PROCESS = "<built-in method _posixsubprocess.fork_exec>"
+# One may be made from its class, past `psycopg2.connect`.
+USES_A_CONNECTION = "of 'psycopg2.extensions.connection' objects>"
 RUNNERS_OWN = re.compile(r"/(_pytest|pluggy|_testbite|logging|unittest|pytest_\w+)/")
 # They read source to load it, or to quote it.
 READS_INNOCENTLY = re.compile(
@@ -121,7 +123,7 @@ def finish() -> Message:
         ),
         "hasNativeCode": any(_is_native_package(file) for file in loaded),
         "installed": [file.rpartition("/site-packages/")[2] for file in loaded if "/site-packages/" in file],
-        "hasNativeClient": any(name in sys.modules for name in NATIVE_CLIENTS),
+        "hasNativeClient": any(name in sys.modules and not guard_drivers.is_idle(name) for name in NATIVE_CLIENTS),
     }
 
 
@@ -145,6 +147,8 @@ def _contacts_in(entries: list[Any]) -> Iterator[str]:
         for call in entry.calls:
             if call.code == STARTS_A_PROCESS:
                 yield "outside"
+            elif isinstance(call.code, str) and call.code.endswith(USES_A_CONNECTION):
+                yield "shared"
             elif isinstance(call.code, str) and VARIES.search(call.code):
                 yield "variable"
 
