@@ -23,6 +23,8 @@ export interface EngineOptions extends SurveyorOptions {
   isolated: boolean;
   /** Absent when the cache is off. */
   remembering?: Remembering;
+  /** These are outside the score, so a run that is cut short should have spent its time on the others. */
+  lesser?: ReadonlySet<Mutant>;
 }
 
 type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
@@ -231,7 +233,7 @@ export class Engine {
     onVerdict: OnVerdict,
     onUnsure: (mutant: Mutant, reason: string) => void,
   ): Promise<void> {
-    const { targets, isolated, signal } = this.#options;
+    const { targets, isolated, lesser, signal } = this.#options;
     const setting = {
       isolated,
       runner: crew.suite.runner,
@@ -243,8 +245,10 @@ export class Engine {
       signal,
     };
     const judge = new Judge(crew, setting, { onVerdict, onUnsure });
+    // Such a suite confirms its survivors only once it has heard every case.
+    const waits = ({ mutant }: Case): boolean => setting.startsClean && lesser?.has(mutant) === true;
     try {
-      await judge.judge(cases);
+      await judge.judge(cases, waits);
     } finally {
       this.notes.push(...(crew.suite.notes ?? []));
       this.#takeIn(judge.examiner.controls);

@@ -50,8 +50,14 @@ export class Judge {
     this.#listener = listener;
   }
 
+  /** A case that `waits` is not heard until all the others have their verdicts. */
+  async judge(cases: Case[], waits: (open: Case) => boolean = () => false): Promise<void> {
+    await this.#settle(cases.filter((open) => !waits(open)));
+    await this.#settle(cases.filter(waits));
+  }
+
   /** Edits wait until all switches are done, since going from one to the other has the source transformed again. */
-  async judge(cases: Case[]): Promise<void> {
+  async #settle(cases: Case[]): Promise<void> {
     this.#later = cases;
     for (let round = 0; this.#later.length > 0; round++) {
       await this.#crew.each(

@@ -186,6 +186,7 @@ export class Part {
       ),
       workers: workersOf(this.#job),
       isolated: settingsOf(project.config, tests.pkg).isolated ?? project.config.isolated,
+      lesser: this.#job.findings.viaTests,
       signal,
       remembering: remembering && { ...remembering, suite: digestOfAll(remembering.suite, steps) },
       onProgress: options.onProgress,

@@ -48,3 +48,38 @@ test('a kill by a spoiled process is judged again, even if that process ends bef
 
   expect(mutants.map((mutant) => statuses.get(mutant))).toEqual(['Survived', 'Survived', 'Killed']);
 });
+
+test('a survivor is confirmed before any mutant that is to wait is heard', async () => {
+  const run = ({ mutant, shortcut }: Plan): Promise<Partial<Run>> =>
+    Promise.resolve({
+      end: mutant?.site === 1 ? 'failed' : 'passed',
+      failures: [{ kind: 'assertion', message: 'wrong' }],
+      reachedBy: shortcut ? [0] : undefined,
+      contact: 'none',
+      inputs: 'unknown',
+      altered: [],
+      blocked: [],
+    });
+  const each: Crew['each'] = async (items, work) => {
+    for (const item of items) await work({ run } as unknown as Worker, item);
+  };
+  const baseline = { group: { id: 'a', files: [] }, contact: 'none', durationMs: 1 } as unknown as Baseline;
+  const mutants = [0, 1].map((start) => ({ file: 'a.py', span: { start } }) as Mutant);
+  const survey = { judges: [baseline], siteOf: (mutant: Mutant) => mutants.indexOf(mutant) };
+  const setting = { runner: 'pytest', startsClean: true, survey, trails: new Trails() } as unknown as Setting;
+  const told: string[] = [];
+
+  await new Judge({ each } as unknown as Crew, setting, {
+    onVerdict: (_mutant, { status }) => void told.push(status),
+    onUnsure: (_mutant, reason) => void told.push(reason),
+  }).judge(
+    mutants.map((mutant) => ({
+      mutant,
+      steps: [{ baseline, by: 'switch', tests: 1 }],
+      otherwise: { status: 'Survived', judgedBy: 'pytest' },
+    })),
+    ({ mutant }) => mutant === mutants[1],
+  );
+
+  expect(told).toEqual(['Survived', 'Killed']);
+});
