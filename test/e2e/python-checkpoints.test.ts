@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { pythonProject, verdictOn } from './project.ts';
+import { mutantsIn, pythonProject, verdictOn } from './project.ts';
 
 const lines = (...all: string[]): string => `${all.join('\n')}\n`;
 const pause = (n: number): string => `def test_pause_${n}():\n    time.sleep(0.03)\n`;
@@ -115,11 +115,49 @@ test('a mutant that only sleeps longer is no timeout', async (context) => {
 
 test.for([
   ['is only imported leaves the tests to run side by side', '', false],
-  ['connects makes the tests take turns', 'with pytest.raises(psycopg.Error): psycopg.connect(host=str(tmp_path))', true],
+  [
+    'connects makes the tests take turns',
+    'with pytest.raises(psycopg.Error): psycopg.connect(host=str(tmp_path))',
+    true,
+  ],
 ] as const)('a database driver that %s', async ([, use, isShared], context) => {
-  const tests = lines('import psycopg, pytest, calc', 'def test_scale(tmp_path):', `    ${use}`, '    calc.scale(2, 3)');
+  const tests = lines(
+    'import psycopg, pytest, calc',
+    'def test_scale(tmp_path):',
+    `    ${use}`,
+    '    calc.scale(2, 3)',
+  );
   const made = pythonProject(context, { 'calc.py': SCALE, 'test_calc.py': tests }, 'python-9').onlyArithmetic();
   const { stdout } = await made.run('check', 'calc.py', '--no-witness', '--workers', '1');
   expect(stdout).toContain('1 survived');
   expect(stdout.includes('run one at a time')).toBe(isShared);
+});
+
+test('each fork has the logs that were opened at import as they were at the pause', async (context) => {
+  const made = pythonProject(context, {
+    'old.log': 'old\n',
+    'calc.py': lines(
+      'import logging, os',
+      'os.makedirs("logs/app", exist_ok=True)',
+      'log = logging.getLogger("calc")',
+      'for path in ("old.log", "logs/app/new.log"): log.addHandler(logging.FileHandler(path))',
+      'log.error("loaded")',
+      'def scale(a, b):',
+      '    log.error("scaled")',
+      '    return (a * b, a + b)',
+    ),
+    'test_calc.py': lines(
+      'import calc, pathlib',
+      'def test_scale():',
+      '    assert calc.scale(2, 3)[1] == 5',
+      '    assert pathlib.Path("old.log").read_text().split() == ["old", "loaded", "scaled"]',
+      '    assert pathlib.Path("logs/app/new.log").read_text().split() == ["loaded", "scaled"]',
+    ),
+  }).onlyArithmetic();
+  const { stdout } = await made.run('check', 'calc.py:8', '--no-witness', '--workers', '1', '--format', 'json');
+  expect(['a / b', 'a - b'].map((edit) => verdictOn(mutantsIn(stdout), edit))).toEqual([
+    'Survived by pytest',
+    'Killed by pytest',
+  ]);
+  expect(stdout).not.toContain('imported the project anew');
 });

@@ -19,7 +19,7 @@ import type { Journal, Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
 import { type Atlas, START } from './atlas.ts';
 import { type Command, type Job, type Outcome, Supervisor } from './supervisor.ts';
-import { putBack, saveFiles, type TemporaryFiles } from './temporary-files.ts';
+import { putBack, saveFiles, type TemporaryFiles, withOwnFolders } from './temporary-files.ts';
 
 /** A shorter run-up is cheaper to repeat than to keep. */
 const WORTH_A_CHECKPOINT_MS = 8;
@@ -168,8 +168,10 @@ export class Forks {
       ...usualBefore(outcome.pastTests ? Infinity : (outcome.at ?? START) + 1),
     ]);
     const sawAllWrites = outcome.end !== 'lost' && !job.record && !atlas?.hasNativeCode && !reachesOutside(contact);
-    const files = outcome.end === 'paused' ? saveFiles(copy.tmp, from.files) : undefined;
-    const written = from.files.size > 0 ? [copy.tmp, ...outcome.written] : outcome.written;
+    const logs = withOwnFolders(outcome.logs ?? [], copy.root);
+    const files = outcome.end === 'paused' ? saveFiles(copy.tmp, logs, from.files) : undefined;
+    const lent = [...from.files.keys()].filter((path) => !isWithin(path, copy.tmp));
+    const written = from.files.size > 0 ? [copy.tmp, ...lent, ...outcome.written] : outcome.written;
     const { altered, created } = copy.restore(sawAllWrites ? written : 'unknown');
     const left = created.filter((path) => !TOOL_FILES.test(path));
     const { blocked, withheld, wroteOutside, connected } = copy.readJournal();
@@ -219,8 +221,9 @@ export class Forks {
     );
 
     const isLasting =
-      altered.length > 0 ||
-      left.some((path) => !isWithin(path, this.#copy.tmp)) ||
+      [...altered.map((file) => join(root, file)), ...left].some(
+        (path) => !isWithin(path, this.#copy.tmp) && !files?.has(path),
+      ) ||
       (end === 'paused' && !files) ||
       contact === 'shared';
     if (!files || isLasting) {

@@ -53,6 +53,8 @@ export interface Outcome {
   tearsDown?: boolean;
   failures: (Failure & { trace?: string; compared?: Thrown['compared'] })[];
   written: string[];
+  /** The files that a paused process has open only to add to them. */
+  logs?: string[];
   contacts: Contact[];
   recording?: Recording;
 }

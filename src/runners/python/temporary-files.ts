@@ -1,4 +1,4 @@
-/** The temporary files that a checkpoint's tests have left. The copy is emptied after every run, and they come back. */
+/** The temporary files and logs that a checkpoint's tests have left. The copy is restored after every run, and they come back. */
 
 import {
   chmodSync,
@@ -11,7 +11,8 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
 
 const MOST_BYTES = 8 * 2 ** 20;
 const MOST_ENTRIES = 5000;
@@ -27,8 +28,18 @@ interface Entry {
 /** By absolute path, each folder before what it holds. */
 export type TemporaryFiles = ReadonlyMap<string, Entry>;
 
+/** Those of these logs that lie in `root`, with the folders that hold nothing else. */
+export function withOwnFolders(logs: string[], root: string): string[] {
+  const paths = new Set(logs.filter((log) => isWithin(log, root)));
+  for (const path of paths) {
+    const folder = dirname(path);
+    if (folder !== root && readdirSync(folder).every((name) => paths.has(join(folder, name)))) paths.add(folder);
+  }
+  return [...paths];
+}
+
 /** `undefined` when they are too many, or of a kind that cannot be made again. Memory is shared with `earlier`. */
-export function saveFiles(tmp: string, earlier: TemporaryFiles): TemporaryFiles | undefined {
+export function saveFiles(tmp: string, logs: string[], earlier: TemporaryFiles): TemporaryFiles | undefined {
   const saved = new Map<string, Entry>();
   let total = 0;
   const saveAll = (folder: string): boolean => readdirSync(folder).every((name) => save(join(folder, name)));
@@ -49,7 +60,7 @@ export function saveFiles(tmp: string, earlier: TemporaryFiles): TemporaryFiles 
     return true;
   };
   try {
-    return saveAll(tmp) ? saved : undefined;
+    return saveAll(tmp) && logs.filter((path) => !logs.includes(dirname(path))).every(save) ? saved : undefined;
   } catch {
     // A test has made something unreadable.
     return undefined;

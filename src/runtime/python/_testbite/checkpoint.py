@@ -10,10 +10,26 @@ from typing import Any
 
 from .channel import Channel, Message
 
-_fork = os.fork
+_fork, _open = os.fork, os.open
+_APPENDS = os.O_WRONLY | os.O_APPEND
+
+#: The path of each file that is open only to be added to, by its descriptor.
+Logs = dict[int, str]
 
 
-def hazard(own_descriptor: int, tmp: str) -> str | None:
+def open_logs(*folders: str) -> Logs:
+    """Those in these folders. Each fork gets such a file as it was at the pause, and opens it again."""
+    starts = tuple(folder + "/" for folder in folders)
+    paths = {
+        descriptor: os.readlink(f"/proc/self/fd/{descriptor}")
+        for descriptor, found in _open_files()
+        if stat.S_ISREG(found.st_mode) and found.st_nlink == 1
+        if fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_ACCMODE | os.O_APPEND) == _APPENDS
+    }
+    return {descriptor: path for descriptor, path in paths.items() if path.startswith(starts)}
+
+
+def hazard(own_descriptor: int, tmp: str, logs: Logs) -> str | None:
     """Says what a forked child would lack, or would share with the others."""
     if len(sys._current_frames()) > 1 or _has_native_threads():
         return "a thread is running"
@@ -22,9 +38,13 @@ def hazard(own_descriptor: int, tmp: str) -> str | None:
     if b" rw-s " in _read("/proc/self/maps"):
         return "memory is shared with other processes"
     for descriptor, found in _open_files():
+        if descriptor in logs:
+            continue
         is_private = stat.S_ISCHR(found.st_mode) or (stat.S_ISREG(found.st_mode) and _can_rewind(descriptor, found))
         if descriptor != own_descriptor and not is_private:
-            return "a file, pipe or connection is open"
+            is_named = stat.S_ISREG(found.st_mode) and found.st_nlink > 0
+            name = os.path.basename(os.readlink(f"/proc/self/fd/{descriptor}"))
+            return f"the file {name} is open for writing" if is_named else "a file, pipe or connection is open"
         if found.st_nlink > 0 and _is_temporary(f"fd/{descriptor}", tmp):
             return "a temporary file is open"
     if _is_temporary("cwd", tmp):
@@ -32,7 +52,7 @@ def hazard(own_descriptor: int, tmp: str) -> str | None:
     return None
 
 
-def serve(channel: Channel, prepare: Callable[[Message], None]) -> tuple[Channel, Message]:
+def serve(channel: Channel, logs: Logs, prepare: Callable[[Message], None]) -> tuple[Channel, Message]:
     """Returns only in a child. The paused process ends when its channel does."""
     regular = [(descriptor, found) for descriptor, found in _open_files() if stat.S_ISREG(found.st_mode)]
     places = [(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), found.st_nlink) for descriptor, found in regular]
@@ -49,6 +69,10 @@ def serve(channel: Channel, prepare: Callable[[Message], None]) -> tuple[Channel
         pid = _fork()
         if pid == 0:
             channel.close()
+            for descriptor, path in logs.items():
+                anew = _open(path, _APPENDS)
+                os.dup2(anew, descriptor, os.get_inheritable(descriptor))
+                os.close(anew)
             for descriptor, offset, links in places:
                 if links == 0:
                     os.ftruncate(descriptor, 0)

@@ -149,11 +149,13 @@ def _digest(before: int, test: Test) -> int:
 def _pause() -> None:
     """Returns in each forked child, with that child's job."""
     effects.unwatch()
-    hazard = checkpoint.hazard(_channel.fileno(), job["tmp"])
+    logs = checkpoint.open_logs(job["root"], job["tmp"])
+    hazard = checkpoint.hazard(_channel.fileno(), job["tmp"], logs)
     if hazard:
         give_up(hazard)
+    tell(logs=list(logs.values()))
     tell(end="paused")
-    begin(*checkpoint.serve(_channel, lambda waiting: swap.prepare(waiting["edited"])))
+    begin(*checkpoint.serve(_channel, logs, lambda waiting: swap.prepare(waiting["edited"])))
     obstacle = swap.apply(job["edited"])
     if obstacle:
         give_up(obstacle)
