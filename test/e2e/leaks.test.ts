@@ -83,6 +83,27 @@ test("Node's own state hides no mutant", async () => {
   expect(new Set(mutants.map(({ judgedBy }) => judgedBy))).toEqual(new Set(['vitest']));
 });
 
+test('a broadcast channel of an earlier run answers no later one', async () => {
+  const mutants = await project({
+    'src/sync.js': `export function serve(name) {
+        const channel = new BroadcastChannel(name);
+        channel.unref();
+        channel.onmessage = () => channel.postMessage(name);
+      }`,
+    'test/sync.test.js': `${IMPORTS}import { serve } from '../src/sync.js';
+      test('answers', async () => {
+        serve('sync');
+        const channel = new BroadcastChannel('sync');
+        const answer = new Promise((resolve) => (channel.onmessage = resolve));
+        channel.postMessage('hello');
+        await answer;
+        channel.close();
+      }, 500);`,
+  }).check('src/sync.js:4', '--workers', '1');
+  expect(mutants.length).toBeGreaterThan(0);
+  expect(undetected(mutants)).toEqual([]);
+});
+
 test('what a server of the global set-up remembers hides no mutant', async () => {
   const mutants = await project({
     'vitest.config.js': "export default { test: { globalSetup: 'test/server.js' } };",

@@ -21,7 +21,7 @@ export interface Contacts {
   /** Whether something ran that can write files, or wake the process, unseen. */
   unwatched: boolean;
   children: ChildProcess[];
-  /** Ends each connection and server that the run opened. */
+  /** Ends each connection, server and channel that the run opened. */
   closers: (() => unknown)[];
 }
 
@@ -144,6 +144,7 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
     contacts.closers.push(() => socket.destroy());
     touch(ownPorts.has(portOf(Array.isArray(address) ? address[0] : address)) ? 'variable' : 'shared');
   });
+  closeChannelsAfterRuns();
   // A signal wakes a process that looks idle.
   observe(process, 'kill', () => touchUnwatched('variable'));
   observe(dgram.Socket.prototype, 'bind', () => touch('shared'));
@@ -159,6 +160,21 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
     addons.set(file, loading.exports);
   });
   syncBuiltinESMExports();
+}
+
+/** Mock servers and stores open these as they load. One that stayed open would also hear, and answer, later runs. */
+function closeChannelsAfterRuns(): void {
+  const { prototype } = workerThreads.BroadcastChannel;
+  const watched = new Proxy(workerThreads.BroadcastChannel, {
+    construct(target, args, newTarget): object {
+      const channel = Reflect.construct(target, args, newTarget) as object;
+      if (!isCompiling()) contacts.closers.push(prototype.close.bind(channel));
+      return channel;
+    },
+  });
+  if (Object.is(globalThis.BroadcastChannel, workerThreads.BroadcastChannel))
+    Object.assign(globalThis, { BroadcastChannel: watched });
+  prototype.constructor = workerThreads.BroadcastChannel = watched;
 }
 
 function vary(trap: (...args: never[]) => unknown, isRunner: (file: string) => boolean): void {
