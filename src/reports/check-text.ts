@@ -92,5 +92,9 @@ export function nextSteps(result: CheckResult, mutants: Located[], anyUncovered:
   }
   if (staleWaivers.length > 0) steps.push('To drop the stale waivers, run `testbite waive --prune`.');
   if (stopped === 'max-time') steps.push('To judge the rest, raise --max-time or name fewer paths.');
+  const own = mutants.filter(({ viaTests, verdict }) => !viaTests && verdict.status !== 'Ignored').length;
+  const waitsForTests = mutants.some(({ viaTests, verdict }) => viaTests && verdict.status === 'Pending');
+  if (stopped && waitsForTests && own > 0)
+    steps.push(`To judge only the changed code, and not all that the changed tests run, pass --max-mutants ${own}.`);
   return steps;
 }

@@ -192,6 +192,19 @@ test('survivors of changed tests stand apart, capped, and outside the score', ()
   expect(textOf(result, { verbose: true }).match(/b\.ts:\d/g)).toHaveLength(8);
 });
 
+test('a run that stops among the mutants of changed tests says how to leave those out', () => {
+  const stoppedWith = (verdict: Sketch['verdict']): string => {
+    const sketches: Sketch[] = [
+      { from: 'a', to: '0', verdict: 'Killed' },
+      { from: 'b', to: '0', verdict: 'Ignored' },
+      { from: 'c', to: '0', verdict, viaTests: true },
+    ];
+    return textOf({ ...resultOf([fileOf('b.ts', 'a\nb\nc', sketches)]), stopped: 'max-time' });
+  };
+  expect(stoppedWith('Pending')).toContain('pass --max-mutants 1.');
+  expect(stoppedWith('Killed')).not.toContain('--max-mutants');
+});
+
 describe('a figure never contradicts its gate', () => {
   test('89.96% is not shown as 90%', () => {
     const text = textOf(resultOf([fileWith({ Killed: 2249, Survived: 251 })]), { failUnder: 90 });
