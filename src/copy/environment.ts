@@ -5,9 +5,9 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { isWithin } from '../core/paths.ts';
 
-/** Git sets its variables in hooks, Vitest in its workers, and the rest name files of the user's or of CI. */
+/** The keys are for testbite alone. Git sets its variables in hooks, Vitest in its workers, and the rest name files of the user's or of CI. */
 const DROPPED =
-  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|(?:INIT|PROJECT)_CWD|TURBO_(?:TOKEN|CACHE(?:_DIR)?|REMOTE_ONLY|HASH|INVOCATION_DIR)|NX_(?:CLOUD_\w+_TOKEN|WORKSPACE_ROOT(?:_PATH)?|\w+_DIRECTORY))$/;
+  /^(?:TESTBITE_(?:MODEL_)?API_KEY|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|GITHUB_(?:STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)|VITEST(?:_MODE|_POOL_ID|_WORKER_ID)?|NODE_(?:V8_COVERAGE|COMPILE_CACHE|TEST_CONTEXT)|FORCE_COLOR|npm_config_(?:cache|local_prefix)|npm_package_json|(?:INIT|PROJECT)_CWD|TURBO_(?:TOKEN|CACHE(?:_DIR)?|REMOTE_ONLY|HASH|INVOCATION_DIR)|NX_(?:CLOUD_\w+_TOKEN|WORKSPACE_ROOT(?:_PATH)?|\w+_DIRECTORY))$/;
 
 /** All that a strict process inherits: how to find programs, and the settings of the locale and the runtimes. */
 const ALLOWED = new RegExp(

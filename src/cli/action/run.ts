@@ -4,7 +4,6 @@ import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ExitCode, usageError } from '../../core/errors.ts';
-import { keyVariableOf } from '../../models/providers/endpoint.ts';
 import { runScript } from '../../process/foreground.ts';
 import { openProject } from '../../project/project.ts';
 import { addToSummary, type Inputs, setOutputs, wordsOf } from './workflow.ts';
@@ -59,7 +58,7 @@ async function callsOf(inputs: Inputs): Promise<Call[]> {
   const hunt: Call = {
     command: 'hunt',
     words: [...words, ...wordsOf(inputs, 'hunt-args')],
-    env: { [keyVariableOf(model)]: key },
+    env: { TESTBITE_API_KEY: key },
   };
   // A gate that was asked for is never dropped.
   const hasGate = gates.length > 0 || (config.failUnder ?? config.minCoverage) !== undefined;

@@ -10,6 +10,8 @@ import type { Vendor } from './vendor.ts';
 const VENDORS = new Map(Object.entries({ anthropic, openai, google, ollama }));
 /** The key for whatever `--model-url` names. */
 const OWN_KEY = 'TESTBITE_MODEL_API_KEY';
+/** The key for whatever model is chosen. Unlike a vendor's variable, the project's tests never get it. */
+const ANY_KEY = 'TESTBITE_API_KEY';
 
 export interface Endpoint {
   vendor: Vendor;
@@ -35,11 +37,6 @@ interface Choice {
   dryRun?: boolean;
 }
 
-/** The variable from which this model's key is read first. */
-export function keyVariableOf(model: string): string {
-  return VENDORS.get(model.split('/')[0]!)?.keys[0] ?? OWN_KEY;
-}
-
 export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.ProcessEnv): Endpoint {
   const [prefix = '', ...rest] = model?.split('/') ?? [];
   const vendorId = VENDORS.has(prefix) ? prefix : undefined;
@@ -59,7 +56,7 @@ export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.Proc
   url.pathname = vendor.basePath(url.pathname.replace(/\/+$/, ''));
 
   // A vendor's key is not offered to a server that merely speaks its format, unless `--model` names the vendor.
-  const variables = [...(modelUrl === undefined ? [] : [OWN_KEY]), ...vendor.keys];
+  const variables = [ANY_KEY, ...(modelUrl === undefined ? [] : [OWN_KEY]), ...vendor.keys];
   const variable = variables.find((one) => env[one]?.trim());
   const key = variable && env[variable]!.trim();
   const wanted = (vendor.keys.length > 0 ? vendor.keys.slice(0, 2) : [OWN_KEY]).join(' or ');
