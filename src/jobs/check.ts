@@ -25,6 +25,9 @@ import { chooseTests, stopperFor } from './testing.ts';
 import { findWitnesses, prepareSearch } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
 
+/** One changed test can run most of a project, and that code counts in no score. */
+const MOST_VIA_TESTS = 200;
+
 /** A workshop that is `given` is left open. */
 export async function check(project: Project, options: CheckOptions, given?: Workshop): Promise<CheckResult> {
   const { result, secrets } = await examine(project, options, given);
@@ -169,9 +172,14 @@ async function run(job: Job, scope: Scope, parts: Parts, copies: Copies): Promis
 
 async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
   const { options, findings } = job;
-  const { maxMutants = Infinity, onProgress } = options;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
+  const { maxMutants = wanted.length + MOST_VIA_TESTS, onProgress } = options;
+  if (options.maxMutants === undefined && viaTests.size > MOST_VIA_TESTS) {
+    job.notes.push(
+      `The changed tests run code with ${viaTests.size} more mutants, of which a sample of ${MOST_VIA_TESTS} was judged. For all, pass --max-mutants ${wanted.length + viaTests.size}.`,
+    );
+  }
   const first = evenSample(wanted, maxMutants);
   const sample = new Set([...first, ...evenSample([...viaTests], maxMutants - first.length)]);
   for (const mutant of [...wanted, ...viaTests]) {

@@ -208,3 +208,24 @@ test('a new test of an arrow function that has no other mutant is held to accoun
   expect(testbite.placeboTests).toMatchObject([{ name: 'gives the name' }]);
   expect(files['user.js'].mutants).toMatchObject([{ mutatorName: 'ArrowFunction', location: { start: { line: 1 } } }]);
 });
+
+test('of all that a new test runs, only a sample is judged, and a placebo is still found', async () => {
+  const table = Array.from({ length: 210 }, (_, at) => `'v${at}'`).join(', ');
+  const head =
+    "import assert from 'node:assert';\nimport test from 'node:test';\nimport { names } from './names.js';\n";
+  const made = new Project(
+    repository({
+      '.gitignore': 'node_modules\n',
+      'package.json': { type: 'module', scripts: { test: 'node --test' } },
+      'names.js': `export function names() {\n  return [${table}];\n}\n`,
+    }).write({
+      'names.test.js': `${head}test('all', () => assert.ok(names().join().length === 939));\ntest('idle', () => { names(); });\n`,
+    }),
+  );
+  const ended = await made.run(...JSON_CHECK);
+  const { testbite, files } = JSON.parse(ended.stdout);
+  const judged = files['names.js'].mutants.filter(({ status }: { status: string }) => status !== 'Ignored');
+  expect(judged).toHaveLength(200);
+  expect(testbite.notes.join()).toContain(`pass --max-mutants ${files['names.js'].mutants.length}.`);
+  expect(placebosIn(ended)).toEqual({ idle: FLAWS.none });
+});
