@@ -159,5 +159,5 @@ test('each fork has the logs that were opened at import as they were at the paus
     'Survived by pytest',
     'Killed by pytest',
   ]);
-  expect(stdout).not.toContain('imported the project anew');
+  expect(JSON.parse(stdout).testbite.notes.join('\n')).not.toContain('imported the project anew');
 });

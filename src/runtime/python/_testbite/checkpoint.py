@@ -54,7 +54,8 @@ def hazard(own_descriptor: int, tmp: str, logs: Logs) -> str | None:
 
 def serve(channel: Channel, logs: Logs, prepare: Callable[[Message], None]) -> tuple[Channel, Message]:
     """Returns only in a child. The paused process ends when its channel does."""
-    regular = [(descriptor, found) for descriptor, found in _open_files() if stat.S_ISREG(found.st_mode)]
+    # By now the copy may have been restored, which leaves a log with no name, as a file of captured output has.
+    regular = [(number, found) for number, found in _open_files() if stat.S_ISREG(found.st_mode) and number not in logs]
     places = [(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), found.st_nlink) for descriptor, found in regular]
     # Python seeds a forked child anew, which would undo a seed that the tests have set.
     random: Any = sys.modules.get("random")
