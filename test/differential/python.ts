@@ -7,7 +7,8 @@ import { modulesOf, namesOf, sourceOf, textOf } from './source.ts';
 export function pythonFiles(plan: Plan, runner: 'pytest' | 'unittest'): Record<string, string> {
   const results = resultsOf(plan, { isPython: true, sharesProcess: true });
   const files: Record<string, string> = { 'app/__init__.py': '', 'tests/__init__.py': '' };
-  if (runner === 'pytest') files['pytest.ini'] = '[pytest]\n';
+  // One toolchain has pytest-randomly, and the generated tests depend on their order.
+  if (runner === 'pytest') files['pytest.ini'] = '[pytest]\naddopts = -p no:randomly\n';
   for (const [nth, units] of modulesOf(plan).entries())
     files[`app/m${nth}.py`] = textOf(
       ...importsOf(plan, nth).map(importOf),
