@@ -35,6 +35,14 @@ export interface Ruling {
   seen?: { failures: Failure[]; coverage?: Coverage };
 }
 
+/** Opens the reason of a `finding`. */
+export const FAILS_NOW = 'it fails on the present code: ';
+
+/** How a finding's test fails. */
+export function failureIn({ reason }: Ruling): string {
+  return reason.startsWith(FAILS_NOW) ? reason.slice(FAILS_NOW.length) : reason;
+}
+
 export type Funnel = Record<'proposed' | Outcome, number>;
 
 export function funnelOf(rulings: { outcome: Outcome }[]): Funnel {

@@ -9,7 +9,7 @@ import { Contest, type Kept } from './contest.ts';
 import type { Court } from './court.ts';
 import { Hearing } from './hearing.ts';
 import type { Lane } from './lane.ts';
-import type { Proposal, Ruling } from './proposal.ts';
+import { FAILS_NOW, type Proposal, type Ruling } from './proposal.ts';
 import { rewriteAll } from './rewrite.ts';
 
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
@@ -115,7 +115,7 @@ export class Trial {
       const cohort = earlier.length > 0 ? await Cohort.of([...earlier, hearing], this.#assemble) : undefined;
       if (cohort?.passingIn(await cohort.run(lane, {})).includes(hearing))
         hearing.rule('flaky', `it passes only after other tests of its file, and alone it fails: ${message}`);
-      else hearing.rule('finding', `it fails on the present code: ${message}`);
+      else hearing.rule('finding', FAILS_NOW + message);
     }
   }
 

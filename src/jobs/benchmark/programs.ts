@@ -55,15 +55,12 @@ export async function retryOnProgram(
 ): Promise<Retried> {
   const mode = unit.mode!;
   const options = { ...aim, specs: unit.specs.length > 0 ? unit.specs : undefined, sandbox, signal };
-  const credentials = credentialsOf(project);
-  const fronts = new Fronts({ project, options, stopper: stopperFor(options) }, credentials);
+  const fronts = new Fronts({ project, options, stopper: stopperFor(options) }, credentialsOf(project));
   try {
     await fronts.open([mode]);
-    const front = fronts.byMode.get(mode)!;
-    const mask = (text: string): string => credentials.mask(text);
-    const room = { front, app: await fronts.appOf(mode), root: project.root, mask };
+    const room = await fronts.roomOf(mode);
     const showings: Retried['showings'] = [];
-    for (const { name, file, text } of testsAt(front.dialect.fileFor(mode, 'probe'))) {
+    for (const { name, file, text } of testsAt(room.front.dialect.fileFor(mode, 'probe'))) {
       const { ruling } = await hear({ name, sentence: '', file, text, aims: [] }, room);
       signal.throwIfAborted();
       const showing = showingOf(ruling) ?? 'broken';

@@ -5,6 +5,7 @@ import { cannotJudge, ExitCode, usageError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
 import { secretsOf } from '../../project/secrets.ts';
+import { failureIn } from '../../trial/proposal.ts';
 import { hasMask } from '../../secrets/index.ts';
 import type { Item } from '../../store/proposals.ts';
 import { Fronts } from '../hunt/outside/fronts.ts';
@@ -23,12 +24,13 @@ export async function tryOutside(here: Project, item: Item, given: ReviewOptions
 
   const project = await projectOf(here, job);
   const options = { ...given, ...choiceOf(project, here, job, given), ...outside!.flags };
-  const credentials = credentialsOf(project);
-  const mask = (text: string): string => credentials.mask(text);
-  const fronts = new Fronts({ project, options, stopper: stopperFor({ signal: given.signal }) }, credentials);
+  const fronts = new Fronts(
+    { project, options, stopper: stopperFor({ signal: given.signal }) },
+    credentialsOf(project),
+  );
   try {
     await fronts.open([mode]);
-    const room = { front: fronts.byMode.get(mode)!, app: await fronts.appOf(mode), root: project.root, mask };
+    const room = await fronts.roomOf(mode);
     const { ruling, runs } = await hear({ ...item, aims: [] }, room);
     given.signal?.throwIfAborted();
     if (ruling.outcome === 'unproven') return { item, action: 'passes', exitCode: ExitCode.Ok };
@@ -38,8 +40,11 @@ export async function tryOutside(here: Project, item: Item, given: ReviewOptions
       throw cannotJudge(cause, `Mend it with \`testbite review --edit ${id}\`, or drop it.`);
     }
     const [run] = runs as [(typeof runs)[0]];
-    const scene = secrets.redactData({ ...(await run.scene(`${id}-tried`)), log: run.crash && mask(run.crash.log) });
-    const reason = ruling.reason.replace(/^it fails on the present code: /, '');
+    const scene = secrets.redactData({
+      ...(await run.scene(`${id}-tried`)),
+      log: run.crash && room.mask(run.crash.log),
+    });
+    const reason = failureIn(ruling);
     return { item, action: 'fails', reason, seen: { scene }, exitCode: ExitCode.GateFailed };
   } finally {
     await fronts.close();

@@ -10,6 +10,7 @@ import type { Copies } from '../../../core/runner.ts';
 import type { Front, OpenFront, OutsideMode, Premises } from '../../../hunt/outside/front.ts';
 import { chooseTests } from '../../testing.ts';
 import type { Outset } from '../outset.ts';
+import type { Room } from './hearing.ts';
 
 type Start = Pick<Outset, 'project' | 'options' | 'stopper'>;
 
@@ -48,6 +49,12 @@ export class Fronts {
     };
     for (const mode of modes) this.byMode.set(mode, await (await MODULES[mode]()).openFront(premises));
     if (!options.dryRun) for (const mode of modes) await this.appOf(mode);
+  }
+
+  /** What a test of this open mode is heard in. */
+  async roomOf(mode: OutsideMode): Promise<Room> {
+    const mask = (text: string): string => this.#credentials.mask(text);
+    return { front: this.byMode.get(mode)!, app: await this.appOf(mode), root: this.#outset.project.root, mask };
   }
 
   async appOf(mode: string): Promise<App | undefined> {

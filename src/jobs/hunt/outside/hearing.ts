@@ -7,7 +7,7 @@ import { FLAWS } from '../../../core/placebo.ts';
 import type { Attempt, Front } from '../../../hunt/outside/front.ts';
 import { faultInText, flawOf } from '../../../trial/conduct.ts';
 import { VARIES } from '../../../trial/hearing.ts';
-import type { Outcome, Proposal, Ruling } from '../../../trial/proposal.ts';
+import { FAILS_NOW, type Outcome, type Proposal, type Ruling } from '../../../trial/proposal.ts';
 import { commonTo } from '../../../trial/wording.ts';
 
 /** After its first run. A finding can block a build, and a passing test is only offered for review. */
@@ -55,7 +55,7 @@ export async function hear(proposal: Proposal, room: Room): Promise<Heard> {
     runs.push(again);
   }
 
-  if (first.crash) return rule('finding', `it fails on the present code: ${crashWords(first.crash)}`);
+  if (first.crash) return rule('finding', FAILS_NOW + crashWords(first.crash));
   if (kind === 'varies') return rule('flaky', VARIES);
   if (kind === 'passed') {
     if (!first.hasReached) return rule('trivial', 'it passes without reaching the program');
@@ -68,7 +68,7 @@ export async function hear(proposal: Proposal, room: Room): Promise<Heard> {
     return rule('trivial', message);
   if (kind === 'faulty') return rule('broken', message, true);
   if (!first.hasReached) return rule('broken', `it fails without reaching the program: ${message}`, true);
-  return rule('finding', `it fails on the present code: ${message}`);
+  return rule('finding', FAILS_NOW + message);
 }
 
 async function observe(proposal: Proposal, { front, app }: Room): Promise<Observed> {

@@ -8,7 +8,7 @@ import { emptyResult, type Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
 import { type Passing, settleOutside } from './conclusion.ts';
 import { Fronts } from './fronts.ts';
-import { hear, type Room } from './hearing.ts';
+import { hear } from './hearing.ts';
 import { partiesOf } from './parties.ts';
 import type { OutsideParty } from './party.ts';
 import { type Failing, triageOutside } from './triage.ts';
@@ -27,9 +27,6 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
   const failing: Failing[] = [];
   let parties: OutsideParty[] = [];
 
-  const roomOf = async (mode: OutsideMode): Promise<Room> => {
-    return { front: fronts.byMode.get(mode)!, app: await fronts.appOf(mode), root: project.root, mask };
-  };
   const hold = async (proposals: Map<OutsideParty, Proposal[]>): Promise<void> => {
     const all = [...proposals].flatMap(([party, own]) =>
       own.filter((proposal) => party.ledger.holds(proposal)).map((proposal) => ({ party, proposal })),
@@ -43,7 +40,7 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
       if (done > 0 && done % TOLD_EVERY === 0)
         onProgress?.({ kind: 'stage', title: `Tried ${done} of ${all.length} proposed tests` });
       const { mode, ledger } = party;
-      const heard = await hear(proposal, await roomOf(mode));
+      const heard = await hear(proposal, await fronts.roomOf(mode));
       stopper.signal.throwIfAborted();
       ledger.record(heard.ruling);
       if (heard.ruling.outcome === 'finding') failing.push({ ...heard, party });
@@ -76,7 +73,7 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
         result,
         fronts: fronts.byMode,
         passing,
-        roomOf,
+        roomOf: (mode) => fronts.roomOf(mode),
         signal: stopper.signal,
       });
     }

@@ -9,7 +9,7 @@ import { weigh } from '../../../hunt/triage/confidence.ts';
 import { type Symptom, symptomOf } from '../../../hunt/triage/symptom.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
 import type { Model } from '../../../models/model.ts';
-import type { Proposal } from '../../../trial/proposal.ts';
+import { failureIn, type Proposal } from '../../../trial/proposal.ts';
 import { classified, type Member, named } from '../triage/opinions.ts';
 import type { Heard, Observed } from './hearing.ts';
 import type { OutsideParty } from './party.ts';
@@ -91,7 +91,7 @@ function accuse({ party, ruling, runs }: Failing, { isFresh, mask }: Terms): Acc
       class: 'unclassified',
       ...weight,
       doubts: [...weight.doubts, ...(isFresh(mode) ? [] : [NO_RESET])],
-      failure: ruling.reason.replace(/^it fails on the present code: /, ''),
+      failure: failureIn(ruling),
       ...values,
       test: { file, text },
       alike: [],

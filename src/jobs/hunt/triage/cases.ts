@@ -16,6 +16,7 @@ import { withoutComments, withoutStrings, wordsIn, wordsUsedIn } from '../../../
 import { trespassesOf } from '../../../hunt/triage/trespass.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
 import { textOf } from '../../../project/source.ts';
+import { failureIn } from '../../../trial/proposal.ts';
 import type { Setting } from '../../courts.ts';
 import type { Suspect } from '../triage.ts';
 
@@ -108,7 +109,7 @@ export function findingOf(one: Case): Finding {
     requirement,
     class: 'unclassified',
     ...weigh(one),
-    failure: ruling.reason.replace(/^it fails on the present code: /, ''),
+    failure: failureIn(ruling),
     ...values,
     counterexample: counterexampleOf(failure),
     test: { file, text },
