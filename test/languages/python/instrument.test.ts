@@ -115,10 +115,11 @@ test('tells apart what runs from what does not', async () => {
 test('with no handler, writes each site to the journal once, whatever is mocked, or else raises', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'testbite-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const { text } = await instrumented('import builtins, io, os\ndef f(): return 1\n');
+  const { text } = await instrumented('a = 1\ndef f(): return 1\n');
   const run = (journal: string): unknown => {
     const code = text.replace(JOURNAL_PLACEHOLDER, () => JSON.stringify(journal).slice(1, -1));
-    const input = `${code}builtins.open = io.open = os.open = os.write = None; os.environ.clear(); f(); f()`;
+    const noImports = 'import builtins, io, os; builtins.__import__ = None\n';
+    const input = `${noImports}${code}builtins.open = io.open = os.open = os.write = None; os.environ.clear(); f(); f()`;
     return execFileSync(interpreter, ['-IS', '-'], { input, stdio: 'pipe' });
   };
   const journal = join(folder, "it's é");

@@ -9,10 +9,10 @@ from .candidates import Subject
 from .nodes import Definition, is_idle
 from .tree import Span
 
-# `_io` is out of reach of a test that mocks `open` or `os`. A site is marked before it is written, since an audit hook
-# may itself be instrumented.
+# `_io` is out of reach of a test that mocks `open` or `os`, and importlib's own `__import__` of one that watches
+# imports. A site is marked before it is written, since an audit hook may itself be instrumented.
 FALLBACK = """
-from _io import FileIO
+FileIO = __builtins__['__spec__'].__init__.__globals__['__import__']('_io').FileIO
 seen = set()
 def hit(site):
     if site in seen: return
@@ -36,11 +36,12 @@ class Instrumented(NamedTuple):
 
 def binding(handler: str, journal: str) -> str:
     """An expression, so that it can stand wherever the first probe does, even in a class body."""
-    builtins = '__import__("builtins")'
+    # No import is used, since a test may watch or forbid those. `__builtins__` is a module only in `__main__`.
+    builtins = "(__builtins__ if __builtins__.__class__ is {}.__class__ else __builtins__.__dict__)"
+    module = f'{builtins}["globals"]()'
     return (
-        f"({builtins}.globals().update(__testbite__={builtins}.{handler})"
-        f' if "{handler}" in {builtins}.__dict__'
-        f' else {builtins}.exec({FALLBACK!r}, {{"module": {builtins}.globals(), "journal": "{journal}"}}))'
+        f'({module}.update(__testbite__={builtins}["{handler}"]) if "{handler}" in {builtins}'
+        f' else {builtins}["exec"]({FALLBACK!r}, {{"module": {module}, "journal": "{journal}"}}))'
     )
 
 
