@@ -8,7 +8,7 @@ inputs:
   base:
     description: The branch or commit to compare with. By default it is that of the pull request or push.
   args:
-    description: More words for each command, such as paths or --python. No shell expands them.
+    description: More words for `check`, such as paths or --python. `hunt` gets those that it takes. No shell expands them.
   fail-under:
     description: Fail if the mutation score is below this, as 80.
   fail-on-survivors:

@@ -42,7 +42,7 @@ Examples:
   testbite benchmark agent.json qwen.json --format markdown
   testbite benchmark --corpus ./my-bugs --probes`;
 
-export function defineBenchmark(program: Command): Command {
+export function defineBenchmark(program: Command, give: (request: BenchmarkCall) => void): void {
   const benchmark = program
     .command('benchmark')
     .summary('score a model on code with known bugs')
@@ -71,10 +71,11 @@ export function defineBenchmark(program: Command): Command {
     )
     .addOption(repeatable('--toolchain <dir>', 'use the test tools of this folder, and install none', parsePath))
     .option('--no-cache', 'neither reuse earlier results nor keep these');
-  return addOutputFlags(benchmark, 'shorten no list');
+  addOutputFlags(benchmark, 'shorten no list');
+  benchmark.action((files: string[]) => give(benchmarkRequest(files, benchmark)));
 }
 
-export function benchmarkRequest(files: string[], command: Command): BenchmarkCall {
+function benchmarkRequest(files: string[], command: Command): BenchmarkCall {
   const { corpus, unit, mode, model, toolchain, probes = false, ...flags } = command.opts<Flags>();
   const idle = command.options.find(
     (option) =>

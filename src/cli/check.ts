@@ -9,7 +9,7 @@ import { openProject } from '../project/project.ts';
 import { keepAsLastReport } from '../reports/last-report.ts';
 import { joinLines } from '../reports/plain.ts';
 import { gateLine } from '../reports/totals.ts';
-import type { CheckRequest } from './arguments.ts';
+import type { CheckRequest } from './check-command.ts';
 import { checkRenders } from './check-renders.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';

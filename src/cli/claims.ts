@@ -5,7 +5,7 @@ import { assessClaims } from '../jobs/claims/gate.ts';
 import { openProject } from '../project/project.ts';
 import { claimsJson } from '../reports/claims-json.ts';
 import { claimsText } from '../reports/claims-text.ts';
-import type { ClaimsRequest } from './claims-request.ts';
+import type { ClaimsRequest } from './claims-command.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
 

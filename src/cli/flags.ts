@@ -5,6 +5,9 @@ import { parsePercent } from '../core/percent.ts';
 import { endingsOf, type Format, FORMATS, parseOutput } from './output.ts';
 import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
 
+/** What `--verbose` does to the report of a `check`. */
+export const EVERY_SURVIVOR = 'show every survivor, not one a line';
+
 export function addScopeFlags(command: Command): Command {
   return command
     .optionsGroup('Scope:')
@@ -33,7 +36,7 @@ export function addRunFlags(command: Command): Command {
     .optionsGroup('Running the tests:')
     .addOption(repeatable('--tests <path>', 'use only these test files or folders', parsePath))
     .addOption(valued('--runner <name>', 'vitest, jest, mocha, node, pytest, unittest, django or reference', parseText))
-    .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText))
+    .addOption(pythonFlag())
     .addOption(valued('--test-command <cmd>', "run this in place of the project's test script", parseText))
     .addOption(valued('--max-time <seconds>', 'stop after this long, with a partial report', parseSeconds));
 }
@@ -55,8 +58,8 @@ export function allowFailingFlag(): Option {
   return new Option('--allow-failing', 'do not exit with 3 for tests that fail with no mutant');
 }
 
-export function maxMutantsFlag(): Option {
-  return valued('--max-mutants <n>', 'judge an even, repeatable sample of this size', parseCount);
+export function pythonFlag(): Option {
+  return valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText);
 }
 
 type Parser = (value: string, flag: string) => unknown;

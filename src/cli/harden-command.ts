@@ -33,7 +33,7 @@ Examples:
   testbite harden --model agent                let your coding agent write the rest
   testbite harden --model ollama/qwen3 --mode example,property`;
 
-export function defineHarden(program: Command): Command {
+export function defineHarden(program: Command, give: (request: HardenRequest) => void): void {
   const { maxMutants, maxFunctions, maxTestsPerFunction, rounds, repairs } = DEFAULT_LIMITS;
   const harden = program
     .command('harden')
@@ -54,10 +54,11 @@ export function defineHarden(program: Command): Command {
     .addOption(repairsFlag(repairs))
     .addOption(noSandboxFlag());
   addJudgingFlags(harden).addOption(allowFailingFlag());
-  return addOutputFlags(harden, 'shorten no list');
+  addOutputFlags(harden, 'shorten no list');
+  harden.action((paths: string[]) => give(hardenRequest(paths, harden.opts())));
 }
 
-export function hardenRequest(
+function hardenRequest(
   paths: string[],
   flags: HardenOptions & OutputFlags & { mode?: HardenMode[]; allowFailing?: boolean },
 ): HardenRequest {

@@ -34,7 +34,7 @@ Examples:
   testbite hunt --mode http,browser --start "npm start" --url http://localhost:3000 --spec SPEC.md
   testbite hunt --mode cli --bin "python -m mytool"`;
 
-export function defineHunt(program: Command): Command {
+export function defineHunt(program: Command, give: (request: HuntRequest) => void): void {
   const { maxUnits, maxTestsPerUnit, repairs, maxMutants } = HUNT_LIMITS;
   const hunt = program
     .command('hunt')
@@ -71,10 +71,11 @@ export function defineHunt(program: Command): Command {
     .addOption(limitFlag('--max-tests-per-unit <n>', 'try this many tests for each, in each mode', maxTestsPerUnit))
     .addOption(repairsFlag(repairs))
     .addOption(noSandboxFlag());
-  return addOutputFlags(addJudgingFlags(hunt), 'shorten no list');
+  addOutputFlags(addJudgingFlags(hunt), 'shorten no list');
+  hunt.action((paths: string[]) => give(huntRequest(paths, hunt.opts())));
 }
 
-export function huntRequest(
+function huntRequest(
   paths: string[],
   flags: HuntOptions & OutputFlags & { mode?: HuntMode[]; unit?: string[]; spec?: string[]; page?: string[] },
 ): HuntRequest {

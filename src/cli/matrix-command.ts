@@ -1,11 +1,11 @@
-/** The command lines of `testbite matrix` and `testbite scaffold`, and the requests that they make. */
+/** The command lines of `testbite matrix` and `testbite scaffold`. */
 
 import type { Command } from 'commander';
 import { usageError } from '../core/errors.ts';
 import { type Layer, layerNamed, LAYERS } from '../core/grid.ts';
 import type { MatrixOptions } from '../jobs/matrix.ts';
 import type { ScaffoldOptions } from '../jobs/scaffold.ts';
-import { addJudgingFlags, addOutputFlags, allowFailingFlag, valued } from './flags.ts';
+import { addJudgingFlags, addOutputFlags, allowFailingFlag, pythonFlag, valued } from './flags.ts';
 import type { Presentation } from './output.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
 import { parsePath, parseText } from './values.ts';
@@ -44,7 +44,7 @@ Examples:
   testbite scaffold src/cart.ts
   testbite scaffold src/cart.ts --layers L0,L1,L4,L9 --print`;
 
-export function defineMatrix(program: Command): Command {
+export function defineMatrix(program: Command, give: (request: MatrixRequest) => void): void {
   const matrix = program
     .command('matrix')
     .summary('show what sorts of test there are, and which earn their place')
@@ -52,10 +52,11 @@ export function defineMatrix(program: Command): Command {
     .argument('[paths...]', 'test files, folders, or source files for the tests that run them (default: the project)')
     .addHelpText('after', MATRIX_EXAMPLES);
   addJudgingFlags(matrix).option('--static', 'run no test, and show only the tags').addOption(allowFailingFlag());
-  return addOutputFlags(matrix, 'list every test');
+  addOutputFlags(matrix, 'list every test');
+  matrix.action((paths: string[]) => give(matrixRequest(paths, matrix.opts())));
 }
 
-export function defineScaffold(program: Command): Command {
+export function defineScaffold(program: Command, give: (request: ScaffoldRequest) => void): void {
   const scaffold = program
     .command('scaffold')
     .summary("write skipped test skeletons for a file's functions")
@@ -69,11 +70,12 @@ export function defineScaffold(program: Command): Command {
     )
     .option('--print', 'print the file, and write nothing')
     .addOption(valued('--runner <name>', 'vitest, jest, mocha, node, pytest, unittest or django', parseText))
-    .addOption(valued('--python <path>', 'the Python interpreter, by path or name (default: detected)', parseText));
-  return addOutputFlags(scaffold, 'also list the title of each skeleton');
+    .addOption(pythonFlag());
+  addOutputFlags(scaffold, 'also list the title of each skeleton');
+  scaffold.action((file: string) => give(scaffoldRequest(file, scaffold.opts())));
 }
 
-export function matrixRequest(
+function matrixRequest(
   paths: string[],
   flags: MatrixOptions & OutputFlags & { allowFailing?: boolean },
 ): MatrixRequest {
@@ -85,7 +87,7 @@ export function matrixRequest(
   };
 }
 
-export function scaffoldRequest(file: string, flags: ScaffoldOptions & OutputFlags): ScaffoldRequest {
+function scaffoldRequest(file: string, flags: ScaffoldOptions & OutputFlags): ScaffoldRequest {
   const { layers, print, runner, python } = flags;
   const options = { file: parsePath(file, '<file>'), layers, print, runner, python };
   return { command: 'scaffold', options, presentation: presentationOf(flags) };

@@ -11,7 +11,7 @@ import { openProject } from '../project/project.ts';
 import { secretsIn } from '../project/secrets.ts';
 import { checkJson } from '../reports/check-json.ts';
 import { lastReportPath, saveLastReport } from '../store/last-report.ts';
-import type { ReportRequest } from './arguments.ts';
+import type { ReportRequest } from './report-command.ts';
 import { checkRenders } from './check-renders.ts';
 import { isSameFile, present, refuseOverwriting } from './output.ts';
 

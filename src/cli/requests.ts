@@ -2,6 +2,7 @@
 
 import { resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import type { Gates } from '../core/result.ts';
 import type { CheckOptions } from '../jobs/options.ts';
 import { type Presentation, refuseOverwriting } from './output.ts';
 import { parsePath } from './values.ts';
@@ -36,4 +37,8 @@ export function checkOptionsOf(paths: string[], flags: CheckOptions & OutputFlag
 
 export function presentationOf({ format, color, output = [], verbose = false }: OutputFlags): Presentation {
   return { format, color, outputs: output, verbose };
+}
+
+export function gatesOf({ failUnder, minCoverage, failOnSurvivors, failOnPlacebo, allowFailing }: Gates): Gates {
+  return { failUnder, minCoverage, failOnSurvivors, failOnPlacebo, allowFailing };
 }

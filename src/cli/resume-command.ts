@@ -13,17 +13,18 @@ export interface ResumeRequest {
   presentation: Presentation;
 }
 
-export function defineResume(program: Command): Command {
+export function defineResume(program: Command, give: (request: ResumeRequest) => void): void {
   const resume = program
     .command('resume')
     .summary('go on once your agent has answered, or after a stop')
     .description(
       'List the requests that your coding agent has yet to answer, or else run the last unfinished job again. No stored answer is asked for twice.',
     );
-  return addOutputFlags(resume, 'shorten no list');
+  addOutputFlags(resume, 'shorten no list');
+  resume.action(() => give(resumeRequest(resume)));
 }
 
-export function resumeRequest(resume: Command): ResumeRequest {
+function resumeRequest(resume: Command): ResumeRequest {
   const given = presentationOf(resume.opts<OutputFlags>());
   // The job may run in another folder.
   const outputs = given.outputs.map((output) => ({ ...output, file: resolve(output.file) }));

@@ -35,7 +35,7 @@ Examples:
   testbite review --edit 3f9a1c07 --from better.txt
   testbite review --try 3f9a1c07    exit with 1 while that finding's test fails`;
 
-export function defineReview(program: Command): Command {
+export function defineReview(program: Command, give: (request: ReviewRequest) => void): void {
   const review = program
     .command('review')
     .summary('accept, edit or drop the tests that harden and hunt left waiting')
@@ -58,10 +58,11 @@ export function defineReview(program: Command): Command {
   addRunFlags(review)
     .option('--no-sandbox', 'try tests even where no sandbox can hold them')
     .option('--allow-remote', 'let --try reach an app that is not on loopback');
-  return addOutputFlags(review, 'show every mutant, and your edits');
+  addOutputFlags(review, 'show every mutant, and your edits');
+  review.action((ids: string[]) => give(reviewRequest(ids, review.opts())));
 }
 
-export function reviewRequest(words: string[], flags: Asked & ReviewOptions & OutputFlags): ReviewRequest {
+function reviewRequest(words: string[], flags: Asked & ReviewOptions & OutputFlags): ReviewRequest {
   const { list, edit, from, tests, runner, testCommand, python, maxTime, sandbox, allowRemote, output = [] } = flags;
   const [ids = [], accept, drop] = [words, flags.accept, flags.drop].map((some) => some?.map(parseChoice));
   if (ids.length > 0 && (accept ?? drop ?? edit ?? flags.try) !== undefined)

@@ -4,7 +4,7 @@ import { exitCodeOf } from '../jobs/verify-outcome.ts';
 import { verify } from '../jobs/verify.ts';
 import { openProject } from '../project/project.ts';
 import { verifyJson, verifyText } from '../reports/verify.ts';
-import type { VerifyRequest } from './arguments.ts';
+import type { VerifyRequest } from './verify-command.ts';
 import { present } from './output.ts';
 import { supervise } from './supervise.ts';
 

@@ -5,7 +5,7 @@ import { waive } from '../jobs/waive.ts';
 import { openProject } from '../project/project.ts';
 import { joinLines, visible } from '../reports/plain.ts';
 import { waiveText } from '../reports/waivers.ts';
-import type { WaiveRequest } from './arguments.ts';
+import type { WaiveRequest } from './waive-command.ts';
 import { print, stdoutStyle } from './output.ts';
 
 export async function runWaive({ action, python, presentation }: WaiveRequest): Promise<number> {

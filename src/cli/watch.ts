@@ -6,7 +6,7 @@ import { watch } from '../jobs/watch.ts';
 import { openProject } from '../project/project.ts';
 import { joinLines, visible } from '../reports/plain.ts';
 import { plural } from '../reports/words.ts';
-import type { CheckRequest } from './arguments.ts';
+import type { CheckRequest } from './check-command.ts';
 import { deliver } from './check.ts';
 import { maskedFailure } from './masked-failure.ts';
 import { type ProgressView, showProgress } from './progress.ts';

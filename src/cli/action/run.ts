@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { ExitCode, usageError } from '../../core/errors.ts';
 import { runScript } from '../../process/foreground.ts';
 import { openProject } from '../../project/project.ts';
+import { huntWords } from './hunt-words.ts';
 import { addToSummary, type Inputs, setOutputs, wordsOf } from './workflow.ts';
 
 const PROGRAM = fileURLToPath(new URL('../main.js', import.meta.url));
@@ -21,10 +22,9 @@ interface Call {
 export async function runStep(inputs: Inputs): Promise<number> {
   const calls = await callsOf(inputs);
   const reports = mkdtempSync(join(process.env.RUNNER_TEMP!, 'testbite-'));
-  const common = [...wordsOf(inputs, 'args'), ...flag('base', inputs.base), '--format=github'];
   const codes = calls.map(({ command, words, env }) => {
     const outputs = ENDINGS.map((ending) => `--output=${join(reports, `${command}.${ending}`)}`);
-    const status = runScript(PROGRAM, [command, ...outputs, ...words, ...common], env);
+    const status = runScript(PROGRAM, [command, ...outputs, ...words, '--format=github'], env);
     const summary = join(reports, `${command}.md`);
     const lapse = `\`testbite ${command}\` gave no report. The log of this step has the cause and the remedy.`;
     addToSummary(existsSync(summary) ? readFileSync(summary, 'utf8') : lapse);
@@ -44,7 +44,8 @@ async function callsOf(inputs: Inputs): Promise<Call[]> {
     ...flag('fail-under', inputs['fail-under']),
     ...(onSurvivors === 'true' ? ['--fail-on-survivors'] : []),
   ];
-  const check: Call = { command: 'check', words: gates };
+  const args = [...gates, ...wordsOf(inputs, 'args'), ...flag('base', inputs.base)];
+  const check: Call = { command: 'check', words: args };
   if (key === undefined) {
     if (inputs.model) addToSummary('There is no key, as on a pull request from a fork, so `hunt` did not run.\n');
     return [check];
@@ -54,15 +55,11 @@ async function callsOf(inputs: Inputs): Promise<Call[]> {
   const model = inputs.model ?? config.model;
   if (model === undefined || model === 'agent')
     throw usageError('The action has a key, but no model to use it with.', 'Set its input "model", as anthropic/NAME.');
-  const words = [`--model=${model}`, '--classify', ...flag('gate-confidence', inputs['gate-confidence'])];
-  const hunt: Call = {
-    command: 'hunt',
-    words: [...words, ...wordsOf(inputs, 'hunt-args')],
-    env: { TESTBITE_API_KEY: key },
-  };
+  const asked = [`--model=${model}`, '--classify', ...flag('gate-confidence', inputs['gate-confidence'])];
+  const { words, needsCheck } = huntWords(args, [...asked, ...wordsOf(inputs, 'hunt-args')]);
+  const hunt: Call = { command: 'hunt', words, env: { TESTBITE_API_KEY: key } };
   // A gate that was asked for is never dropped.
-  const hasGate = gates.length > 0 || (config.failUnder ?? config.minCoverage) !== undefined;
-  return hasGate ? [check, hunt] : [hunt];
+  return needsCheck || (config.failUnder ?? config.minCoverage) !== undefined ? [check, hunt] : [hunt];
 }
 
 function flag(name: string, value: string | undefined): string[] {

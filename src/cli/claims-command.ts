@@ -1,4 +1,4 @@
-/** The command line of `testbite claims`, and the request that it makes. */
+/** The command line of `testbite claims`. */
 
 import type { Command } from 'commander';
 import type { ClaimsOptions } from '../jobs/claims.ts';
@@ -25,7 +25,7 @@ Examples:
   testbite claims --all --static
   testbite claims --base origin/main --fail-on-claims`;
 
-export function defineClaims(program: Command): Command {
+export function defineClaims(program: Command, give: (request: ClaimsRequest) => void): void {
   const claims = program
     .command('claims')
     .summary('tell which public functions the tests prove')
@@ -37,10 +37,11 @@ export function defineClaims(program: Command): Command {
     .optionsGroup('Gates:')
     .option('--fail-on-claims', 'fail if any symbol is below proven; with --static, if no test names it')
     .addOption(allowFailingFlag());
-  return addOutputFlags(claims, 'shorten no list');
+  addOutputFlags(claims, 'shorten no list');
+  claims.action((paths: string[]) => give(claimsRequest(paths, claims.opts())));
 }
 
-export function claimsRequest(paths: string[], flags: ClaimsOptions & ClaimsGates & OutputFlags): ClaimsRequest {
+function claimsRequest(paths: string[], flags: ClaimsOptions & ClaimsGates & OutputFlags): ClaimsRequest {
   const { failOnClaims, allowFailing } = flags;
   return {
     command: 'claims',
