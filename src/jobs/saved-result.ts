@@ -22,6 +22,9 @@ export interface SavedResult {
 type TestsById = Map<string, TestRef>;
 
 const WRITE_ONE = 'Write one with `testbite check --output report.json`.';
+const NO_SECOND_COST = ' It pays for no stored answer twice. `testbite review` shows the tests that it left waiting.';
+/** Each with a key that its JSON has, and that of no later one. */
+const OTHER_JOBS = { hunt: 'units', harden: 'funnel', verify: 'replays', claims: 'claims', matrix: 'cells' };
 
 export async function readSavedResult(path: string): Promise<SavedResult> {
   const json = await readReportJson(path, WRITE_ONE);
@@ -36,13 +39,15 @@ export async function readSavedResult(path: string): Promise<SavedResult> {
 
 /** The shape would refuse these too, but only by naming a key. */
 function refuseOtherKinds(path: string, json: unknown): void {
-  const { files, replays, testbite } = (json ?? {}) as { files?: unknown; replays?: unknown; testbite?: object };
-  if (replays && testbite) throw usageError(`${path} is a report of \`verify\`, not of \`check\`.`, WRITE_ONE);
-  if (testbite && 'funnel' in (json as object))
+  const top = (json ?? {}) as Record<string, unknown>;
+  const { files, testbite } = top;
+  const job = testbite ? Object.entries(OTHER_JOBS).find(([, key]) => key in top)?.[0] : undefined;
+  if (job) {
     throw usageError(
-      `${path} is a report of \`harden\` or \`hunt\`, not of \`check\`.`,
-      'Give that command an --output for each format that you need. It pays for no answer twice.',
+      `${path} is a report of \`${job}\`, and \`report\` reads only those of \`check\`.`,
+      `For another format, run \`testbite ${job}\` again with --format or --output.${'funnel' in top ? NO_SECOND_COST : ''}`,
     );
+  }
   if (!files || typeof files !== 'object' || Array.isArray(files)) return;
   if (testbite) return;
   throw usageError(

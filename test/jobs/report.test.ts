@@ -136,6 +136,12 @@ describe('one report', () => {
     ['a package.json', '{"files": ["dist"]}', 'not a mutation report'],
     ["StrykerJS's", '{"schemaVersion": "1.0", "files": {}}', 'such as StrykerJS'],
     ["verify's", verifyJson(replaysOf([])), 'a report of `verify`'],
+    [
+      "harden's",
+      '{"testbite": {}, "files": [], "funnel": {}}',
+      'of `harden`, and `report` reads only those of `check`',
+    ],
+    ["hunt's", '{"testbite": {}, "files": [], "funnel": {}, "units": []}', 'a report of `hunt`,'],
     ['newer', json.replace('"formatVersion": 1', '"formatVersion": 2'), 'format version 2'],
     ['out of range', json.replaceAll('"line": 2', '"line": 99'), 'lies outside that file'],
   ] as const)('is refused when it is %s', async ([, content, cause]) => {
