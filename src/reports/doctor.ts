@@ -27,16 +27,20 @@ export function doctorText(result: DoctorResult, style: TextOptions): string {
     );
   return page([
     block(`testbite ${VERSION}`, { project, config, base }),
-    ...packages.map((pkg) => block(titleOf(pkg), packageRows(pkg))),
+    ...packages.map((pkg) => block(titleOf(pkg, packages), packageRows(pkg))),
     block('This machine', { sandbox: sandbox.standard, 'strict sandbox': sandbox.strict, browser, model }),
     block('Coding agents', { skill: agents.skill, hook: agents.hook, 'MCP server': agents.mcp }),
     [canCheck ? '`testbite check` can run here.' : '`testbite check` cannot run here until each error is mended.'],
   ]);
 }
 
-function titleOf({ dir, name, language }: PackageDiagnosis): string {
+/** A test script of several steps gives one package several suites. */
+function titleOf(pkg: PackageDiagnosis, all: PackageDiagnosis[]): string {
+  const { dir, name, language } = pkg;
   const where = dir === '.' ? '' : ` in ${dir}`;
-  return `${language === 'python' ? 'Python' : 'JavaScript'}${where}${name === undefined ? '' : ` (${name})`}`;
+  const suites = all.filter((one) => one.dir === dir && one.language === language);
+  const which = suites.length > 1 ? `, suite ${suites.indexOf(pkg) + 1} of ${suites.length}` : '';
+  return `${language === 'python' ? 'Python' : 'JavaScript'}${where}${name === undefined ? '' : ` (${name})`}${which}`;
 }
 
 function packageRows({ language, runner, interpreter, testCommand, tests, fastPath }: PackageDiagnosis): Rows {

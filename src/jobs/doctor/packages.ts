@@ -2,7 +2,7 @@
 
 import { UserError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { isUnsure, type SetAside } from '../../core/run.ts';
+import type { SetAside } from '../../core/run.ts';
 import type { Copies } from '../../core/runner.ts';
 import { Engine } from '../../engine/engine.ts';
 import { settingsOf } from '../../project/config.ts';
@@ -12,14 +12,13 @@ import { type Detected, runnerOf, saysNoTests } from '../detection.ts';
 import type { JobOptions } from '../options.ts';
 import { sourceOf } from '../subjects.ts';
 import { stopperFor } from '../testing.ts';
+import { foreseen, MORE_TIME, slow, warm } from './fast-path.ts';
 import { type Diagnosed, diagnosed, ok, type PackageDiagnosis } from './result.ts';
 
 type Answer = Pick<PackageDiagnosis, 'tests' | 'fastPath'>;
 
 /** In seconds. A package may take this much, or more if its share of the time that is left is larger. */
 const LEAST_SHARE = 10;
-const MORE_TIME = 'Give it longer with --max-time SECONDS.';
-const SLOW = 'Verdicts are the same, only slower.';
 
 export async function diagnosePackages(
   project: Project,
@@ -34,7 +33,7 @@ export async function diagnosePackages(
     ),
   );
   const found: PackageDiagnosis[] = [];
-  for (const one of detected) {
+  for (const [at, one] of detected.entries()) {
     const { pkg, language, suites } = one;
     const place = { dir: pkg.dir || '.', name: pkg.name, language };
     if (suites instanceof UserError) {
@@ -43,8 +42,11 @@ export async function diagnosePackages(
     }
     options.onProgress?.({ kind: 'stage', title: `Running the tests of ${pkg.dir || 'the project'}` });
     const left = (deadline - performance.now()) / 1000;
-    const maxTime = Math.min(left, Math.max(LEAST_SHARE, left / (detected.length - found.length)));
-    const answer = await ask(project, { ...one, suites }, copies, { ...options, maxTime });
+    const maxTime = Math.min(left, Math.max(LEAST_SHARE, left / (detected.length - at)));
+    const before = detected[at - 1]?.suites;
+    const isRerun = before !== undefined && !(before instanceof UserError) && before.isRepeated;
+    const extent = isRerun ? 'for each mutant that survives its first step' : 'for each mutant';
+    const answer = await ask(project, { ...one, suites, extent }, copies, { ...options, maxTime });
     const { path, version } = suites.python ?? { path: process.execPath, version: process.versions.node };
     const runner = runnerOf(suites);
     found.push({ ...place, runner, testCommand: suites.command, interpreter: { path, version }, ...answer });
@@ -54,7 +56,7 @@ export async function diagnosePackages(
 
 async function ask(
   project: Project,
-  { pkg, suites, sample }: Detected & { suites: DetectedSuites },
+  { pkg, suites, sample, extent }: Detected & { suites: DetectedSuites; extent: string },
   copies: Copies | undefined,
   options: JobOptions & { maxTime: number },
 ): Promise<Answer> {
@@ -74,11 +76,10 @@ async function ask(
       engine = new Engine({ suites: arranged.suites, copies, targets: new Map(), workers: 1, isolated, signal });
       const { baselines } = await engine.survey(new Set());
       const partly = baselines.find(({ unsure }) => unsure !== undefined)?.unsure;
-      const fastPath = partly === undefined ? fastPathOf(engine) : slow(partly, 'for some tests');
+      const fastPath = partly === undefined ? fastPathOf(engine, suites, extent) : slow(partly, 'for some tests');
       answer = { tests: outcomeOf(engine.setAside, suites.command), fastPath };
     });
-    const tests: Diagnosed = { status: 'warning', detail: 'they did not finish in time', remedy: MORE_TIME };
-    return answer ?? { tests, fastPath: fastPathOf(engine, suites) };
+    return answer ?? { tests: unfinished(options.maxTime > 0), fastPath: fastPathOf(engine, suites, extent) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { tests: refusal(error) };
@@ -88,31 +89,17 @@ async function ask(
   }
 }
 
-/** `detected` tells what it can of a runner that was cut short. */
-function fastPathOf(engine: Engine | undefined, detected?: DetectedSuites): Answer['fastPath'] {
-  const crew = engine?.grounds.surveyor.fast;
-  if (crew?.groups.length) return { ...ok(`yes, ${crew.suite.runner} stays warm between mutants`), available: true };
-  const { fast } = detected?.staging?.bare ?? detected ?? {};
-  const told = engine?.grounds.surveyor.whySlow;
-  const reason = told ?? (fast && isUnsure(fast) ? fast.unsure : undefined);
-  if (reason !== undefined) return slow(reason, 'for each mutant');
-  return { status: 'warning', detail: 'unknown: the runner did not answer in time', remedy: MORE_TIME };
+function fastPathOf(engine: Engine | undefined, suites: DetectedSuites, extent: string): Answer['fastPath'] {
+  const { fast, whySlow } = engine?.grounds.surveyor ?? {};
+  if (fast?.groups.length) return warm(fast.suite.runner);
+  return whySlow === undefined ? foreseen(suites, extent) : slow(whySlow, extent);
 }
 
-function slow(reason: string, extent: string): Answer['fastPath'] {
-  const detail = `none, because ${reason}. The whole test command runs ${extent}`;
-  return { status: 'warning', available: false, detail, remedy: `${remedyFor(reason)} ${SLOW}` };
-}
-
-function remedyFor(reason: string): string {
-  if (reason === 'it was asked for')
-    return 'Leave out the test command and the runner "reference", in the flags and the config, or name the runner beside the command.';
-  if (/first runs|through its build/.test(reason))
-    return 'Let the tests import the source and not the build, or give --runner and a --test-command without that step.';
-  if (/no fast runner|several steps/.test(reason))
-    return 'Have the test script start one of Vitest, Jest, Mocha and `node --test`, or name it with --runner.';
-  if (/fast runner knows/.test(reason)) return 'Use one of those versions.';
-  return "Change that if you can: testbite's docs/runners.md and docs/python.md list what each fast path needs.";
+/** No sign of a fault, since the tests may only be long. */
+function unfinished(hasStarted: boolean): Diagnosed {
+  if (!hasStarted) return { status: 'warning', detail: 'not run, since no time was left', remedy: MORE_TIME };
+  const remedy = `They may only be long: this limit is doctor's own, and does not hold for check. ${MORE_TIME}`;
+  return { status: 'warning', detail: 'they did not finish in time', remedy };
 }
 
 function outcomeOf(setAside: SetAside[], command: string): Diagnosed {
