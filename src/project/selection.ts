@@ -10,7 +10,7 @@ import { pathFrom, upwards } from './folders.ts';
 import { hasGeneratedNotice, isMinified } from './generated.ts';
 import { attributesOf } from './git.ts';
 import { matcher } from './globs.ts';
-import { isPythonProject } from './python/folders.ts';
+import { isMutmutCopy, isPythonProject } from './python/folders.ts';
 import { isDjangoSettings } from './python/settings.ts';
 import { isAppTest, roleOf } from './roles.ts';
 import { readSource } from './source.ts';
@@ -100,6 +100,7 @@ function folderReason(project: Project, file: string, top: string): string | und
     if (name.startsWith('.')) return 'in a dot-folder';
     if (VENDORED_FOLDER.test(name)) return 'vendored';
     if (INSTALLED_FOLDER.test(name) || isEnvironment(folder)) return 'installed Python packages';
+    if (isMutmutCopy(folder)) return "mutmut's copy of the project";
     if (name === '__pycache__') return 'build output';
     if (GENERATED_FOLDER.test(name)) return 'in a folder of generated code';
     if (OUTPUT_FOLDER.test(name) && isPackageTop(project, parent)) return 'build output';

@@ -32,6 +32,12 @@ test('leaves installed packages and build output out of the scope', async () => 
   expect(await dir.sources({ all: true })).toEqual(['a.js']);
 });
 
+test("leaves out mutmut's folder, and keeps a package of the same name", async () => {
+  const top = folder({ 'mutants/a/m.py': 'x', 'mutants/a/m.py.meta': '{}', 'game/mutants/m.py': 'x' });
+  const { sources } = await resolveScope(await openProject(top.path), { all: true }, languages);
+  expect(sources.map(({ file }) => file)).toEqual(['game/mutants/m.py']);
+});
+
 test.each([
   ['pytest.ini', '[pytest]\r\npython_files =\r\n  check_*.py\r\n  *_spec.py\r\naddopts = cart.py\r\n'],
   ['pyproject.toml', '[tool.pytest.ini_options]\npython_files = [\n"check_*.py", "*_spec.py", "*.py"]'],
@@ -96,6 +102,8 @@ describe.skipIf(!existsSync(VENV))('with Python', () => {
   test.each<[Record<string, string>, PythonPackage['interpreter']['has'], string]>([
     [{ 'test_a.py': CASE }, ['pytest'], '-m pytest'],
     [{ 'tests.py': CASE }, ['pytest'], '-m unittest'],
+    [{ 'test_a.py': CASE, 'mutants/mutmut-stats.json': '{}' }, ['pytest'], '-m pytest --ignore=mutants'],
+    [{ 'test_a.py': CASE, 'mutants/test_a.py': CASE, 'mutants/m.py.meta': '{}' }, [], '-m unittest'],
     [
       { 'tests.py': `class TestData:\n    def test_b(self): pass\n${CASE.replace('T(', 'T(TestData, ')}` },
       ['pytest'],

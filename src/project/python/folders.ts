@@ -31,6 +31,19 @@ export function listsRequirements(folder: string): boolean {
   );
 }
 
+/** mutmut keeps a rewritten copy of the project in `mutants`, with a `.meta` file beside each source. */
+export function isMutmutCopy(folder: string): boolean {
+  return basename(folder) === 'mutants' && hasMutmutFiles(folder);
+}
+
+function hasMutmutFiles(folder: string): boolean {
+  const entries = entriesOf(folder);
+  return (
+    entries.some(({ name }) => name === 'mutmut-stats.json' || name.endsWith('.py.meta')) ||
+    entries.some((entry) => entry.isDirectory() && hasMutmutFiles(join(folder, entry.name)))
+  );
+}
+
 /** The body of a table in a folder's pyproject.toml. */
 export function tableIn(folder: string, name: string): string {
   const tables = textOf(join(folder, 'pyproject.toml')).split(/^[ \t]*(?=\[+[\w.-]+\]+[ \t]*(?:#.*)?\r?$)/m);
@@ -80,7 +93,7 @@ export function testFilesIn(folder: string): string[] {
   return entriesOf(folder).flatMap((entry) => {
     if (!entry.isDirectory()) return TEST_FILE.test(entry.name) ? [entry.name] : [];
     const path = join(folder, entry.name);
-    if (NOT_SEARCHED.test(entry.name) || isEnvironment(path)) return [];
+    if (NOT_SEARCHED.test(entry.name) || isEnvironment(path) || isMutmutCopy(path)) return [];
     return testFilesIn(path).map((file) => `${entry.name}/${file}`);
   });
 }

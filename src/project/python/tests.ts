@@ -7,7 +7,7 @@ import { isWithin } from '../../core/paths.ts';
 import type { PythonPackage, PythonTests } from '../../core/python.ts';
 import { pathFrom, upwards } from '../folders.ts';
 import { textOf } from '../source.ts';
-import { pytestConfigIn, testFilesIn } from './folders.ts';
+import { isMutmutCopy, pytestConfigIn, testFilesIn } from './folders.ts';
 
 const PYTEST_NAME = /^test_|_test\.py$/;
 const IMPORTS_PYTEST = /^(?:import|from) pytest\b/m;
@@ -38,7 +38,7 @@ export function pythonTestsOf(pkg: PythonPackage, forcedRunner?: string): Python
   if (needy) return pytest(`${needy.file} needs pytest`);
   if (isDjango) return django(pkg);
   if (collectsAll && pkg.interpreter.has.includes('pytest'))
-    return { runner: 'pytest', args: ['-m', 'pytest'], env: {} };
+    return { runner: 'pytest', args: pytestArgs(pkg), env: {} };
   return unittest(pkg, modules);
 }
 
@@ -65,9 +65,13 @@ function pytestFor(pkg: PythonPackage, why: string, config: string | undefined, 
   const setsItself = /settings\.configure\(|DJANGO_SETTINGS_MODULE/.test(textOf(join(pkg.dir, 'conftest.py')));
   return {
     runner: 'pytest',
-    args: ['-m', 'pytest', ...(config || collectsAll ? [] : ['-o', 'python_files=test*.py *_test.py'])],
+    args: [...pytestArgs(pkg), ...(config || collectsAll ? [] : ['-o', 'python_files=test*.py *_test.py'])],
     env: lends && !setsItself ? { DJANGO_SETTINGS_MODULE: settings } : {},
   };
+}
+
+function pytestArgs({ dir }: PythonPackage): string[] {
+  return ['-m', 'pytest', ...(isMutmutCopy(join(dir, 'mutants')) ? ['--ignore=mutants'] : [])];
 }
 
 function django(pkg: PythonPackage): PythonTests {
