@@ -16,12 +16,23 @@ export interface Mutant extends Edit {
   id: string;
   file: string;
   /**
-   * What takes the span's place on disk, where `replacement` alone would bind differently there.
-   * Only other tools' mutants need it: testbite's own carry their brackets.
+   * What takes the span's place on disk, where `replacement` alone would bind differently there, as another tool's
+   * may, or would move the Python below it to other lines.
    */
   fitted?: string;
   /** Why the mutant is not to be run. */
   ignored?: string;
+}
+
+/** What takes the span's place, less the line ends, and the brackets around them, that only keep code on its lines. */
+export function shownText({ replacement, fitted = replacement }: Mutant): string {
+  if (fitted.split('\n').length <= replacement.split('\n').length) return fitted;
+  const isPadded = (text: string): boolean => [squeezed(text), `(${squeezed(text)})`].includes(squeezed(fitted));
+  return [replacement, `(${replacement})`].find(isPadded) ?? fitted;
+}
+
+function squeezed(code: string): string {
+  return code.replaceAll(/\\?\s/g, '');
 }
 
 export function applyMutant(text: string, mutant: Mutant): string {

@@ -2,6 +2,7 @@
 
 import { digestOfAll } from '../core/digest.ts';
 import type { Problem } from '../core/errors.ts';
+import { shownText } from '../core/mutant.ts';
 import type { CheckResult, FileResult } from '../core/result.ts';
 import { editDiff, excerpt } from '../reports/diff.ts';
 import { groupBy, locate, type Located } from '../reports/located.ts';
@@ -69,7 +70,7 @@ function survivor({ file: { source }, position, mutant, witness }: Located, path
   const place = `${visible(file)}:${position.line}`;
   const told = (outcome: string): string => (outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
   const details = [
-    ...editDiff(source.text, mutant.span, mutant.fitted ?? mutant.replacement, PLAIN),
+    ...editDiff(source.text, mutant.span, shownText(mutant), PLAIN),
     ...(witness
       ? [visible(`witness: ${witness.call} ${told(witness.original)}, and with this edit ${told(witness.mutated)}`)]
       : []),

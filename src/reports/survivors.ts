@@ -1,6 +1,6 @@
 /** The sections of the text report that show surviving mutants. */
 
-import type { Mutant } from '../core/mutant.ts';
+import { type Mutant, shownText } from '../core/mutant.ts';
 import type { Position } from '../core/source.ts';
 import type { ShownWitness } from '../core/witness.ts';
 import { editDiff } from './diff.ts';
@@ -77,7 +77,7 @@ function witnessLines({ call, original, mutated }: ShownWitness, options: TextOp
 function list(survivors: Located[], footer: string[], options: TextOptions): string[] {
   const entries = survivors.map(({ file: { source }, position, mutant, witness }) => [
     mutantLine(source.file, position, mutant, options),
-    ...indent(editDiff(source.text, mutant.span, mutant.fitted ?? mutant.replacement, options)),
+    ...indent(editDiff(source.text, mutant.span, shownText(mutant), options)),
     ...indent(witness ? witnessLines(witness, options) : []),
   ]);
   return spaced([...entries, footer]);

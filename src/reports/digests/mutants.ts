@@ -1,5 +1,6 @@
 /** Remarks on survivors, and on code that no test runs. */
 
+import { shownText } from '../../core/mutant.ts';
 import type { FileResult } from '../../core/result.ts';
 import { LineIndex, overlaps } from '../../core/source.ts';
 import type { ShownWitness } from '../../core/witness.ts';
@@ -19,7 +20,7 @@ export function survivorRemarks(survivors: Located[]): Remark[] {
   return [...telling, ...survivors.filter((survivor) => !telling.has(survivor))].map((survivor) => {
     const { file, mutant, witness, viaTests } = survivor;
     const original = file.source.text.slice(mutant.span.start, mutant.span.end);
-    const edit = editDiff(file.source.text, mutant.span, mutant.fitted ?? mutant.replacement, PLAIN);
+    const edit = editDiff(file.source.text, mutant.span, shownText(mutant), PLAIN);
     return {
       rule: viaTests ? 'survivor-via-tests' : 'survivor',
       level: viaTests ? 'note' : 'warning',

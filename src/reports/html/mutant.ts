@@ -1,6 +1,6 @@
 /** One mutant: its status, its edit amid its line, and its witness or the test that killed it. */
 
-import type { Status, Verdict } from '../../core/mutant.ts';
+import { shownText, type Status, type Verdict } from '../../core/mutant.ts';
 import { testOf } from '../../core/run.ts';
 import type { ShownWitness } from '../../core/witness.ts';
 import { editLine } from '../diff.ts';
@@ -80,7 +80,8 @@ function briefEditOf({ file: { source }, mutant: { span, replacement } }: Shown)
   return markup`<code class="brief">${code(editLine({ original, replacement }))}</code>`;
 }
 
-function editOf({ file: { source }, mutant: { span, fitted, replacement }, position }: Shown): Markup {
+function editOf({ file: { source }, mutant, position }: Shown): Markup {
+  const { span } = mutant;
   const { text } = source;
   const lineStart = span.start - position.column + 1;
   const from = Math.max(lineStart, span.start - MOST.context);
@@ -88,7 +89,9 @@ function editOf({ file: { source }, mutant: { span, fitted, replacement }, posit
   const tail = abridged(text.slice(span.end, span.end + MOST.context + 2).split(/\r?\n/)[0]!, MOST.context);
   const side = (own: string): Markup => markup`${code(head)}<b>${code(abridged(own, MOST.edit))}</b>${code(tail)}`;
   // An edit may be padded, to keep the lines below it on their numbers.
-  const added = (fitted ?? replacement).replaceAll(/(?:\r?\n){2,}/g, '\n').trimEnd();
+  const added = shownText(mutant)
+    .replaceAll(/(?:\r?\n){2,}/g, '\n')
+    .trimEnd();
   return markup`<pre class="edit"><del>${side(text.slice(span.start, span.end))}</del><ins>${side(added)}</ins></pre>`;
 }
 

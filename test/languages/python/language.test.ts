@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { applyMutant } from '../../../src/core/mutant.ts';
+import { applyMutant, shownText } from '../../../src/core/mutant.ts';
 import { python } from '../../../src/languages/python/index.ts';
+import { editDiff } from '../../../src/reports/diff.ts';
 import { editOf } from '../sources.ts';
 import { listed, mutantsOf, sourceOf } from './sources.ts';
 
@@ -53,7 +54,16 @@ test('adopts its own mutants as they are, and fits those of other tools', async 
   const edits = own.map(({ operator, span, replacement }) => ({ operator, span, replacement }));
   expect(await python.adopt(sourceOf(text), edits)).toEqual(own);
   const [foreign] = await python.adopt(sourceOf(text), [editOf(text, 'g(a=1,\n    b=2)', 'a + b')]);
-  expect(applyMutant(text, foreign!)).toBe('def f():\n  return (a + b\n) * c\n');
+  expect(applyMutant(text, foreign!)).toBe('def f():\n  return ((a + b)\n) * c\n');
+  expect(shownText(foreign!)).toBe('(a + b)');
+});
+
+test('shows an edit without what keeps the lines below it in place', async () => {
+  const text = 'async def f():\n  x = await g(\n    a=b,\n    c=d,\n  )\n  return (x,\n    y)\n';
+  const diffs = (await mutantsOf(text))
+    .filter(({ operator }) => operator !== 'BlockStatement')
+    .map((mutant) => editDiff(text, mutant.span, shownText(mutant), { color: false, verbose: false }));
+  expect(diffs).toEqual([['- a=b,'], ['- c=d,'], ['- return (x,', '-   y)', '+ return None']]);
 });
 
 test('outlines functions, tests and imports', async () => {

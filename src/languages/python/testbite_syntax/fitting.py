@@ -37,7 +37,8 @@ def fit_foreign(tree: Tree, span: Span, node: ast.AST | None, text: str) -> str:
     if "#" in text or len(LINE_END.findall(text)) > len(ends):
         text = ast.unparse(expression)
     padding = "".join(ends[len(LINE_END.findall(text)) :])
-    return text if is_atom(text) and not padding else f"({text}{padding})"
+    text = text if is_atom(text) else f"({text})"
+    return f"({text}{padding})" if padding else text
 
 
 def parse_expression(text: str) -> ast.expr | None:
