@@ -3,7 +3,7 @@
 export interface Source {
   /** Relative to the project's root, with forward slashes. */
   file: string;
-  /** As saved, line endings included, less a byte-order mark. */
+  /** As saved, less a byte-order mark, and with a line feed for each lone carriage return. */
   text: string;
   /** For Python: the project's interpreter, whose own parser reads the file. */
   interpreter?: string;
@@ -37,7 +37,12 @@ export function hasLine(lines: Lines, line: number): boolean {
   return overlaps(lines, { first: line, last: line });
 }
 
-/** Converts between offsets and positions. A line ends at a line feed, as it does for git. */
+/** Both languages end a line at a lone carriage return, and read it as a line feed even in a string. No offset moves. */
+export function withoutLoneReturns(text: string): string {
+  return text.replaceAll(/\r(?!\n)/g, '\n');
+}
+
+/** Converts between offsets and positions. A line ends at a line feed. */
 export class LineIndex {
   readonly #starts = [0];
 

@@ -62,7 +62,7 @@ const PYTHON_TEST_RULES: Rule[] = [
 export function loopholesIn(layout: Layout, changes: FileChange[]): Loophole[] {
   return [
     ...changes.flatMap((change) => {
-      const text = textNow(layout, change.file).replaceAll('\r\n', '\n');
+      const text = textNow(layout, change.file).replaceAll(/\r\n?/g, '\n');
       return [...inSettings(change, text), ...inLines(change, text), ...underOldComments(change, text)];
     }),
     ...deletedTests(changes),

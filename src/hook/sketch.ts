@@ -19,7 +19,7 @@ export const NO_FILE: Sketch = { lines: [], tests: [], settings: [], disabled: [
 const MOST_CELLS = 25_000_000;
 
 export function sketchOf(file: string, text: string): Sketch {
-  const clean = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const clean = text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
   const hashed = (entries: Map<string, string>): [string, string][] =>
     [...entries].map(([key, value]) => [key, hash(value)]);
   return {

@@ -8,7 +8,7 @@ import { usageError, type UserError } from '../core/errors.ts';
 import type { Edit, Status } from '../core/mutant.ts';
 import type { FileResult, TestChoice } from '../core/result.ts';
 import type { TestRef } from '../core/run.ts';
-import { LineIndex, type Position, type Source, type Span } from '../core/source.ts';
+import { LineIndex, type Position, type Source, type Span, withoutLoneReturns } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION } from '../core/version.ts';
 
 export interface SavedReport {
@@ -190,7 +190,7 @@ export function conform<T>(path: string, shape: ZodType<T>, value: unknown, keys
 function savedFile(path: string, file: string, raw: RawFile, lineBreak: RegExp): SavedFile {
   // StrykerJS keeps a byte-order mark in `source`, and counts it in the columns of line 1.
   const lines = linesOf(raw.source, lineBreak);
-  const text = raw.source.replace(BOM, '');
+  const text = withoutLoneReturns(raw.source.replace(BOM, ''));
   const bom = raw.source.length - text.length;
   const index = new LineIndex(text);
 

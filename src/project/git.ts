@@ -1,6 +1,6 @@
 /** The only door to git. Nothing here writes to the repository, or lets the user's settings shape an answer. */
 
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { cannotJudge, usageError } from '../core/errors.ts';
@@ -276,6 +276,22 @@ export async function patchSince(root: string, base: string, files: string[], de
       patch += await output(root, [...git, 'diff-index', ...PATCH_OPTIONS, base, '--', ...paths], env);
     }
     return patch;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** A patch from one text to another. Empty when no line differs. */
+export async function patchBetween(before: string, after: string): Promise<string> {
+  const scratch = mkdtempSync(join(tmpdir(), 'testbite-texts-'));
+  const plainly = ['--no-ext-diff', '--no-textconv', '--no-color', '--inter-hunk-context=0', '--dst-prefix=b/'];
+  try {
+    writeFileSync(join(scratch, 'before'), before);
+    writeFileSync(join(scratch, 'after'), after);
+    const args = ['diff', '--no-index', ...plainly, ...PATCH_OPTIONS, 'before', 'after'];
+    const { code, stdout, stderr } = await run(scratch, args);
+    if (code > 1) throw new Error(`git cannot compare two texts: ${stderr.trim()}`);
+    return stdout;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -6,10 +6,11 @@ import type { Language } from '../core/language.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, Scope } from '../core/project.ts';
 import { findBase } from './base.ts';
+import { changedLinesSince } from './changed-lines.ts';
 import { projectEntry } from './files.ts';
 import { pathFrom } from './folders.ts';
-import { committedChanges, patchSince, uncommittedChanges, type Change } from './git.ts';
-import { parsePatch, type FilePatch } from './patch.ts';
+import { committedChanges, uncommittedChanges, type Change } from './git.ts';
+import type { FilePatch } from './patch.ts';
 import { listFiles, toScope, type Decision } from './scope-draft.ts';
 import { chooseFound, isCode, leftOut, type Choice } from './selection.ts';
 import { readSource } from './source.ts';
@@ -43,7 +44,7 @@ export async function changesScope(project: Project, flag: string | undefined, l
     const isGone = (file: string): boolean =>
       states.get(file) === 'removed' || projectEntry(project, file).kind === 'missing';
     const deleted = touched.filter((file) => isCode(file, languages) && isGone(file));
-    const patches = parsePatch(await patchSince(root, commit, files, deleted));
+    const patches = await changedLinesSince(root, commit, files, deleted);
     const renamed = new Set([...patches.values()].map(({ renamedFrom }) => renamedFrom));
     decisions = decisions
       .filter(({ file }) => !renamed.has(file))

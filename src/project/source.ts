@@ -3,15 +3,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../core/project.ts';
-import type { Source } from '../core/source.ts';
+import { type Source, withoutLoneReturns } from '../core/source.ts';
 
 export function readSource(project: Project, file: string): Source {
   return { file, text: readText(join(project.root, file)) };
 }
 
-/** Less a byte-order mark. */
+/** As a `Source` has it, so not for a text that is to be written back. */
 export function readText(path: string): string {
-  return new TextDecoder().decode(readFileSync(path));
+  return withoutLoneReturns(new TextDecoder().decode(readFileSync(path)));
 }
 
 /** Empty for a file that cannot be read. */

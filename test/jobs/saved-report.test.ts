@@ -93,6 +93,10 @@ describe("StrykerJS's reports", () => {
     expect(originals(await read(strykerReport(text, [3, 1, 3, 6])), text)).toEqual(['a < b']);
   });
 
+  test('match a source whose lines end in lone carriage returns', async () => {
+    expect(originals(await read(strykerReport(TEXT.replaceAll('\n', '\r'), [2, 5, 2, 10])), TEXT)).toEqual(['a < b']);
+  });
+
   test('span lines in a checkout with other line endings', async () => {
     expect(originals(await read(strykerReport(TEXT, [2, 12, 4, 2])), CRLF)).toEqual(['{\r\n  go();\r\n}']);
   });
