@@ -6,7 +6,7 @@ import { benchmark } from '../jobs/benchmark.ts';
 import { checkProbes } from '../jobs/benchmark/probes.ts';
 import type { BenchmarkResult } from '../jobs/benchmark/result.ts';
 import { joinSaved } from '../jobs/benchmark/saved.ts';
-import { forgetJob, keepJob } from '../jobs/resume.ts';
+import { forgetJob, keepingJob, keepJob } from '../jobs/resume.ts';
 import { openProject } from '../project/project.ts';
 import { benchmarkJson } from '../reports/benchmark-json.ts';
 import { benchmarkMarkdown, benchmarkText, probesText } from '../reports/benchmark-text.ts';
@@ -22,20 +22,9 @@ export async function runBenchmark(call: BenchmarkCall, words: string[]): Promis
   if (probes) return runProbes(project, call);
 
   const isResumable = (options.models ?? options.modelUrl ?? options.modelCommand) !== undefined;
-  let isKept = false;
   return supervise({
     flagged: '',
-    job: ({ signal, onProgress }) =>
-      benchmark(project, {
-        ...options,
-        signal,
-        onProgress(progress) {
-          // Early enough to outlast a kill, and late enough that a mistyped command replaces no job.
-          if (isResumable && !isKept) keepJob(project, words);
-          isKept = true;
-          onProgress?.(progress);
-        },
-      }),
+    job: (hooks) => benchmark(project, { ...options, ...(isResumable ? keepingJob(project, words, hooks) : hooks) }),
     finish(result) {
       const { requests, problems } = result;
       if (isResumable && requests.length + problems.length > 0) keepJob(project, words, requests);

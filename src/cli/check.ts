@@ -8,6 +8,7 @@ import { checkShard } from '../jobs/shard.ts';
 import { openProject } from '../project/project.ts';
 import { keepAsLastReport } from '../reports/last-report.ts';
 import { joinLines } from '../reports/plain.ts';
+import { PLAIN } from '../reports/style.ts';
 import { gateLine } from '../reports/totals.ts';
 import type { CheckRequest } from './check-command.ts';
 import { checkRenders } from './check-renders.ts';
@@ -36,7 +37,7 @@ export async function deliver(
   await present(presentation, checkRenders(result, assessment, json));
   if (result.shard && !['text', 'github'].includes(presentation.format)) {
     // Or the exit code alone would read as gates that passed.
-    process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, { color: false, verbose: false }))));
+    process.stderr.write(joinLines(assessment.gates.map((gate) => gateLine(gate, PLAIN))));
   }
   return assessment.exitCode;
 }

@@ -3,13 +3,13 @@
 import { hardenExitCode } from '../jobs/exit-codes.ts';
 import { hasRedTests } from '../jobs/gates.ts';
 import { harden, modesOf } from '../jobs/harden.ts';
+import { keepingJob, settleJob } from '../jobs/resume.ts';
 import { openProject } from '../project/project.ts';
 import { hardenJson } from '../reports/harden-json.ts';
 import { hardenText } from '../reports/harden-text.ts';
 import { keepHardened } from '../reports/last-report.ts';
 import type { HardenRequest } from './harden-command.ts';
 import { present } from './output.ts';
-import { keepingJob, settleJob } from '../jobs/resumable.ts';
 import { supervise } from './supervise.ts';
 
 export async function runHarden(

@@ -3,13 +3,13 @@
 import { huntExitCode } from '../jobs/exit-codes.ts';
 import { hunt } from '../jobs/hunt.ts';
 import { assessHunt } from '../jobs/hunt/gate.ts';
+import { keepingJob, settleJob } from '../jobs/resume.ts';
 import { openProject } from '../project/project.ts';
 import { huntReport } from '../reports/hunt-json.ts';
 import { huntText } from '../reports/hunt-text.ts';
 import { printJson } from '../reports/plain.ts';
 import type { HuntRequest } from './hunt-command.ts';
 import { present } from './output.ts';
-import { keepingJob, settleJob } from '../jobs/resumable.ts';
 import { supervise } from './supervise.ts';
 
 export async function runHunt({ options, presentation }: HuntRequest, words: string[]): Promise<number> {

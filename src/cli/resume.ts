@@ -3,6 +3,7 @@
 import { ExitCode, usageError } from '../core/errors.ts';
 import { keptJob } from '../jobs/resume.ts';
 import { openProject } from '../project/project.ts';
+import { quote } from '../project/script/shell.ts';
 import { waitingSection } from '../reports/model-text.ts';
 import { joinLines, printJson, visible } from '../reports/plain.ts';
 import { page } from '../reports/style.ts';
@@ -40,9 +41,7 @@ export async function runResume(
       'Run that command again. The answers that are stored will be used.',
     );
   }
-  tell(
-    `Resuming: testbite ${words.map((word) => (/^[\w./:,=-]+$/.test(word) ? word : JSON.stringify(word))).join(' ')}`,
-  );
+  tell(`Resuming: testbite ${words.map(quote).join(' ')}`);
   return run(withFlags(words, flags), words);
 }
 

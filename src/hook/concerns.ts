@@ -2,11 +2,14 @@
 
 import { digestOfAll } from '../core/digest.ts';
 import type { Problem } from '../core/errors.ts';
+import { groupBy } from '../core/group.ts';
 import { shownText } from '../core/mutant.ts';
 import type { CheckResult, FileResult } from '../core/result.ts';
 import { editDiff, excerpt } from '../reports/diff.ts';
-import { groupBy, locate, type Located } from '../reports/located.ts';
+import { locate, type Located } from '../reports/located.ts';
 import { messageLines, visible } from '../reports/plain.ts';
+import { PLAIN } from '../reports/style.ts';
+import { testTitle, witnessText } from '../reports/words.ts';
 
 export interface Concern {
   kind: 'red' | 'placebo' | 'survivor' | 'uncovered';
@@ -23,15 +26,13 @@ export interface Concern {
 /** Gives the path by which the agent knows a file of the result. */
 type PathOf = (file: string) => string;
 
-const PLAIN = { color: false, verbose: false };
-
 export function concernsIn({ files, setAside, placebos }: CheckResult, pathOf: PathOf): Concern[] {
   const mutants = locate(files);
   const survivors = mutants.filter(({ verdict }) => verdict.status === 'Survived');
   const failing = setAside
     .filter(({ kind }) => kind === 'failing')
     .map(({ file, name, message }) => {
-      const test = [file && pathOf(file), name].filter(Boolean).join(' > ') || 'the test command';
+      const test = testTitle({ file: file && pathOf(file), name });
       return concern('red', [file, name], [`${visible(test)}: ${messageLines(message)[0]}`]);
     });
   return [
@@ -68,12 +69,9 @@ function rankOf({ witness, mutant: { span, operator } }: Located): number {
 function survivor({ file: { source }, position, mutant, witness }: Located, pathOf: PathOf): Concern {
   const file = pathOf(source.file);
   const place = `${visible(file)}:${position.line}`;
-  const told = (outcome: string): string => (outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
   const details = [
     ...editDiff(source.text, mutant.span, shownText(mutant), PLAIN),
-    ...(witness
-      ? [visible(`witness: ${witness.call} ${told(witness.original)}, and with this edit ${told(witness.mutated)}`)]
-      : []),
+    ...(witness ? [visible(`witness: ${witnessText(witness)}`)] : []),
   ];
   const lines = [`${place}  ${mutant.operator}  ${mutant.id}`, ...details.map((line) => `  ${line}`)];
   return { ...concern('survivor', [mutant.id], lines), group: place, file, hasWitness: witness !== undefined };

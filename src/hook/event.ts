@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import { digestOf } from '../core/digest.ts';
 import { usageError } from '../core/errors.ts';
 import { isRecord } from '../project/json.ts';
+import { cutTo } from '../reports/words.ts';
 import { HOOK_EVENTS } from '../setup/hook-events.ts';
 
 export interface HookEvent {
@@ -97,7 +98,7 @@ export function printReply({ toAgent, toUser }: Reply, event?: HookEvent): strin
     reason,
     followup_message: event?.isCursor ? reason : undefined,
     continue: event?.isCursor && event.kind === 'prompt' ? true : undefined,
-    systemMessage: message.length > MOST_CHARACTERS ? `${message.slice(0, MOST_CHARACTERS)}…` : message || undefined,
+    systemMessage: cutTo(message, MOST_CHARACTERS) || undefined,
   });
   return json === '{}' ? '' : `${json}\n`;
 }

@@ -2,6 +2,7 @@
 
 import { basename, dirname, join } from 'node:path';
 import { usageError, UserError } from '../core/errors.ts';
+import { groupBy } from '../core/group.ts';
 import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
 import { overlaps } from '../core/source.ts';
@@ -14,7 +15,6 @@ import { type Decision, listFiles, toScope } from '../project/scope-draft.ts';
 import { secretsOf } from '../project/secrets.ts';
 import { chooseFound } from '../project/selection.ts';
 import { textOf } from '../project/source.ts';
-import { groupBy } from '../reports/located.ts';
 import type { FileChange } from './change.ts';
 import { type Concern, concernsIn, refusalAsConcern } from './concerns.ts';
 import { probesFor } from './probes.ts';

@@ -1,6 +1,8 @@
 /** The words for the agent and for the user. */
 
+import { quote } from '../project/script/shell.ts';
 import { joinLines, visible } from '../reports/plain.ts';
+import { cutTo, plural } from '../reports/words.ts';
 import type { Concern } from './concerns.ts';
 import type { Loophole } from './loopholes.ts';
 
@@ -52,7 +54,7 @@ export function stillThere(concerns: Concern[]): string {
     const { size } = new Set(
       concerns.filter((one) => one.kind === kind).map((one) => (kind === 'survivor' ? one.key : one.group)),
     );
-    return size > 0 ? `${size} ${noun}${size === 1 ? '' : 's'}` : [];
+    return size > 0 ? plural(size, noun) : [];
   });
   return `testbite: the agent has left ${counts.join(', ')} of those it was handed. To see them, run \`testbite check\`.`;
 }
@@ -82,7 +84,7 @@ function sectionsOf(concerns: Concern[]): string[] {
 }
 
 function quoted(file: string): string {
-  return visible(/^[\w./][\w./@-]*$/.test(file) ? file : `'${file.replace(/^-/, './-').replaceAll("'", `'\\''`)}'`);
+  return visible(quote(file.replace(/^-/, './-')));
 }
 
 /** Their texts are masked already, since a cut secret would not be recognised. */
@@ -112,6 +114,5 @@ export function outOfTime(seconds: number): string {
 
 /** It is escaped first, so that its length is final. */
 function cut(text: string, most = LONGEST_LINE): string {
-  const line = joinLines([text]).trimEnd();
-  return line.length > most ? `${line.slice(0, most).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
+  return cutTo(joinLines([text]).trimEnd(), most);
 }

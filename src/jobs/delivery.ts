@@ -16,8 +16,6 @@ import { type Grounds, waitingOf, type Yield } from './review/items.ts';
 import { merged, type News } from './review/rivals.ts';
 import { dropLastReports, ignoreNotes, leftAfter, receiptsOf } from './review/settling.ts';
 
-export type { Yield };
-
 /** Its paths are relative to the folder where the command ran. */
 export interface Delivery {
   /** The files with delivered tests. `waitsAt` is the store that has the tests of one that has not been written. */

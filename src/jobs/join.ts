@@ -1,6 +1,7 @@
 /** Puts the shards of a run together, into the result that one machine would have given. */
 
 import { usageError } from '../core/errors.ts';
+import { groupBy } from '../core/group.ts';
 import { inOrder, type Placebo, type Placebos } from '../core/placebo.ts';
 import type { CheckResult, FileResult, Gates, Judged, Thresholds } from '../core/result.ts';
 import { LineIndex } from '../core/source.ts';
@@ -90,11 +91,10 @@ function joinFiles(results: CheckResult[]): FileResult[] {
 }
 
 function versionsByFile(results: CheckResult[]): Map<string, FileResult[]> {
-  const versions = new Map<string, FileResult[]>();
-  for (const file of results.flatMap(({ files }) => files)) {
-    versions.set(file.source.file, [...(versions.get(file.source.file) ?? []), file]);
-  }
-  return versions;
+  return groupBy(
+    results.flatMap(({ files }) => files),
+    ({ source }) => source.file,
+  );
 }
 
 function joinFile(versions: FileResult[]): FileResult {

@@ -5,13 +5,14 @@ import { dirname, resolve } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { promptsFolder } from '../models/folders.ts';
-import type { OpenRequest } from '../models/model.ts';
+import type { Account, OpenRequest } from '../models/model.ts';
 import { removeTree } from '../process/remove-tree.ts';
 import { pathFrom } from '../project/folders.ts';
 import { tracksAnything } from '../project/git.ts';
 import { valueAt } from '../project/json.ts';
 import { secretsIn } from '../project/secrets.ts';
 import { dropJob, jobPath, readJob, saveJob } from '../store/job.ts';
+import type { JobOptions } from './options.ts';
 
 /** `words` are those after `testbite`. It replaces any earlier job. */
 export function keepJob(project: Project, words: string[], waiting: OpenRequest[] = []): void {
@@ -63,4 +64,24 @@ export async function keptJob(project: Project): Promise<KeptJob> {
 
 function isRequest(value: unknown): value is OpenRequest {
   return ['id', 'kind', 'promptFile', 'answerFile'].every((key) => typeof valueAt(value, key) === 'string');
+}
+
+type Hooks = Pick<JobOptions, 'signal' | 'onProgress'>;
+
+/** At its first progress: early enough to outlast a kill, and late enough that a mistyped command replaces no job. */
+export function keepingJob(project: Project, words: string[], { signal, onProgress }: Hooks): Hooks {
+  let isKept = false;
+  return {
+    signal,
+    onProgress(progress) {
+      if (!isKept) keepJob(project, words);
+      isKept = true;
+      onProgress?.(progress);
+    },
+  };
+}
+
+export function settleJob(project: Project, words: string[], { waiting, failure }: Account, isCutShort: boolean): void {
+  if (waiting.length > 0 || failure || isCutShort) keepJob(project, words, waiting);
+  else forgetJob(project);
 }

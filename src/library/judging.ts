@@ -3,7 +3,6 @@
 import { resolve } from 'node:path';
 import { assessSaved } from '../cli/report.ts';
 import { ExitCode } from '../core/errors.ts';
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { check as checkJob } from '../jobs/check.ts';
 import { claims as claimsJob } from '../jobs/claims.ts';
 import { assessClaims } from '../jobs/claims/gate.ts';
@@ -12,9 +11,9 @@ import { checkShard } from '../jobs/shard.ts';
 import { exitCodeOf } from '../jobs/verify-outcome.ts';
 import { claimsJson } from '../reports/claims-json.ts';
 import { keepAsLastReport } from '../reports/last-report.ts';
-import { printJson } from '../reports/plain.ts';
 import type { CheckReport, ClaimsReport, VerifyReport, WaiveReport } from '../reports/shapes/check.ts';
 import { verifyJson } from '../reports/verify.ts';
+import { waiveJson } from '../reports/waivers.ts';
 import { call } from './call.ts';
 import type { Ended } from './ended.ts';
 import type { CheckOptions, ClaimsOptions, ReportOptions, VerifyOptions, WaiveOptions } from './options.ts';
@@ -53,23 +52,7 @@ export function report(given: ReportOptions): Promise<Ended<CheckReport>> {
 export function waive(given: WaiveOptions): Promise<Ended<WaiveReport>> {
   return call('waive', given, async (project, { action, python }, { signal }) => {
     signal?.throwIfAborted();
-    const { kind, waivers, findings, notes, warnings } = await (
-      await import('../jobs/waive.ts')
-    ).waive(project, action, python);
-    const json = printJson({
-      testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
-      kind,
-      waivers: waivers.map(({ id, file, original, replacement, reason }) => ({
-        id,
-        file,
-        original,
-        replacement,
-        reason,
-      })),
-      findings: findings.map(({ id, file, unit, reason }) => ({ id, file, unit, reason })),
-      notes,
-      warnings,
-    } satisfies WaiveReport);
-    return { json, exitCode: ExitCode.Ok };
+    const result = await (await import('../jobs/waive.ts')).waive(project, action, python);
+    return { json: waiveJson(result), exitCode: ExitCode.Ok };
   });
 }

@@ -1,5 +1,6 @@
 /** Fits a result into a model's context, and says what it has left out. */
 
+import { cutTo } from '../reports/words.ts';
 import type { Answer } from './shapes.ts';
 
 /** As JSON. A client may show both that and the structured result, and some warn at 10,000 tokens. */
@@ -20,7 +21,7 @@ export function briefly(answer: Answer, offset = 0, more?: string): Answer {
     const clip = (key: string, value: unknown): unknown => {
       if (typeof value !== 'string' || value.length <= LONGEST_TEXT || WHOLE.has(key)) return value;
       isClipped = true;
-      return `${value.slice(0, LONGEST_TEXT).replace(/\p{Surrogate}$/u, '')}…`;
+      return cutTo(value, LONGEST_TEXT);
     };
     const windows = Object.entries(own).map(([name, value]) => {
       if (!Array.isArray(value)) return [name, value];

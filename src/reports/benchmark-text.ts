@@ -8,7 +8,7 @@ import { code } from './markdown/text.ts';
 import { waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { indent, page, paint, section, spaced, type TextOptions } from './style.ts';
-import { duration, plural, STOPPED } from './words.ts';
+import { cutTo, duration, plural, STOPPED } from './words.ts';
 
 const LONGEST_LINE = 400;
 /** GitHub makes a link of these whatever is escaped, except in code. */
@@ -95,7 +95,7 @@ function aligned(table: string[][]): string[][] {
 
 function oneLine(text: string, { verbose }: TextOptions): string {
   const line = messageLines(text).join(' ').replaceAll(/ +/g, ' ');
-  return verbose || line.length <= LONGEST_LINE ? line : `${line.slice(0, LONGEST_LINE).replace(/\p{Cs}$/u, '')}…`;
+  return verbose ? line : cutTo(line, LONGEST_LINE);
 }
 
 function escaped(text: string): string {

@@ -1,11 +1,11 @@
 /** The log of catches, as text and as JSON. */
 
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { CatchesResult } from '../jobs/catches.ts';
 import { findingRows, requirementJson, row, unitWords } from './finding-rows.ts';
 import { printJson, visible } from './plain.ts';
 import type { CatchesReport } from './shapes/review.ts';
 import { indent, page, paint, type TextOptions } from './style.ts';
+import { VERSIONS } from './versions.ts';
 
 const EMPTY = 'No catches yet. `testbite hunt` logs each finding that reaches its gate, or a confidence of 0.8.';
 
@@ -32,7 +32,7 @@ export function countLine({ catches: { length }, file }: CatchesResult): string 
 
 export function catchesJson({ catches, notes }: CatchesResult): string {
   return printJson({
-    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    testbite: VERSIONS,
     catches: catches.map((one) => ({
       ...one,
       key: undefined,

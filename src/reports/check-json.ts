@@ -1,5 +1,6 @@
 /** The JSON report of `check`: mutation-testing-report-schema, with testbite's own fields added. */
 
+import { groupBy } from '../core/group.ts';
 import type { Verdict } from '../core/mutant.ts';
 import type { CheckResult, FileResult, ResultPackage } from '../core/result.ts';
 import type { TestRef } from '../core/run.ts';
@@ -8,7 +9,6 @@ import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { summarise, type Ratio } from '../jobs/gates.ts';
 import { shareOf } from '../jobs/package-shares.ts';
 import { originalHash } from '../jobs/saved-report.ts';
-import { groupBy } from './located.ts';
 import { printJson } from './plain.ts';
 import type { CheckReport, ReportedFile, ReportedPackage } from './shapes/check.ts';
 

@@ -1,9 +1,9 @@
 /** The JSON report of `claims`. */
 
 import type { ClaimsResult } from '../core/claims.ts';
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { printJson } from './plain.ts';
 import type { ClaimsReport } from './shapes/check.ts';
+import { VERSIONS } from './versions.ts';
 
 export function claimsJson(result: ClaimsResult): string {
   const { scope, emptyBecause, isStatic, stopped, alreadyEmpty, skipped, setAside, notes } = result;
@@ -12,8 +12,7 @@ export function claimsJson(result: ClaimsResult): string {
       return { file, line, name, level, named, advertised, aliases, reason };
     }),
     testbite: {
-      version: VERSION,
-      formatVersion: REPORT_FORMAT_VERSION,
+      ...VERSIONS,
       scope,
       emptyBecause,
       static: isStatic,

@@ -1,7 +1,6 @@
 /** The text report of `claims`. What needs action comes first, and of that, what the README advertises. */
 
 import type { Claim, ClaimsResult, SymbolRef } from '../core/claims.ts';
-import type { CheckResult } from '../core/result.ts';
 import type { ClaimsAssessment } from '../jobs/claims/gate.ts';
 import type { Gap } from '../jobs/gates.ts';
 import type { Digest } from './digest.ts';
@@ -59,7 +58,6 @@ const NAMES: Group[] = [
 export function claimsText(result: ClaimsResult, { gate, isRed }: ClaimsAssessment, options: TextOptions): string {
   const { claims, alreadyEmpty, stopped } = result;
   const groups = groupsOf(result);
-  const asCheck: CheckResult = { ...result, files: [], staleWaivers: [], testChoice: {} };
   const advertised = claims.filter((claim) => claim.advertised);
   return page([
     heading(result),
@@ -69,9 +67,9 @@ export function claimsText(result: ClaimsResult, { gate, isRed }: ClaimsAssessme
       rows(alreadyEmpty, 3, () => [], options),
       options,
     ),
-    ...setAsideSections(asCheck, options),
-    skippedSection(asCheck, options),
-    notesSection(asCheck, options),
+    ...setAsideSections(result, options),
+    skippedSection(result, options),
+    notesSection(result, options),
     [
       ...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []),
       ...(claims.length > 0 ? [`Public symbols  ${tally(groups, claims)}`] : []),

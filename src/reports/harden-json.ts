@@ -1,14 +1,14 @@
 /** The JSON report of `harden`. */
 
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
 import { funnelOf } from '../trial/proposal.ts';
-import { editOf, hardened } from './harden-outcome.ts';
-import type { Located } from './located.ts';
+import { hardened } from './harden-outcome.ts';
+import { editOf, type Located } from './located.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
 import { printJson } from './plain.ts';
 import type { DescribedMutant, HardenReport, Score } from './shapes/trial.ts';
+import { VERSIONS } from './versions.ts';
 
 export function hardenJson(result: HardenResult): string {
   return printJson(hardenReport(result));
@@ -25,7 +25,7 @@ function hardenReport(result: HardenResult): HardenReport {
   });
   const counted = ({ part, whole }: Ratio): Score => ({ detected: part, total: whole });
   return {
-    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    testbite: VERSIONS,
     candidates: rulings.map(({ proposal: { name, file, sentence }, outcome, reason, kills }) => ({
       name,
       outcome,

@@ -46,7 +46,3 @@ export function hardened({ before, rulings, stopped, model }: HardenResult): Har
     score: { before: score, after: { ...score, part: score.part + gained } },
   };
 }
-
-export function editOf({ file, mutant }: Located): { original: string; replacement: string } {
-  return { original: file.source.text.slice(mutant.span.start, mutant.span.end), replacement: mutant.replacement };
-}

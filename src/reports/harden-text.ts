@@ -1,13 +1,14 @@
 /** The text report of `harden`: the delivered tests, what is left, and the figures last. */
 
+import { groupBy } from '../core/group.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import type { HardenResult } from '../jobs/harden.ts';
 import type { Quote } from '../models/model.ts';
 import type { Ruling } from '../trial/proposal.ts';
 import { editLine } from './diff.ts';
-import { editOf, type Hardened, hardened } from './harden-outcome.ts';
+import { type Hardened, hardened } from './harden-outcome.ts';
 import { notesSection, skippedSection, unjudgedSection } from './left-out.ts';
-import { groupBy, locate, type Located } from './located.ts';
+import { editOf, locate, type Located } from './located.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { redLine, setAsideSections } from './set-aside.ts';
@@ -45,7 +46,7 @@ export function hardenText(result: HardenResult, isRed: boolean, options: TextOp
     ...setAsideSections(before, options),
     unjudgedSection(locate(before.files), options),
     skippedSection(before, options),
-    notesSection({ ...before, notes: [...before.notes, ...result.notes, ...(model?.account.notes ?? [])] }, options),
+    notesSection({ notes: [...before.notes, ...result.notes, ...(model?.account.notes ?? [])] }, options),
     [...(stopped ? [paint('yellow', STOPPED[stopped], options)] : []), ...figures(result, outcome, options)],
     isRed ? [redLine(options)] : [],
     model ? failureSection(model.account, options) : [],

@@ -2,12 +2,12 @@
 
 import { posix } from 'node:path';
 import type { Finding, Requirement } from '../core/finding.ts';
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntResult } from '../jobs/hunt/result.ts';
 import { funnelOf } from '../trial/proposal.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
 import type { HuntReport } from './shapes/trial.ts';
+import { VERSIONS } from './versions.ts';
 
 export function huntReport(result: HuntResult, gate?: HuntGate): HuntReport {
   const { rulings, findings, units, leftOut, exchanges, account, quotes, modes, files, receipts } = result;
@@ -21,7 +21,7 @@ export function huntReport(result: HuntResult, gate?: HuntGate): HuntReport {
     source: sourceOf(result, { file, line }),
   });
   return {
-    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    testbite: VERSIONS,
     candidates: rulings.map(({ proposal: { name, file, sentence }, outcome, reason, kills, mode, unit }) => ({
       name,
       outcome,

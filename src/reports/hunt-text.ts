@@ -2,6 +2,7 @@
 
 import type { Finding } from '../core/finding.ts';
 import { DIRECTIONS, LAYERS } from '../core/grid.ts';
+import { groupBy } from '../core/group.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntedUnit, HuntResult } from '../jobs/hunt/result.ts';
 import { isOutside } from '../jobs/hunt/modes.ts';
@@ -9,7 +10,7 @@ import type { Digest } from './digest.ts';
 import { figure, row } from './finding-rows.ts';
 import { pathIn, reproductionOf, sceneIn, sourceOf } from './hunt-json.ts';
 import { sceneLines } from './hunt-scene.ts';
-import { groupBy } from './located.ts';
+import { notesSection } from './left-out.ts';
 import { accountLines, dryRunSection, failureSection, waitingSection } from './model-text.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, GATE_TINTS, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
@@ -35,7 +36,7 @@ export function huntText(result: HuntResult, gate: HuntGate | undefined, options
     section('Not hunted', unitsByReason(skipped, options), options),
     section('Not hunted in every mode', unitsByReason(inPart, options), options),
   ]);
-  const notes = section('Notes', [...new Set([...result.notes, ...account.notes])].flatMap(messageLines), options);
+  const notes = notesSection({ notes: [...new Set([...result.notes, ...account.notes])] }, options);
   if (quotes) return page([heading, passedOver, notes, dryRunSection(quotes, account, options)]);
 
   const open = findings.filter(({ waived }) => waived === undefined);

@@ -1,8 +1,9 @@
 /** The sections of the text report on what got no verdict, and why. */
 
+import { groupBy } from '../core/group.ts';
 import type { Status } from '../core/mutant.ts';
 import type { CheckResult } from '../core/result.ts';
-import { groupBy, type Located } from './located.ts';
+import type { Located } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, paint, section, type TextOptions } from './style.ts';
 import { place, plural } from './words.ts';
@@ -20,12 +21,12 @@ export function ignoredSection(mutants: Located[], options: TextOptions): string
   return section('Ignored', byReason(mutants, ['Ignored'], options.verbose, options), options);
 }
 
-export function skippedSection({ skipped }: CheckResult, options: TextOptions): string[] {
+export function skippedSection({ skipped }: Pick<CheckResult, 'skipped'>, options: TextOptions): string[] {
   const body = skipped.map(({ file, reason }) => `${visible(file)}: ${messageLines(reason).join(' ')}`);
   return section('Skipped files', body, options);
 }
 
-export function notesSection({ notes }: CheckResult, options: TextOptions): string[] {
+export function notesSection({ notes }: Pick<CheckResult, 'notes'>, options: TextOptions): string[] {
   return section('Notes', notes.flatMap(messageLines), options);
 }
 

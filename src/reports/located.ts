@@ -1,5 +1,6 @@
 /** A result's mutants with their places worked out, as the sections of a text report use them. */
 
+import { groupBy } from '../core/group.ts';
 import type { FileResult, Judged } from '../core/result.ts';
 import { LineIndex, type LineRange, type Position } from '../core/source.ts';
 
@@ -28,14 +29,6 @@ export function onePerLine(mutants: Located[], rank: (mutant: Located) => number
   return [...lines.values()].map((line) => line.reduce((best, next) => (rank(next) < rank(best) ? next : best)));
 }
 
-/** `Map.groupBy`, which Node.js 20 lacks. */
-export function groupBy<T, Key>(items: T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
+export function editOf({ file, mutant }: Located): { original: string; replacement: string } {
+  return { original: file.source.text.slice(mutant.span.start, mutant.span.end), replacement: mutant.replacement };
 }

@@ -2,12 +2,10 @@
 
 import { DIRECTIONS, LAYERS } from '../core/grid.ts';
 import type { MatrixResult, ScaffoldResult } from '../core/matrix.ts';
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { gridOf, isInferred } from './matrix-grid.ts';
 import { printJson } from './plain.ts';
 import type { MatrixReport, ScaffoldReport } from './shapes/matrix.ts';
-
-const VERSIONS = { version: VERSION, formatVersion: REPORT_FORMAT_VERSION };
+import { VERSIONS } from './versions.ts';
 
 export function matrixJson(result: MatrixResult): string {
   const { scope, isStatic, tests, skippedTests, kinds, gaps, stopped, setAside, notes } = result;

@@ -17,7 +17,7 @@ import {
 import { code, prose } from './markdown/text.ts';
 import { messageLines } from './plain.ts';
 import { capped, hiddenNote, page, type TextOptions } from './style.ts';
-import { STOPPED } from './words.ts';
+import { STOPPED, testTitle } from './words.ts';
 
 const MAX_ITEMS = 20;
 
@@ -52,9 +52,7 @@ export function matrixMarkdown(result: MatrixResult, { verbose }: TextOptions): 
     ),
     list(
       'Set aside',
-      setAside.map(
-        ({ file, name, kind }) => `${code([file, name].filter(Boolean).join(' > ') || 'the test command')}: ${kind}`,
-      ),
+      setAside.map(({ file, name, kind }) => `${code(testTitle({ file, name }))}: ${kind}`),
     ),
     list(
       'Notes',

@@ -2,6 +2,7 @@
 
 import { DIRECTIONS, idOf, LAYERS } from '../core/grid.ts';
 import type { MatrixResult, MatrixTest, ScaffoldResult } from '../core/matrix.ts';
+import { quote } from '../project/script/shell.ts';
 import {
   DIRECTION_IDS,
   figureOf,
@@ -15,7 +16,7 @@ import {
 } from './matrix-grid.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, page, paint, section, type TextOptions } from './style.ts';
-import { duration, plural, STOPPED } from './words.ts';
+import { duration, plural, STOPPED, testTitle } from './words.ts';
 
 const WIDTH = 80;
 const MAX_TESTS = 8;
@@ -25,7 +26,7 @@ export function matrixText(result: MatrixResult, isRed: boolean, options: TextOp
   const { scope, isStatic, durationMs = 0, setAside, notes, stopped } = result;
   const totals = totalsOf(result);
   const lists = listsOf(result).filter(({ isQuiet }) => options.verbose || !isQuiet);
-  const aside = setAside.map(({ file, name, kind }) => `${[file, name].filter(Boolean).join(' > ')} (${kind})`);
+  const aside = setAside.map(({ file, name, kind }) => `${testTitle({ file, name })} (${kind})`);
   return page([
     wrapped(`Scope: ${visible(scope)} (${sizeOf(result)}, ${isStatic ? 'tags only, ' : ''}${duration(durationMs)})`),
     gridLines(result, options),
@@ -126,15 +127,11 @@ function gapSection({ gaps, kinds }: MatrixResult, options: TextOptions): string
 function stepsFor({ gaps, tests }: MatrixResult): string[] {
   const [first] = gaps;
   return [
-    ...(first ? wrapped(visible(`For skeletons: testbite scaffold ${shellWord(first.example.file)}`), '', 2) : []),
+    ...(first ? wrapped(visible(`For skeletons: testbite scaffold ${quote(first.example.file)}`), '', 2) : []),
     ...(tests.some(({ place }) => !place)
       ? ['To place a test, put a comment above it: testbite: layer L2, direction D1']
       : []),
   ];
-}
-
-function shellWord(path: string): string {
-  return /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** `lead` opens the first line, and the others are indented as far. `margin` is what the caller will add. */

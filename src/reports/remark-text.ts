@@ -3,6 +3,7 @@
 import type { Remark } from './digest.ts';
 import { messageLines, visible } from './plain.ts';
 import { indent } from './style.ts';
+import { cutTo } from './words.ts';
 
 const MOST_LINES = 20;
 const MAX_LENGTH = 4000;
@@ -23,5 +24,5 @@ export function remarkText({ title, details }: Remark): string {
 }
 
 export function shortened(text: string): string {
-  return text.length <= MAX_LENGTH ? text : `${text.slice(0, MAX_LENGTH).replace(/\p{Cs}$/u, '')}…`;
+  return cutTo(text, MAX_LENGTH);
 }

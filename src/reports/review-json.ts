@@ -1,15 +1,15 @@
 /** The JSON report of `review`. */
 
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import type { ReviewResult } from '../jobs/review.ts';
 import type { Item } from '../store/proposals.ts';
 import { requirementJson } from './finding-rows.ts';
 import { printJson } from './plain.ts';
 import type { HuntedFields, ReviewReport } from './shapes/review.ts';
+import { VERSIONS } from './versions.ts';
 
 export function reviewJson({ deeds, waiting, running, notes }: ReviewResult): string {
   return printJson({
-    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    testbite: VERSIONS,
     done: deeds.map(
       ({ item: { id, kind, name, file }, action, outcome, reason, remedy, finding, companions, seen }) => {
         return { id, action, kind, name, file, outcome, reason, remedy, finding, companions, ...seen };

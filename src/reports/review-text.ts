@@ -1,11 +1,11 @@
 /** The text of `review`: what waits, or what was done about it. */
 
+import { groupBy } from '../core/group.ts';
 import type { Listed, ReviewResult } from '../jobs/review.ts';
 import type { Deed } from '../jobs/review/deeds.ts';
 import { diff } from './diff.ts';
 import { findingRows, row, unitWords } from './finding-rows.ts';
 import { sceneLines } from './hunt-scene.ts';
-import { groupBy } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
 import { place, plural } from './words.ts';

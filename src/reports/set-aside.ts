@@ -3,6 +3,7 @@
 import type { CheckResult } from '../core/result.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, paint, section, type TextOptions } from './style.ts';
+import { testTitle } from './words.ts';
 
 const MAX_TESTS = 20;
 const TITLES = {
@@ -10,11 +11,11 @@ const TITLES = {
   flaky: 'Set aside: these tests pass only some of the time',
 };
 
-export function setAsideSections({ setAside }: CheckResult, options: TextOptions): string[][] {
+export function setAsideSections({ setAside }: Pick<CheckResult, 'setAside'>, options: TextOptions): string[][] {
   return Object.entries(TITLES).map(([wanted, title]) => {
     const tests = setAside.filter(({ kind }) => kind === wanted);
     const lines = capped(tests, MAX_TESTS, options).map(({ file, name, message }) => {
-      const test = visible([file, name].filter(Boolean).join(' > ') || 'the test command');
+      const test = visible(testTitle({ file, name }));
       return `${paint('cyan', test, options)}: ${messageLines(message)[0] ?? ''}`;
     });
     return section(title, [...lines, ...hiddenNote(tests.length - lines.length, options)], options);

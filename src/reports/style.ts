@@ -45,3 +45,6 @@ export function capped<T>(items: T[], limit: number, { verbose }: TextOptions): 
 export function hiddenNote(count: number, options: TextOptions, where = ''): string[] {
   return count === 0 ? [] : [paint('dim', `… and ${count} more${where} (--verbose shows all)`, options)];
 }
+
+/** For phrases of the text report that stand anywhere else. */
+export const PLAIN: TextOptions = { color: false, verbose: false };

@@ -1,9 +1,9 @@
 /** The parts of a text report that are about proposed tests, whichever command proposed them. */
 
+import { groupBy } from '../core/group.ts';
 import type { Delivery } from '../jobs/delivery.ts';
 import type { Exchange } from '../jobs/waves.ts';
 import { funnelOf, OUTCOMES, type Ruling } from '../trial/proposal.ts';
-import { groupBy } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, section, spaced, type TextOptions } from './style.ts';
 

@@ -1,9 +1,10 @@
 /** The section of the text report on code that no test runs. */
 
+import { groupBy } from '../core/group.ts';
 import type { FileResult } from '../core/result.ts';
 import { overlaps, type LineRange } from '../core/source.ts';
 import { editLine, excerpt } from './diff.ts';
-import { groupBy, onePerLine, type Located } from './located.ts';
+import { editOf, type Located, onePerLine } from './located.ts';
 import { visible } from './plain.ts';
 import { indent, paint, section, type TextOptions } from './style.ts';
 import { mutantLine } from './survivors.ts';
@@ -22,9 +23,9 @@ export function uncoveredSection(files: FileResult[], mutants: Located[], option
   return section('Not covered: no test runs this code', body, options);
 }
 
-function withId({ file: { source }, position, mutant }: Located, options: TextOptions): string {
-  const edit = editLine({ original: source.text.slice(mutant.span.start, mutant.span.end), ...mutant });
-  return `${mutantLine(source.file, position, mutant, options)}  ${edit}`;
+function withId(located: Located, options: TextOptions): string {
+  const { file, position, mutant } = located;
+  return `${mutantLine(file.source.file, position, mutant, options)}  ${editLine(editOf(located))}`;
 }
 
 function wholeLines({ source, coverage }: FileResult, options: TextOptions): string[] {

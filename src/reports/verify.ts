@@ -1,7 +1,6 @@
 /** The text and JSON reports of `verify`. */
 
 import type { Replay } from '../core/result.ts';
-import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { assessReplays } from '../jobs/gates.ts';
 import type { Verification } from '../jobs/verify-outcome.ts';
 import { diff } from './diff.ts';
@@ -9,6 +8,7 @@ import { messageLines, printJson, visible } from './plain.ts';
 import type { VerifyReport } from './shapes/check.ts';
 import { capped, indent, page, paint, section, spaced, type TextOptions } from './style.ts';
 import { receiptsText } from './verify-receipts.ts';
+import { VERSIONS } from './versions.ts';
 import { duration, place, plural, STOPPED } from './words.ts';
 
 const MAX_DETAIL_LINES = 4;
@@ -80,7 +80,7 @@ export function verifyJson(result: Verification): string {
   const { agreed, disagreed, unknown } = assessReplays(result);
   const { command, replayable, chosen, unjudged, stopped, replays, receipts } = result;
   return printJson({
-    testbite: { version: VERSION, formatVersion: REPORT_FORMAT_VERSION },
+    testbite: VERSIONS,
     command,
     replayable,
     chosen,

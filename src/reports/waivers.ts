@@ -1,10 +1,12 @@
-/** The text of `waive`, and lists of waivers. */
+/** The text and the JSON of `waive`, and lists of waivers. */
 
 import type { StaleWaiver } from '../core/result.ts';
 import type { WaiveResult } from '../jobs/waive.ts';
 import { editLine } from './diff.ts';
-import { messageLines, visible } from './plain.ts';
+import { messageLines, printJson, visible } from './plain.ts';
+import type { WaiveReport } from './shapes/check.ts';
 import { capped, hiddenNote, page, paint, section, type TextOptions } from './style.ts';
+import { VERSIONS } from './versions.ts';
 import { plural } from './words.ts';
 
 const MAX_WAIVERS = 10;
@@ -40,4 +42,21 @@ export function waiverSection(title: string, waivers: StaleWaiver[], options: Te
     return `${file}  ${id}  ${editLine(waiver)}  (${messageLines(waiver.reason).join(' ')})`;
   });
   return section(title, [...lines, ...hiddenNote(waivers.length - shown.length, options)], options);
+}
+
+export function waiveJson({ kind, waivers, findings, notes, warnings }: WaiveResult): string {
+  return printJson({
+    testbite: VERSIONS,
+    kind,
+    waivers: waivers.map(({ id, file, original, replacement, reason }) => ({
+      id,
+      file,
+      original,
+      replacement,
+      reason,
+    })),
+    findings: findings.map(({ id, file, unit, reason }) => ({ id, file, unit, reason })),
+    notes,
+    warnings,
+  } satisfies WaiveReport);
 }

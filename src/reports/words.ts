@@ -1,6 +1,8 @@
 /** Numbers and places, as a reader wants them. */
 
+import type { TestRef } from '../core/run.ts';
 import type { Position } from '../core/source.ts';
+import type { ShownWitness } from '../core/witness.ts';
 import type { Ratio } from '../jobs/gates.ts';
 import { visible } from './plain.ts';
 
@@ -30,3 +32,18 @@ export const STOPPED = {
   interrupted: 'Partial report: the run was interrupted.',
   'max-time': 'Partial report: the run reached --max-time.',
 };
+
+export function witnessText({ call, original, mutated }: ShownWitness): string {
+  const told = (outcome: string): string => (outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
+  return `${call} ${told(original)}, and with this edit ${told(mutated)}`;
+}
+
+/** With neither a file nor a name, it stands for the whole run. */
+export function testTitle({ file, name }: TestRef): string {
+  return [file, name].filter(Boolean).join(' > ') || 'the test command';
+}
+
+/** Never between the halves of an emoji. */
+export function cutTo(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most).replace(/\p{Cs}$/u, '')}…`;
+}

@@ -11,14 +11,11 @@ export interface HookEvents {
   isGrouped: boolean;
   /** Each gets the same handler. The first marks the state of the files, and the second judges what has changed since. */
   events: [prompt: string, stop: string];
-  /** What follows the invocation in the handler's `command`. */
-  words: string[];
-  /** The handler's `timeout`, which lies beyond the hook's own hard stop. */
+  /** The handler's `timeout`, in seconds for most agents. It lies beyond the hook's own hard stop. */
   timeout: number;
-  timeoutUnit: 'seconds' | 'milliseconds';
 }
 
-const USUAL = { isGrouped: true, words: ['hook'], timeout: 90, timeoutUnit: 'seconds' as const };
+const USUAL = { isGrouped: true, timeout: 90 };
 
 export const HOOK_EVENTS: HookEvents[] = [
   { ...USUAL, agent: 'claude-code', file: '.claude/settings.json', events: ['UserPromptSubmit', 'Stop'] },
@@ -28,8 +25,8 @@ export const HOOK_EVENTS: HookEvents[] = [
     agent: 'gemini',
     file: '.gemini/settings.json',
     events: ['BeforeAgent', 'AfterAgent'],
+    // In milliseconds.
     timeout: USUAL.timeout * 1000,
-    timeoutUnit: 'milliseconds',
   },
   {
     ...USUAL,

@@ -12,6 +12,7 @@ import { quote } from '../project/script/shell.ts';
 export interface Installation {
   /** With `path`, the words name a file of this machine. */
   kind: 'project' | 'global' | 'path';
+  /** Those before the subcommand. They never download anything. */
   words: string[];
   /** As a person would type it at the project's root. */
   typed: string;
@@ -26,11 +27,6 @@ export interface Dependency {
 const BIN = 'node_modules/.bin/testbite';
 const ASIDE = /^\.|^(?:node_modules|examples?|fixtures|tests?|vendor)$/;
 const PROGRAM = fileURLToPath(new URL('../cli/main.js', import.meta.url));
-
-/** The words before the subcommand. They work for each clone of the project, and never download anything. */
-export function invocationIn(project: Project): string[] {
-  return installationIn(project).words;
-}
 
 export function installationIn(project: Project): Installation {
   const { root, git } = project;

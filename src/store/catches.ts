@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { usageError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { appendTo, writeChanges } from './changes.ts';
-import { printLine, unionChanges } from './line-file.ts';
+import { fieldsOf, printLine, unionChanges } from './line-file.ts';
 import { requirement, unit } from './proposals.ts';
 
 export const CATCH_FILE = '.testbite/catches.jsonl';
@@ -57,7 +57,7 @@ function parseCatches(text: string): CatchLog {
   const log: CatchLog = { catches: [], damaged: 0, newer: 0 };
   const known = new Map<string, Catch>();
   for (const line of text.split(ENTRY_START).filter((one) => one.trim() !== '')) {
-    const fields = fieldsOf(line.trim());
+    const fields = fieldsOf(line.trim()) ?? {};
     const { data } = entry.safeParse(fields);
     if (Number(fields.formatVersion) > HEAD.formatVersion) log.newer++;
     else if (!data) log.damaged++;
@@ -75,12 +75,4 @@ export async function addCatches(project: Project, choose: (known: Catch[]) => C
     return (lines.length > 0 && /[^\n]$/.test(text) ? lineEnd : '') + lines.join('');
   });
   await writeChanges(project, () => unionChanges(project, CATCH_FILE));
-}
-
-function fieldsOf(line: string): Record<string, unknown> {
-  try {
-    return { ...(JSON.parse(line) as object) };
-  } catch {
-    return {};
-  }
 }

@@ -134,7 +134,7 @@ function entryOf<Entry>(format: LineFormat<Entry>, record: Fields | undefined): 
   return format.kinds.includes(record.kind) ? format.read(record) : undefined;
 }
 
-function fieldsOf(line: string): Fields | undefined {
+export function fieldsOf(line: string): Fields | undefined {
   if (!line.startsWith('{')) return undefined;
   try {
     return JSON.parse(line) as Fields;

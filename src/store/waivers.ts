@@ -2,6 +2,7 @@
 
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../core/group.ts';
 import type { Project } from '../core/project.ts';
 import { writeChanges } from './changes.ts';
 import { readLines, sharedChanges } from './line-file.ts';
@@ -21,11 +22,7 @@ export function readWaivers(project: Project): ByFile {
   const { ino, size, ctimeNs } = statSync(path, { bigint: true });
   const stamp = `${path} ${ino} ${size} ${ctimeNs}`;
   if (latest?.stamp === stamp) return latest.byFile;
-  const byFile = new Map<string, Waiver[]>();
-  for (const waiver of readLines(project, WAIVERS).entries) {
-    if (!byFile.has(waiver.file)) byFile.set(waiver.file, []);
-    byFile.get(waiver.file)!.push(waiver);
-  }
+  const byFile = groupBy(readLines(project, WAIVERS).entries, ({ file }) => file);
   latest = { stamp, byFile };
   return byFile;
 }

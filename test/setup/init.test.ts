@@ -9,7 +9,7 @@ import { openProject } from '../../src/project/project.ts';
 import { initText } from '../../src/reports/init-text.ts';
 import type { Step } from '../../src/setup/init/step.ts';
 import { type Tested, workflowFor } from '../../src/setup/init/workflow.ts';
-import { invocationIn } from '../../src/setup/invocation.ts';
+import { installationIn } from '../../src/setup/invocation.ts';
 import { type Folder, folder, isolate, refusal, repository } from '../project/folder.ts';
 
 isolate();
@@ -107,7 +107,7 @@ describe('init', () => {
 });
 
 describe('the invocation', () => {
-  const wordsIn = async ({ path }: Folder): Promise<string[]> => invocationIn(await openProject(path));
+  const wordsIn = async ({ path }: Folder): Promise<string[]> => installationIn(await openProject(path)).words;
 
   test.for(['', 'my web/'])('starts a dependency of "%s" from any folder of another clone', async (dir) => {
     const made = repository({ [`${dir}package.json`]: MANIFEST, 'src/deep/a.js': '' });

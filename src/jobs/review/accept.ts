@@ -1,7 +1,7 @@
 /** Accepts items. One whose proof is out of date is tried again first, and so is every finding. */
 
 import { ExitCode } from '../../core/errors.ts';
-import { once } from '../../core/once.ts';
+import { groupBy } from '../../core/group.ts';
 import type { Project } from '../../core/project.ts';
 import { hasMask } from '../../secrets/index.ts';
 import { currentText } from '../../store/changes.ts';
@@ -41,9 +41,7 @@ export async function accept(project: Project, items: Item[], options: ReviewOpt
 }
 
 function groupsOf(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) once(groups, keyOf(item), () => []).push(item);
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 export function refusalOf(project: Project, item: Item): Deed | undefined {

@@ -7,9 +7,9 @@ import type { CheckResult } from '../../core/result.ts';
 import { check } from '../../jobs/check.ts';
 import { assess, gatesFor } from '../../jobs/gates.ts';
 import type { CheckOptions } from '../../jobs/options.ts';
-import { editOf } from '../../reports/harden-outcome.ts';
 import { keepAsLastReport } from '../../reports/last-report.ts';
-import { locate, type Located } from '../../reports/located.ts';
+import { editOf, locate, type Located } from '../../reports/located.ts';
+import { PLAIN } from '../../reports/style.ts';
 import { gateLine } from '../../reports/totals.ts';
 import { rangesOf } from '../../reports/uncovered.ts';
 import { plural } from '../../reports/words.ts';
@@ -115,7 +115,7 @@ function checked(result: CheckResult, { config }: Project): Checked {
     summary: result.emptyBecause ? `Nothing was judged. ${result.emptyBecause}` : `In ${result.scope}: ${tally}.`,
     partial,
     ...found,
-    notes: [...gates.map((gate) => gateLine(gate, { color: false, verbose: false })), ...notesOf(result)],
+    notes: [...gates.map((gate) => gateLine(gate, PLAIN)), ...notesOf(result)],
     next: nextStep(found, result),
   };
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { hasRedTests } from '../../jobs/gates.ts';
-import { keepingJob, settleJob } from '../../jobs/resumable.ts';
+import { keepingJob, settleJob } from '../../jobs/resume.ts';
 import { answersFolder } from '../../models/folders.ts';
 import { keepAsLastReport } from '../../reports/last-report.ts';
 import type { Work } from '../desk.ts';

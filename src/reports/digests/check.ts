@@ -5,10 +5,11 @@ import { gapsOf, type Assessment } from '../../jobs/gates.ts';
 import { nextSteps, shardLine } from '../check-text.ts';
 import type { Digest, Remark } from '../digest.ts';
 import { locate, type Located } from '../located.ts';
+import { PLAIN } from '../style.ts';
 import { coverageText, gateText, scoreText, tally } from '../totals.ts';
 import { percent, plural } from '../words.ts';
 import { survivorRemarks, uncoveredRemarks, unjudgedNotes } from './mutants.ts';
-import { fingerprint, listed, PLAIN, redGate, setAsideRemarks, skippedNotes, stoppedNote } from './parts.ts';
+import { fingerprint, listed, redGate, setAsideRemarks, skippedNotes, stoppedNote } from './parts.ts';
 
 export function checkDigest(result: CheckResult, assessment: Assessment): Digest {
   const { counts } = assessment.summary;

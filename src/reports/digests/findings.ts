@@ -4,7 +4,8 @@ import type { Finding } from '../../core/finding.ts';
 import type { Remark } from '../digest.ts';
 import { figure } from '../finding-rows.ts';
 import { sceneRows } from '../hunt-scene.ts';
-import { detail, PLAIN } from './parts.ts';
+import { PLAIN } from '../style.ts';
+import { detail } from './parts.ts';
 
 type Shown = 'unit' | 'requirement' | 'failure' | 'expected' | 'actual' | 'counterexample' | 'confidence' | 'doubts';
 

@@ -6,13 +6,14 @@ import { hadText } from '../../jobs/waves.ts';
 import type { Ruling } from '../../trial/proposal.ts';
 import { editLine } from '../diff.ts';
 import type { Digest, Remark } from '../digest.ts';
-import { editOf, hardened, type Hardened } from '../harden-outcome.ts';
+import { type Hardened, hardened } from '../harden-outcome.ts';
 import { nextSteps, nothingToDo } from '../harden-text.ts';
-import { locate } from '../located.ts';
+import { editOf, locate } from '../located.ts';
+import { PLAIN } from '../style.ts';
 import { scoreText } from '../totals.ts';
 import { plural } from '../words.ts';
 import { survivorRemarks, unjudgedNotes } from './mutants.ts';
-import { detail, fingerprint, listed, PLAIN, redGate, setAsideRemarks, skippedNotes, stoppedNote } from './parts.ts';
+import { detail, fingerprint, listed, redGate, setAsideRemarks, skippedNotes, stoppedNote } from './parts.ts';
 import { ANSWER_THEM, requestRemarks, waitingHeadline } from './requests.ts';
 import { deliveredRemark, dryRunHeadline, modelNotes, trialFigures } from './trial.ts';
 

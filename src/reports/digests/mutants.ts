@@ -1,17 +1,18 @@
 /** Remarks on survivors, and on code that no test runs. */
 
+import { groupBy } from '../../core/group.ts';
 import { shownText } from '../../core/mutant.ts';
 import type { FileResult } from '../../core/result.ts';
 import { LineIndex, overlaps } from '../../core/source.ts';
-import type { ShownWitness } from '../../core/witness.ts';
 import { isOverSample } from '../../jobs/waivers.ts';
 import { editDiff, editLine, excerpt } from '../diff.ts';
 import type { Remark } from '../digest.ts';
-import { groupBy, onePerLine, type Located } from '../located.ts';
+import { editOf, type Located, onePerLine } from '../located.ts';
+import { PLAIN } from '../style.ts';
 import { mostTelling } from '../survivors.ts';
 import { rangesOf } from '../uncovered.ts';
-import { plural } from '../words.ts';
-import { detail, fingerprint, PLAIN } from './parts.ts';
+import { plural, witnessText } from '../words.ts';
+import { detail, fingerprint } from './parts.ts';
 
 /** The most telling of each line come first. */
 export function survivorRemarks(survivors: Located[]): Remark[] {
@@ -19,13 +20,12 @@ export function survivorRemarks(survivors: Located[]): Remark[] {
   const placeOf = placer();
   return [...telling, ...survivors.filter((survivor) => !telling.has(survivor))].map((survivor) => {
     const { file, mutant, witness, viaTests } = survivor;
-    const original = file.source.text.slice(mutant.span.start, mutant.span.end);
     const edit = editDiff(file.source.text, mutant.span, shownText(mutant), PLAIN);
     return {
       rule: viaTests ? 'survivor-via-tests' : 'survivor',
       level: viaTests ? 'note' : 'warning',
       fingerprint: mutant.id,
-      title: `The tests still pass with ${editLine({ original, replacement: mutant.replacement })}`,
+      title: `The tests still pass with ${editLine(editOf(survivor))}`,
       place: placeOf(survivor),
       details: [
         ...detail('Edit', edit.join('\n'), 'diff'),
@@ -35,11 +35,6 @@ export function survivorRemarks(survivors: Located[]): Remark[] {
       ...(!telling.has(survivor) && { isMinor: true }),
     };
   });
-}
-
-function witnessText({ call, original, mutated }: ShownWitness): string {
-  const told = (outcome: string): string => (outcome.startsWith('throws ') ? outcome : `gives ${outcome}`);
-  return `${call} ${told(original)}, and with this edit ${told(mutated)}`;
 }
 
 /** Runs of whole lines, then what the lines alone would not show, such as one branch of a ternary. */

@@ -3,11 +3,7 @@
 import { digestOfAll } from '../../core/digest.ts';
 import type { SetAside } from '../../core/run.ts';
 import type { Digest, Remark } from '../digest.ts';
-import type { TextOptions } from '../style.ts';
 import { STOPPED } from '../words.ts';
-
-/** For the phrases that a digest shares with the text report. */
-export const PLAIN: TextOptions = { color: false, verbose: false };
 
 /** From what a remark is about, and never from where it stands. */
 export function fingerprint(...identity: (string | undefined)[]): string {

@@ -6,10 +6,11 @@ import type { Verification } from '../../jobs/verify-outcome.ts';
 import type { ReceiptReplay } from '../../jobs/verify-receipts.ts';
 import { diff } from '../diff.ts';
 import type { Digest, Remark } from '../digest.ts';
+import { PLAIN } from '../style.ts';
 import { receiptsText, WORDS } from '../verify-receipts.ts';
 import { OBSERVED, whyNoVerdicts } from '../verify.ts';
 import { plural } from '../words.ts';
-import { detail, fingerprint, listed, PLAIN, stoppedNote } from './parts.ts';
+import { detail, fingerprint, listed, stoppedNote } from './parts.ts';
 
 const KINDS: Record<Exclude<ReceiptReplay['state'], 'holds'>, Pick<Remark, 'rule' | 'level'>> = {
   'kills-no-more': { rule: 'broken-receipt', level: 'error' },

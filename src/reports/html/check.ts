@@ -3,8 +3,8 @@
 import type { CheckResult, FileResult } from '../../core/result.ts';
 import { type Ratio, summarise } from '../../jobs/gates.ts';
 import { uncoveredRemarks } from '../digests/mutants.ts';
-import { PLAIN } from '../digests/parts.ts';
 import { locate, type Located } from '../located.ts';
+import { PLAIN } from '../style.ts';
 import { mostTelling } from '../survivors.ts';
 import { percent } from '../words.ts';
 import { listing } from './listing.ts';

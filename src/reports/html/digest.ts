@@ -1,7 +1,7 @@
 /** The parts of the page that come from a digest: the outcome, remarks, and what to do next. */
 
+import { groupBy } from '../../core/group.ts';
 import type { Digest, Remark } from '../digest.ts';
-import { groupBy } from '../located.ts';
 import { RULES } from '../rules.ts';
 import { markup, type Markup, message } from './markup.ts';
 import { badge, block, card, facts, few, placeText, prose, type Section, type Tone } from './parts.ts';

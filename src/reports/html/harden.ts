@@ -3,7 +3,8 @@
 import type { Mutant } from '../../core/mutant.ts';
 import type { HardenResult } from '../../jobs/harden.ts';
 import { editLine } from '../diff.ts';
-import { editOf, hardened } from '../harden-outcome.ts';
+import { hardened } from '../harden-outcome.ts';
+import { editOf } from '../located.ts';
 import { attentionSections, shownFiles, sourceSections } from './check.ts';
 import { code, type Content, markup } from './markup.ts';
 import { mutantLink } from './mutant.ts';

@@ -1,11 +1,11 @@
 /** The sections of `hunt`: its findings, its tests, and where those stand on the grid. */
 
 import { idOf, tagIn } from '../../core/grid.ts';
+import { groupBy } from '../../core/group.ts';
 import type { Mutant } from '../../core/mutant.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
 import { excerpt } from '../diff.ts';
 import { pathIn } from '../hunt-json.ts';
-import { groupBy } from '../located.ts';
 import { titleOf } from '../matrix-grid.ts';
 import { plural } from '../words.ts';
 import { findingCard } from './finding.ts';

@@ -1,7 +1,7 @@
 /** A file's lines, with the mutated spans marked. A line with mutants opens to show them. */
 
+import { groupBy } from '../../core/group.ts';
 import type { FileResult } from '../../core/result.ts';
-import { groupBy } from '../located.ts';
 import { code, type Content, markup, type Markup } from './markup.ts';
 import { mutantCard, type Shown, STATUSES, tally } from './mutant.ts';
 import { fold } from './parts.ts';

@@ -1,7 +1,7 @@
 /** A digest as Markdown, for a comment on a pull request or a job's summary. The outcome and the gates come first. */
 
+import { groupBy } from '../../core/group.ts';
 import type { Digest, Remark } from '../digest.ts';
-import { groupBy } from '../located.ts';
 import { messageLines } from '../plain.ts';
 import { detailLines } from '../remark-text.ts';
 import { type RuleId, RULES } from '../rules.ts';

@@ -4,6 +4,7 @@
  */
 
 import { visible } from '../plain.ts';
+import { cutTo } from '../words.ts';
 
 const MAX_WIDTH = 500;
 
@@ -52,8 +53,7 @@ export function fenced(lines: string[], language = ''): string[] {
 }
 
 export function clipped(text: string): string {
-  const line = visible(text);
-  return line.length <= MAX_WIDTH ? line : `${line.slice(0, MAX_WIDTH).replace(/\p{Cs}$/u, '')}…`;
+  return cutTo(visible(text), MAX_WIDTH);
 }
 
 function longestTicks(text: string): number {

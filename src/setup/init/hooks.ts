@@ -9,8 +9,8 @@ import { type Edit, kept } from './edit.ts';
 import { jsonSnippet, mergeJson } from './json.ts';
 
 export function hookEdit(client: HookEvents, invocation: string[]): Edit {
-  const { file, required, isGrouped, events, words, timeout } = client;
-  const handler = { type: 'command', command: [...invocation, ...words].map(quote).join(' '), timeout };
+  const { file, required, isGrouped, events, timeout } = client;
+  const handler = { type: 'command', command: [...invocation, 'hook'].map(quote).join(' '), timeout };
   const list = [isGrouped ? { hooks: [handler] } : handler];
   const added = { ...required, hooks: Object.fromEntries(events.map((event) => [event, list])) };
   const merge: Edit['merge'] = (text) =>

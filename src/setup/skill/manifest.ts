@@ -2,6 +2,8 @@
 
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../../core/look.ts';
+import { isRecord } from '../../project/json.ts';
 import { writeWhole } from '../../store/local.ts';
 
 const VERSION = 1;
@@ -13,7 +15,7 @@ export type Written = Map<string, string>;
 export function readManifest(folder: string): Written | 'none' | 'damaged' | 'newer' {
   const record = readRecord(join(folder, MANIFEST));
   if (typeof record === 'string') return record;
-  if (!isObject(record.files)) return 'damaged';
+  if (!isRecord(record.files)) return 'damaged';
   const entries = Object.entries(record.files);
   const isSound = entries.every(([name, fingerprint]) => staysInside(name) && typeof fingerprint === 'string');
   return isSound ? new Map(entries as [string, string][]) : 'damaged';
@@ -47,26 +49,15 @@ function readRecord(path: string): Record<string, unknown> | 'none' | 'damaged' 
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return 'none';
   if (!stats.isFile()) return 'damaged';
-  const record = parse(readFileSync(path, 'utf8'));
-  if (!isObject(record) || typeof record.version !== 'number') return 'damaged';
+  const text = readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+  const record = attempt((): unknown => JSON.parse(text));
+  if (!isRecord(record) || typeof record.version !== 'number') return 'damaged';
   if (record.version === VERSION) return record;
   return record.version > VERSION ? 'newer' : 'damaged';
 }
 
 function writeRecord(path: string, fields: object): void {
   writeWhole(path, `${JSON.stringify({ version: VERSION, ...fields }, undefined, 2)}\n`);
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    return undefined;
-  }
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** No part may be empty or start with a dot, which rules out `..`, an absolute path and the manifest itself. */
