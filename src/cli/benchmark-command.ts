@@ -5,11 +5,10 @@ import { usageError } from '../core/errors.ts';
 import { BENCHMARK_MODES, type BenchmarkOptions, USUAL_GATE, USUAL_MODES } from '../jobs/benchmark/options.ts';
 import type { HuntMode } from '../jobs/hunt/options.ts';
 import { addOutputFlags, repeatable, valued } from './flags.ts';
-import { parseConfidence } from './hunt-command.ts';
 import { addModelFlags, MODEL_HELP, modeFlag, noSandboxFlag } from './model-flags.ts';
 import { type Presentation, refuseOverwriting } from './output.ts';
 import { type OutputFlags, presentationOf } from './requests.ts';
-import { parseCount, parsePath, parseSeconds, parseText } from './values.ts';
+import { parseConfidence, parseCount, parsePath, parseSeconds, parseText } from './values.ts';
 
 export interface BenchmarkCall {
   command: 'benchmark';

@@ -1,8 +1,9 @@
 /** `testbite hook`. Whatever happens, it prints at most one JSON object and exits 0, since agents obey other codes. */
 
 import { ExitCode } from '../core/errors.ts';
-import { type HookEvent, printReply, readEvent, type Reply } from '../hook/event.ts';
+import { type HookEvent, readEvent } from '../hook/event.ts';
 import { answer, GRACE_MS } from '../hook/index.ts';
+import { printReply, type Reply } from '../hook/reply.ts';
 import { outOfTime } from '../hook/wording.ts';
 import type { HookRequest } from './hook-command.ts';
 

@@ -15,7 +15,7 @@ import {
 } from './model-flags.ts';
 import type { Presentation } from './output.ts';
 import { checkOptionsOf, type OutputFlags, presentationOf } from './requests.ts';
-import { parsePath, parseText } from './values.ts';
+import { parseConfidence, parsePath, parseText } from './values.ts';
 
 export interface HuntRequest {
   command: 'hunt';
@@ -100,11 +100,4 @@ function huntRequest(
     repairs,
   };
   return { command: 'hunt', options, presentation: presentationOf(flags) };
-}
-
-export function parseConfidence(value: string, flag: string): number {
-  const [, digits, sign] = /^(\d*\.?\d+)(%?)$/.exec(value) ?? [];
-  const confidence = Number(sign ? `${digits}e-2` : digits);
-  if (confidence <= 1) return confidence;
-  throw usageError(`${flag} got "${value}", which is not a number from 0 to 1.`, `For example: ${flag} 0.8`);
 }

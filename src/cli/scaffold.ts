@@ -4,10 +4,10 @@ import { ExitCode } from '../core/errors.ts';
 import { scaffold } from '../jobs/scaffold.ts';
 import { openProject } from '../project/project.ts';
 import { scaffoldJson } from '../reports/matrix-json.ts';
-import { scaffoldText } from '../reports/matrix-text.ts';
 import { joinLines, visible } from '../reports/plain.ts';
-import type { ScaffoldRequest } from './matrix-command.ts';
+import { scaffoldText } from '../reports/scaffold-text.ts';
 import { present } from './output.ts';
+import type { ScaffoldRequest } from './scaffold-command.ts';
 
 export async function runScaffold({ options, presentation }: ScaffoldRequest): Promise<number> {
   const result = await scaffold(await openProject(process.cwd()), options);

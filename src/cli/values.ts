@@ -48,3 +48,10 @@ export function parseText(value: string, flag: string): string {
 export function parsePath(value: string, flag: string): string {
   return isAbsolute(value) ? relative('.', value) || '.' : parseText(value, flag);
 }
+
+export function parseConfidence(value: string, flag: string): number {
+  const [, digits, sign] = /^(\d*\.?\d+)(%?)$/.exec(value) ?? [];
+  const confidence = Number(sign ? `${digits}e-2` : digits);
+  if (confidence <= 1) return confidence;
+  throw usageError(`${flag} got "${value}", which is not a number from 0 to 1.`, `For example: ${flag} 0.8`);
+}

@@ -1,6 +1,6 @@
 /** `testbite verify`: runs the job and presents its replays. */
 
-import { exitCodeOf } from '../jobs/verify-outcome.ts';
+import { exitCodeOf } from '../jobs/verify/outcome.ts';
 import { verify } from '../jobs/verify.ts';
 import { openProject } from '../project/project.ts';
 import { verifyJson, verifyText } from '../reports/verify.ts';

@@ -2,9 +2,10 @@
 
 import { textAt } from '../project/git.ts';
 import type { Layout } from '../project/project.ts';
+import { type Difference, differenceOf } from './difference.ts';
 import { historySince } from './history.ts';
 import { type Mark, sketchNow } from './mark.ts';
-import { type Difference, differenceOf, NO_FILE, type Sketch, sketchOf } from './sketch.ts';
+import { NO_FILE, type Sketch, sketchOf } from './sketch.ts';
 import { isWatched } from './watched.ts';
 
 export interface FileChange extends Difference {

@@ -1,10 +1,9 @@
-/** What an agent tells a hook on stdin, and the JSON that it takes in return. */
+/** What an agent tells a hook on stdin. */
 
 import type { Readable } from 'node:stream';
 import { digestOf } from '../core/digest.ts';
 import { usageError } from '../core/errors.ts';
 import { isRecord } from '../project/json.ts';
-import { cutTo } from '../reports/words.ts';
 import { HOOK_EVENTS } from '../setup/hook-events.ts';
 
 export interface HookEvent {
@@ -22,14 +21,7 @@ export interface HookEvent {
   digest: string;
 }
 
-export interface Reply {
-  /** Sends the agent back to work. */
-  toAgent?: string;
-  toUser: string[];
-}
-
 const PATIENCE_MS = 3000;
-const MOST_CHARACTERS = 9000;
 const REMEDY = 'An agent runs this command, with its event as JSON on stdin. Set it up with `testbite init`.';
 
 /** Ends with the first whole object, since the stream may never be closed. */
@@ -87,18 +79,4 @@ function kindOf(name: unknown): HookEvent['kind'] {
   if (!isText(name) || HOOK_EVENTS.some(({ events }) => events[1] === name)) return 'stop';
   if (HOOK_EVENTS.some(({ events }) => events[0] === name)) return 'prompt';
   return /^sessionStart$/i.test(name) ? 'session' : 'other';
-}
-
-/** Empty when there is nothing to say. Codex refuses keys that it does not know. */
-export function printReply({ toAgent, toUser }: Reply, event?: HookEvent): string {
-  const reason = toAgent?.trimEnd();
-  const message = toUser.join('\n').trimEnd();
-  const json = JSON.stringify({
-    decision: reason && 'block',
-    reason,
-    followup_message: event?.isCursor ? reason : undefined,
-    continue: event?.isCursor && event.kind === 'prompt' ? true : undefined,
-    systemMessage: cutTo(message, MOST_CHARACTERS) || undefined,
-  });
-  return json === '{}' ? '' : `${json}\n`;
 }

@@ -3,8 +3,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { usageError } from '../core/errors.ts';
 import { findLayout, isCatchAll, type Layout } from '../project/project.ts';
-import type { HookEvent, Reply } from './event.ts';
+import type { HookEvent } from './event.ts';
 import { takeMark } from './mark.ts';
+import type { Reply } from './reply.ts';
 import { isUnderWay, SessionFile } from './sessions.ts';
 import { loopholesText } from './wording.ts';
 

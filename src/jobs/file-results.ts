@@ -13,7 +13,7 @@ import { showWitness, type Witness } from '../core/witness.ts';
 import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
-import { sourceHash } from './saved-report.ts';
+import { sourceHash } from './saved/report.ts';
 
 /** A suite, and what its unmutated run has shown. */
 export interface Surveyed {

@@ -3,7 +3,7 @@
 import { ExitCode } from '../core/errors.ts';
 import type { Status } from '../core/mutant.ts';
 import type { Config } from '../core/project.ts';
-import type { CheckResult, FileResult, Gates, Replay, Thresholds, VerifyResult } from '../core/result.ts';
+import type { CheckResult, FileResult, Gates, Thresholds } from '../core/result.ts';
 import { settingsOf } from '../project/config.ts';
 import { sharesOf } from './package-shares.ts';
 
@@ -199,24 +199,4 @@ function reaches({ part, whole }: Ratio, percent: number): boolean {
 function exitCodeOf(gates: GateResult[]): ExitCode {
   if (gates.some(({ outcome }) => outcome === 'failed')) return ExitCode.GateFailed;
   return gates.some(({ outcome }) => outcome === 'undecided') ? ExitCode.CannotJudge : ExitCode.Ok;
-}
-
-export interface VerifyAssessment {
-  agreed: Replay[];
-  disagreed: Replay[];
-  unknown: Replay[];
-  exitCode: ExitCode;
-}
-
-export function assessReplays({ replays, stopped }: VerifyResult): VerifyAssessment {
-  const unknown = replays.filter(({ observed }) => observed === 'unknown');
-  const known = replays.filter(({ observed }) => observed !== 'unknown');
-  const disagreed = known.filter(({ agrees }) => !agrees);
-  const unlessDisagreed = unknown.length > 0 || stopped ? ExitCode.CannotJudge : ExitCode.Ok;
-  return {
-    agreed: known.filter(({ agrees }) => agrees),
-    disagreed,
-    unknown,
-    exitCode: disagreed.length > 0 ? ExitCode.GateFailed : unlessDisagreed,
-  };
 }

@@ -1,9 +1,9 @@
 /** `report`: reads one saved report, or joins the shards of a run. It needs nothing but their JSON files. */
 
 import type { Gates } from '../core/result.ts';
-import { joinShards, strictestGates } from './join.ts';
-import { readSavedResult, type SavedResult } from './saved-result.ts';
-import { wholeSet } from './shard-set.ts';
+import { joinShards, strictestGates } from './report/join.ts';
+import { readSavedResult, type SavedResult } from './saved/result.ts';
+import { wholeSet } from './report/shard-set.ts';
 
 export interface Report extends Omit<SavedResult, 'path'> {
   /** Set after a join: the gates that the shards were given, and left to it. */

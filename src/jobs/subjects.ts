@@ -15,7 +15,7 @@ import { resolveScope } from '../project/scope.ts';
 import { readSource } from '../project/source.ts';
 import type { CheckOptions } from './options.ts';
 import { isPython } from './parts.ts';
-import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved-report.ts';
+import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved/report.ts';
 import { editedWaivedFiles, findStale } from './stale-waivers.ts';
 import { unmaskedEdits } from './unmasking.ts';
 import { isOverSample, withWaivers } from './waivers.ts';

@@ -17,12 +17,12 @@ import { lastReportPath } from '../store/last-report.ts';
 import { fromCwd } from './file-results.ts';
 import type { VerifyOptions } from './options.ts';
 import { Parts } from './parts.ts';
-import { type Observation, Replayer } from './replayer.ts';
-import { readSavedReport, type SavedReport } from './saved-report.ts';
+import { type Observation, Replayer } from './verify/replayer.ts';
+import { readSavedReport, type SavedReport } from './saved/report.ts';
 import { savedSubject } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
-import type { Verification } from './verify-outcome.ts';
-import { pledgesOf, prune, replayPledge, shownPledges } from './verify-receipts.ts';
+import type { Verification } from './verify/outcome.ts';
+import { pledgesOf, prune, replayPledge, shownPledges } from './verify/receipts.ts';
 
 /** A hang and a failure are both detections, and which comes first can depend on the order of the tests. */
 const AGREES: Partial<Record<Status, Replay['observed'][]>> = {

@@ -18,7 +18,7 @@ import { readWaivers, updateWaivers, WAIVER_FILE } from '../store/waivers.ts';
 import { fromCwd } from './file-results.ts';
 import { followIn, isGone, shown } from './stale-waivers.ts';
 import { sourceOf } from './subjects.ts';
-import { type Choice, chooseIds, chooseUndetected } from './waive-choice.ts';
+import { type Choice, chooseIds, chooseUndetected } from './waive/choice.ts';
 import {
   addingFindings,
   findingKey,
@@ -27,7 +27,7 @@ import {
   pruningFindings,
   removingFindings,
   startingLine,
-} from './waive-findings.ts';
+} from './waive/findings.ts';
 import { followWaivers, keyOf } from './waivers.ts';
 
 /** The paths of `move` are relative to the folder where the command ran. */

@@ -8,7 +8,7 @@ import { claims as claimsJob } from '../jobs/claims.ts';
 import { assessClaims } from '../jobs/claims/gate.ts';
 import { assess, gatesFor } from '../jobs/gates.ts';
 import { checkShard } from '../jobs/shard.ts';
-import { exitCodeOf } from '../jobs/verify-outcome.ts';
+import { exitCodeOf } from '../jobs/verify/outcome.ts';
 import { claimsJson } from '../reports/claims-json.ts';
 import { keepAsLastReport } from '../reports/last-report.ts';
 import type { CheckReport, ClaimsReport, VerifyReport, WaiveReport } from '../reports/shapes/check.ts';

@@ -8,7 +8,7 @@ import { LineIndex } from '../core/source.ts';
 import { REPORT_FORMAT_VERSION, VERSION } from '../core/version.ts';
 import { summarise, type Ratio } from '../jobs/gates.ts';
 import { shareOf } from '../jobs/package-shares.ts';
-import { originalHash } from '../jobs/saved-report.ts';
+import { originalHash } from '../jobs/saved/report.ts';
 import { printJson } from './plain.ts';
 import type { CheckReport, ReportedFile, ReportedPackage } from './shapes/check.ts';
 

@@ -52,3 +52,7 @@ export function requirementJson(requirement: Requirement | undefined): CitedRequ
   const { file, line, ...rest } = requirement;
   return { ...rest, source: `${file}:${line}` };
 }
+
+export function reproductionOf({ id }: Pick<Finding, 'id'>): string {
+  return `testbite review --try ${id}`;
+}

@@ -1,10 +1,11 @@
 /** The JSON report of `hunt`. Its paths are relative to the folder where the command ran. */
 
-import { posix } from 'node:path';
-import type { Finding, Requirement } from '../core/finding.ts';
+import type { Requirement } from '../core/finding.ts';
 import type { HuntGate } from '../jobs/hunt/gate.ts';
 import type { HuntResult } from '../jobs/hunt/result.ts';
 import { funnelOf } from '../trial/proposal.ts';
+import { reproductionOf } from './finding-rows.ts';
+import { pathIn, sceneIn, sourceOf } from './hunt-paths.ts';
 import { accountJson, dryRunJson } from './model-json.ts';
 import type { HuntReport } from './shapes/trial.ts';
 import { VERSIONS } from './versions.ts';
@@ -59,21 +60,4 @@ export function huntReport(result: HuntResult, gate?: HuntGate): HuntReport {
     stopped: result.stopped,
     notes: [...new Set([...result.notes, ...account.notes])],
   };
-}
-
-export function pathIn({ folder }: Pick<HuntResult, 'folder'>, file: string): string {
-  return file === '' || posix.isAbsolute(file) ? file : posix.relative(`/r/${folder}`, `/r/${file}`);
-}
-
-export function sceneIn(result: HuntResult, { scene }: Finding): Finding['scene'] {
-  const near = (file: string | undefined): string | undefined => file && pathIn(result, file);
-  return scene && { ...scene, screenshot: near(scene.screenshot), trace: near(scene.trace) };
-}
-
-export function sourceOf(result: HuntResult, { file, line }: Pick<Requirement, 'file' | 'line'>): string {
-  return `${pathIn(result, file)}:${line}`;
-}
-
-export function reproductionOf({ id }: Finding): string {
-  return `testbite review --try ${id}`;
 }

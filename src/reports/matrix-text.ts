@@ -1,7 +1,7 @@
-/** The text reports of `matrix` and `scaffold`. They fit 80 columns, and colour only repeats what the figures say. */
+/** The text report of `matrix`. It fits 80 columns, and colour only repeats what the figures say. */
 
 import { DIRECTIONS, idOf, LAYERS } from '../core/grid.ts';
-import type { MatrixResult, MatrixTest, ScaffoldResult } from '../core/matrix.ts';
+import type { MatrixResult, MatrixTest } from '../core/matrix.ts';
 import { quote } from '../project/script/shell.ts';
 import {
   DIRECTION_IDS,
@@ -16,9 +16,9 @@ import {
 } from './matrix-grid.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, page, paint, section, type TextOptions } from './style.ts';
-import { duration, plural, STOPPED, testTitle } from './words.ts';
+import { duration, STOPPED, testTitle } from './words.ts';
+import { WIDTH, wrapped } from './wrapped.ts';
 
-const WIDTH = 80;
 const MAX_TESTS = 8;
 const TINTS = { empty: 'dim', tagged: 'cyan', earned: 'green', unearned: 'red', unknown: 'yellow' } as const;
 
@@ -61,31 +61,6 @@ export function matrixText(result: MatrixResult, isRed: boolean, options: TextOp
     ),
     isRed ? [paint('red', 'Some tests fail with no mutant. Fix or skip them, or pass --allow-failing.', options)] : [],
     section('Next', stepsFor(result), options),
-  ]);
-}
-
-export function scaffoldText(result: ScaffoldResult, options: TextOptions): string {
-  const { file, skeletons, companions, twins, emptyBecause = '' } = result;
-  if (file === undefined) return page([wrapped(visible(`Nothing was written. ${emptyBecause}`))]);
-  const symbols = [...new Set(skeletons.map(({ symbol }) => symbol))];
-  const cellsFor = (name: string): string =>
-    skeletons
-      .filter(({ symbol }) => symbol === name)
-      .map(idOf)
-      .join(', ');
-  return page([
-    section(
-      `Wrote ${plural(skeletons.length, 'skeleton')} to ${visible(file)}`,
-      options.verbose
-        ? skeletons.flatMap((one) => wrapped(visible(one.title), idOf(one).padEnd(8), 2))
-        : symbols.flatMap((symbol) => wrapped(`${visible(symbol)}: ${cellsFor(symbol)}`, '', 2)),
-      options,
-    ),
-    [
-      ...companions.map((one) => `Also wrote ${visible(one)}, so that the runner finds them.`),
-      ...(twins > 0 ? [`Left out ${plural(twins, 'skeleton')} that the tests hold already.`] : []),
-      'They are skipped. Follow the hint in each, then take off its skip.',
-    ],
   ]);
 }
 
@@ -132,11 +107,4 @@ function stepsFor({ gaps, tests }: MatrixResult): string[] {
       ? ['To place a test, put a comment above it: testbite: layer L2, direction D1']
       : []),
   ];
-}
-
-/** `lead` opens the first line, and the others are indented as far. `margin` is what the caller will add. */
-function wrapped(text: string, lead = '', margin = 0): string[] {
-  const room = WIDTH - margin - lead.length;
-  const lines = text.match(new RegExp(String.raw`\S.{0,${room - 1}}(?=\s|$)|\S{${room}}`, 'gu')) ?? [''];
-  return lines.map((line, at) => ((at === 0 ? lead : ' '.repeat(lead.length)) + line).trimEnd());
 }

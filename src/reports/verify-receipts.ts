@@ -1,8 +1,8 @@
 /** The part of the text report of `verify` that is about receipts. */
 
 import { groupBy } from '../core/group.ts';
-import type { Verification } from '../jobs/verify-outcome.ts';
-import type { ReceiptReplay } from '../jobs/verify-receipts.ts';
+import type { Verification } from '../jobs/verify/outcome.ts';
+import type { ReceiptReplay } from '../jobs/verify/receipts.ts';
 import { editLine } from './diff.ts';
 import { messageLines, visible } from './plain.ts';
 import { indent, paint, section, spaced, type TextOptions } from './style.ts';

@@ -1,8 +1,7 @@
 /** The text and JSON reports of `verify`. */
 
 import type { Replay } from '../core/result.ts';
-import { assessReplays } from '../jobs/gates.ts';
-import type { Verification } from '../jobs/verify-outcome.ts';
+import { assessReplays, type Verification } from '../jobs/verify/outcome.ts';
 import { diff } from './diff.ts';
 import { messageLines, printJson, visible } from './plain.ts';
 import type { VerifyReport } from './shapes/check.ts';

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changeSince, type FileChange } from '../../src/hook/change.ts';
+import { differenceOf } from '../../src/hook/difference.ts';
 import { guessMark, type Mark, takeMark } from '../../src/hook/mark.ts';
 import { noticesOf } from '../../src/hook/notices.ts';
-import { differenceOf } from '../../src/hook/sketch.ts';
 import { findLayout } from '../../src/project/project.ts';
 import { code, type Folder, folder, isolate, repository } from '../project/folder.ts';
 

@@ -2,7 +2,8 @@
 
 import { describe, expect, test } from 'vitest';
 import type { CheckResult, FileResult } from '../../src/core/result.ts';
-import { assess, assessReplays, summarise } from '../../src/jobs/gates.ts';
+import { assess, summarise } from '../../src/jobs/gates.ts';
+import { assessReplays } from '../../src/jobs/verify/outcome.ts';
 import { fileWith, replaysOf, resultOf } from '../reports/results.ts';
 
 const EVERY_GATE = { failUnder: 100, minCoverage: 100, failOnSurvivors: true };

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import type { Verdict } from '../../src/core/mutant.ts';
 import type { CheckResult, Gates, Shard } from '../../src/core/result.ts';
 import { assess, chooseGates, gatesFor } from '../../src/jobs/gates.ts';
-import { joinNotes } from '../../src/jobs/join-notes.ts';
+import { joinNotes } from '../../src/jobs/report/join-notes.ts';
 import { report } from '../../src/jobs/report.ts';
 import { cutShard } from '../../src/jobs/shard.ts';
 import { openProject } from '../../src/project/project.ts';

@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { editsOn, readSavedReport, type SavedReport } from '../../src/jobs/saved-report.ts';
+import { editsOn, readSavedReport, type SavedReport } from '../../src/jobs/saved/report.ts';
 import { checkJson } from '../../src/reports/check-json.ts';
 import { temporaryFolder } from '../cli/folder.ts';
 import { fileOf, resultOf } from '../reports/results.ts';

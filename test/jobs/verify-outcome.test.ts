@@ -1,8 +1,8 @@
 /** The exit code of `verify`, with receipts and with unjudged mutants. */
 
 import { expect, test } from 'vitest';
-import { exitCodeOf, type Verification } from '../../src/jobs/verify-outcome.ts';
-import type { ReceiptReplay } from '../../src/jobs/verify-receipts.ts';
+import { exitCodeOf, type Verification } from '../../src/jobs/verify/outcome.ts';
+import type { ReceiptReplay } from '../../src/jobs/verify/receipts.ts';
 import { verifyText } from '../../src/reports/verify.ts';
 import { replaysOf } from '../reports/results.ts';
 

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { differenceOf, sketchOf } from '../../src/hook/sketch.ts';
+import { differenceOf } from '../../src/hook/difference.ts';
+import { sketchOf } from '../../src/hook/sketch.ts';
 import { decode } from '../../src/languages/python/decode.ts';
 import { openProject } from '../../src/project/project.ts';
 import { readSource } from '../../src/project/source.ts';

@@ -1,7 +1,7 @@
 /** The reports of `verify`. */
 
 import { expect, test } from 'vitest';
-import type { ReceiptReplay } from '../../src/jobs/verify-receipts.ts';
+import type { ReceiptReplay } from '../../src/jobs/verify/receipts.ts';
 import { verifyJson, verifyText } from '../../src/reports/verify.ts';
 import { replaysOf } from './results.ts';
 

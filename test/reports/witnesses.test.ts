@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ShownWitness } from '../../src/core/witness.ts';
-import { readSavedResult } from '../../src/jobs/saved-result.ts';
+import { readSavedResult } from '../../src/jobs/saved/result.ts';
 import { checkJson } from '../../src/reports/check-json.ts';
 import { locate } from '../../src/reports/located.ts';
 import { survivorsSection } from '../../src/reports/survivors.ts';

@@ -8,7 +8,7 @@ import { mergedUnproven } from '../../src/jobs/findings/unproven.ts';
 import { review, type ReviewAction } from '../../src/jobs/review.ts';
 import { updateItems } from '../../src/jobs/review/renewing.ts';
 import { merged } from '../../src/jobs/review/rivals.ts';
-import { addingFindings, pruningFindings } from '../../src/jobs/waive-findings.ts';
+import { addingFindings, pruningFindings } from '../../src/jobs/waive/findings.ts';
 import { openProject } from '../../src/project/project.ts';
 import { updateFindingWaivers } from '../../src/store/finding-waivers.ts';
 import { patchBetween } from '../../src/store/patch.ts';

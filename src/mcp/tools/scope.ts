@@ -2,7 +2,7 @@
 
 import type { z } from 'zod';
 import { usageError } from '../../core/errors.ts';
-import { refuseOtherProgram } from '../bounds.ts';
+import { refuseOtherProgram } from '../interpreter.ts';
 import type { scope } from '../shapes.ts';
 import type { Call } from '../tool.ts';
 

@@ -2,7 +2,7 @@
 
 import type { Finding } from '../../core/finding.ts';
 import type { Remark } from '../digest.ts';
-import { figure } from '../finding-rows.ts';
+import { figure, reproductionOf } from '../finding-rows.ts';
 import { sceneRows } from '../hunt-scene.ts';
 import { PLAIN } from '../style.ts';
 import { detail } from './parts.ts';
@@ -35,7 +35,7 @@ export function findingRemark(facts: Facts): Remark {
 }
 
 export function reproduction(id: string): Remark['details'] {
-  return detail('Reproduce', `testbite review --try ${id}`, 'sh');
+  return detail('Reproduce', reproductionOf({ id }), 'sh');
 }
 
 /** A part of a running program may have no file, and its requirement may be at an address. */

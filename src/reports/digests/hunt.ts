@@ -4,7 +4,7 @@ import type { Finding } from '../../core/finding.ts';
 import { assessHunt, type HuntGate } from '../../jobs/hunt/gate.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
 import type { Digest, Remark } from '../digest.ts';
-import { pathIn, sceneIn } from '../hunt-json.ts';
+import { pathIn, sceneIn } from '../hunt-paths.ts';
 import { gateOf, inTurns, nextSteps } from '../hunt-text.ts';
 import { plural } from '../words.ts';
 import { findingRemark, reproduction } from './findings.ts';

@@ -1,9 +1,8 @@
 /** The digest of `verify`. */
 
 import type { Replay } from '../../core/result.ts';
-import { assessReplays } from '../../jobs/gates.ts';
-import type { Verification } from '../../jobs/verify-outcome.ts';
-import type { ReceiptReplay } from '../../jobs/verify-receipts.ts';
+import { assessReplays, type Verification } from '../../jobs/verify/outcome.ts';
+import type { ReceiptReplay } from '../../jobs/verify/receipts.ts';
 import { diff } from '../diff.ts';
 import type { Digest, Remark } from '../digest.ts';
 import { PLAIN } from '../style.ts';

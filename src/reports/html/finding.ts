@@ -6,8 +6,8 @@ import type { Finding } from '../../core/finding.ts';
 import { attempt } from '../../core/look.ts';
 import type { Scene } from '../../core/scene.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
-import { figure, unitWords } from '../finding-rows.ts';
-import { pathIn, reproductionOf, sceneIn } from '../hunt-json.ts';
+import { figure, reproductionOf, unitWords } from '../finding-rows.ts';
+import { pathIn, sceneIn } from '../hunt-paths.ts';
 import { type Content, markup, Markup, message } from './markup.ts';
 import { badge, bar, block, card, facts, placeText, prose, testFold } from './parts.ts';
 

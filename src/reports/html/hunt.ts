@@ -5,7 +5,7 @@ import { groupBy } from '../../core/group.ts';
 import type { Mutant } from '../../core/mutant.ts';
 import type { HuntResult } from '../../jobs/hunt/result.ts';
 import { excerpt } from '../diff.ts';
-import { pathIn } from '../hunt-json.ts';
+import { pathIn } from '../hunt-paths.ts';
 import { titleOf } from '../matrix-grid.ts';
 import { plural } from '../words.ts';
 import { findingCard } from './finding.ts';

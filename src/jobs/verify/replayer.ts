@@ -1,18 +1,18 @@
 /** Puts an edit to the plain command of each suite that judges its file, in the order that `check` keeps. */
 
-import { UserError } from '../core/errors.ts';
-import { once } from '../core/once.ts';
-import type { Progress, Replay } from '../core/result.ts';
-import { isUnsure, type Overlay, type Run, type SetAside, type Unsure } from '../core/run.ts';
-import type { Copies } from '../core/runner.ts';
-import type { Source } from '../core/source.ts';
-import { patientLimits } from '../engine/limits.ts';
-import { Reference } from '../engine/reference.ts';
-import { describeFailure } from '../engine/refusals.ts';
-import { type Arrangement, arrange, outputsOf } from './arrangements.ts';
-import { hasNoTests, type Leg, Legs, titleOf } from './legs.ts';
-import type { Parts } from './parts.ts';
-import type { SavedReport } from './saved-report.ts';
+import { UserError } from '../../core/errors.ts';
+import { once } from '../../core/once.ts';
+import type { Progress, Replay } from '../../core/result.ts';
+import { isUnsure, type Overlay, type Run, type SetAside, type Unsure } from '../../core/run.ts';
+import type { Copies } from '../../core/runner.ts';
+import type { Source } from '../../core/source.ts';
+import { patientLimits } from '../../engine/limits.ts';
+import { Reference } from '../../engine/reference.ts';
+import { describeFailure } from '../../engine/refusals.ts';
+import { type Arrangement, arrange, outputsOf } from '../arrangements.ts';
+import { hasNoTests, type Leg, Legs, titleOf } from '../legs.ts';
+import type { Parts } from '../parts.ts';
+import type { SavedReport } from '../saved/report.ts';
 
 export type Observation = Pick<Replay, 'observed' | 'detail'>;
 

@@ -1,15 +1,14 @@
 /** Reads a saved report, testbite's or StrykerJS's, and finds its mutants in today's source. */
 
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
-import type { ZodType } from 'zod';
-import { usageError, type UserError } from '../core/errors.ts';
-import type { Edit, Status } from '../core/mutant.ts';
-import type { FileResult, TestChoice } from '../core/result.ts';
-import type { TestRef } from '../core/run.ts';
-import { LineIndex, type Position, type Source, type Span, withoutLoneReturns } from '../core/source.ts';
-import { REPORT_FORMAT_VERSION } from '../core/version.ts';
+import { usageError, type UserError } from '../../core/errors.ts';
+import type { Edit, Status } from '../../core/mutant.ts';
+import type { FileResult, TestChoice } from '../../core/result.ts';
+import type { TestRef } from '../../core/run.ts';
+import { LineIndex, type Position, type Source, type Span, withoutLoneReturns } from '../../core/source.ts';
+import { conform, readReportJson, WRITE_ONE } from './json.ts';
+import type { AnyFile } from './shapes.ts';
 
 export interface SavedReport {
   files: SavedFile[];
@@ -45,29 +44,10 @@ interface Location {
   end: Position;
 }
 
-interface RawReport {
-  files: Record<string, unknown>;
-  testbite?: { folder?: string; testChoice?: TestChoice; setAside?: TestRef[]; testedFromRoot?: string[] };
-}
-
-interface RawFile {
-  source: string;
-  sourceHash?: string;
-  mutants: {
-    id: string;
-    mutatorName: string;
-    status: Status;
-    statusReason?: string;
-    location: Location;
-    replacement?: string;
-  }[];
-}
-
 const BOM = /^\uFEFF/;
 const LINE_BREAK = /\r?\n/g;
 /** StrykerJS takes its positions from Babel, which ends a line wherever JavaScript does. */
 const STRYKER_LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/g;
-const WRITE_ONE = "Write one with `testbite check --output report.json`, or with StrykerJS's json reporter.";
 
 /** The same for a file's LF and CRLF checkouts, with or without a byte-order mark. */
 export function sourceHash(text: string): string {
@@ -81,12 +61,13 @@ export function originalHash(file: FileResult): string {
 
 export async function readSavedReport(path: string): Promise<SavedReport> {
   const json = await readReportJson(path);
-  const shapes = await loadShapes();
-  const { files, testbite } = conform(path, shapes.report, json, []);
+  // zod is slow to load, and most runs read no report.
+  const { anyFileShape, anyReportShape } = await import('./shapes.ts');
+  const { files, testbite } = conform(path, anyReportShape, json, []);
   const lineBreak = testbite ? LINE_BREAK : STRYKER_LINE_BREAK;
   return {
     files: Object.entries(files).map(([file, entry]) =>
-      savedFile(path, file, conform(path, shapes.file, entry, ['files', file]), lineBreak),
+      savedFile(path, file, conform(path, anyFileShape, entry, ['files', file]), lineBreak),
     ),
     testChoice: testbite?.testChoice ?? {},
     setAside: (testbite?.setAside ?? []).map(({ file, name }) => ({
@@ -114,80 +95,7 @@ export function editsOn(saved: SavedFile, source: Source): Edit[] {
   });
 }
 
-/** `remedy` says how to get a report that would do. */
-export async function readReportJson(path: string, remedy = WRITE_ONE): Promise<unknown> {
-  const json = await readJson(path, remedy);
-  refuseNewerFormat(path, json);
-  return json;
-}
-
-async function readJson(path: string, remedy: string): Promise<unknown> {
-  const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'ENOENT' ? `There is no report at ${path}.` : `Cannot read ${path}: ${error.message}`;
-    throw usageError(cause, `Name the JSON file of a report. ${remedy}`);
-  });
-  try {
-    return JSON.parse(text.replace(BOM, '')) as unknown;
-  } catch (error) {
-    throw usageError(`The report ${path} is not valid JSON: ${(error as Error).message}`, remedy);
-  }
-}
-
-/** Comes before the check of the shape, which a newer format may have changed. */
-function refuseNewerFormat(path: string, json: unknown): void {
-  const version = (json as { testbite?: { formatVersion?: unknown } } | null)?.testbite?.formatVersion;
-  if (typeof version !== 'number' || version <= REPORT_FORMAT_VERSION) return;
-  throw usageError(
-    `The report ${path} has format version ${version}, and this testbite reads up to ${REPORT_FORMAT_VERSION}.`,
-    'Upgrade testbite, or write the report again with this version.',
-  );
-}
-
-/** zod is slow to load, and most runs read no report. */
-async function loadShapes(): Promise<{ report: ZodType<RawReport>; file: ZodType<RawFile> }> {
-  const { z } = await import('zod');
-  const text = z.string().optional();
-  const position = z.object({ line: z.int(), column: z.int() });
-  const mutant = z.object({
-    id: z.string(),
-    mutatorName: z.string(),
-    status: z.enum(
-      'Killed Timeout Survived NoCoverage Ignored CompileError RuntimeError Pending'.split(' ') as Status[],
-    ),
-    statusReason: text,
-    location: z.object({ start: position, end: position }),
-    replacement: text,
-  });
-  const testChoice = z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() });
-  return {
-    report: z.object({
-      // Not `z.record`, which would drop a file named `__proto__`.
-      files: z.custom<RawReport['files']>(
-        (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-        'expected an object with an entry for each file',
-      ),
-      testbite: z
-        .object({
-          folder: text,
-          testChoice: testChoice.optional(),
-          setAside: z.array(z.object({ file: z.string(), name: z.string() })).optional(),
-          testedFromRoot: z.array(z.string()).optional(),
-        })
-        .optional(),
-    }),
-    file: z.object({ source: z.string(), sourceHash: text, mutants: z.array(mutant) }),
-  };
-}
-
-export function conform<T>(path: string, shape: ZodType<T>, value: unknown, keys: string[], remedy = WRITE_ONE): T {
-  const parsed = shape.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const issue = parsed.error.issues[0]!;
-  const where = [...keys, ...issue.path].join(' > ') || 'the top';
-  throw usageError(`${path} is not a mutation report. At ${where}: ${issue.message}.`, remedy);
-}
-
-function savedFile(path: string, file: string, raw: RawFile, lineBreak: RegExp): SavedFile {
+function savedFile(path: string, file: string, raw: AnyFile, lineBreak: RegExp): SavedFile {
   // StrykerJS keeps a byte-order mark in `source`, and counts it in the columns of line 1.
   const lines = linesOf(raw.source, lineBreak);
   const text = withoutLoneReturns(raw.source.replace(BOM, ''));

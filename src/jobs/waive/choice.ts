@@ -1,23 +1,23 @@
 /** Chooses the mutants that `waive` is about, from the last report or the source, as they stand in today's files. */
 
 import { existsSync } from 'node:fs';
-import { usageError } from '../core/errors.ts';
-import { parseFingerprint } from '../core/fingerprint.ts';
-import { hasMask } from '../core/mask.ts';
-import type { Mutant } from '../core/mutant.ts';
-import type { Project } from '../core/project.ts';
-import type { CheckResult, FileResult, Judged } from '../core/result.ts';
-import { LineIndex, type Source } from '../core/source.ts';
-import { languageOf, languages } from '../languages/index.ts';
-import { resolveScope } from '../project/scope.ts';
-import { lastReportPath } from '../store/last-report.ts';
-import { fromCwd } from './file-results.ts';
-import { originalHash, sourceHash } from './saved-report.ts';
-import { readSavedResult } from './saved-result.ts';
-import { isGone, unlessUnreadable } from './stale-waivers.ts';
-import { mutantsOf, sourceOf } from './subjects.ts';
-import { unmaskedEdits, unmaskedText } from './unmasking.ts';
-import { isOverSample } from './waivers.ts';
+import { usageError } from '../../core/errors.ts';
+import { parseFingerprint } from '../../core/fingerprint.ts';
+import { hasMask } from '../../core/mask.ts';
+import type { Mutant } from '../../core/mutant.ts';
+import type { Project } from '../../core/project.ts';
+import type { CheckResult, FileResult, Judged } from '../../core/result.ts';
+import { LineIndex, type Source } from '../../core/source.ts';
+import { languageOf, languages } from '../../languages/index.ts';
+import { resolveScope } from '../../project/scope.ts';
+import { lastReportPath } from '../../store/last-report.ts';
+import { fromCwd } from '../file-results.ts';
+import { originalHash, sourceHash } from '../saved/report.ts';
+import { readSavedResult } from '../saved/result.ts';
+import { isGone, unlessUnreadable } from '../stale-waivers.ts';
+import { mutantsOf, sourceOf } from '../subjects.ts';
+import { unmaskedEdits, unmaskedText } from '../unmasking.ts';
+import { isOverSample } from '../waivers.ts';
 
 export interface Choice {
   chosen: { source: Source; mutants: Mutant[] }[];

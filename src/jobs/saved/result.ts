@@ -1,13 +1,14 @@
 /** Reads one of testbite's JSON reports back into the result that it was written from. */
 
 import { posix } from 'node:path';
-import { usageError } from '../core/errors.ts';
-import type { Verdict } from '../core/mutant.ts';
-import type { CheckResult, FileResult, Judged } from '../core/result.ts';
-import type { TestRef } from '../core/run.ts';
-import { LineIndex } from '../core/source.ts';
-import { conform, readReportJson, sourceHash } from './saved-report.ts';
-import { fileShape, type MutantJson, reportShape, testFileShape } from './saved-shapes.ts';
+import { usageError } from '../../core/errors.ts';
+import type { Verdict } from '../../core/mutant.ts';
+import type { CheckResult, FileResult, Judged } from '../../core/result.ts';
+import type { TestRef } from '../../core/run.ts';
+import { LineIndex } from '../../core/source.ts';
+import { conform, readReportJson } from './json.ts';
+import { sourceHash } from './report.ts';
+import { fileShape, type MutantJson, reportShape, testFileShape } from './shapes.ts';
 
 export interface SavedResult {
   /** As the user named it. */

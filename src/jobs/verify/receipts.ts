@@ -1,23 +1,23 @@
 /** Replays receipts the slow way: the plain command passes each test now, and fails it with each edit on disk. */
 
 import { join, resolve } from 'node:path';
-import { parseFingerprint } from '../core/fingerprint.ts';
-import { applyMutant, type Mutant } from '../core/mutant.ts';
-import { once } from '../core/once.ts';
-import { isWithin } from '../core/paths.ts';
-import type { Project } from '../core/project.ts';
-import type { TestChoice } from '../core/result.ts';
-import { LineIndex, type Position, type Source } from '../core/source.ts';
-import { languageOf } from '../languages/index.ts';
-import { textOf } from '../project/source.ts';
-import type { Kill, Receipt } from '../store/receipt-format.ts';
-import { readReceipts, updateReceipts } from '../store/receipts.ts';
-import { evidenceOf, isOfTest } from '../trial/evidence.ts';
-import { hasTest } from '../trial/receipts.ts';
-import { fromCwd } from './file-results.ts';
+import { parseFingerprint } from '../../core/fingerprint.ts';
+import { applyMutant, type Mutant } from '../../core/mutant.ts';
+import { once } from '../../core/once.ts';
+import { isWithin } from '../../core/paths.ts';
+import type { Project } from '../../core/project.ts';
+import type { TestChoice } from '../../core/result.ts';
+import { LineIndex, type Position, type Source } from '../../core/source.ts';
+import { languageOf } from '../../languages/index.ts';
+import { textOf } from '../../project/source.ts';
+import type { Kill, Receipt } from '../../store/receipt-format.ts';
+import { readReceipts, updateReceipts } from '../../store/receipts.ts';
+import { evidenceOf, isOfTest } from '../../trial/evidence.ts';
+import { hasTest } from '../../trial/receipts.ts';
+import { fromCwd } from '../file-results.ts';
 import type { Replayer, Setting } from './replayer.ts';
-import { isGone, unlessUnreadable } from './stale-waivers.ts';
-import { mutantsOf, sourceOf } from './subjects.ts';
+import { isGone, unlessUnreadable } from '../stale-waivers.ts';
+import { mutantsOf, sourceOf } from '../subjects.ts';
 
 /** What has become of one kill that a receipt names. Its paths are from the folder where the command ran. */
 export interface ReceiptReplay {

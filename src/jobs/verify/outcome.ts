@@ -1,9 +1,8 @@
 /** What `verify` returns, and the exit code that it comes to. */
 
-import { ExitCode } from '../core/errors.ts';
-import type { VerifyResult } from '../core/result.ts';
-import { assessReplays } from './gates.ts';
-import type { ReceiptReplay } from './verify-receipts.ts';
+import { ExitCode } from '../../core/errors.ts';
+import type { Replay, VerifyResult } from '../../core/result.ts';
+import type { ReceiptReplay } from './receipts.ts';
 
 export interface Verification extends VerifyResult {
   /** The report's mutants that have no verdict to replay. */
@@ -22,4 +21,24 @@ export function exitCodeOf(result: Verification): ExitCode {
   if (exitCode === ExitCode.GateFailed || has('fails-now') || (has('kills-no-more') && !receipts?.isPruned))
     return ExitCode.GateFailed;
   return has('unknown') || (replayable === 0 && unjudged > 0) ? ExitCode.CannotJudge : exitCode;
+}
+
+interface VerifyAssessment {
+  agreed: Replay[];
+  disagreed: Replay[];
+  unknown: Replay[];
+  exitCode: ExitCode;
+}
+
+export function assessReplays({ replays, stopped }: VerifyResult): VerifyAssessment {
+  const unknown = replays.filter(({ observed }) => observed === 'unknown');
+  const known = replays.filter(({ observed }) => observed !== 'unknown');
+  const disagreed = known.filter(({ agrees }) => !agrees);
+  const unlessDisagreed = unknown.length > 0 || stopped ? ExitCode.CannotJudge : ExitCode.Ok;
+  return {
+    agreed: known.filter(({ agrees }) => agrees),
+    disagreed,
+    unknown,
+    exitCode: disagreed.length > 0 ? ExitCode.GateFailed : unlessDisagreed,
+  };
 }

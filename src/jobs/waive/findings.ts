@@ -1,19 +1,19 @@
 /** The part of `waive` that is about findings. */
 
 import { posix, relative, resolve } from 'node:path';
-import { usageError, UserError } from '../core/errors.ts';
-import type { Project } from '../core/project.ts';
-import { OUTSIDE_MODES } from '../hunt/outside/front.ts';
-import { languageOf } from '../languages/index.ts';
-import { type Catch, readCatches } from '../store/catches.ts';
-import { type FindingWaiver, readFindingWaivers } from '../store/finding-waivers.ts';
-import type { LastHunt } from '../store/last-hunt.ts';
-import { type Item, readWaiting } from '../store/proposals.ts';
-import { fromCwd } from './file-results.ts';
-import { settledAmong } from './findings/standing.ts';
-import { hasLapsed, type Reading } from './findings/waived.ts';
-import { isGone } from './stale-waivers.ts';
-import { sourceOf } from './subjects.ts';
+import { usageError, UserError } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
+import { OUTSIDE_MODES } from '../../hunt/outside/front.ts';
+import { languageOf } from '../../languages/index.ts';
+import { type Catch, readCatches } from '../../store/catches.ts';
+import { type FindingWaiver, readFindingWaivers } from '../../store/finding-waivers.ts';
+import type { LastHunt } from '../../store/last-hunt.ts';
+import { type Item, readWaiting } from '../../store/proposals.ts';
+import { fromCwd } from '../file-results.ts';
+import { settledAmong } from '../findings/standing.ts';
+import { hasLapsed, type Reading } from '../findings/waived.ts';
+import { isGone } from '../stale-waivers.ts';
+import { sourceOf } from '../subjects.ts';
 
 const PROSE = /\.(?:md|markdown|mdx|txt|rst)$/i;
 
@@ -120,7 +120,7 @@ async function isUnsaid(project: Project, waiver: FindingWaiver): Promise<boolea
   const { source = '', requirement } = waiver;
   if (PROSE.test(source)) {
     if (isGone(project, source)) return true;
-    const { proseOf } = await import('../hunt/outside/prose.ts');
+    const { proseOf } = await import('../../hunt/outside/prose.ts');
     const flowed = (text = ''): string =>
       text
         .replaceAll(/\s+/g, ' ')
@@ -142,9 +142,9 @@ async function readingOf(project: Project, waiver: FindingWaiver, python?: strin
   // A file that does not parse would seem to have no units.
   await language.outline(await sourceOf(project, file, python));
   const [{ findTargets }, { facadeOf }, { specOf }] = await Promise.all([
-    import('./hunt/targets.ts'),
-    import('../hunt/facade/index.ts'),
-    import('../hunt/spec/index.ts'),
+    import('../hunt/targets.ts'),
+    import('../../hunt/facade/index.ts'),
+    import('../../hunt/spec/index.ts'),
   ]);
   const specs = waiver.specs.filter((spec) => !isGone(project, spec)).map((spec) => fromCwd(project, spec));
   const request = { paths: [fromCwd(project, file)], units: [name], specs, python };

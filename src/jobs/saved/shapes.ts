@@ -1,4 +1,4 @@
-/** The shape of testbite's own JSON report, as far as `report` reads it. Keys are in the order of their writing. */
+/** The shapes of saved JSON reports, as far as they are read. Keys are in the order of their writing. */
 
 import { z } from 'zod';
 
@@ -7,6 +7,7 @@ const count = z.int().min(0);
 const fromOne = z.int().min(1);
 const percentage = z.number().min(0).max(100).optional();
 const position = z.object({ line: fromOne, column: fromOne });
+const testChoice = z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() });
 const mutantSet = z.object({ size: count, hash: z.string() });
 
 /** Not `z.record`, which would drop a file named `__proto__`. */
@@ -34,6 +35,7 @@ const shard = z
   })
   .refine(({ index, count }) => index <= count, 'expected an index no higher than the count');
 
+/** testbite's own, for `report`. */
 export const reportShape = z.object({
   files: byFile,
   testFiles: byFile,
@@ -64,7 +66,7 @@ export const reportShape = z.object({
       )
       .default([]),
     notes: z.array(z.string()),
-    testChoice: z.object({ runner: text, testCommand: text, python: text, tests: z.array(z.string()).optional() }),
+    testChoice,
     packages: z.array(z.object({ dir: z.string(), name: text, path: z.string() })).optional(),
     testedFromRoot: z.array(z.string()).optional(),
   }),
@@ -106,3 +108,31 @@ export const fileShape = z.object({
 });
 
 export const testFileShape = z.object({ tests: z.array(z.object({ id: z.string(), name: z.string() })) });
+
+/** testbite's or StrykerJS's, for a job that runs its mutants again. */
+export const anyReportShape = z.object({
+  files: byFile,
+  testbite: z
+    .object({
+      folder: text,
+      testChoice: testChoice.optional(),
+      setAside: z.array(z.object({ file: z.string(), name: z.string() })).optional(),
+      testedFromRoot: z.array(z.string()).optional(),
+    })
+    .optional(),
+});
+
+/** Whoever reads it names a place that lies outside its file. */
+const anyPosition = z.object({ line: z.int(), column: z.int() });
+const anyMutant = z.object({
+  id: z.string(),
+  mutatorName: z.string(),
+  status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'Ignored', 'CompileError', 'RuntimeError', 'Pending']),
+  statusReason: text,
+  location: z.object({ start: anyPosition, end: anyPosition }),
+  replacement: text,
+});
+
+export const anyFileShape = z.object({ source: z.string(), sourceHash: text, mutants: z.array(anyMutant) });
+
+export type AnyFile = z.infer<typeof anyFileShape>;

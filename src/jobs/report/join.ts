@@ -1,11 +1,11 @@
 /** Puts the shards of a run together, into the result that one machine would have given. */
 
-import { usageError } from '../core/errors.ts';
-import { groupBy } from '../core/group.ts';
-import { inOrder, type Placebo, type Placebos } from '../core/placebo.ts';
-import type { CheckResult, FileResult, Gates, Judged, Thresholds } from '../core/result.ts';
-import { LineIndex } from '../core/source.ts';
-import { thresholdsIn } from './gates.ts';
+import { usageError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group.ts';
+import { inOrder, type Placebo, type Placebos } from '../../core/placebo.ts';
+import type { CheckResult, FileResult, Gates, Judged, Thresholds } from '../../core/result.ts';
+import { LineIndex } from '../../core/source.ts';
+import { thresholdsIn } from '../gates.ts';
 import { joinNotes } from './join-notes.ts';
 import type { SavedShard } from './shard-set.ts';
 

@@ -1,9 +1,9 @@
 /** Makes sure that saved reports are the shards of one run: all of them, and each once. */
 
-import { usageError } from '../core/errors.ts';
-import type { CodeIdentity, Shard } from '../core/result.ts';
-import { originalHash } from './saved-report.ts';
-import type { SavedResult } from './saved-result.ts';
+import { usageError } from '../../core/errors.ts';
+import type { CodeIdentity, Shard } from '../../core/result.ts';
+import { originalHash } from '../saved/report.ts';
+import type { SavedResult } from '../saved/result.ts';
 
 export interface SavedShard extends SavedResult {
   shard: Shard;
