@@ -5,10 +5,9 @@ import { type Overlay, PLAIN } from '../core/run.ts';
 import { byFile, Cohort } from './cohort.ts';
 import type { Contest, Kept } from './contest.ts';
 import type { Court } from './court.ts';
-import { isOfTest } from './evidence.ts';
+import { firstToSpoil, namedBy } from './culprits.ts';
 import type { Hearing } from './hearing.ts';
 import type { Lane } from './lane.ts';
-import type { Objection } from './plain-command.ts';
 import type { Proposal } from './proposal.ts';
 import { redWithoutNewTests } from './yardstick.ts';
 
@@ -112,41 +111,4 @@ export class Company {
     });
     return holds;
   }
-}
-
-/** The tests that failed themselves, or in whose lines an inspection found fault. */
-function namedBy({ run, places = [] }: Objection, hearings: Hearing[], files: Overlay): Map<Hearing, string> {
-  const named = new Map<Hearing, string>();
-  for (const hearing of hearings) {
-    const evidence =
-      run?.failures.some((one) => isOfTest(one, hearing.proposal.name)) &&
-      hearing.read(run, files.get(hearing.proposal.file)!);
-    if (evidence && evidence.kind !== 'passed')
-      named.set(hearing, `it passes alone, but not beside the rest of the suite: ${evidence.message}`);
-  }
-  for (const { file, line, message } of places) {
-    const lines = files.get(file)!.split('\n');
-    const code = lines[line - 1]?.trim();
-    const quoted = code ? `${message}; at \`${code}\`` : message;
-    const above = lines.slice(0, line).join('\n').replaceAll('\\', '');
-    const startOf = ({ proposal }: Hearing): number =>
-      proposal.file === file ? above.lastIndexOf(proposal.name.replaceAll('\\', '')) : -1;
-    const [nearest] = hearings.filter((one) => startOf(one) !== -1).toSorted((a, b) => startOf(b) - startOf(a));
-    // A line above the first test, such as an import, is the fault of those that need it.
-    const needs = ({ proposal }: Hearing): boolean =>
-      proposal.file === file && proposal.text.split('\n').includes(lines[line - 1]!);
-    for (const one of nearest ? [nearest] : hearings.filter(needs)) if (!named.has(one)) named.set(one, quoted);
-  }
-  return named;
-}
-
-/** Given that all of them together spoil a run, and none does not: the last of the shortest start that does. */
-async function firstToSpoil<T>(all: T[], spoils: (some: T[]) => Promise<boolean>): Promise<T> {
-  let [sound, spoiled] = [0, all.length];
-  while (spoiled - sound > 1) {
-    const middle = (sound + spoiled) >> 1;
-    if (await spoils(all.slice(0, middle))) spoiled = middle;
-    else sound = middle;
-  }
-  return all[spoiled - 1]!;
 }

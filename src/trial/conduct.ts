@@ -1,23 +1,17 @@
-/** What a proposed test may not do, whether it passes or not; and whether it has anything to do with the project. */
+/** What a proposed test may not do, whether it passes or not. */
 
 import { UserError } from '../core/errors.ts';
 import { FLAWS } from '../core/placebo.ts';
-import { reachesOutside, type Run } from '../core/run.ts';
+import type { Run } from '../core/run.ts';
 import type { Targets } from '../engine/target.ts';
 import { languageOf } from '../languages/index.ts';
-import { isOfCode, type TestFile } from './blame.ts';
+import type { TestFile } from './blame.ts';
 import { inOneLine } from './wording.ts';
 
 const USES_TESTBITE = /\b(?:from|import|require)[\s(]*['"]?_?testbite\b|__testbite/;
 const OWN_VARIABLE = /\bTESTBITE_(?!URL\b)/;
 const FOCUS = /^\s*(?:await )?(?:(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b|f(?:it|describe)\()/m;
 const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modules|\.cache)(?:\/|$)/;
-const IMPORT =
-  /(?:^|(?<=;))[ \t]*(?:from +\S+ +import +(?:\([^)]*\)|.*)|import +[\w., ]+$|import\b[^'"]*['"][^;\n]*)|\b(?:const|let|var)\b(?:[^=;]*=\s*(?:await +)?(?:require|import)\([^)]*\)[\w.]*)+/gm;
-const TEST_TOOL =
-  /['"](?:node:)?(?:test|assert(?:\/strict)?|vitest|@jest\/globals|mocha|chai|fast-check)['"]|^\s*(?:from|import) +(?:pytest|unittest|hypothesis|django\.test|__future__)\b/;
-const KEYWORDS = /^(?:import|from|as|const|let|var|await|type|require|pytest|unittest)$/;
-const NOT_CODE = /(["'])(?:\\.|(?!\1).)*\1|(?:\/\/|#).*/g;
 
 /** From its text alone. A test of a running program is given variables with testbite's name. */
 export function faultInText({ text }: TestFile, { isOutside = false } = {}): string | undefined {
@@ -61,28 +55,4 @@ export function readingIn({ coverage }: Run, { file }: TestFile, targets: Target
 export function leftoverIn({ leftProcess, leftTimers }: Run, { file }: TestFile): string | undefined {
   if (leftProcess) return 'it leaves a process running';
   return leftTimers?.includes(file) ? 'it leaves a timer running' : undefined;
-}
-
-/** Only the code in scope is watched, and a constant needs no call, so the use of any import counts too. */
-export function concernsProject(test: TestFile, run: Run | undefined): boolean {
-  const { byTest, filesRun } = run?.coverage ?? {};
-  const seen = [...(filesRun?.[test.file] ?? []).map((file) => ({ file })), ...framesOf(run)];
-  if (seen.some((frame) => isOfCode(frame, test.file)) || byTest?.some(({ sites }) => sites.length > 0)) return true;
-  const mayBeUnseen = byTest
-    ? reachesOutside(run!.contact)
-    : /\bdef test\w*\((?!(?:self)?\))|\bself\.client\b/.test(test.text);
-  return mayBeUnseen || usesImport(test.text);
-}
-
-function framesOf(run: Run | undefined): { file: string; isInstalled?: boolean }[] {
-  return run?.failures.flatMap(({ thrown }) => thrown?.frames ?? []) ?? [];
-}
-
-function usesImport(text: string): boolean {
-  const wordsOf = (code: string): string[] => code.replaceAll(NOT_CODE, ' ').match(/[\w$]+/g) ?? [];
-  const imports = (text.match(IMPORT) ?? []).flatMap((statement) => statement.split(/(?<=\)),/));
-  const names = imports.filter((one) => !TEST_TOOL.test(one)).flatMap(wordsOf);
-  const used = new Set(wordsOf(text.replaceAll(IMPORT, '')));
-  const isLoose = used.has('require') || used.has('import') || imports.some((one) => /import +\*\s*$/.test(one));
-  return isLoose || names.some((name) => used.has(name) && !KEYWORDS.test(name));
 }

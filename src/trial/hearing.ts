@@ -3,7 +3,8 @@
 import type { Mutant } from '../core/mutant.ts';
 import { type Failure, isUnsure, type Overlay, reachesOutside, type Run, type Unsure } from '../core/run.ts';
 import { hiddenFileIn } from './blindfold.ts';
-import { concernsProject, faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
+import { concernsProject } from './concern.ts';
+import { faultInText, flawOf, leftoverIn, litterOf, readingIn } from './conduct.ts';
 import { type Court, placementOf } from './court.ts';
 import { OBJECTIONS } from './drafts/objections.ts';
 import { isTitled } from './drafts/titles.ts';

@@ -6,7 +6,6 @@ import type { TestScript } from '../core/project.ts';
 import type { Overlay } from '../core/run.ts';
 import { isTypeScript } from '../languages/javascript/files.ts';
 import { textOf } from '../project/source.ts';
-import { linesOf } from '../runners/output.ts';
 
 /** A step of the plain command that the reference runner leaves out, such as a type check. */
 export interface Inspection {
@@ -18,12 +17,6 @@ export interface Inspection {
   controls?: string[];
   /** Mends the files that are named after it, where the tool can. */
   fixer?: string;
-}
-
-export interface Place {
-  file: string;
-  line: number;
-  message: string;
 }
 
 /** By program, what makes it mend the files that it is given. A type checker has no such way. */
@@ -80,23 +73,4 @@ function typeCheck(dir: string, controls: string[]): Inspection {
       return { command: `tsc -p ${OWN_CONFIG} --pretty false --skipLibCheck`, needs };
     },
   };
-}
-
-/** Reads `file(3,1): error`, `file:3:1 error`, and a file's name above lines of `3:1 error`. Line 0 is the whole file. */
-export function placesIn(output: string, files: string[], dir: string): Place[] {
-  const lines = linesOf(output);
-  return files.flatMap((file) => {
-    const shown = file.slice(dir && file.startsWith(`${dir}/`) ? dir.length + 1 : 0);
-    return lines.flatMap((text, at) => {
-      if (!text.includes(shown)) return [];
-      const [, line, message = ''] = /^[(:](\d+)[,:]\d+\)?:?[\s-]*(.*)/.exec(text.split(shown).at(-1)!) ?? [];
-      if (line !== undefined) return [{ file, line: Number(line), message }];
-      const below = lines.slice(at + 1).map((next) => /^\s+(\d+):\d+\s+(error|warning|✖|⚠)\s+(.*)/.exec(next));
-      const listed = below.slice(0, below.includes(null) ? below.indexOf(null) : undefined);
-      if (listed.length === 0) return [{ file, line: 0, message: text.trim() }];
-      return listed.flatMap((row) =>
-        /error|✖/.test(row![2]!) ? { file, line: Number(row![1]), message: row![3]!.replaceAll(/\s+/g, ' ') } : [],
-      );
-    });
-  });
 }

@@ -69,17 +69,12 @@ export class Lane {
 
   /** Whether a mutant can be switched on in instrumented code, which is quicker than an edit, and proves nothing. */
   async canSwitch(file: string): Promise<boolean> {
-    const { fast } = this.#premises.suites;
-    const worker = isUnsure(fast) || fast.startsClean ? undefined : await this.#workerOf(fast);
-    return worker !== undefined && !isUnsure(worker) && worker.groups.some(({ files }) => files.includes(file));
+    return (await this.#lists(file)) === true;
   }
 
   /** Whether the runner has listed the files that the command runs, and this is none of them. */
   async passesOver(file: string): Promise<boolean> {
-    const { suites, namesFiles } = this.#premises;
-    const worker =
-      isUnsure(suites.fast) || suites.fast.startsClean || namesFiles ? undefined : await this.#workerOf(suites.fast);
-    return worker !== undefined && !isUnsure(worker) && !worker.groups.some(({ files }) => files.includes(file));
+    return !this.#premises.namesFiles && (await this.#lists(file)) === false;
   }
 
   /** `isAlone` says that no test outside the file ran, and `isPlain` that the plain command ran it. */
@@ -94,6 +89,14 @@ export class Lane {
     const workers = await Promise.all([...this.#workers.values()].map((worker) => worker.catch(() => undefined)));
     this.#workers.clear();
     await Promise.all(workers.map(async (worker) => worker && !isUnsure(worker) && worker.close()));
+  }
+
+  /** `undefined` where there is no warm runner to ask. */
+  async #lists(file: string): Promise<boolean | undefined> {
+    const { fast } = this.#premises.suites;
+    if (isUnsure(fast) || fast.startsClean) return undefined;
+    const worker = await this.#workerOf(fast);
+    return isUnsure(worker) ? undefined : worker.groups.some(({ files }) => files.includes(file));
   }
 
   #workerOf(suite: Suite): Promise<Worker | Unsure> {

@@ -4,7 +4,7 @@ import type { Mutant } from '../core/mutant.ts';
 import type { AnswerPlacing, Draft, DraftTest, Unreadable } from './drafts/draft.ts';
 import { draftOfAnswer, joined } from './drafts/index.ts';
 import { OBJECTIONS } from './drafts/objections.ts';
-import type { Proposal, Ruling } from './proposal.ts';
+import { type Proposal, type Ruling, untried } from './proposal.ts';
 
 export interface Intake extends Omit<AnswerPlacing, 'isCutOff'> {
   aims: Mutant[];
@@ -107,23 +107,22 @@ export class Ledger {
 
   /** The text of the last answer with only those of these tests that are its own, and where it is to stand. */
   async additionOf(kept: Proposal[]): Promise<{ text: string; intake: Intake } | undefined> {
-    const { draft, intake, proposals = [] } = this.#last ?? {};
-    const own = kept.filter((one) => proposals.includes(one)).map((one) => this.#tests.get(one)!);
-    return own.length > 0 ? { text: await textOf(draft!, own, intake!), intake: intake! } : undefined;
+    const last = this.#last;
+    const own = kept.filter((one) => last?.proposals.includes(one));
+    return own.length > 0 ? { text: await this.#textOf(last!, own), intake: last!.intake } : undefined;
   }
 
   /** For each answer that has any of these tests: those, and its text with only some of them. */
   answersWith(wanted: Proposal[]): { tests: Proposal[]; textWith(tests: Proposal[]): Promise<string> }[] {
-    return this.#submissions.flatMap(({ draft, intake, proposals }) => {
-      const tests = wanted.filter((one) => proposals.includes(one));
-      const textWith = (some: Proposal[]): Promise<string> =>
-        textOf(
-          draft!,
-          some.map((one) => this.#tests.get(one)!),
-          intake,
-        );
-      return tests.length > 0 ? { tests, textWith } : [];
+    return this.#submissions.flatMap((submission) => {
+      const tests = wanted.filter((one) => submission.proposals.includes(one));
+      return tests.length > 0 ? { tests, textWith: (some: Proposal[]) => this.#textOf(submission, some) } : [];
     });
+  }
+
+  #textOf({ draft, intake }: Submission, proposals: Proposal[]): Promise<string> {
+    const tests = proposals.map((one) => this.#tests.get(one)!);
+    return textOf(draft!, tests, intake);
   }
 
   #takeUnreadable(last: Submission, { fault, code = '' }: Unreadable): Proposal[] {
@@ -150,12 +149,8 @@ export class Ledger {
       if (!this.#isNew(proposal, claim)) continue;
       this.#tests.set(proposal, test);
       const objection = test.objection ?? (await this.#objectionTo(proposal, last.intake));
-      const reason = objection ?? (hasRoom ? 'the run was stopped first' : limit);
-      const end =
-        objection === undefined
-          ? ({ outcome: 'unproven', isUntried: true } as const)
-          : ({ outcome: 'broken' } as const);
-      this.#enter(last, { proposal, ...end, reason, kills: [] });
+      if (objection === undefined) this.#enter(last, untried(proposal, hasRoom ? undefined : limit));
+      else this.#enter(last, { proposal, outcome: 'broken', reason: objection, kills: [] });
       if (objection === undefined && hasRoom) admitted.push(proposal);
       const yieldTo = (rival: Claim): boolean => outranks(rival, claim) && this.#withdraw(proposal);
       this.#seen.set(keyOf(proposal), { proposal, yieldTo });

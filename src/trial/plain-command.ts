@@ -10,7 +10,8 @@ import { quote } from '../project/script/shell.ts';
 import { textOf } from '../project/source.ts';
 import { withoutCopyPaths } from '../runners/output.ts';
 import { runStep, type StepResult } from '../runners/reference/step.ts';
-import { type Inspection, type Place, placesIn } from './inspections.ts';
+import type { Inspection } from './inspections.ts';
+import { type Place, placesIn } from './places.ts';
 import { inOneLine } from './wording.ts';
 
 /** Type checkers and linters can take far longer than the tests. */

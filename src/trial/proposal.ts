@@ -35,6 +35,10 @@ export interface Ruling {
   seen?: { failures: Failure[]; coverage?: Coverage };
 }
 
+export function untried(proposal: Proposal, reason = 'the run was stopped first'): Ruling {
+  return { proposal, outcome: 'unproven', reason, kills: [], isUntried: true };
+}
+
 /** Opens the reason of a `finding`. */
 export const FAILS_NOW = 'it fails on the present code: ';
 

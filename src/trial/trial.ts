@@ -9,7 +9,7 @@ import { Contest, type Kept } from './contest.ts';
 import type { Court } from './court.ts';
 import { Hearing } from './hearing.ts';
 import type { Lane } from './lane.ts';
-import { FAILS_NOW, type Proposal, type Ruling } from './proposal.ts';
+import { FAILS_NOW, type Proposal, type Ruling, untried } from './proposal.ts';
 import { rewriteAll } from './rewrite.ts';
 
 /** How many mutants that are killed already a test is put to, only to tell `redundant` from `trivial`. */
@@ -33,10 +33,7 @@ export class Trial {
 
   /** One for each proposal, in the same order, also when `hold` was cut short. */
   get rulings(): Ruling[] {
-    const reason = 'the run was stopped first';
-    return this.#hearings.map(
-      ({ ruling, proposal }) => ruling ?? { proposal, outcome: 'unproven', reason, kills: [], isUntried: true },
-    );
+    return this.#hearings.map(({ ruling, proposal }) => ruling ?? untried(proposal));
   }
 
   async hold(): Promise<void> {

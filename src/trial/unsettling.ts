@@ -11,7 +11,8 @@ const SPREAD = 1e-4;
 
 /** Comments and directives have to stay first. */
 const JAVASCRIPT_START = /^(?:\s|#!.*|\/\/.*|\/\*[^]*?\*\/|['"]use \w+['"];?)*/;
-const PYTHON_START = /^[^]*?^(?=import |from (?!__future__))/m;
+/** The empty matches are the starts of imports. A docstring may have a line that looks like one. */
+const PYTHON_START = /"""[^]*?"""|'''[^]*?'''|#.*|^(?=import |from (?!__future__))/gm;
 
 const JAVASCRIPT_CLOCK = `{
   const real = Date, now = () => real.now() + ${SHIFT_SECONDS * 1000};
@@ -65,7 +66,11 @@ export function unsettled({ file, text }: TestFile, nth: number | undefined): st
 
 /** As a string, it is safe from type checks. Each line keeps its number. */
 export function withPrelude({ file, text }: TestFile, code: string): string {
-  return isPython(file)
-    ? text.replace(PYTHON_START, (start) => `${start}exec(${JSON.stringify(code)}, {}); `)
-    : text.replace(JAVASCRIPT_START, (start) => `${start};globalThis.eval(${JSON.stringify(code)});`);
+  const quoted = JSON.stringify(code);
+  if (!isPython(file)) return text.replace(JAVASCRIPT_START, (start) => `${start};globalThis.eval(${quoted});`);
+  const at = [...text.matchAll(PYTHON_START)].find(([found]) => found === '')?.index;
+  // With no import at its top, a module needs it only by the time that its tests run.
+  return at === undefined
+    ? `${text}\nexec(${quoted}, {})\n`
+    : `${text.slice(0, at)}exec(${quoted}, {}); ${text.slice(at)}`;
 }

@@ -4,13 +4,14 @@ import { UserError } from '../../core/errors.ts';
 import { abridged } from '../../core/one-line.ts';
 import type { Span } from '../../core/source.ts';
 import { owns as isPython } from '../../languages/python/files.ts';
+import { namesApart, obstacleTo } from './clashes.ts';
 import type { AnswerPlacing, Draft, Placing, Unreadable } from './draft.ts';
 import { draftOf, secrecyOf } from './drafting.ts';
 import { blockIn } from './extraction.ts';
-import { merged, namesApart, obstacleTo } from './joining.ts';
+import { merged } from './joining.ts';
 import { namesIn, renamings, testsIn } from './names.ts';
 import { withoutLines } from './pruning.ts';
-import { changed, type Dialect, type Read } from './reading.ts';
+import { changed, type Dialect, type Read, withLineEndsOf } from './reading.ts';
 
 type Reader = (text: string) => Promise<Read | Unreadable>;
 
@@ -142,8 +143,4 @@ function bomOf(text: string): string {
 
 function trimmed(code: string): string {
   return `${code.replace(/^\s*\n/, '').trimEnd()}\n`;
-}
-
-function withLineEndsOf(sample: string, text: string): string {
-  return text.replaceAll(/\r?\n/g, sample.includes('\r\n') ? '\r\n' : '\n');
 }

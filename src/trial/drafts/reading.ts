@@ -123,3 +123,13 @@ export function marginAt(text: string, offset: number): string {
 export function startsLine(text: string, offset: number): boolean {
   return text.slice(lineStart(text, offset), offset).trim() === '';
 }
+
+export function withLineEndsOf(sample: string, text: string): string {
+  return text.replaceAll(/\r?\n/g, sample.includes('\r\n') ? '\r\n' : '\n');
+}
+
+/** What they put in takes the line endings of the text. */
+export function changedInStyle(text: string, changes: Change[]): string {
+  const styled = changes.map((change) => ({ ...change, text: withLineEndsOf(text, change.text) }));
+  return changed(text, styled);
+}

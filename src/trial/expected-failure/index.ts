@@ -2,6 +2,7 @@
 
 import type { Source } from '../../core/source.ts';
 import type { Unreadable } from '../drafts/draft.ts';
+import { changedInStyle } from '../drafts/reading.ts';
 
 /** The whole file, with the last test of that name marked. `runner` is its name, where that is known. */
 export async function markedToFail(source: Source, name: string, runner?: string): Promise<string | Unreadable> {
@@ -9,10 +10,5 @@ export async function markedToFail(source: Source, name: string, runner?: string
   const bom = source.text.startsWith('\uFEFF') ? '\uFEFF' : '';
   const text = source.text.slice(bom.length);
   const insertions = await mark({ ...source, text }, name, runner);
-  if (!Array.isArray(insertions)) return insertions;
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const marked = insertions
-    .toSorted(([a], [b]) => a - b)
-    .reduceRight((all, [at, added]) => all.slice(0, at) + added.replaceAll('\n', lineEnd) + all.slice(at), text);
-  return bom + marked;
+  return Array.isArray(insertions) ? bom + changedInStyle(text, insertions) : insertions;
 }

@@ -6,44 +6,44 @@ import { callbackOf } from '../../languages/javascript/placebos/declared.ts';
 import { contains, isString, unwrapped } from '../../languages/javascript/syntax/nodes.ts';
 import { descendants, type Node, type NodeOf, parseSource } from '../../languages/javascript/syntax/parser.ts';
 import type { Unreadable } from '../drafts/draft.ts';
-import { type Insertion, noteOn } from './words.ts';
+import { type Change, insertion, lineStart, marginAt } from '../drafts/reading.ts';
+import { noteOn } from './words.ts';
 
 const MODIFIERS: Partial<Record<string, string>> = { vitest: 'fails', jest: 'failing', playwright: 'fail' };
 const WRAPPER = 'expectedFailure';
 
-export function mark(source: Source, name: string, runner?: string): Insertion[] | Unreadable {
+export function mark(source: Source, name: string, runner?: string): Change[] | Unreadable {
   const { text } = source;
   const { program } = parseSource(source);
   const test = descendants(program).findLast((node) => declares(node, name, text));
   if (!test) return { fault: `it has no test called "${name}"` };
-  const lineStart = (node: Node): number => text.slice(0, node.start).lastIndexOf('\n') + 1;
-  const margin = /^[ \t]*/.exec(text.slice(lineStart(test)))![0];
-  const note = (sign: string): Insertion => [
-    lineStart(test),
-    noteOn(`\`${sign}\``)
-      .map((line) => `${margin}// ${line}\n`)
-      .join(''),
-  ];
+  const margin = marginAt(text, test.start);
+  const note = (sign: string): Change => {
+    const lines = noteOn(`\`${sign}\``).map((line) => `${margin}// ${line}\n`);
+    return insertion(lineStart(text, test.start), lines.join(''));
+  };
 
   const modifier = MODIFIERS[runner ?? ''];
   if (modifier) {
     // Jest takes `concurrent` only before it, and both take `each` only after it.
     const [head] = /^[\w$]+(?:\.concurrent\b)?/.exec(text.slice(test.start)) ?? [''];
-    return [note(`.${modifier}`), [test.start + head.length, `.${modifier}`]];
+    return [note(`.${modifier}`), insertion(test.start + head.length, `.${modifier}`)];
   }
 
   const body = callbackOf(test)!;
   // Mocha passes only `done`, and node:test its context first.
   if (body.params.length > (runner === 'mocha' ? 0 : 1))
     return { fault: 'it ends by calling back, and only a test that returns or throws can be marked under this runner' };
-  const wrapping: Insertion[] = [note(WRAPPER), [body.start, `${WRAPPER}(`], [body.end, ')']];
+  const wrapping = [note(WRAPPER), insertion(body.start, `${WRAPPER}(`), insertion(body.end, ')')];
   if (text.includes(`function ${WRAPPER}`)) return wrapping;
   // Above any comments of the statement that holds the test.
   const at = program.body.findIndex((statement) => contains(statement, test));
   const gap = at === 0 ? -1 : text.slice(program.body[at - 1]!.end, test.start).indexOf('\n');
   const helper = wrapperFor(source);
-  const placed: Insertion =
-    gap === -1 ? [lineStart(program.body[at]!), `${helper}\n`] : [program.body[at - 1]!.end + gap + 1, `\n${helper}`];
+  const placed =
+    gap === -1
+      ? insertion(lineStart(text, program.body[at]!.start), `${helper}\n`)
+      : insertion(program.body[at - 1]!.end + gap + 1, `\n${helper}`);
   return [placed, ...wrapping];
 }
 

@@ -3,9 +3,10 @@
 import { LineIndex, type Source } from '../../core/source.ts';
 import { languageOf } from '../../languages/index.ts';
 import type { Unreadable } from '../drafts/draft.ts';
-import { type Insertion, noteOn } from './words.ts';
+import { type Change, insertion } from '../drafts/reading.ts';
+import { noteOn } from './words.ts';
 
-export async function mark(source: Source, name: string, runner?: string): Promise<Insertion[] | Unreadable> {
+export async function mark(source: Source, name: string, runner?: string): Promise<Change[] | Unreadable> {
   const { file, text } = source;
   const { functions, imports } = await languageOf(file)!.outline(source);
   const test = functions.findLast((one) => one.name.split('.').at(-1) === name);
@@ -23,14 +24,16 @@ export async function mark(source: Source, name: string, runner?: string): Promi
     ? ['pytest', '@pytest.mark.xfail(strict=True, reason="a known bug")']
     : ['unittest', '@unittest.expectedFailure'];
   const lines = [...noteOn('the decorator').map((line) => `# ${line}`), decorator];
-  const marking: Insertion = [at, lines.map((line) => `${margin}${line}\n`).join('')];
+  const marking = insertion(at, lines.map((line) => `${margin}${line}\n`).join(''));
   if (new RegExp(String.raw`^import ${module}\s*$`, 'm').test(text.slice(0, at))) return [marking];
 
   const above = imports.filter(({ first }) => first < test.lines.first);
   const first = above.find((range) => !text.startsWith('from __future__', startOf(range.first)));
   const top = text.slice(0, at + margin.length + 1).search(/^(?:@|(?:async )?def |class )/m);
   return [
-    first ? [startOf(first.first), `import ${module}\n`] : [top === -1 ? at : top, `import ${module}\n\n\n`],
+    first
+      ? insertion(startOf(first.first), `import ${module}\n`)
+      : insertion(top === -1 ? at : top, `import ${module}\n\n\n`),
     marking,
   ];
 }

@@ -6,6 +6,3 @@ export const MARK_NOTE = 'Expected to fail until the code is fixed.';
 export function noteOn(mark: string): string[] {
   return [MARK_NOTE, `It then turns the suite red: remove ${mark}, and this comment.`];
 }
-
-/** Those at one offset go in in their order. */
-export type Insertion = [at: number, text: string];
