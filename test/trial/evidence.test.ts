@@ -1,19 +1,14 @@
-/** What counts as a kill, a finding or a fault of the test's own; what checkers say; and the harmless rewrite. */
+/** What counts as a kill, a finding or a fault of the test's own. */
 
 import { expect, test } from 'vitest';
 import type { Failure, Run } from '../../src/core/run.ts';
 import { thrownIn } from '../../src/runners/thrown.ts';
-import { concernsProject } from '../../src/trial/conduct.ts';
 import { evidenceOf } from '../../src/trial/evidence.ts';
-import { inspectionsOf, placesIn } from '../../src/trial/inspections.ts';
-import { rewriteHarmlessly } from '../../src/trial/rewrite.ts';
-import { commonTo, inOneLine } from '../../src/trial/wording.ts';
-import { folder } from '../project/folder.ts';
 
 const SUBJECT = {
   name: 'adds #1',
   file: 'a.test.ts',
-  text: "import { sum } from './sum';\nsum(1).a.b;\nif (sum(1)) throw new Error('no');\n\nthrow new Error('no');",
+  text: "import { sum } from './sum';\nsum(1).a.b;\nif (sum(1)) throw new Error('no');\n\nthrow new Error('no');\nif (sum(2))\n  throw new Error('no');\nconst { a } = require('./a');\n} from  './b';",
 };
 const OWN = { file: 'a.test.ts', name: 'suite > adds #1' };
 const FILE = { ...OWN, name: '' };
@@ -21,11 +16,13 @@ const COPY = { root: '/c o/p', tmp: '/c o/tmp' };
 const failing = (kind: Failure['kind'], message: string, more: Partial<Failure> = { test: OWN }): Partial<Run> => ({
   failures: [{ kind, message, ...more }],
 });
-const throwing = (error: string, places: string[], kind: Failure['kind'] = 'throw'): Partial<Run> => {
-  const trace = [error, ...places.map((place) => `    at f (${place}:1)`)].join('\n');
+const throwing = (said: string, places: string[], kind: Failure['kind'] = 'throw', error?: string): Partial<Run> => {
+  const trace = [said, ...places.map((place) => `    at f (${place}:1)`)].join('\n');
   const test = kind === 'load' ? FILE : kind === 'exit' ? undefined : OWN;
-  return failing(kind, error, { test, thrown: thrownIn(trace, COPY, '') });
+  return failing(kind, said, { test, thrown: { ...thrownIn(trace, COPY, ''), ...(error && { error }) } });
 };
+const runWith = (facts: Partial<Run>): Run =>
+  ({ end: 'failed', failures: [], blocked: [], altered: [], ...facts }) as Run;
 
 test.for<[string, Partial<Run>]>([
   ['failed', failing('assertion', 'expected 1')],
@@ -43,6 +40,56 @@ test.for<[string, Partial<Run>]>([
   ['failed', throwing('Error: x', ['sum.ts:1', 'a.test.ts:2'], 'hook')],
   ['failed', throwing('AssertionError: x', ['a.test.ts:2'], 'exit')],
   ['failed', throwing('1 test failed', [], 'exit')],
+  ['failed', throwing('Error: no', ['a.test.ts:7'])],
+  ['failed', throwing('Error: no', ['test/helper.ts:5', 'a.test.ts:2'])],
+  ['failed', throwing('MyTypeError: x', ['a.test.ts:2'])],
+  ['failed', throwing('TypeError: x', ['a.test.ts:2'], 'assertion')],
+  ['failed', throwing('Error: Property failed by returning false', ['node_modules/dep/a.js:1', 'a.test.ts:2'])],
+  ['failed', throwing('Error: process.exit unexpectedly called', ['sum.ts:1', 'a.test.ts:2'])],
+  ['failed', throwing('Error: mentions FailedHealthCheck', ['sum.ts:1'])],
+  ['failed', throwing('Error: x', ['sum.ts:1'], 'hook')],
+  ['failed', throwing('AssertionError: x', [], 'exit')],
+  ['failed', throwing('AssertionError: x', ['node_modules/dep/a.js:1', 'b.test.ts:1', 'a.test.ts:2'], 'exit')],
+  ['failed', failing('exit', 'AssertionError: x', {})],
+  ['failed', failing('throw', 'no', { title: 'a.ts > adds #1' })],
+  ['failed', failing('throw', 'no', { title: 'adds #1 > a.ts' })],
+  ['failed', throwing('x', ['sum.ts:1'], 'throw', 'NotFlaky')],
+  ...['AssertError', 'JestAssertionError', 'Failed', 'TestingLibraryElementError'].map(
+    (error): [string, Partial<Run>] => [
+      'failed',
+      throwing('x', ['node_modules/dep/a.js:1', 'a.test.ts:2'], 'throw', error),
+    ],
+  ),
+  ...['chai-http', 'tap', 'jest-snapshot', '@vitest/expect', '@jest/expect-utils', '@testing-library/dom'].map(
+    (name): [string, Partial<Run>] => [
+      'failed',
+      throwing('TypeError: x', ['node:fs:1', `node_modules/${name}/a.js:1`, 'a.test.ts:2']),
+    ],
+  ),
+  ['failed', throwing('TypeError: x', ['node:assert:1', 'a.test.ts:2'])],
+  ['failed', throwing('TypeError: x', ['node:internal/assert/utils:1', 'a.test.ts:2'])],
+  ['faulty', throwing('x', ['node_modules/dep/a.js:1', 'a.test.ts:2'], 'throw', 'FailedToConnect')],
+  [
+    'faulty',
+    throwing('Error: x', ['node_modules/vite/module-runner.js:1', 'node_modules/vitest/a.js:1', 'a.test.ts:2']),
+  ],
+  ['faulty', throwing('Error: x', ['node:internal/modules/cjs/loader:1', 'node_modules/chai/a.js:1', 'a.test.ts:2'])],
+  ['faulty', throwing('TypeError: x', ['a.test.ts:2', 'node_modules/vitest/a.js:1'])],
+  ['faulty', throwing('KeyError: x', ['tests/conftest.py:1'])],
+  ['faulty', throwing('AssertionError: Invalid Chai property: a', ['sum.ts:1', 'a.test.ts:2'])],
+  ['faulty', throwing('Error: process.exit unexpectedly called', ['a.test.ts:2'])],
+  ['faulty', throwing('AssertionError: Database queries to "default" are not allowed', [])],
+  ['faulty', throwing('hypothesis.errors.FailedHealthCheck: slow', [])],
+  ['faulty', failing('throw', "fixture 'db' not found", { test: OWN, thrown: { text: '', frames: [] } })],
+  ['faulty', throwing('Error: x', ['node_modules/dep/a.js:1'], 'hook')],
+  ['faulty', throwing('Error: x', ['sum.ts:1', 'a.test.ts:8'], 'load')],
+  ['faulty', throwing('Error: x', ['sum.ts:1', 'a.test.ts:9'], 'load')],
+  ['faulty', throwing('AssertionError: x', [], 'load')],
+  ['faulty', throwing('AssertionError: x', ['sum.ts:1'], 'exit')],
+  ['faulty', failing('load', 'AssertionError: x', { test: FILE })],
+  ['faulty', failing('throw', 'test failed', { title: 'a.test.mjs' })],
+  ['faulty', failing('throw', 'no', { test: { file: 'loader.py', name: '_FailedTest > a' } })],
+  ['passed', failing('throw', 'no', { test: { ...OWN, name: 'a.ts' } })],
   ['faulty', throwing('TypeError: x', ['a.test.ts:2'])],
   ['faulty', throwing('TypeError: x', ['test/helper.ts:1', 'a.test.ts:2'])],
   ['faulty', throwing('ReferenceError: x', ['a.test.ts:2', 'sum.ts:1', 'a.test.ts:2'])],
@@ -67,69 +114,30 @@ test.for<[string, Partial<Run>]>([
   ['passed', failing('assertion', 'no', { test: { ...OWN, file: 'b.test.ts' } })],
   ['passed', throwing('AssertionError: x', ['b.test.ts:2'], 'exit')],
 ])('%s: %j', ([kind, facts]) => {
-  const run = { end: 'failed', failures: [], blocked: [], altered: [], ...facts } as Run;
-  expect(evidenceOf(run, SUBJECT, false).kind).toBe(kind);
+  expect(evidenceOf(runWith(facts), SUBJECT, false).kind).toBe(kind);
 });
 
-test('words a failure the same way each time', () => {
-  const said = '\u001B[31mno\u001B[39m <A at 0x7f12ab34cd56> /tmp/x1/y localhost:41234 pid 77 in 0.31s';
-  expect(inOneLine(said)).toBe('no <A at 0x…> /tmp/… localhost:… pid … in …');
-  expect(inOneLine("Cannot find module './a'\nRequire stack:\n- t.js\n- /opt/mocha.js")).toBe(
-    "Cannot find module './a'",
-  );
-  expect(
-    inOneLine("no 'x' in (/opt/env/lib/python3.12/site-packages/a.py), '/srv/node_modules/b', c/node_modules/d"),
-  ).toBe("no 'x' in (…/site-packages/a.py), '…/node_modules/b', c/node_modules/d");
-  expect(inOneLine('x'.repeat(600))).toMatch(/^x{500}…$/);
-  expect(commonTo('got id-4f2 for 3', 'got id-a91 for 3')).toBe('got … for 3');
-  expect(commonTo('got a b, then 3', 'got c, then 3')).toBe('got …, then 3');
+const exited = (message: string): Partial<Run> => failing('exit', message, {});
+
+test.for<[string, Partial<Run>]>([
+  ['the build rejects it: no', failing('build', 'no', {})],
+  ['it fails in its own code, or ends the command: no', exited('no')],
+  ['it fails outside the test: no', failing('throw', 'no', { test: FILE })],
+  ['its set-up fails: no', failing('hook', 'no')],
+  ['its result or its speed varies', throwing('DeadlineExceeded', [], 'throw', 'DeadlineExceeded')],
+  ['it does not finish', failing('throw', 'Timeout of 2000ms exceeded')],
+  ['it does not finish', { failures: ['no', 'Exceeded timeout of 5'].map((message) => ({ kind: 'hook', message })) }],
+  ['it does not finish', failing('throw', 'test timed out after 30ms')],
+])('says "%s" of %j', ([message, facts]) => {
+  expect(evidenceOf(runWith(facts), SUBJECT, false)).toMatchObject({ message });
 });
 
-test.for<[boolean, string, string]>([
-  [
-    false,
-    'a.test.ts',
-    "import { expect } from 'vitest';\nimport { sum } from './sum';\nit('sum', () => expect(1).toBe(2));",
-  ],
-  [true, 'a.test.ts', "import {\n  LIMIT,\n} from './sum';\nit('is', () => expect(LIMIT).toBe(2));"],
-  [false, 'test_a.py', 'import pytest\nfrom shop import fee\ndef test_a():\n    pytest.fail("fee")'],
-  [true, 'test_a.py', 'def test_a(client):\n    assert client.get("/").ok'],
-])('concerns the project, with no run to tell: %s, %s', ([concerns, file, text]) => {
-  expect(concernsProject({ file, text }, undefined)).toBe(concerns);
+test('a failure under any name is that of a test that ran alone', () => {
+  const run = runWith(failing('assertion', 'no', { test: { ...OWN, name: 'other' } }));
+  expect([true, false].map((isAlone) => evidenceOf(run, SUBJECT, isAlone).kind)).toEqual(['failed', 'passed']);
 });
 
-test('reads the lines that a checker names in the proposed files', () => {
-  const output = `src/old.ts(1,1): error TS1: not ours
-test/a.ts(7,3): error TS2345: wrong type
-test/b.ts
-  3:1  warning  only a warning
-  4:9  error    too   long
-
-[warn] test/c.ts`;
-  expect(placesIn(output, ['pkg/test/a.ts', 'pkg/test/b.ts', 'pkg/test/c.ts', 'pkg/test/d.ts'], 'pkg')).toEqual([
-    { file: 'pkg/test/a.ts', line: 7, message: 'error TS2345: wrong type' },
-    { file: 'pkg/test/b.ts', line: 4, message: 'too long' },
-    { file: 'pkg/test/c.ts', line: 0, message: '[warn] test/c.ts' },
-  ]);
-});
-
-test('inspects with the checkers of the script, and with tsc only where a loader checks types', () => {
-  const script = { dir: '', before: [], tests: [], leftOut: ['npm ci', 'tsc --noEmit', 'npx prettier --check .'] };
-  const inspected = (manifest: object): unknown[] =>
-    inspectionsOf(folder({ 'package.json': manifest, 'tsconfig.json': {} }).path, '', script, []).map(
-      ({ title, fixer }) => fixer ?? title,
-    );
-  expect(inspected({ devDependencies: { 'ts-jest': '29' } })).toEqual(['`tsc --noEmit`', 'npx prettier --write']);
-  expect(inspected({ jest: { preset: 'ts-jest' } }).at(-1)).toBe('the type check');
-});
-
-test.for([
-  [
-    'a.tsx',
-    'const a = <b c="d e">f g</b> + `h i` + /j k/; // l m',
-    'const  a  =  <b  c="d e">f g</b>  +  `h i`  +  /j k/;  // l m\n',
-  ],
-  ['a.py', 'if a:\n b = "c d" # e f\n g = f"{h["i j"]}"', 'if  a:\n b  =  "c d"  # e f\n g = f"{h["i j"]}"\n'],
-])('respaces only the code of %s', async ([file, text, rewritten]) => {
-  expect(await rewriteHarmlessly({ file: file!, text: text! })).toBe(rewritten);
+test("a changed file is the test's doing only when it ran alone", () => {
+  const run = runWith({ end: 'passed', altered: ['a.json'] });
+  expect([true, false].map((isAlone) => evidenceOf(run, SUBJECT, isAlone).kind)).toEqual(['void', 'passed']);
 });
