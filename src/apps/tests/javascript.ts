@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Project } from '../../core/project.ts';
 import { upwards } from '../../project/folders.ts';
 import { quote } from '../../project/script/shell.ts';
-import { findPackage } from '../../runners/warm/suite.ts';
+import { findPackage } from '../../runners/installed.ts';
 import { mochaProgram } from '../../runtime/mocha/mocha-api.ts';
 import { type Harness, LIMIT_MS, reporter } from './harness.ts';
 import { besideAll } from './place.ts';

@@ -3,16 +3,10 @@
 import { basename, join } from 'node:path';
 import { literally } from '../../core/pattern.ts';
 import { quote } from '../../project/script/shell.ts';
+import { type Grammar, invocationOf, readArguments } from '../arguments.ts';
+import { findPackage, installed, unknownVersion } from '../installed.ts';
 import type { Runner, Where } from '../runner.ts';
-import {
-  findPackage,
-  type Grammar,
-  installed,
-  invocationOf,
-  readArguments,
-  unknownVersion,
-  warmSuite,
-} from '../warm/suite.ts';
+import { warmSuite } from '../warm/suite.ts';
 
 const FAST_MAJORS = [27, 28, 29, 30];
 const FIRST_FAST_MINOR = 5;

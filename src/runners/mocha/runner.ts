@@ -4,8 +4,10 @@ import { fileURLToPath } from 'node:url';
 import { mochaProgram } from '../../runtime/mocha/mocha-api.ts';
 import { QUIET } from '../../runtime/mocha/own-flags.cts';
 import { quote } from '../../project/script/shell.ts';
+import { invocationOf, readArguments } from '../arguments.ts';
+import { findPackage, installed, unknownVersion } from '../installed.ts';
 import type { Runner } from '../runner.ts';
-import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
+import { warmSuite } from '../warm/suite.ts';
 
 const HIDE_FLAGS = fileURLToPath(new URL('../../runtime/mocha/hide-flags.cjs', import.meta.url));
 const FAST_MAJORS = [8, 9, 10, 11, 12];

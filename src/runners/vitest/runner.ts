@@ -2,8 +2,10 @@
 
 import { join } from 'node:path';
 import { quote } from '../../project/script/shell.ts';
+import { invocationOf, readArguments } from '../arguments.ts';
+import { findPackage, installed, unknownVersion } from '../installed.ts';
 import type { Runner } from '../runner.ts';
-import { findPackage, installed, invocationOf, readArguments, unknownVersion, warmSuite } from '../warm/suite.ts';
+import { warmSuite } from '../warm/suite.ts';
 
 const REPORTER = new URL('../../runtime/vitest/no-typecheck.js', import.meta.url);
 /** Vite may refuse to read a file outside the project, but leaves a data URL to Node.js. */

@@ -116,10 +116,11 @@ export class HostStation implements Station {
   }
 
   async runAlone(lane: number, plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
-    if (plan.mutant && plan.mutant.site === undefined && this.#hasGlobalSetup) {
+    const isEdit = plan.mutant !== undefined && plan.mutant.site === undefined;
+    if (isEdit && this.#hasGlobalSetup) {
       return { unsure: 'the global set-up would have to run again for each edit' };
     }
-    if (plan.mutant?.site === undefined && plan.mutant && this.#editsConstEnum(plan)) {
+    if (isEdit && this.#editsConstEnum(plan)) {
       return { unsure: 'a compiler may have copied the values of a `const enum` into other files' };
     }
     const unsure = this.#host ? undefined : await this.open(this.#base, signal);
@@ -185,7 +186,6 @@ export class HostStation implements Station {
     trace(`worker ${lane}, ${how}, ${group.files[0]}: ${facts}`);
     if (reply.kind === 'unsure') trace(reply.reason);
     if (!mutant && report?.failures[0]) trace(report.failures[0].message);
-    if (reply.kind === 'unsure') trace(reply.reason);
     if (spent) trace(`worker ${lane} needs a new process: ${spent}`);
     return { reply, durationMs };
   }

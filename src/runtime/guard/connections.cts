@@ -17,22 +17,32 @@ export function isNativeClient(addon: unknown): boolean {
   return CLIENT_ADDON.test(String(addon));
 }
 
-/** Sockets in the folder `own` belong to the tests. */
-export function watchConnections(own: string, onOutside: () => void): void {
-  const ownPorts = new Set<number>();
-  const started = (words: unknown[]): unknown => startsClient(words.join(' ')) && onOutside();
-  observe(process, 'dlopen', ([, addon]) => isNativeClient(addon) && onOutside());
+/** Calls `notice` with the command line of each such program that starts. */
+export function watchClients(notice: (command: string) => void): void {
+  const started = (words: unknown[]): unknown => startsClient(words.join(' ')) && notice(words.join(' '));
   observe(childProcess.ChildProcess.prototype, 'spawn', ([options]) => started((options as { args: string[] }).args));
   for (const name of ['spawnSync', 'execFileSync', 'execSync'])
     observe(childProcess, name, ([program, args]) =>
       started([program, ...(Array.isArray(args) ? (args as unknown[]) : [])]),
     );
+}
+
+/** Adds the port of a server that has just been told to listen. */
+export function notePort(server: net.Server, ports: Set<number>): void {
+  const note = (): unknown => ports.add((server.address() as AddressInfo | null)?.port ?? -1);
+  // With no host the port is known at once, and supertest connects to it before the event.
+  if (server.listening) note();
+  else server.prependOnceListener('listening', note);
+}
+
+/** Sockets in the folder `own` belong to the tests. */
+export function watchConnections(own: string, onOutside: () => void): void {
+  const ownPorts = new Set<number>();
+  observe(process, 'dlopen', ([, addon]) => isNativeClient(addon) && onOutside());
+  watchClients(onOutside);
   wrap(net.Server.prototype, 'listen', (_args, call, self) => {
-    const server = self as net.Server;
     const result = call();
-    const note = (): unknown => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1);
-    if (server.listening) note();
-    else server.prependOnceListener('listening', note);
+    notePort(self as net.Server, ownPorts);
     return result;
   });
   wrap(net.Socket.prototype, 'connect', ([given], call) => {

@@ -1,8 +1,10 @@
-/** Which calls of `node:fs` write, and to which of their arguments. */
+/** The calls of `node:fs`: which of them write, and to which of their arguments. */
 
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Intent } from './policy.cts';
+import { observe } from './wrap.cts';
 
 export interface Target {
   argument: number;
@@ -87,4 +89,14 @@ export function pathOf(file: unknown): string | undefined {
   if (file instanceof Uint8Array) return Buffer.from(file).toString();
   const href = (file as { href?: unknown } | null | undefined)?.href;
   return typeof href === 'string' && href.startsWith('file:') ? fileURLToPath(href) : undefined;
+}
+
+/** Each name stands for its callback, `Sync` and promise forms. */
+export function observeCalls(names: string[], notice: (args: unknown[]) => void): void {
+  for (const name of names) {
+    observe(fs, name, notice);
+    observe(fs, `${name}Sync`, notice);
+    observe(fs.promises, name, notice);
+  }
+  syncBuiltinESMExports();
 }

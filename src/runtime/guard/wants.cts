@@ -4,7 +4,6 @@
  * that would leave the loopback, where no sandbox does so.
  */
 
-import childProcess from 'node:child_process';
 import dgram from 'node:dgram';
 import dns from 'node:dns';
 import { errorMonitor, type EventEmitter } from 'node:events';
@@ -12,8 +11,8 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { dirname, resolve } from 'node:path';
 import { type Caller, callerIn } from './caller.cts';
-import { startsClient } from './connections.cts';
-import { pathOf } from './file-calls.cts';
+import { watchClients } from './connections.cts';
+import { observeCalls, pathOf } from './file-calls.cts';
 import { isWithin, type Policy } from './policy.cts';
 import { observe, wrap } from './wrap.cts';
 
@@ -43,14 +42,7 @@ export function watchWants(policy: Policy, withheld: string, note: Note): void {
       // The call itself will say what is wrong with its argument, or that the current folder is gone.
     }
   };
-  for (const name of READS) {
-    for (const [owner, form] of [
-      [fs, name],
-      [fs, `${name}Sync`],
-      [fs.promises, name],
-    ] as const)
-      observe(owner, form, ([file]) => read(file));
-  }
+  observeCalls(READS, ([file]) => read(file));
   observe(process, 'loadEnvFile', ([file]) => read(file ?? '.env'));
   watchVariables(new Set(listed), (name) => note('variable', name, callerIn(work)));
   watchNetwork(note);
@@ -102,12 +94,7 @@ function watchNetwork(note: Note): void {
     for (const name of Object.keys(owner).filter((key) => /^(?:lookup$|resolve)/.test(key)))
       observe(owner, name, ([host]) => typeof host === 'string' && note('lookup', host));
   }
-  const ran = (words: unknown[]): unknown => startsClient(words.join(' ')) && note('ran', words.join(' '));
-  observe(childProcess.ChildProcess.prototype, 'spawn', ([options]) => ran((options as { args: string[] }).args));
-  for (const name of ['spawnSync', 'execFileSync', 'execSync'])
-    observe(childProcess, name, ([program, args]) =>
-      ran([program, ...(Array.isArray(args) ? (args as unknown[]) : [])]),
-    );
+  watchClients((command) => note('ran', command));
 }
 
 function addressOf(host: unknown, port: unknown): string {

@@ -3,7 +3,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Order, TestFailure } from '../protocol.ts';
 import { comparedIn } from '../warm/compared.ts';
-import { failureOf, type Located } from '../warm/driver.ts';
+import type { Located } from '../warm/driver.ts';
+import { failureOf } from '../warm/failures.ts';
 import { isSkipped, skipsAny } from '../warm/skipping.ts';
 import type { CircusEvent, CircusTest, Environment, FileResult, GlobalConfig } from './jest-api.ts';
 

@@ -2,7 +2,8 @@
 
 import type { TestFailure } from '../protocol.ts';
 import { lineIn } from '../warm/caller.ts';
-import { failureOf, type Located } from '../warm/driver.ts';
+import type { Located } from '../warm/driver.ts';
+import { failureOf } from '../warm/failures.ts';
 import type { Runnable, Runner } from './mocha-api.ts';
 
 export class Progress {

@@ -1,9 +1,8 @@
 /** Has Mocha's own command line work out the options and the test files, and stops it before it loads any. */
 
-import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Group, Load, Session } from '../host/session.ts';
-import { COMPILER_VARIABLES, splitPreloads } from '../native/preloads.ts';
+import { COMPILER_VARIABLES, filesNamedBy, splitPreloads } from '../native/preloads.ts';
 import { mochaModule, type Options, type Start } from './mocha-api.ts';
 
 const TESTER = new URL('tester.js', import.meta.url);
@@ -73,6 +72,6 @@ function sessionOf(given: Omit<Start, 'preloads'>, nodeFlags: string[], files: s
   return {
     hasGlobalSetup: false,
     setUp: () => Promise.resolve(groups),
-    inputs: () => nodeFlags.map((flag) => resolve(flag.replace(/^.*?=/, ''))).filter((path) => existsSync(path)),
+    inputs: () => filesNamedBy(nodeFlags),
   };
 }

@@ -1,6 +1,7 @@
 /** Sorts out what is loaded before the tests: a compiler stays for the life of a tester, and the rest is loaded in each run. */
 
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { EXPOSE_INTERNALS } from './internals.ts';
 
 const COMPILERS =
@@ -40,4 +41,9 @@ export function splitPreloads(flags: string[]): { execArgv: string[]; preloads: 
   const compilers = lastingCompilers(inOrder.map(({ specifier }) => specifier));
   for (const { how, specifier } of inOrder) if (compilers.has(specifier)) execArgv.push(`--${how}=${specifier}`);
   return { execArgv, preloads: inOrder.filter(({ specifier }) => !compilers.has(specifier)) };
+}
+
+/** The files that flags of Node.js name, as absolute paths. */
+export function filesNamedBy(flags: string[]): string[] {
+  return flags.map((flag) => resolve(flag.replace(/^.*?=/, ''))).filter((path) => existsSync(path));
 }

@@ -6,7 +6,8 @@ import { builtins, internal } from '../native/internals.ts';
 import type { Life } from '../native/lifetime.ts';
 import type { TestFailure } from '../protocol.ts';
 import { tellTimeout } from '../warm/deadlines.ts';
-import { failureOf, type Located } from '../warm/driver.ts';
+import type { Located } from '../warm/driver.ts';
+import { failureOf } from '../warm/failures.ts';
 import { isSkipped, type Selection, skipsAny } from '../warm/skipping.ts';
 
 /** The modules that keep state: the root test, the mocks, the snapshots, added assertions and the parsed flags. */

@@ -1,12 +1,11 @@
 /** Lists the test files of `node --test` by the running version's own rules. */
 
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { relative, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
 import type { Group, Load, Session } from '../host/session.ts';
 import { internal } from '../native/internals.ts';
-import { COMPILER_VARIABLES, type Preload, splitPreloads } from '../native/preloads.ts';
+import { COMPILER_VARIABLES, filesNamedBy, type Preload, splitPreloads } from '../native/preloads.ts';
 
 const TESTER = new URL('tester.js', import.meta.url);
 
@@ -29,7 +28,7 @@ function openSession([flags, ...patterns]: string[]): Session {
   return {
     hasGlobalSetup: false,
     setUp: () => Promise.resolve(new Map(files.map(groupOf))),
-    inputs: () => execArgv.map((flag) => resolve(flag.replace(/^.*?=/, ''))).filter((path) => existsSync(path)),
+    inputs: () => filesNamedBy(execArgv),
   };
 }
 

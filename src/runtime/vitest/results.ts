@@ -1,7 +1,8 @@
 /** Reads Vitest's tree of tasks after a run. */
 
 import type { Report, TestFailure } from '../protocol.ts';
-import { failureOf, type Located } from '../warm/driver.ts';
+import type { Located } from '../warm/driver.ts';
+import { failureOf } from '../warm/failures.ts';
 import { isSkipped, type Selection } from '../warm/skipping.ts';
 
 export interface TestError {

@@ -3,7 +3,8 @@
 import { actAsThread } from '../warm/as-thread.ts';
 import { cacheCommonJs, cacheViteModules, forgetViteModules } from '../warm/compile-cache.ts';
 import { watchDate } from '../warm/contact.ts';
-import { type Driver, type Job, type Outcome, unhandled } from '../warm/driver.ts';
+import type { Driver, Job, Outcome } from '../warm/driver.ts';
+import { unhandled } from '../warm/failures.ts';
 import { outliveTests, untilStuck } from '../warm/idle.ts';
 import { NativeModules } from '../warm/native-modules.ts';
 import { nextTurn } from '../warm/originals.ts';

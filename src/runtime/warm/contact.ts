@@ -4,9 +4,9 @@ import childProcess, { type ChildProcess } from 'node:child_process';
 import crypto from 'node:crypto';
 import dgram from 'node:dgram';
 import { syncBuiltinESMExports } from 'node:module';
-import net, { type AddressInfo } from 'node:net';
+import net from 'node:net';
 import workerThreads from 'node:worker_threads';
-import { isNativeClient } from '../guard/connections.cts';
+import { isNativeClient, notePort } from '../guard/connections.cts';
 import { watcher } from '../guard/guard.cts';
 import { observe, wrap } from '../guard/wrap.cts';
 import { directCallerOf } from './caller.ts';
@@ -134,10 +134,7 @@ export function watchOutside(onSpawn: () => void, isRunner?: (file: string) => b
     const anyPort = typeof address === 'function' || (!portOf(address) && !isSocketPath(address));
     touch(anyPort || ownPorts.has(portOf(address)) ? 'variable' : 'shared');
     const result = call();
-    const note = (): unknown => ownPorts.add((server.address() as AddressInfo | null)?.port ?? -1);
-    // With no host the port is known at once, and supertest connects to it before the event.
-    if (server.listening) note();
-    else server.prependOnceListener('listening', note);
+    notePort(server, ownPorts);
     return result;
   });
   observeMethod(net.Socket.prototype, 'connect', (socket, [address]) => {

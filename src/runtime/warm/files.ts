@@ -1,12 +1,12 @@
 /** Records the files that a run reads and writes. */
 
 import { resolve } from 'node:path';
-import { pathOf } from '../guard/file-calls.cts';
+import { observeCalls, pathOf } from '../guard/file-calls.cts';
 import { watcher } from '../guard/guard.cts';
 import { callerFile, STACK_FORMATTER } from './caller.ts';
 import { isCompiling } from './compiling.ts';
 import { beforeEffect } from './read-only.ts';
-import { observeCalls, ownPath, watchReads } from './reads.ts';
+import { ownPath, watchReads } from './reads.ts';
 
 export interface FileUse {
   written: Set<string>;

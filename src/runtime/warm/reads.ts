@@ -1,7 +1,7 @@
 /** Has the guard's watcher hear of the calls that read a file without opening it first. */
 
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
+import { observeCalls } from '../guard/file-calls.cts';
 import { noteOpened } from '../guard/guard.cts';
 import { observe } from '../guard/wrap.cts';
 
@@ -28,14 +28,4 @@ export function ownPath(path: string): string | undefined {
 export function watchReads(): void {
   observe(process, 'loadEnvFile', ([file]) => noteOpened(file ?? '.env'));
   observeCalls(['readFile', 'copyFile', 'openAsBlob'], ([file]) => noteOpened(file));
-}
-
-/** Each name stands for its callback, `Sync` and promise forms. */
-export function observeCalls(names: string[], notice: (args: unknown[]) => void): void {
-  for (const name of names) {
-    observe(fs, name, notice);
-    observe(fs, `${name}Sync`, notice);
-    observe(fs.promises, name, notice);
-  }
-  syncBuiltinESMExports();
 }

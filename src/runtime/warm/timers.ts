@@ -58,8 +58,8 @@ export function cancelTimers(): void {
   started.clear();
 }
 
-/** Runs each timer that keeps the process alive now, instead of when it is due. Returns how many there were. */
-export function hurryTimers(): number {
+/** Runs each timer that keeps the process alive now, instead of when it is due. */
+export function hurryTimers(): void {
   pendingDelays();
   const held = [...started].filter(([timer]) => timer.hasRef()).toSorted(([, a], [, b]) => a - b);
   for (const [timer] of held) {
@@ -69,7 +69,6 @@ export function hurryTimers(): number {
     if (!state._repeat) realClearTimeout(timer);
     ring();
   }
-  return held.length;
 }
 
 /** The one period at which all pending timers repeat, if they do. */

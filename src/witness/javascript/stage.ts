@@ -8,7 +8,7 @@ import { trace } from '../../core/trace.ts';
 import { isTypeScript } from '../../languages/javascript/files.ts';
 import { textOf } from '../../project/source.ts';
 import { runStep } from '../../runners/reference/step.ts';
-import { findPackage } from '../../runners/warm/suite.ts';
+import { findPackage } from '../../runners/installed.ts';
 import { type Answer, ANSWERS_FILE, type Loaded, type Order, ORDER_FILE } from '../../runtime/probe/protocol.cts';
 import type { Ground } from '../prober.ts';
 import { type Host, probeText } from './probe-text.ts';

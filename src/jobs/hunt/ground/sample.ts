@@ -9,7 +9,7 @@ import { inserted } from '../../../harden/layout.ts';
 import { specifierTo } from '../../../languages/javascript/resolve.ts';
 import { firstWith, upwards } from '../../../project/folders.ts';
 import { textOf } from '../../../project/source.ts';
-import { findPackage } from '../../../runners/warm/suite.ts';
+import { findPackage } from '../../../runners/installed.ts';
 
 export interface Model {
   root: string;
