@@ -74,9 +74,9 @@ serve(async (start: Start): Promise<Driver<string>> => {
 
     // Jest fails on these when it runs a file in its own process, and mostly not when it uses a worker.
     await outliveTests();
-    // One that comes this soon ends a worker too.
-    if (order.only && crashes > 0) return { ...outcome, failures: [unhandled('an error came just after the tests')] };
     const open = globalConfig.forceExit ? 0 : await leftOpen(() => crashes++);
+    // No reference run can settle it for single tests, and one that may fail the command is no placebo.
+    if (order.only && crashes > 0) return { ...outcome, failures: [unhandled('an error came after the tests')] };
     return { ...outcome, leftovers: { open, errors: crashes + Number(Boolean(process.exitCode)) } };
   }
 
