@@ -42,6 +42,11 @@ export function withoutLoneReturns(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, '\n');
 }
 
+/** The line that names a script's interpreter, with its ending. Empty when there is none. */
+export function shebangOf(text: string): string {
+  return /^#!.*\r?\n/.exec(text)?.[0] ?? '';
+}
+
 /** Converts between offsets and positions. A line ends at a line feed. */
 export class LineIndex {
   readonly #starts = [0];

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { once } from '../../core/once.ts';
 import { type Failure, isUnsure, type Overlay, type Plan, type Run, type Unsure } from '../../core/run.ts';
 import type { Copy, Suite } from '../../core/runner.ts';
+import { shebangOf } from '../../core/source.ts';
 import { trace } from '../../core/trace.ts';
 import { removeTree } from '../../process/remove-tree.ts';
 import { startsClient } from '../../runtime/guard/connections.cts';
@@ -119,6 +120,6 @@ function explain(step: PlainStep, isBuild: boolean, result: StepResult, { copy, 
 
 /** A compiler would reject instrumented code for its types, and leave coverage unknown. */
 function withoutTypeChecks(overlay: Overlay): Overlay {
-  const unchecked = (text: string): string => text.replace(/^(?:#!.*\n)?/, '$&// @ts-nocheck\n');
+  const unchecked = (text: string): string => `${shebangOf(text)}// @ts-nocheck\n${text.slice(shebangOf(text).length)}`;
   return new Map([...overlay].map(([file, text]) => [file, /\.[cm]?[jt]sx?$/.test(file) ? unchecked(text) : text]));
 }

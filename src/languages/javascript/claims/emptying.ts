@@ -3,6 +3,7 @@
  * parameter or type goes unused or changes: a build that checks types accepts it, and drops no import.
  */
 
+import { shebangOf } from '../../../core/source.ts';
 import type { Emptying } from '../../claims/shape.ts';
 import { isExecutable } from '../instrument/probes.ts';
 import { type FunctionNode, isDirective, isUndefined, unwrapped } from '../syntax/nodes.ts';
@@ -30,7 +31,7 @@ export function emptyingOf(tree: Tree, fn: FunctionNode): Emptying | undefined {
   const watch = { standIn: { span, replacement: '{}', isSame: !superCall }, entryLine: entryLineOf(tree, body) };
   if (!isTyped || kind !== 'constructor') return { span: { start: at, end: at }, replacement: leave, ...watch };
   // No early return can satisfy the check that a constructor sets every field.
-  const top = /^#!.*\r?\n/.exec(tree.text)?.[0].length ?? 0;
+  const top = shebangOf(tree.text).length;
   return {
     span: { start: top, end: at },
     replacement: `// @ts-nocheck\n${tree.text.slice(top, at)}${leave}`,

@@ -1,5 +1,6 @@
 /** Turns type errors off in an instrumented TypeScript file, where a line can be found for the comment that does it. */
 
+import { shebangOf } from '../../../core/source.ts';
 import type { Tree } from '../syntax/tree.ts';
 
 const NO_CHECK = '// @ts-nocheck';
@@ -9,7 +10,7 @@ export function withoutTypeChecks(tree: Tree, instrumented: string): string {
   if (tree.grammar.lang === 'jsx') return instrumented;
   const insert = (at: number, text: string): string => instrumented.slice(0, at) + text + instrumented.slice(at);
   const gap = /[ \t]*(\r?\n)?/y;
-  let at = /^#!.*\r?\n/.exec(tree.text)?.[0].length ?? 0;
+  let at = shebangOf(tree.text).length;
   for (let next = 0; ; next++) {
     gap.lastIndex = at;
     const [spaces, lineEnd] = gap.exec(tree.text)!;
