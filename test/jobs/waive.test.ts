@@ -7,10 +7,12 @@ import type { Mutant, Verdict } from '../../src/core/mutant.ts';
 import type { CheckResult } from '../../src/core/result.ts';
 import { fromCwd } from '../../src/jobs/file-results.ts';
 import type { CheckOptions } from '../../src/jobs/options.ts';
+import { dropLastReports } from '../../src/jobs/review/settling.ts';
 import { findSubjects } from '../../src/jobs/subjects.ts';
 import { waive, type WaiveAction, type WaiveResult } from '../../src/jobs/waive.ts';
 import { openProject } from '../../src/project/project.ts';
 import { checkJson } from '../../src/reports/check-json.ts';
+import { saveLastHunt } from '../../src/store/last-hunt.ts';
 import { saveLastReport } from '../../src/store/last-report.ts';
 import { WAIVER_FILE } from '../../src/store/waivers.ts';
 import { type Folder, folder, isolate, refusal, repository } from '../project/folder.ts';
@@ -117,6 +119,16 @@ describe('--all', () => {
       '31: waived as the starting line',
       '41: why',
     ]);
+  });
+
+  test('does not go back to an earlier hunt once written tests have outdated the report', async () => {
+    const made = folder({ 'a.ts': CODE });
+    const project = await openProject(made.path);
+    saveLastHunt(project, { scope: 'a.ts', ids: [], isPartial: false });
+    expect((await run(made, { kind: 'all' })).notes[0]).toContain('the last hunt');
+    await saveReport(made);
+    dropLastReports(project, ['a.test.ts']);
+    expect((await refusal(() => run(made, { kind: 'all' }))).cause).toContain('no last report');
   });
 
   test('needs a report', async () => {
