@@ -6,7 +6,7 @@ import { fingerprintOf, subjectKey } from '../core/subject-key.ts';
 import { commitOf, ignoresAny } from '../project/git.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { addCatches, type Catch, CATCH_FILE, readCatches } from '../store/catches.ts';
-import { fromCwd } from './file-results.ts';
+import { fromCwd, withFileFromCwd } from './file-results.ts';
 
 /** What a finding has to reach in a run with no gate. */
 const WORTHY = 0.8;
@@ -22,15 +22,11 @@ export interface CatchesResult {
 export function catches(project: Project): CatchesResult {
   const { catches: all, damaged, newer } = readCatches(project);
   const file = fromCwd(project, CATCH_FILE);
-  const near = <One extends { file: string }>(one: One): One => ({
-    ...one,
-    file: one.file && fromCwd(project, one.file),
-  });
   return {
     catches: all.map((one) => ({
       ...one,
-      unit: near(one.unit),
-      requirement: one.requirement && near(one.requirement),
+      unit: withFileFromCwd(project, one.unit),
+      requirement: one.requirement && withFileFromCwd(project, one.requirement),
     })),
     file,
     notes: [

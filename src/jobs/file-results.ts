@@ -50,6 +50,11 @@ export function fromCwd(project: Project, file: string): string {
   return relative(project.cwd, join(project.root, file));
 }
 
+/** An empty `file`, as that of the whole test command, stays empty. */
+export function withFileFromCwd<One extends { file: string }>(project: Project, one: One): One {
+  return { ...one, file: one.file && fromCwd(project, one.file) };
+}
+
 export async function fileResults(project: Project, findings: Findings): Promise<FileResult[]> {
   const { targets, surveys, inScope, viaTests, verdicts, witnesses } = findings;
   const files: FileResult[] = [];

@@ -6,7 +6,7 @@ import type { Scene } from '../core/scene.ts';
 import { secretsOf } from '../project/secrets.ts';
 import { type Item, readWaiting } from '../store/proposals.ts';
 import { RECEIPT_FILE } from '../store/receipts.ts';
-import { fromCwd } from './file-results.ts';
+import { fromCwd, withFileFromCwd } from './file-results.ts';
 import { settledAmong } from './findings/standing.ts';
 import type { Deed, ReviewOptions } from './review/deeds.ts';
 import { updateItems } from './review/renewing.ts';
@@ -121,18 +121,14 @@ function pick(items: Item[], words: string[], settled: ReadonlyMap<string, strin
 
 function shown(project: Project, item: Item): Item {
   const mutants = item.mutants.map((aim) => ({ ...aim, file: fromCwd(project, aim.file) }));
-  const near = <One extends { file: string }>(one: One): One => ({
-    ...one,
-    file: one.file && fromCwd(project, one.file),
-  });
   const { unit, hunted } = item;
   const facts = hunted && {
     ...hunted,
-    requirement: hunted.requirement && near(hunted.requirement),
-    alike: hunted.alike.map(near),
+    requirement: hunted.requirement && withFileFromCwd(project, hunted.requirement),
+    alike: hunted.alike.map((one) => withFileFromCwd(project, one)),
     scene: hunted.scene && sceneFrom(project, hunted.scene),
   };
-  return { ...near(item), mutants, unit: unit && near(unit), hunted: facts };
+  return { ...withFileFromCwd(project, item), mutants, unit: unit && withFileFromCwd(project, unit), hunted: facts };
 }
 
 function sceneFrom<One extends Scene>(project: Project, scene: One): One {

@@ -48,14 +48,6 @@ export interface Gates extends AllowFailing {
   failOnPlacebo?: boolean;
 }
 
-export interface MutantOptions {
-  /** The path of a saved report, whose mutants are run in place of a scope. */
-  mutants?: string;
-  maxMutants?: number;
-  /** Search for a call that tells each survivor from the original. Default: true. */
-  witness?: boolean;
-}
-
 export interface TrialOptions extends Scope, JudgingOptions, ModelOptions {
   /** Add the delivered tests to the project. Default: they wait for `review`. */
   write?: boolean;
@@ -64,9 +56,15 @@ export interface TrialOptions extends Scope, JudgingOptions, ModelOptions {
   /** With `false`, model-written tests run even where there is no sandbox. Default: true. */
   sandbox?: boolean;
   repairs?: number;
+  maxMutants?: number;
 }
 
-export interface CheckOptions extends Scope, JudgingOptions, MutantOptions, Gates {
+export interface CheckOptions extends Scope, JudgingOptions, Gates {
+  /** The path of a saved report, whose mutants are run in place of a scope. */
+  mutants?: string;
+  maxMutants?: number;
+  /** Search for a call that tells each survivor from the original. Default: true. */
+  witness?: boolean;
   /** As `'2/3'`, from 1. */
   shard?: `${number}/${number}`;
 }
@@ -77,7 +75,7 @@ export interface ClaimsOptions extends Scope, JudgingOptions, AllowFailing {
   failOnClaims?: boolean;
 }
 
-export interface HardenOptions extends TrialOptions, MutantOptions, AllowFailing {
+export interface HardenOptions extends TrialOptions, AllowFailing {
   /** Default: `witness`, and `example` too when a model is named. */
   modes?: readonly HardenMode[];
   maxFunctions?: number;
@@ -95,7 +93,6 @@ export interface HuntOptions extends TrialOptions {
   gateConfidence?: number;
   /** Put passing tests to the unit's mutants. Default: true. */
   mutation?: boolean;
-  maxMutants?: number;
   maxUnits?: number;
   maxTestsPerUnit?: number;
   start?: string;

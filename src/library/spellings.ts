@@ -68,8 +68,6 @@ export const SPELLINGS = {
   } satisfies Table<Public.ClaimsOptions>,
   harden: {
     ...TRIAL,
-    mutants: { ...text, isDirect: true },
-    witness: { ...off, isDirect: true },
     maxFunctions: number,
     maxTestsPerFunction: number,
     rounds: number,

@@ -23,8 +23,7 @@ import type { CallOptions, HardenOptions, HuntOptions, ReviewOptions } from './o
 
 export function harden(given: HardenOptions): Promise<Ended<HardenReport>> {
   return call('harden', given, async (project, { options, allowFailing }, hooks) => {
-    const { model, mutants, witness } = given;
-    const result = await hardenJob(project, { ...options, model, mutants, witness, ...hooks });
+    const result = await hardenJob(project, { ...options, model: given.model, ...hooks });
     keepHardened(result, project);
     return { json: hardenJson(result), exitCode: hardenExitCode(result, hasRedTests(result.before, { allowFailing })) };
   });

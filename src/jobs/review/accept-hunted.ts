@@ -13,12 +13,12 @@ import { markedAs, withRequirement } from '../findings/accepted.ts';
 import { ledBy, testsOf } from '../findings/keeping.ts';
 import { isAccepted } from '../findings/standing.ts';
 import type { Seat, Sitting } from '../sitting.ts';
-import { type Deed, kept, type ReviewOptions } from './deeds.ts';
+import { type Deed, EDIT_OR_DROP, kept, type ReviewOptions } from './deeds.ts';
 import { inSitting } from './seating.ts';
 import { dropLastReports, leftAfter } from './settling.ts';
 import { placingFor, withTest } from './test-files.ts';
 
-const EDIT = { remedy: 'Edit it, or drop it.' };
+const EDIT = { remedy: EDIT_OR_DROP };
 
 interface Writing {
   item: Item;

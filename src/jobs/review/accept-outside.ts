@@ -13,7 +13,7 @@ import { draftOfFile } from '../../trial/drafts/index.ts';
 import { MARK_NOTE } from '../../trial/expected-failure/words.ts';
 import { markedAs, withRequirement } from '../findings/accepted.ts';
 import { isAccepted } from '../findings/standing.ts';
-import { type Deed, kept, type ReviewOptions } from './deeds.ts';
+import { type Deed, EDIT_OR_DROP, kept, type ReviewOptions } from './deeds.ts';
 import { companionsFor } from './standing.ts';
 import { placingFor, withTest } from './test-files.ts';
 
@@ -41,9 +41,7 @@ export async function acceptOutside(project: Project, asked: Item[], options: Re
       if (!own) deeds.push(kept(item, 'another command has taken or changed it'));
       else if (next === undefined) deeds.push(kept(item, 'it is in the project already', { exitCode: ExitCode.Ok }));
       else if (typeof next !== 'string')
-        deeds.push(
-          kept(item, next.fault, { remedy: next.fault.endsWith('that name') ? RENAME : 'Edit it, or drop it.' }),
-        );
+        deeds.push(kept(item, next.fault, { remedy: next.fault.endsWith('that name') ? RENAME : EDIT_OR_DROP }));
       else {
         const reason =
           !own.hunted && (await testIn(before, own.name, placing)) ? 'The file had it already.' : undefined;

@@ -6,7 +6,7 @@ import type { Project } from '../../core/project.ts';
 import { hasMask } from '../../secrets/index.ts';
 import { currentText } from '../../store/changes.ts';
 import type { Item } from '../../store/proposals.ts';
-import { type Deed, kept, orKept, type ReviewOptions } from './deeds.ts';
+import { type Deed, EDIT_OR_DROP, kept, orKept, type ReviewOptions } from './deeds.ts';
 import { renew } from './renewing.ts';
 import { retry } from './retrial.ts';
 import { misplacement, outdating } from './standing.ts';
@@ -62,7 +62,7 @@ async function proveAndWrite(project: Project, all: Item[], options: ReviewOptio
   for (const item of all) {
     const next = await withTest(text, item, placing);
     if (typeof next === 'string') items.push(item);
-    else deeds.push(kept(item, next.fault, { remedy: 'Edit it, or drop it.' }));
+    else deeds.push(kept(item, next.fault, { remedy: EDIT_OR_DROP }));
     text = typeof next === 'string' ? next : text;
   }
   if (items.length === 0) return deeds;
@@ -85,7 +85,7 @@ async function proveAndWrite(project: Project, all: Item[], options: ReviewOptio
       const told =
         marked?.fault ??
         `${why[at] ? `${why[at]}, and ` : ''}it is now ${outcome === 'finding' ? 'a finding' : outcome}: ${reason}`;
-      deeds.push(kept(item, told, { outcome, remedy: 'Edit it, or drop it.' }));
+      deeds.push(kept(item, told, { outcome, remedy: EDIT_OR_DROP }));
     }
   }
   return deeds;

@@ -37,6 +37,8 @@ export interface Deed {
   exitCode: ExitCode;
 }
 
+export const EDIT_OR_DROP = 'Edit it, or drop it.';
+
 export function kept(item: Item, reason: string, more: Partial<Deed> = {}): Deed {
   return { item, action: 'kept', reason, exitCode: ExitCode.GateFailed, ...more };
 }

@@ -6,7 +6,7 @@ import { type Change, currentText, writeChanges } from '../../store/changes.ts';
 import { type Item, readWaiting, type Sheet, stampOf } from '../../store/proposals.ts';
 import { receiptChanges } from '../../store/receipts.ts';
 import type { Placing } from '../../trial/drafts/draft.ts';
-import { type Deed, kept, type ReviewOptions } from './deeds.ts';
+import { type Deed, EDIT_OR_DROP, kept, type ReviewOptions } from './deeds.ts';
 import { dropLastReports, leftAfter, receiptsOf } from './settling.ts';
 import { outdating } from './standing.ts';
 import { fromSheet, placingFor, withTest } from './test-files.ts';
@@ -69,7 +69,7 @@ async function assembled(
     }
     const next = await withTest(text, item, placing);
     if (typeof next === 'string') text = next;
-    else refusals.set(item.id, kept(item, next.fault, { remedy: 'Edit it, or drop it.' }));
+    else refusals.set(item.id, kept(item, next.fault, { remedy: EDIT_OR_DROP }));
   }
   return { text, sheets: sheets.map((sheet) => (cut && sheet === best ? cut.sheet : sheet)) };
 }
