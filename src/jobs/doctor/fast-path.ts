@@ -6,7 +6,7 @@ import { ok, type PackageDiagnosis } from './result.ts';
 
 type FastPath = NonNullable<PackageDiagnosis['fastPath']>;
 
-export const MORE_TIME = 'Give it longer with --max-time SECONDS.';
+export const MORE_TIME = 'For more time: testbite doctor --max-time SECONDS';
 
 export function warm(runner: string): FastPath {
   return { ...ok(`yes, ${runner} stays warm between mutants`), available: true };
