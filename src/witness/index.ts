@@ -1,15 +1,15 @@
 /** Finds witnesses for the survivors of one suite. */
 
 import type { Mutant } from '../core/mutant.ts';
-import { isUnsure } from '../core/run.ts';
 import type { Witness } from '../core/witness.ts';
-import { openJavaScriptProber } from './javascript/index.ts';
-import type { Ground } from './prober.ts';
+import { JavaScriptProber } from './javascript/index.ts';
+import type { Ground, Prober } from './prober.ts';
 import { provablyPure } from './purity/index.ts';
 import { openPythonProber } from './python/index.ts';
 import { search } from './search.ts';
 import { withoutSecrets } from './secrecy.ts';
 import { alternativesOf, type Call, type Notation, printCall } from './terms.ts';
+import { withheldNotes } from './variables.ts';
 
 const UNCONFINED =
   'With no sandbox, witnesses were sought only in functions that provably have no effect. To search the rest, install bubblewrap.';
@@ -22,19 +22,18 @@ export interface Searched {
 }
 
 export async function searchWitnesses(ground: Ground): Promise<Searched> {
-  const prober = await (ground.suites.python ? openPythonProber : openJavaScriptProber)(ground);
-  if (isUnsure(prober)) {
-    return {
-      witnesses: new Map(),
-      notes: prober.unsure ? [`No witnesses were sought, because ${prober.unsure}.`] : [],
-    };
-  }
+  const prober: Prober | undefined = ground.suites.python
+    ? await openPythonProber(ground)
+    : new JavaScriptProber(ground);
+  if (!prober) return { witnesses: new Map(), notes: [] };
   try {
     const all = await prober.seeds();
     const seeds = ground.copies.isConfined ? all : await pureOnes(ground, all, prober.notation);
     const witnesses = await withoutSecrets(ground, await search(prober, ground.mutants, seeds));
     const isCut = seeds.length < all.length && witnesses.size < ground.mutants.length;
-    return { witnesses, notes: [...prober.notes, ...(isCut ? [UNCONFINED] : [])], isFaulty: prober.notes.length > 0 };
+    const isFaulty = prober.notes.length > 0;
+    const notes = [...prober.notes, ...(isFaulty ? withheldNotes(ground) : []), ...(isCut ? [UNCONFINED] : [])];
+    return { witnesses, notes, isFaulty };
   } finally {
     await prober.close();
   }

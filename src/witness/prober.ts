@@ -42,7 +42,7 @@ export interface Prober {
    * It may extend the expression until its result is a literal, as in `list(f(1))`.
    */
   confirm(pairs: { mutant: Mutant; call: CallText }[]): Promise<(Witness | undefined)[]>;
-  /** Sentences for the reader, on what it could not search. */
+  /** Sentences for the reader, on code that did not load. */
   readonly notes: string[];
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyMutant, type Mutant } from '../../core/mutant.ts';
 import { once } from '../../core/once.ts';
-import { isUnsure, type Unsure } from '../../core/run.ts';
+import { isUnsure } from '../../core/run.ts';
 import type { CallText, Outcome, Witness } from '../../core/witness.ts';
 import { treeOf } from '../../languages/javascript/syntax/tree.ts';
 import type { Answer } from '../../runtime/probe/protocol.cts';
@@ -26,11 +26,7 @@ const CALLS = { inAll: 2400, least: 30, most: 300 };
 /** Such a message of the engine reads otherwise under a switch than with the edit on disk. */
 const QUOTES_SOURCE = /is not (?:a function|a constructor|(?:async )?iterable)|^Cannot destructure/;
 
-export function openJavaScriptProber(ground: Ground): Promise<Prober | Unsure> {
-  return Promise.resolve(new JavaScriptProber(ground));
-}
-
-class JavaScriptProber implements Prober {
+export class JavaScriptProber implements Prober {
   readonly notation = notation;
   readonly budget: number;
   readonly notes: string[] = [];

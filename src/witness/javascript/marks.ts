@@ -13,7 +13,6 @@ import { nodesOfType, perTree, type Tree, treeOf } from '../../languages/javascr
 export interface Mark extends Placement {
   /** Those of its function. For code outside any, those of the functions that use what it declares. */
   around: Site[];
-  loadSite: Site;
 }
 
 export async function markAll(
@@ -31,7 +30,7 @@ export async function markAll(
     // Their sites burn a call's fuel.
     const loops = nodesOfType(tree, 'WhileStatement', 'DoWhileStatement', 'ForStatement');
     const lines = merged([...ranges.flat(), ...loops.map((loop) => tree.lines.lines(loop))]);
-    const { text, nextSite, loadSite, placements, lineSites } = await language.instrument(source, {
+    const { text, nextSite, placements, lineSites } = await language.instrument(source, {
       mutants: own,
       lines,
       firstSite,
@@ -41,7 +40,7 @@ export async function markAll(
     for (const [at, mutant] of own.entries()) {
       const isAround = (line: number): boolean => ranges[at]!.some(({ first, last }) => first <= line && line <= last);
       const around = [...lineSites].flatMap(([line, sites]) => (isAround(line) ? sites : []));
-      marks.set(mutant, { ...placements.get(mutant.id)!, around, loadSite });
+      marks.set(mutant, { ...placements.get(mutant.id)!, around });
     }
   }
   return { sources, marks };

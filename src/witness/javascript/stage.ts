@@ -11,8 +11,8 @@ import { runStep } from '../../runners/reference/step.ts';
 import { findPackage } from '../../runners/installed.ts';
 import { type Answer, ANSWERS_FILE, type Loaded, type Order, ORDER_FILE } from '../../runtime/probe/protocol.cts';
 import type { Ground } from '../prober.ts';
+import { plainVariables } from '../variables.ts';
 import { type Host, probeText } from './probe-text.ts';
-import { plainVariables } from './variables.ts';
 
 const LIMITS: Limits = { ...UNLIMITED, ms: 20_000, patient: false, memoryMb: 1500 };
 /** How often one order goes on after a call has ended its process. */
