@@ -1,18 +1,16 @@
 /** For a JavaScript package with no test yet: its runner, where that looks for tests, and how one would be written. */
 
-import { existsSync, readdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import picomatch from 'picomatch';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isTypeScript } from '../../languages/javascript/files.ts';
 import { stemOf } from '../../harden/file-names.ts';
+import { firstFiles } from '../../harden/first-files.ts';
 import { upwards } from '../../project/folders.ts';
 import { valueAt } from '../../project/json.ts';
-import { textOf } from '../../project/source.ts';
 import { readTsconfig } from '../../project/tsconfig.ts';
 import type { Site } from './writer.ts';
 
 const RUNNERS = ['vitest', 'jest', 'mocha'];
-const CONFIG = /^(?:(?:vite|vitest|jest)\.config|\.mocharc)\./;
 
 export function runnerOf({ project, choice, dir }: Site): string {
   if (choice.runner !== undefined && [...RUNNERS, 'node'].includes(choice.runner)) return choice.runner;
@@ -33,41 +31,12 @@ export function isModule({ text }: Site['source']): boolean {
   return /^\s*(?:export\b(?! *=)|import[\s{*])/m.test(text);
 }
 
-/** The first of the usual places that fits a pattern of the test script or the runner's config. */
-export function firstFileFor(site: Site, runner: string): string {
-  const { project, source, dir } = site;
-  const top = join(project.root, dir);
-  const ending = /\.[cm]?[jt]sx?$/.exec(source.file)?.[0] ?? '.js';
+export function firstFileFor({ project: { root }, choice, source, dir }: Site, runner: string): string {
+  const own = /\.[cm]?[jt]sx?$/.exec(source.file)?.[0] ?? '.js';
   // Vitest cannot be required.
-  const ext = runner === 'vitest' ? ending.replace('.c', '.m') : ending;
-  const own = posix.relative(dir, posix.dirname(source.file));
-  const manifest = readTsconfig(join(top, 'package.json'));
-  const settings = [
-    JSON.stringify([['scripts', 'test'], ['jest'], ['mocha']].map((keys) => valueAt(manifest, ...keys))),
-    ...readdirSync(top).flatMap((name) => (CONFIG.test(name) ? textOf(join(top, name)) : [])),
-  ];
-  const patterns = (settings.join('\n').match(/[^\s'"`\\]*\*[^\s'"`\\]*/g) ?? [])
-    .filter((pattern) => /test|spec/.test(pattern))
-    .map((pattern) => pattern.replace(/^(?:<rootDir>|\.)\//, ''));
-  const named = /\b(?:mocha|--test) (?:--\S+ )*(tests?|spec)\/?(?=["\s])/.exec(settings[0]!)?.[1];
-  const existing =
-    runner === 'vitest' || runner === 'jest' ? ['tests', '__tests__'].filter((one) => existsSync(join(top, one))) : [];
-  const folders = [
-    named ?? existing[0] ?? 'test',
-    'test',
-    'tests',
-    'spec',
-    own,
-    posix.join(own, '__tests__'),
-    ...patterns.map((one) => picomatch.scan(one).base),
-  ];
-  const files = folders.flatMap((folder) =>
-    ['test', 'spec'].map((kind) => posix.join(folder, `${stemOf(source.file)}.${kind}${ext}`)),
-  );
-  return posix.join(
-    dir,
-    files.find((file) => patterns.some((pattern) => picomatch.isMatch(file, pattern))) ?? files[0]!,
-  );
+  const ending = runner === 'vitest' ? own.replace('.c', '.m') : own;
+  const pkg = { root, dir, source: source.file, runner, command: choice.testCommand ?? '' };
+  return firstFiles(pkg, stemOf(source.file), ending)[0]!;
 }
 
 /** A test file as that runner's users write one, with the source's own quotes, semicolons and indentation. */

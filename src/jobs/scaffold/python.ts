@@ -5,6 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { DIRECTIONS, LAYERS } from '../../core/grid.ts';
 import { stemOf } from '../../harden/file-names.ts';
+import { firstFiles } from '../../harden/first-files.ts';
 import { inserted, linesFor } from '../../harden/layout.ts';
 import { firstFree } from '../../harden/pins.ts';
 import { styleOf } from '../../harden/python/writer.ts';
@@ -21,12 +22,16 @@ export async function pythonWriter(site: Site): Promise<Writer> {
   const { project, choice, source, sample } = site;
   const pkg = await pythonPackageOf(project, source.file, choice.python);
   const named = /\b(?:pytest|unittest)\b/.exec(choice.testCommand ?? '')?.[0];
-  const style = styleOf((sample ?? source).text, named ?? pythonTestsOf(pkg, choice.runner).runner);
+  const runner = named ?? pythonTestsOf(pkg, choice.runner).runner;
+  const style = styleOf((sample ?? source).text, runner);
   const { quote, indent, isCase } = style;
   const module = moduleOf(site, pkg.dir);
-  const folder = pathFrom(project.root, join(pkg.dir, existsSync(join(pkg.dir, 'test')) ? 'test' : 'tests'));
-  // unittest enters only packages, and for one of those pytest puts the folder above on the path.
-  const marker = posix.join(folder, '__init__.py');
+  const { root } = project;
+  const tested = { root, dir: pathFrom(root, pkg.dir), source: source.file, runner, command: choice.testCommand ?? '' };
+  const file = firstFiles(tested, stemOf(source.file).replaceAll(/\W/g, '_'), '.py')[0]!;
+  // For a folder of tests that is a package, pytest puts the folder above on the path.
+  const marker = posix.join(file, '../__init__.py');
+  const needsMarker = runner === 'pytest' && !existsSync(join(root, marker));
 
   function textFor(_file: string, sketches: Sketch[]): string {
     const tool = isCase ? 'unittest' : 'pytest';
@@ -62,10 +67,7 @@ export async function pythonWriter(site: Site): Promise<Writer> {
   }
 
   return {
-    first: {
-      file: posix.join(folder, `test_${stemOf(source.file).replaceAll(/\W/g, '_')}.py`),
-      companions: existsSync(join(project.root, marker)) ? [] : [marker],
-    },
+    first: { file, companions: needsMarker ? [marker] : [] },
     isImportedBy: ({ text }) => text.includes(`from ${module} import`),
     nameOf,
     textFor,

@@ -12,9 +12,10 @@ import { languageOf } from '../../../languages/index.ts';
 import { secretsIn } from '../../../project/secrets.ts';
 import { textOf } from '../../../project/source.ts';
 import type { Seat, Sitting } from '../../sitting.ts';
-import { firstFiles, isLikelyRun, Names, settingsOf } from './names.ts';
+import { firstPatterns, isLikelyRun, listedAmong } from './guesses.ts';
+import { Names } from './names.ts';
 import { type Fault, probe } from './probe.ts';
-import { type Model, SAMPLE_NAME, type Sampler, samplerFor } from './sample.ts';
+import { type Precedent, SAMPLE_NAME, type Sampler, samplerFor } from './sample.ts';
 import type { GroundOptions, Stand } from '../ground.ts';
 
 type Place = Pick<Stand, 'fileFor' | 'sample' | 'isCommonJs'>;
@@ -87,12 +88,12 @@ export class Places {
     const { root } = sitting.setting.project;
     const { suites } = seat.surveyed;
     const { runner } = await sitting.venueOf(seat);
-    const bare: Model = { root, runner, suites, source: target.file };
-    const offer = async (model: Model, fileFor: Place['fileFor']): Promise<Offer> => {
+    const bare: Precedent = { root, runner, suites, source: target.file };
+    const offer = async (precedent: Precedent, fileFor: Place['fileFor']): Promise<Offer> => {
       const { file, existing } = fileFor('spec');
-      const sampler = await samplerFor(model, file);
+      const sampler = await samplerFor(precedent, file);
       const [sample, isNew] = [sampler.textOf(SAMPLE_NAME), existing === undefined];
-      const isLikely = isNew && isLikelyRun(file, model, library.tests);
+      const isLikely = isNew && isLikelyRun(file, precedent, library.tests);
       return { target, file, fileFor, isNew, isLikely, sampler, sample, isCommonJs: sampler.isCommonJs };
     };
     const named = (beside: string, sources: string[]): Place['fileFor'] => {
@@ -108,18 +109,17 @@ export class Places {
       besides.push({ file: near.file, text: textOf(join(root, near.file)) });
       yield offer({ ...bare, beside: besides.at(-1) }, named(near.file, library.sources));
     }
-    const settings = settingsOf(bare);
-    const listed = library.tests.filter((test) => settings.includes(posix.relative(suites.dir || '.', test)));
+    const listed = listedAmong(library.tests, bare);
     for (const file of new Set([...listed.slice(0, 1), ...besides.slice(0, 1).map((one) => one.file)])) {
       const home = await homeAt(file, file, await sitting.groundsOf(seat));
-      const model = {
+      const precedent = {
         ...bare,
         beside: besides.find((one) => one.file === file) ?? { file, text: textOf(join(root, file)) },
       };
       if (typeof home !== 'string')
-        yield offer(model, () => ({ file, existing: sitting.delivered.get(file) ?? home.before }));
+        yield offer(precedent, () => ({ file, existing: sitting.delivered.get(file) ?? home.before }));
     }
-    for (const pattern of firstFiles(bare).slice(0, besides.length > 0 ? 1 : undefined))
+    for (const pattern of firstPatterns(bare).slice(0, besides.length > 0 ? 1 : undefined))
       yield offer(bare, named(pattern, []));
     return undefined;
   }

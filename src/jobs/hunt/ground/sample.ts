@@ -11,7 +11,8 @@ import { firstWith, upwards } from '../../../project/folders.ts';
 import { textOf } from '../../../project/source.ts';
 import { findPackage } from '../../../runners/installed.ts';
 
-export interface Model {
+/** What a made-up test goes by. */
+export interface Precedent {
   root: string;
   runner: string | undefined;
   suites: Suites;
@@ -38,19 +39,19 @@ const EQUALITY: Record<Style['dialect'], (asserter: string, actual: string, expe
 const NEEDS_DOM = /\b(?:document|window)\.\w|\bHTML\w*Element\b/;
 
 /** `file` is where the tests are to stand. */
-export function samplerFor(model: Model, file: string): Promise<Sampler> {
-  return file.endsWith('.py') ? pythonSampler(model) : javaScriptSampler(model, file);
+export function samplerFor(precedent: Precedent, file: string): Promise<Sampler> {
+  return file.endsWith('.py') ? pythonSampler(precedent) : javaScriptSampler(precedent, file);
 }
 
-async function javaScriptSampler(model: Model, file: string): Promise<Sampler> {
+async function javaScriptSampler(precedent: Precedent, file: string): Promise<Sampler> {
   const [{ styleOf }, { Bindings }] = await Promise.all([
     import('../../../harden/javascript/style.ts'),
     import('../../../harden/javascript/bindings.ts'),
   ]);
-  const beside = model.beside ?? { file, text: usualOpening(model, file) };
-  const style = styleOf(beside, model.runner);
+  const beside = precedent.beside ?? { file, text: usualOpening(precedent, file) };
+  const style = styleOf(beside, precedent.runner);
   const { quote, semicolon, indent } = style;
-  const isCommonJs = !isModule(model, beside);
+  const isCommonJs = !isModule(precedent, beside);
   const bindings = new Bindings([], []);
   const nameOf = (tool: Tool): string => {
     if (typeof tool === 'string') return tool;
@@ -88,7 +89,7 @@ function pragmaIn(opening: string): string {
   return pragmas ? `/** ${pragmas.join('\n * ')} */` : opening;
 }
 
-function isModule({ root, runner, source }: Model, { file, text }: Source): boolean {
+function isModule({ root, runner, source }: Precedent, { file, text }: Source): boolean {
   if (/^\s*import[\s{*'"]/m.test(text)) return true;
   if (/\brequire\(/.test(text) || /\.c[jt]s$/.test(file)) return false;
   if (!file.endsWith('.js') || runner === 'vitest') return true;
@@ -98,20 +99,20 @@ function isModule({ root, runner, source }: Model, { file, text }: Source): bool
 }
 
 /** How a first test file would start. */
-function usualOpening(model: Model, file: string): string {
-  const { root, runner, source, suites } = model;
+function usualOpening(precedent: Precedent, file: string): string {
+  const { root, runner, source, suites } = precedent;
   const has = (name: string): boolean => findPackage(name, join(root, suites.dir)) !== undefined;
   const needsDom = /\.(?:[jt]sx|vue|svelte)$/.test(source) || NEEDS_DOM.test(textOf(join(root, source)));
   const environment = ['jsdom', 'happy-dom'].find((name) => has(runner === 'jest' ? `jest-environment-${name}` : name));
   const takesPragma = needsDom && environment && (runner === 'vitest' || runner === 'jest');
   const pragma = takesPragma ? `/** @${runner}-environment ${environment} */\n` : '';
-  if (!isModule(model, { file, text: '' })) return pragma;
+  if (!isModule(precedent, { file, text: '' })) return pragma;
   if (runner === 'vitest') return `${pragma}import { expect, test } from 'vitest';`;
   if (runner !== 'jest') return "import assert from 'node:assert/strict';";
   return pragma + (has('@types/jest') ? '' : "import { expect, test } from '@jest/globals';");
 }
 
-async function pythonSampler({ runner, suites, beside }: Model): Promise<Sampler> {
+async function pythonSampler({ runner, suites, beside }: Precedent): Promise<Sampler> {
   const { styleOf } = await import('../../../harden/python/writer.ts');
   // With a command that names no runner, only a TestCase is sure to be found.
   const style = styleOf(beside?.text ?? '', runner ?? (beside ? undefined : 'unittest'));
