@@ -82,8 +82,6 @@ function huntRequest(
   const { mode: modes, unit: units, spec: specs, until, classify, gateConfidence, write, mutation } = flags;
   const { dryRun, sandbox, maxUnits, maxTestsPerUnit, repairs } = flags;
   const { start, url, reset, allowRemote, openapi, page: pages, bin } = flags;
-  if (until && modes?.some((mode) => mode !== 'assumptions'))
-    throw usageError('--until is for the mode assumptions alone.', 'Leave --mode out, or give --mode assumptions.');
   if (gateConfidence !== undefined && (until || dryRun)) {
     const cause = `With ${until ? '--until' : '--dry-run'} no test runs, so --gate-confidence could never fail.`;
     throw usageError(cause, 'Give only one of them.');

@@ -7,6 +7,7 @@ import { readFindingWaivers } from '../store/finding-waivers.ts';
 import { saveLastHunt } from '../store/last-hunt.ts';
 import { readWaiting } from '../store/proposals.ts';
 import { readReceipts } from '../store/receipts.ts';
+import { isPartial } from './findings/recording.ts';
 import { isPartNamed, modesOf } from './hunt/modes.ts';
 import type { HuntOptions } from './hunt/options.ts';
 import type { HuntResult } from './hunt/result.ts';
@@ -28,15 +29,15 @@ export async function hunt(project: Project, options: HuntOptions): Promise<Hunt
   const parts: HuntResult[] = [];
   if (outside.length > 0) parts.push(await (await import('./hunt/outside/index.ts')).huntOutside(outset, outside));
   const found = parts.flatMap((part) => [...part.units, ...part.leftOut]);
-  const units = options.units?.filter((unit) => !found.some(({ name }) => isPartNamed(name, unit)));
-  const isAllOutside = units?.length === 0 && found.length > 0 && Boolean(options.units?.length);
-  if (inCode.length > 0 && !isAllOutside)
+  const { units: named = [] } = options;
+  const units = named.filter((unit) => !found.some(({ name }) => isPartNamed(name, unit)));
+  const isAllOutside = named.length > 0 && units.length === 0;
+  if (inCode.length > 0 && !isAllOutside && parts[0]?.stopped !== 'interrupted')
     parts.push(await (await import('./hunt/code.ts')).huntCode({ ...outset, options: { ...options, units } }, inCode));
   const result = parts.reduce(both);
-  if (parts.length > 1 && !options.dryRun) {
-    const isPartial = result.stopped !== undefined || model.account.waiting.length > 0;
+  if (!options.dryRun && !options.until) {
     const ids = result.findings.map(({ id }) => id);
-    saveLastHunt(project, { scope: secrets.redact(result.scope), ids, isPartial });
+    saveLastHunt(project, { scope: secrets.redact(result.scope), ids, isPartial: isPartial({ ...outset, result }) });
   }
   return secrets.redactData({ ...result, account: model.account, durationMs: performance.now() - started });
 }

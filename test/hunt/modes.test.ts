@@ -5,6 +5,8 @@ import { modesOf } from '../../src/jobs/hunt/modes.ts';
 
 test.for<[Parameters<typeof modesOf>[0], string[], string[]]>([
   [{}, ['spec', 'property'], []],
+  [{ modes: [] }, ['spec', 'property'], []],
+  [{ bin: 'tool', paths: [] }, [], ['cli']],
   [{ start: 'npm start' }, [], ['http']],
   [{ url: 'http://localhost:1', pages: ['/'] }, [], ['browser']],
   [{ bin: 'tool', openapi: 'api.yaml' }, [], ['http', 'cli']],
@@ -18,6 +20,7 @@ test('an option that no mode would heed is refused', () => {
     '--url is for the mode http or browser',
   );
   expect(() => modesOf({ modes: ['cli'], paths: ['src'] })).toThrow('the path "src" has no meaning');
+  expect(() => modesOf({ modes: ['spec'], until: 'map' })).toThrow('--until is for the mode assumptions alone');
 });
 
 test('what differs between runs is kept out of a request, and values are not', () => {

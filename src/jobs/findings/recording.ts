@@ -6,7 +6,6 @@ import { fingerprintOf } from '../../core/subject-key.ts';
 import type { Model } from '../../models/model.ts';
 import type { Secrets } from '../../secrets/index.ts';
 import { readFindingWaivers } from '../../store/finding-waivers.ts';
-import { saveLastHunt } from '../../store/last-hunt.ts';
 import { logCatches } from '../catches.ts';
 import type { HuntOptions } from '../hunt/options.ts';
 import type { HuntResult } from '../hunt/result.ts';
@@ -32,7 +31,7 @@ export async function recordFindings(
   keep: (accepted: Map<string, string>) => Promise<number>,
 ): Promise<void> {
   const { project, options, model, secrets, result } = hunted;
-  const { findings, notes, scope } = result;
+  const { findings, notes } = result;
   const waivers = readFindingWaivers(project);
   const accepted = new Map([...(await acceptedAmong(project, findings))].map(([{ id }, file]) => [id, file]));
   for (const finding of findings) {
@@ -43,8 +42,6 @@ export async function recordFindings(
     const fixed = await keep(accepted);
     return fixed > 0 ? [`Earlier findings whose tests pass now, and that no longer wait: ${fixed}.`] : [];
   });
-  const ids = findings.map(({ id }) => id);
-  saveLastHunt(project, { scope: secrets.redact(scope), ids, isPartial: isPartial(hunted) });
   // An answer that is still open may lower a confidence.
   if (options.classify && isPartial(hunted)) return;
   const terms = { gate: options.gateConfidence, model: model.account.model, secrets };

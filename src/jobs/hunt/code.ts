@@ -9,7 +9,7 @@ import { veilFor } from '../../hunt/veil.ts';
 import { type Ending, settle } from './conclusion.ts';
 import { untestedAmong } from './gate.ts';
 import { openGround } from './ground.ts';
-import { HUNT_LIMITS, type CodeMode } from './options.ts';
+import { limitsOf, type CodeMode } from './options.ts';
 import { isBlackBox, NOTHING_TO_GO_ON, partiesFor } from './parties.ts';
 import type { HuntParty, Quarry } from './party.ts';
 import type { HuntedUnit, HuntResult } from './result.ts';
@@ -45,7 +45,7 @@ export async function huntCode(outset: Outset, modes: CodeMode[]): Promise<HuntR
 
 /** Reads what is written about each unit, and returns those that some mode can hunt. */
 async function study({ project, options, result }: Chase, targets: Target[]): Promise<Study[]> {
-  const { maxUnits = HUNT_LIMITS.maxUnits } = options;
+  const { maxUnits } = limitsOf(options);
   const studies: Study[] = [];
   for (const target of targets) {
     const { file, name } = target;
@@ -67,11 +67,13 @@ async function study({ project, options, result }: Chase, targets: Target[]): Pr
 
 async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Promise<void> {
   const { project, options, model, secrets, result, parties } = chase;
-  const { until, dryRun, repairs = HUNT_LIMITS.repairs, maxTestsPerUnit = HUNT_LIMITS.maxTestsPerUnit } = options;
+  const { until, dryRun } = options;
+  const { repairs, maxTestsPerUnit } = limitsOf(options);
   const targets = studies.map(({ target }) => target);
   const mutation = options.mutation !== false && !until && !dryRun;
   const facades = new Map(studies.map(({ target, facade }) => [target, facade]));
   const ground = (chase.ground = await openGround(project, targets, { ...options, mutation, facades }, signal));
+  const waves = (chase.waves = new Waves(seatedIn(ground.sitting), model));
   const veil = await veilFor(
     project,
     targets.map(({ file }) => file),
@@ -92,7 +94,6 @@ async function pursue(chase: Chase, studies: Study[], signal: AbortSignal): Prom
     else parties.push(...(await partiesFor(project, { ...known, stand }, unit, plan)));
   }
 
-  const waves = (chase.waves = new Waves(seatedIn(ground.sitting), model));
   if (dryRun) {
     result.quotes = await waves.quote(parties);
     return;

@@ -23,7 +23,9 @@ export function modesOf(options: HuntOptions): { inCode: CodeMode[]; outside: Ou
   const implied: OutsideMode[] = [];
   for (const [, , ...heeding] of given) if (!heeding.some((mode) => implied.includes(mode))) implied.push(heeding[0]!);
   const usual: HuntMode[] = options.until ? ['assumptions'] : implied.length > 0 ? implied : ['spec', 'property'];
-  const { modes = usual } = options;
+  const modes = options.modes?.length ? options.modes : usual;
+  if (options.until && modes.some((mode) => mode !== 'assumptions'))
+    throw usageError('--until is for the mode assumptions alone.', 'Leave --mode out, or give --mode assumptions.');
   for (const [, flag, ...heeding] of given) {
     if (heeding.some((mode) => modes.includes(mode))) continue;
     const names = heeding.join(' or ');
@@ -33,7 +35,7 @@ export function modesOf(options: HuntOptions): { inCode: CodeMode[]; outside: Ou
     );
   }
   const inCode = modes.filter((mode): mode is CodeMode => !isOutside(mode));
-  const scope = options.paths ? `the path "${options.paths[0]}"` : options.base && '--base';
+  const scope = options.paths?.length ? `the path "${options.paths[0]}"` : options.base && '--base';
   if (inCode.length === 0 && scope) {
     throw usageError(
       `The mode ${modes[0]} tests a whole program from outside, so ${scope} has no meaning there.`,

@@ -38,3 +38,12 @@ export interface HuntOptions extends CheckOptions, ModelOptions, AppOptions, Par
   dryRun?: boolean;
   sandbox?: boolean;
 }
+
+export function limitsOf(options: HuntOptions): typeof HUNT_LIMITS {
+  return {
+    maxUnits: options.maxUnits ?? HUNT_LIMITS.maxUnits,
+    maxTestsPerUnit: options.maxTestsPerUnit ?? HUNT_LIMITS.maxTestsPerUnit,
+    repairs: options.repairs ?? HUNT_LIMITS.repairs,
+    maxMutants: options.maxMutants ?? HUNT_LIMITS.maxMutants,
+  };
+}

@@ -21,7 +21,7 @@ import type { Seat, Sitting } from '../../sitting.ts';
 import { sourceOf, subjectOf } from '../../subjects.ts';
 import type { Workshop } from '../../workshop.ts';
 import { SuiteChooser } from './suites.ts';
-import { HUNT_LIMITS, type HuntOptions } from '../options.ts';
+import { limitsOf, type HuntOptions } from '../options.ts';
 
 interface Means {
   project: Project;
@@ -116,7 +116,7 @@ export class Seating {
     const { project, options } = this.#means;
     const files = [...new Set(targets.map(({ file }) => file))];
     const subjects: Subject[] = [];
-    const named = options.paths?.map((path) => resolve(project.cwd, path.replace(/:[\d,-]+$/, '')));
+    const named = options.paths?.map((path) => resolve(project.cwd, path.replace(/:[\d-]+$/, '')));
     for (const [file, found] of await chooseFound(project, { files, top: project.root }, languages)) {
       const choice = named?.includes(join(project.root, file)) ? chooseNamed(project, file, languages) : found;
       const lines = targets.filter((one) => one.file === file).flatMap((one) => one.lines);
@@ -149,7 +149,7 @@ export class Seating {
     const { project, options, workshop, signal } = this.#means;
     const scope = { description: 'the hunted units', sources: [], changedTests: [], skipped: [] };
     const found = { scope, subjects: groups.flatMap(({ subjects }) => subjects), staleWaivers: [] };
-    const maxMutants = judges ? (options.maxMutants ?? HUNT_LIMITS.maxMutants) : 0;
+    const maxMutants = judges ? limitsOf(options).maxMutants : 0;
     const terms = { ...options, maxMutants, witness: false, placebos: false, signal, maxTime: undefined };
     const { result, findings } = await examine(project, terms, workshop, () => Promise.resolve(found));
     signal.throwIfAborted();
@@ -164,7 +164,7 @@ export class Seating {
 
   /** For a suite of which no run has told. One with no test misses every mutant. */
   async #standIn(group: Group, findings: Findings): Promise<Surveyed> {
-    const { maxMutants = HUNT_LIMITS.maxMutants } = this.#means.options;
+    const { maxMutants } = limitsOf(this.#means.options);
     const surveyed = { suites: await this.#arranged(group), survey: new Survey(findings.targets, []) };
     if (group.state === 'red' || group.subjects.length === 0) {
       this.unprovable.set(surveyed.suites, group.state === 'red' ? RED : NO_MUTANT);

@@ -4,8 +4,8 @@ import type { Identity } from '../../../apps/credentials.ts';
 import { usageError } from '../../../core/errors.ts';
 import type { Surface } from '../../../hunt/outside/front.ts';
 import { isPlainPath } from '../../../store/line-file.ts';
-import { isPartNamed } from '../modes.ts';
-import { HUNT_LIMITS } from '../options.ts';
+import { isOutside, isPartNamed } from '../modes.ts';
+import { limitsOf } from '../options.ts';
 import type { Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
 import type { Fronts } from './fronts.ts';
@@ -18,29 +18,24 @@ export function partiesOf(
   result: HuntResult,
   identities: Identity[],
 ): OutsideParty[] {
-  const { repairs, maxTestsPerUnit, maxUnits } = HUNT_LIMITS;
-  const terms = {
-    identities,
-    repairs: options.repairs ?? repairs,
-    maxTestsPerUnit: options.maxTestsPerUnit ?? maxTestsPerUnit,
-    seen: new Map(),
-  };
+  const { repairs, maxTestsPerUnit, maxUnits } = limitsOf(options);
+  const { units = [] } = options;
+  const terms = { identities, repairs, maxTestsPerUnit, seen: new Map() };
   const all = [...fronts.byMode].flatMap(([mode, front]) =>
     front.surfaces.map((surface) => ({ mode, front, surface: storable(surface) })),
   );
   const names = all.map(({ surface }) => surface.name);
-  const unknown = options.units?.find((unit) => !names.some((name) => isPartNamed(name, unit)));
+  const unknown = units.find((unit) => !names.some((name) => isPartNamed(name, unit)));
   // In a hunt of both kinds, it may name a function.
-  if (unknown !== undefined && (options.modes ?? result.modes).length === result.modes.length)
+  if (unknown !== undefined && (options.modes ?? []).every(isOutside))
     throw usageError(`The program has no part "${unknown}".`, `Give --unit one of: ${names.join(', ')}.`);
 
   const parties: OutsideParty[] = [];
-  const most = options.maxUnits ?? maxUnits;
   for (const { mode, front, surface } of all) {
     const { file, name, requirements } = surface;
-    if (options.units && !options.units.some((unit) => isPartNamed(name, unit))) continue;
-    if (parties.length >= most) {
-      result.leftOut.push({ file, name, reason: `over --max-units ${most}` });
+    if (units.length > 0 && !units.some((unit) => isPartNamed(name, unit))) continue;
+    if (parties.length >= maxUnits) {
+      result.leftOut.push({ file, name, reason: `over --max-units ${maxUnits}` });
       continue;
     }
     const slug =
