@@ -1,8 +1,9 @@
 /** One model's folder of answers. `ID.txt` holds an answer's text, and `ID.json` says what it answers. */
 
-import { existsSync, lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
+import { entriesOf } from '../core/look.ts';
 import { isRecord } from '../project/json.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { writeWhole } from '../store/local.ts';
@@ -74,13 +75,18 @@ export class Store {
     this.#labels?.delete(id);
   }
 
+  withdrawAllBut(open: { id: string }[]): void {
+    for (const id of this.#idsOf('json')) if (!open.some((one) => one.id === id)) this.withdraw(id);
+  }
+
   /** The id of the latest answer to a request of the same kind, target and round. */
   latestLike(request: Request): string | undefined {
     return this.#alike(request)[0]?.[0];
   }
 
+  /** It reads the labels, and so refuses a newer format. */
   get isEmpty(): boolean {
-    return ![...this.#all().keys()].some((id) => this.has(id));
+    return ![...this.#all().keys(), ...this.#idsOf('txt')].some((id) => this.has(id));
   }
 
   #alike({ kind, target, round }: Request): [string, Label][] {
@@ -90,14 +96,17 @@ export class Store {
   }
 
   #all(): Map<string, Label> {
-    const names = this.#labels || !existsSync(this.dir) ? [] : readdirSync(this.dir).toSorted();
     return (this.#labels ??= new Map(
-      names.flatMap((name): [string, Label][] => {
-        const id = /^([\da-f]{16})\.json$/.exec(name)?.[1];
-        const label = id === undefined ? undefined : this.#label(id);
-        return label ? [[id!, label]] : [];
+      this.#idsOf('json').flatMap((id): [string, Label][] => {
+        const label = this.#label(id);
+        return label ? [[id, label]] : [];
       }),
     ));
+  }
+
+  #idsOf(ending: 'txt' | 'json'): string[] {
+    const pattern = new RegExp(String.raw`^[\da-f]{16}(?=\.${ending}$)`);
+    return entriesOf(this.dir).flatMap(({ name }) => pattern.exec(name) ?? []);
   }
 
   /** A damaged label does not cost its answer, which is still found by its hash. */

@@ -94,6 +94,14 @@ describe('a recording', () => {
     ]);
   });
 
+  test('replays by hash even if no label can be read', async () => {
+    const place = home();
+    await (await open({ model: echo, answers: 'rec' }, place)).ask([request('a')]);
+    const names = readdirSync(join(place.path, 'rec'), { recursive: true, encoding: 'utf8' });
+    place.at('rec').write({ [names.find((name) => name.endsWith('.json'))!]: '<<<<<<<' });
+    expect(await (await open({ answers: 'rec' }, place)).ask([request('a')])).toMatchObject([{ text: 're: TEST A.' }]);
+  });
+
   test('is not matched loosely while a model can be asked', async () => {
     const asked = await open({ model: echo, answers: 'rec' });
     await asked.ask([request('a', { prompt: 'one' })]);

@@ -294,6 +294,14 @@ test.for([
   expect(endpointOf({ model }, env).url.href).toBe(address);
 });
 
+test.for([{ model: 'ollama/m' }, { modelUrl: 'http://box.test' }, { model: 'openai/m', modelUrl: 'http://box.test' }])(
+  'asks %j for a key in a variable that it reads',
+  (choice) => {
+    const [, variable] = /Set (\w+)/.exec(endpointOf(choice, {}).keyRemedy)!;
+    expect(endpointOf(choice, { [variable!]: KEY }).key).toBe(KEY);
+  },
+);
+
 test.for([
   [{ model: 'gpt-5' }, {}, 'not a vendor'],
   [{ model: 'openai/' }, {}, 'not a vendor'],

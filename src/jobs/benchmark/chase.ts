@@ -1,6 +1,6 @@
 /** Hunts in the buggy version of one unit, in one mode, and keeps what the score needs. */
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { RequestKind } from '../../models/model.ts';
 import { Store } from '../../models/store.ts';
@@ -54,7 +54,8 @@ export async function chase({ project, aim }: Site, task: Task, store: string, t
   if (asked > 0) addCost(store, { ...cost, isPriceKnown: cost.isPriceKnown && cost.outputTokens > 0 });
   terms.onSpent(cost.usd);
   signal.throwIfAborted();
-  if (contender.choice) dropStaleLabels(store, waiting);
+  // The project is new each time, so the model cannot tell which of its earlier requests are no longer asked.
+  if (contender.choice) new Store(store, new Secrets()).withdrawAllBut(waiting);
 
   const tests = result.rulings.flatMap((ruling) => {
     const [{ name, file, text }, onBuggy] = [ruling.proposal, showingOf(ruling)];
@@ -118,13 +119,4 @@ function remarksOn({
     emptyBecause ??
     leftOut[0]?.reason;
   return { notes, problem };
-}
-
-/** The project is new each time, so the model cannot tell which of its earlier requests are no longer asked. */
-function dropStaleLabels(dir: string, waiting: { id: string }[]): void {
-  const store = new Store(dir, new Secrets());
-  for (const name of readdirSync(dir)) {
-    const id = /^([\da-f]{16})\.json$/.exec(name)?.[1];
-    if (id !== undefined && !waiting.some((open) => open.id === id)) store.withdraw(id);
-  }
 }

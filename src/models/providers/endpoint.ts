@@ -59,7 +59,7 @@ export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.Proc
   const variables = [ANY_KEY, ...(modelUrl === undefined ? [] : [OWN_KEY]), ...vendor.keys];
   const variable = variables.find((one) => env[one]?.trim());
   const key = variable && env[variable]!.trim();
-  const wanted = (vendor.keys.length > 0 ? vendor.keys.slice(0, 2) : [OWN_KEY]).join(' or ');
+  const wanted = (vendor.keys.length > 0 ? vendor.keys.slice(0, 2) : variables.slice(-1)).join(' or ');
   if (key && /[^!-~]/.test(key)) {
     throw usageError(`${variable} holds a space, or another character that no key has.`, 'Set it to the key alone.');
   }
@@ -81,7 +81,7 @@ export function endpointOf({ model, modelUrl, dryRun }: Choice, env: NodeJS.Proc
     key,
     keyRemedy: variable
       ? `Check the key in ${variable}, and that it may use this model.`
-      : `No key was sent. Set ${wanted}${variables.length > 0 ? '' : ', and give the address as --model-url'}.`,
+      : `No key was sent. Set ${wanted}.`,
     nameRemedy: `Check the model's name${moved === undefined ? '' : `, and the address in ${source}`}.${pull}`,
   };
 }
