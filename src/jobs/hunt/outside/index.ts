@@ -6,7 +6,8 @@ import type { Proposal } from '../../../trial/proposal.ts';
 import { Waves } from '../../waves.ts';
 import { emptyResult, type Outset } from '../outset.ts';
 import type { HuntResult } from '../result.ts';
-import { type Passing, settleOutside } from './conclusion.ts';
+import { settleOutside } from './conclusion.ts';
+import type { Passing } from './ending.ts';
 import { Fronts } from './fronts.ts';
 import { hear } from './hearing.ts';
 import { partiesOf } from './parties.ts';
@@ -17,7 +18,7 @@ const TOLD_EVERY = 10;
 const SCOPES: Record<OutsideMode, string> = { http: 'the HTTP API', browser: 'the pages', cli: 'the command line' };
 
 export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise<HuntResult> {
-  const { project, options, model, secrets, stopper } = outset;
+  const { project, options, model, stopper } = outset;
   const { onProgress } = options;
   const credentials = credentialsOf(project);
   const mask = (text: string): string => credentials.mask(text);
@@ -63,20 +64,8 @@ export async function huntOutside(outset: Outset, modes: OutsideMode[]): Promise
     result.findings = await triageOutside(failing, { classifier, mask, isFresh: (mode) => !stale.has(mode) });
     gather(result, parties, waves);
     for (const front of fronts.byMode.values()) result.notes.push(...front.notes);
-    if (!options.dryRun) {
-      const passing = parties.flatMap(passingOf);
-      await settleOutside({
-        project,
-        options,
-        model,
-        secrets,
-        result,
-        fronts: fronts.byMode,
-        passing,
-        roomOf: (mode) => fronts.roomOf(mode),
-        signal: stopper.signal,
-      });
-    }
+    if (!options.dryRun)
+      await settleOutside({ ...outset, result, fronts, passing: parties.flatMap(passingOf), signal: stopper.signal });
     return result;
   } finally {
     result.notes.push(...(await fronts.close()));

@@ -1,15 +1,14 @@
 /** Turns the tests that fail on a running program into findings, each with what it sent and what came back. */
 
 import type { Finding } from '../../../core/finding.ts';
-import { tagIn } from '../../../core/grid.ts';
 import { once } from '../../../core/once.ts';
 import { steady } from '../../../hunt/outside/steady.ts';
 import type { Exhibit } from '../../../hunt/triage/classifier.ts';
-import { weigh } from '../../../hunt/triage/confidence.ts';
 import { type Symptom, symptomOf } from '../../../hunt/triage/symptom.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
 import type { Model } from '../../../models/model.ts';
-import { failureIn, type Proposal } from '../../../trial/proposal.ts';
+import type { Proposal } from '../../../trial/proposal.ts';
+import { citationIn, newFinding } from '../triage/finding.ts';
 import { classified, type Member, named } from '../triage/opinions.ts';
 import type { Heard, Observed } from './hearing.ts';
 import type { OutsideParty } from './party.ts';
@@ -61,41 +60,24 @@ export async function triageOutside(failing: Failing[], terms: Terms): Promise<F
 function accuse({ party, ruling, runs }: Failing, { isFresh, mask }: Terms): Accused {
   const { mode, surface, ledger } = party;
   const { proposal } = ruling;
-  const { name, sentence, file, text } = proposal;
-  const { layer, direction, requirements: cited } = tagIn(ledger.testOf(proposal)!.notes);
-  const requirement = cited.map((id) => surface.requirements.find((one) => one.id === id)).find(Boolean);
+  const { notes } = ledger.testOf(proposal)!;
   const [first, ...others] = runs.map((run) => readingOf(run, proposal)) as [Reading, ...Reading[]];
-  const weight = weigh({
-    cited: [...new Set(cited)],
-    requirement,
-    trespasses: IMPORTS_PROJECT.test(text) ? ["it imports the project's own code"] : [],
+  const facts = {
+    ...citationIn(notes, surface.requirements),
+    trespasses: IMPORTS_PROJECT.test(proposal.text) ? ["it imports the project's own code"] : [],
     symptom: first.symptom,
     reruns: others.map(({ symptom }) => symptom),
     ranUnit: true,
-  });
+  };
+  const finding = newFinding({ ruling, notes, unit: surface, mode }, facts);
+  const { requirement, doubts } = finding;
   const values = first.values && { expected: mask(first.values.expected), actual: mask(first.values.actual) };
   const isSteady = others.every((other) => JSON.stringify(other.values) === JSON.stringify(first.values));
   const steadyValues = values && isSteady ? [`Expected: ${values.expected}`, `Actual: ${values.actual}`] : [];
   const { cause, crash } = runs[0]!;
   const about = crash ? ['crash'] : requirement && [surface.name, requirement.id, steadyValues];
   return {
-    finding: {
-      id: '',
-      name,
-      sentence,
-      unit: { file: surface.file, name: surface.name },
-      mode,
-      layer,
-      direction,
-      requirement,
-      class: 'unclassified',
-      ...weight,
-      doubts: [...weight.doubts, ...(isFresh(mode) ? [] : [NO_RESET])],
-      failure: failureIn(ruling),
-      ...values,
-      test: { file, text },
-      alike: [],
-    },
+    finding: { ...finding, ...values, doubts: isFresh(mode) ? doubts : [...doubts, NO_RESET] },
     suspect: { facade: { text: surface.text, neighbours: '' }, requirements: surface.requirements },
     runs,
     cause: cause === undefined || !about ? undefined : JSON.stringify([mode, cause, about]),

@@ -2,23 +2,22 @@
 
 import { join } from 'node:path';
 import type { Finding } from '../../../core/finding.ts';
-import { tagIn } from '../../../core/grid.ts';
 import type { Coverage, Failure } from '../../../core/run.ts';
 import { hasLine } from '../../../core/source.ts';
 import type { Targets } from '../../../engine/target.ts';
 import { generatorFiles } from '../../../harden/generators.ts';
 import type { Target } from '../../../hunt/target.ts';
 import type { Trace } from '../../../hunt/triage/causes.ts';
-import { type Facts, weigh } from '../../../hunt/triage/confidence.ts';
+import type { Facts } from '../../../hunt/triage/confidence.ts';
 import { counterexampleOf } from '../../../hunt/triage/counterexample.ts';
 import { symptomOf } from '../../../hunt/triage/symptom.ts';
 import { withoutComments, withoutStrings, wordsIn, wordsUsedIn } from '../../../hunt/triage/text.ts';
 import { trespassesOf } from '../../../hunt/triage/trespass.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
 import { textOf } from '../../../project/source.ts';
-import { failureIn } from '../../../trial/proposal.ts';
 import type { Setting } from '../../courts.ts';
 import type { Suspect } from '../triage.ts';
+import { citationIn, newFinding } from './finding.ts';
 
 /** What is known of one failing test. A second look may add to it. */
 export interface Case extends Facts, Trace {
@@ -35,7 +34,6 @@ export function caseOf(suspect: Suspect, { project, findings }: Setting): Case {
   const { proposal, seen } = ruling;
   const [failure, ...reruns] = seen!.failures as [Failure, ...Failure[]];
   const symptom = symptomOf(failure, proposal);
-  const cited = [...new Set(tagIn(test.notes).requirements)];
   const [thrower] = symptom.stack;
   const isInUnit = symptom.stack.some(({ file, line }) => file === target.file && hasLine(target.lines, line));
   const ranUnit = isInUnit || ranIn(seen!.coverage, findings.targets, target);
@@ -43,8 +41,7 @@ export function caseOf(suspect: Suspect, { project, findings }: Setting): Case {
     suspect,
     failure,
     symptom,
-    cited,
-    requirement: cited.map((id) => requirements.find((one) => one.id === id)).find(Boolean),
+    ...citationIn(test.notes, requirements),
     values: valuesOf(failure, symptom),
     throwing: thrower && textOf(join(project.root, thrower.file)).split('\n')[thrower.line - 1],
     reruns: reruns.map((rerun) => symptomOf(rerun, proposal)),
@@ -92,28 +89,9 @@ function namesUnit({ ruling: { proposal }, target }: Suspect): boolean {
   return isRenamed || [...wordsIn(target.name)].some((word) => used.has(word));
 }
 
-/** It has no id yet, and none that are alike. */
 export function findingOf(one: Case): Finding {
-  const { suspect, requirement, failure, values, plainTest } = one;
-  const { ruling, test, target, mode } = suspect;
-  const { name, sentence, file, text } = ruling.proposal;
-  const { layer, direction } = tagIn(test.notes);
-  return {
-    id: '',
-    name,
-    sentence,
-    unit: { file: target.file, name: target.name },
-    mode,
-    layer,
-    direction,
-    requirement,
-    class: 'unclassified',
-    ...weigh(one),
-    failure: failureIn(ruling),
-    ...values,
-    counterexample: counterexampleOf(failure),
-    test: { file, text },
-    plainTest,
-    alike: [],
-  };
+  const { suspect, failure, values, plainTest } = one;
+  const { ruling, test, target: unit, mode } = suspect;
+  const finding = newFinding({ ruling, notes: test.notes, unit, mode }, one);
+  return { ...finding, ...values, counterexample: counterexampleOf(failure), plainTest };
 }
