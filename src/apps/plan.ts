@@ -5,7 +5,7 @@ import type { Project } from '../core/project.ts';
 import { readAddress } from './address.ts';
 import type { AppOptions } from './app.ts';
 import type { Line } from './stage.ts';
-import { freeAddress } from './wire.ts';
+import { freePort } from './wire.ts';
 
 const READY_SECONDS = 60;
 /** A timer holds no more. */
@@ -36,6 +36,7 @@ export async function planOf({ cwd, config }: Project, options: AppOptions): Pro
   }
   const allowRemote = options.allowRemote === true;
   const source = options.url === undefined ? '"app.url" in the config' : '--url';
-  const url = given === undefined ? await freeAddress() : readAddress(given, source, allowRemote);
+  const url =
+    given === undefined ? new URL(`http://localhost:${await freePort()}`) : readAddress(given, source, allowRemote);
   return { url, start, reset, allowRemote, readyMs: Math.min(LONGEST_MS, (app?.readyTimeout ?? READY_SECONDS) * 1000) };
 }

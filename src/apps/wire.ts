@@ -87,12 +87,12 @@ export function isListening(url: URL): Promise<boolean> {
   });
 }
 
-/** An address on which nothing listens. It is found by listening, so no other server is called. */
-export async function freeAddress(): Promise<URL> {
+/** One on which nothing listens. It is found by listening, so no other server is called. */
+export async function freePort(): Promise<number> {
   for (;;) {
     const port = randomInt(...OWN_PORTS);
     const taken = await Promise.all(LOOPBACK.map(({ address }) => isTaken(address, port)));
-    if (!taken.includes(true)) return new URL(`http://localhost:${port}`);
+    if (!taken.includes(true)) return port;
   }
 }
 

@@ -25,8 +25,11 @@ export interface Brief {
 export const BLIND =
   'You are not shown its code, since tests that are written from code repeat its bugs. The code may well be wrong: a test that fails because the code breaks a requirement is the prize.';
 
+export const SETTLED_ONLY =
+  'Expect only what the requirements settle. Where they leave a result open, or two readings are fair, assert what all readings share, or write no test. A false alarm costs more than a gap.';
+
 const FAITHFUL = [
-  'Expect only what the requirements settle. Where they leave a result open, or two readings are fair, assert what all readings share, or write no test. A false alarm costs more than a gap.',
+  SETTLED_ONLY,
   'What is marked as background defines terms. Use it to work out results, and test only the unit.',
   'Use only inputs that the requirements or the signatures allow, unless a requirement says what other input does.',
   'Assert no more than is promised: not the wording of an error, an order, or a format that no requirement gives.',

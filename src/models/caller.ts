@@ -45,10 +45,6 @@ export class Caller {
     return this.#signal.aborted ? STOPPED : (this.#halt.signal.reason as Fault | undefined);
   }
 
-  halt(fault: Fault): void {
-    this.#halt.abort({ ...fault, mayBeBilled: false });
-  }
-
   /** `mayRepeat` says whether to retry a call that may have been billed. */
   async call(request: Request, mayRepeat: () => boolean): Promise<Completion | Fault> {
     for (let attempt = 1; ; attempt++) {
@@ -64,21 +60,25 @@ export class Caller {
         return result;
       }
       const { next, waitMs, mayBeBilled } = result;
-      if (next === 'halt') this.halt(result);
+      if (next === 'halt') this.#end(result);
       if (next !== 'retry') return result;
       if (waitMs !== undefined && waitMs > LONGEST_WAIT_MS) {
         const fault = { ...result, reason: `asked for a wait of ${Math.ceil(waitMs / 1000)} s: ${result.reason}` };
-        this.halt(fault);
+        this.#end(fault);
         return fault;
       }
       // A wait that the server asks for holds for every request.
       if (waitMs !== undefined) this.#quietUntil = Math.max(this.#quietUntil, performance.now() + waitMs);
       if (attempt === ATTEMPTS || (mayBeBilled && !mayRepeat())) {
-        if (++this.#givenUp >= MOST_GIVEN_UP) this.halt(result);
+        if (++this.#givenUp >= MOST_GIVEN_UP) this.#end(result);
         return result;
       }
       if (waitMs === undefined) await this.#rest(this.#patience.backoffMs * 2 ** (attempt - 1));
     }
+  }
+
+  #end(fault: Fault): void {
+    this.#halt.abort({ ...fault, mayBeBilled: false });
   }
 
   async #rest(ms: number): Promise<void> {

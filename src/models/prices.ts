@@ -1,11 +1,11 @@
 /** What a model's tokens cost, by the list that ships with genai-prices. Nothing is fetched. */
 
+import { hostOf, isLoopback } from '../core/allowance.ts';
 import type { Provider, Tokens } from './provider.ts';
 import type { Endpoint } from './providers/endpoint.ts';
 
 /** Models that only their vendor serves, so that any other server is a proxy which passes the bill on. */
 const HOSTED_ONLY = /^(?:claude-|gemini-|gpt-[3-9]|o\d\b)/;
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/;
 
 export async function tariffOf({ vendorId, name, url }: Endpoint): Promise<Provider['tariff']> {
   const { calcPrice } = await import('@pydantic/genai-prices');
@@ -19,5 +19,5 @@ export async function tariffOf({ vendorId, name, url }: Endpoint): Promise<Provi
       calcPrice({ input_tokens: inputTokens, output_tokens: outputTokens }, name, seller)?.total_price;
     if (price({ inputTokens: 1, outputTokens: 1 }) !== undefined) return (tokens) => price(tokens)!;
   }
-  return LOOPBACK.test(url.hostname) ? 'local' : 'unknown';
+  return isLoopback(hostOf(url.hostname)) ? 'local' : 'unknown';
 }

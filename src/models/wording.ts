@@ -5,7 +5,6 @@ const RUNNERS: Partial<Record<string, string>> = {
   jest: 'Jest',
   mocha: 'Mocha',
   node: 'node:test',
-  playwright: 'Playwright Test',
   pytest: 'pytest',
   unittest: 'unittest',
   django: "Django's test runner",

@@ -94,8 +94,7 @@ function asserterOf({
   const imported = (name: string): Import | undefined => imports.find(({ local }) => local === name);
   const hasChai = imports.some((one) => one.from === 'chai');
   const expects = called.filter((name) => /^expect\b/.test(name));
-  const isChaiLike =
-    hasChai || imported('expect')?.from === 'chai' || expects.some((name) => name.startsWith('expect.to.'));
+  const isChaiLike = expects.some((name) => name.startsWith('expect.to.'));
   const hasOwnExpect = runner === 'vitest' || runner === 'jest';
 
   const assert = imported('assert');

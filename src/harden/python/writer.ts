@@ -1,5 +1,6 @@
 /** Writes pins as pytest functions, or as the methods of a TestCase. */
 
+import { literally } from '../../core/pattern.ts';
 import type { Source } from '../../core/source.ts';
 import type { Import } from '../../core/witness.ts';
 import { hasTest } from '../../trial/receipts.ts';
@@ -96,7 +97,7 @@ function partsOf(pins: NamedPin[], style: Style, existing: string): { imports: s
   /** False when the module cannot have it under that name, so that the test has to import it for itself. */
   const share = (wanted: Import): boolean => {
     const rivals = [...known, ...added].filter(({ local }) => local === wanted.local);
-    const isAssigned = new RegExp(`^(?:(?:async )?def |class )?${escaped(wanted.local)}\\b`, 'm').test(code);
+    const isAssigned = new RegExp(`^(?:(?:async )?def |class )?${literally(wanted.local)}\\b`, 'm').test(code);
     if (rivals.length > 0)
       return !isAssigned && rivals.every(({ from, name }) => from === wanted.from && name === wanted.name);
     if (COLLECTED.test(wanted.local) || mentions(code, wanted.local) || usesAsOwn(pins, wanted.local)) return false;
@@ -154,11 +155,7 @@ function usesAsOwn(pins: Pin[], name: string): boolean {
 }
 
 function mentions(code: string, name: string): boolean {
-  return new RegExp(`(?<![\\w.])${escaped(name.split('.')[0]!)}(?!\\w)`).test(code);
-}
-
-function escaped(name: string): string {
-  return name.replaceAll('.', '\\.');
+  return new RegExp(`(?<![\\w.])${literally(name.split('.')[0]!)}(?!\\w)`).test(code);
 }
 
 /** Of the same length, with spaces for its strings and comments. */

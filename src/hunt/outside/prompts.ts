@@ -2,7 +2,7 @@
 
 import type { Identity } from '../../apps/credentials.ts';
 import { ANSWER_RULES, fenced, list, paragraphs, placeOf, repairOpening, RULES } from '../../models/wording.ts';
-import { BLIND, requirementsOf, taggingRule } from '../prompts.ts';
+import { BLIND, requirementsOf, SETTLED_ONLY, taggingRule } from '../prompts.ts';
 import type { Front, OutsideMode, Surface } from './front.ts';
 
 export interface Brief {
@@ -17,7 +17,7 @@ export interface Brief {
 const KINDS: Record<OutsideMode, string> = { http: 'an HTTP API', browser: 'a web app', cli: 'a command-line program' };
 
 const FAITHFUL = [
-  'Expect only what the requirements settle. Where they leave a result open, or two readings are fair, assert what all readings share, or write no test. A false alarm costs more than a gap.',
+  SETTLED_ONLY,
   'Assert no more than is promised: not a wording, an order, a format or an exact code that no requirement gives.',
   'Each test stands alone, and gives the same result every time, in any order and whatever other tests have left behind. It reaches nothing but the program, imports nothing of the project, and reads none of its files.',
 ];

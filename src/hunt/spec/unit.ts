@@ -4,10 +4,10 @@ import { join, posix } from 'node:path';
 import { attempt } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { hasLine } from '../../core/source.ts';
-import { readJsonObject } from '../../project/json.ts';
 import { pythonNameOf } from '../../project/python/folders.ts';
 import { textOf } from '../../project/source.ts';
 import { isDefault } from '../facade/declaration.ts';
+import { manifestOf } from '../facade/entries.ts';
 import type { Facade, Target } from '../target.ts';
 import { folded } from './inline.ts';
 import { type Line, numbered } from './lines.ts';
@@ -17,10 +17,9 @@ const GUARD = /\): (?:asserts \w|\w+ is )|-> [\w.]{0,20}Type(?:Guard|Is)\[/;
 const NARROW_RESULT = /(?:\): |\) -> )[^\n]{0,200}?(?:['"] ?\||\| ?['"]|\d \| -?\d|\bLiteral\[|\bnever\b|\bNoReturn\b)/;
 
 /** `isTheUnit` when the unit is the default or the only export of its package. */
-export function packageOf({ root }: Project, target: Target, facade: Facade): { name: string; isTheUnit: boolean } {
-  const folder = join(root, target.dir);
-  const manifest = attempt(() => readJsonObject(join(folder, 'package.json'))) ?? {};
-  const given = target.interpreter ? attempt(() => pythonNameOf(folder)) : manifest.name;
+export function packageOf(project: Project, target: Target, facade: Facade): { name: string; isTheUnit: boolean } {
+  const manifest = manifestOf(project, target.dir);
+  const given = target.interpreter ? attempt(() => pythonNameOf(join(project.root, target.dir))) : manifest.name;
   const name = typeof given === 'string' ? given : '';
   const short = folded(name.split('/').at(-1)!);
   const stem = posix.relative(target.dir, target.file).replace(/\.\w+$/, '');

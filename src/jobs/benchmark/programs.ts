@@ -1,8 +1,7 @@
 /** Aims a hunt at a running program of a corpus, and runs given tests on one. */
 
-import { randomInt } from 'node:crypto';
-import { createServer } from 'node:net';
 import { credentialsOf } from '../../apps/credentials.ts';
+import { freePort } from '../../apps/wire.ts';
 import { cannotJudge } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import type { OutsideMode } from '../../hunt/outside/front.ts';
@@ -16,8 +15,7 @@ import type { Retried, Terms, TestFile } from './retrial.ts';
 
 /** Fewer than a hunt's own limit, since each test runs at least twice on every version, and the app restarts for it. */
 const MOST_TESTS = { http: 15, browser: 12, cli: 15 };
-/** Below those that the system hands out by itself, one of which might be taken while the app restarts. */
-const PORTS = { from: 20_000, below: 32_000 };
+/** Several versions run at once, and each leaves its port free while it restarts. */
 const handedOut = new Set<number>();
 
 export async function aimAtProgram({ config }: Project, mode: OutsideMode): Promise<Site['aim']> {
@@ -27,23 +25,10 @@ export async function aimAtProgram({ config }: Project, mode: OutsideMode): Prom
     const remedy = 'Give its folder a testbite.config.json, whose "app.start" has it listen at $PORT.';
     throw cannotJudge(`A program for the mode ${mode} has no command that starts it.`, remedy);
   }
-  // Several versions run at once.
-  const port = await freePort();
+  let port = await freePort();
+  while (handedOut.has(port)) port = await freePort();
+  handedOut.add(port);
   return { maxTestsPerUnit: MOST_TESTS[mode], start: `export PORT=${port}; ${start}`, url: `http://127.0.0.1:${port}` };
-}
-
-async function freePort(): Promise<number> {
-  for (;;) {
-    const port = randomInt(PORTS.from, PORTS.below);
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
-    const error = await new Promise<NodeJS.ErrnoException | undefined>((resolve) => {
-      const server = createServer().on('error', resolve);
-      server.listen(port, '127.0.0.1', () => server.close(resolve));
-    });
-    // The app will tell of any other fault.
-    if (error?.code !== 'EADDRINUSE') return port;
-  }
 }
 
 /** Each is judged as a hunt judges it, reruns included. `testsAt` gets a path at which a test may stand. */

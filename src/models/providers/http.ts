@@ -5,6 +5,7 @@
 
 import { request as plain } from 'node:http';
 import { request as secure } from 'node:https';
+import { attempt } from '../../core/look.ts';
 
 const CONNECT_MS = 15_000;
 /** Thinking and JSON's escapes come on top of the answer. */
@@ -63,17 +64,9 @@ export function post(url: URL, headers: Record<string, string>, body: string, si
       });
       response.on('end', () => {
         const text = new TextDecoder().decode(Buffer.concat(chunks));
-        resolve({ ...head, text, isTooLong: false, body: parsed(text) });
+        resolve({ ...head, text, isTooLong: false, body: attempt(() => JSON.parse(text) as unknown) });
       });
     });
     call.end(body);
   });
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

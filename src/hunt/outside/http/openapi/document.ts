@@ -6,8 +6,9 @@ import { attempt, realOf, statsOf } from '../../../../core/look.ts';
 import { once } from '../../../../core/once.ts';
 import { isWithin } from '../../../../core/paths.ts';
 import { pathFrom } from '../../../../project/folders.ts';
+import { isRecord } from '../../../../project/json.ts';
 import { readText } from '../../../../project/source.ts';
-import { isMapping, type Mapping, parse, type Places } from './parse.ts';
+import { type Mapping, parse, type Places } from './parse.ts';
 
 /** Of all its files together. */
 const MOST_MEGABYTES = 16;
@@ -36,7 +37,7 @@ export class Document {
     this.isServed = served !== undefined;
     this.file = this.isServed ? path : pathFrom(root, path);
     const top = this.#load(this.file, served);
-    if (!isMapping(top) || (top.openapi ?? top.swagger) === undefined)
+    if (!isRecord(top) || (top.openapi ?? top.swagger) === undefined)
       throw usageError(`${this.file} is not an OpenAPI document: it has no \`openapi\` or \`swagger\` key.`, REMEDY);
     if (!/^"?[23]\b/.test(JSON.stringify(top.openapi ?? top.swagger)))
       throw usageError(`${this.file} is of a version of OpenAPI that testbite cannot read.`, REMEDY);
@@ -54,12 +55,12 @@ export class Document {
   resolve(value: unknown): Mapping {
     const seen = new Set<unknown>();
     let node = value;
-    while (isMapping(node) && typeof node.$ref === 'string') {
+    while (isRecord(node) && typeof node.$ref === 'string') {
       if (seen.has(node)) return this.#miss(node.$ref, 'it leads only to itself');
       seen.add(node);
       node = this.#target(node.$ref, this.placeOf(node).file);
     }
-    return isMapping(node) ? node : {};
+    return isRecord(node) ? node : {};
   }
 
   #target(ref: string, from: string): unknown {
@@ -110,7 +111,7 @@ export class Document {
 }
 
 export function mappingOf(value: unknown): Mapping {
-  return isMapping(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function listOf(value: unknown): unknown[] {

@@ -1,6 +1,7 @@
 /** Parses JSON or YAML into plain values, and remembers the line of every key. */
 
 import * as yaml from 'yaml';
+import { isRecord } from '../../../../project/json.ts';
 
 export type Mapping = Record<string, unknown>;
 
@@ -10,10 +11,6 @@ export type Places = WeakMap<object, { file: string; lines: Map<string, number> 
 /** With every alias written out. */
 const MOST_VALUES = 2_000_000;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],\n]/g;
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Throws an error that says what is wrong, as a phrase. */
 export function parse(raw: string, file: string, places: Places): unknown {
@@ -87,7 +84,7 @@ function fromYaml(text: string, file: string, places: Places): unknown {
       const key = valueOf(item.key);
       const value = valueOf(item.value);
       if (key === '<<') {
-        for (const merged of [value].flat().filter(isMapping)) {
+        for (const merged of [value].flat().filter(isRecord)) {
           for (const name of Object.keys(merged).filter((one) => !entries.has(one))) {
             entries.set(name, merged[name]);
             lines.set(name, places.get(merged)!.lines.get(name)!);

@@ -1,8 +1,9 @@
 /** Writes schemas as compact types. One that has a name is written once, which also ends every cycle. */
 
 import { once } from '../../../../core/once.ts';
+import { isRecord } from '../../../../project/json.ts';
 import { type Document, listOf, mappingOf, textOf } from './document.ts';
-import { isMapping, type Mapping } from './parse.ts';
+import type { Mapping } from './parse.ts';
 
 const DEEPEST = 5;
 const MOST_CHOICES = 30;
@@ -73,7 +74,7 @@ export class Shapes {
   }
 
   #type(schema: unknown, depth: number): string {
-    if (!isMapping(schema)) return schema === false ? 'never' : 'any';
+    if (!isRecord(schema)) return schema === false ? 'never' : 'any';
     if (depth > DEEPEST || ++this.#parts > MOST_PARTS) return '…';
     const inner = (one: unknown): string => this.#type(one, depth + 1);
     const all = listOf(schema.allOf).map((one) => this.#type(one, depth + 0.5));
@@ -132,7 +133,7 @@ function objectOf(schema: Mapping, inner: (schema: unknown) => string): string {
   });
   const others = schema.additionalProperties;
   if (others === false) fields.push('no others');
-  else if (isMapping(others)) fields.push(`[key]: ${inner(others)}`);
+  else if (isRecord(others)) fields.push(`[key]: ${inner(others)}`);
   return fields.length > 0 ? `{ ${fields.join(', ')} }` : 'object';
 }
 

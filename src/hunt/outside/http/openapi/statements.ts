@@ -1,11 +1,12 @@
 /** Splits what a document says of some operations into statements, each with its file and line. */
 
+import { isRecord } from '../../../../project/json.ts';
 import { sentencesOf } from '../../../spec/sentences.ts';
 import type { Statement } from '../../prose.ts';
 import { nameOf } from '../routes.ts';
 import { type Document, listOf, mappingOf, type Place, textOf } from './document.ts';
 import { type Operation, schemesOf } from './operations.ts';
-import { isMapping, type Mapping } from './parse.ts';
+import type { Mapping } from './parse.ts';
 import { LIMITS, limitsOf, Shapes } from './shapes.ts';
 
 const MOST = { statements: 200, characters: 24_000, general: 4_000, each: 1_000, depth: 4 } as const;
@@ -110,11 +111,11 @@ class Reader {
 
   /** What is written in place has been said with its parameter. */
   ofNamed(schema: unknown, subject: string): Statement[] {
-    return isMapping(schema) && (schema.$ref ?? schema.properties) ? this.ofSchema(schema, subject) : [];
+    return isRecord(schema) && (schema.$ref ?? schema.properties) ? this.ofSchema(schema, subject) : [];
   }
 
   ofSchema(value: unknown, holder: string, path = '', depth = 0): Statement[] {
-    if (!isMapping(value) || depth > MOST.depth) return [];
+    if (!isRecord(value) || depth > MOST.depth) return [];
     const schema = this.#document.resolve(value);
     if (schema !== value) {
       this.#shapes.typeOf(value);
