@@ -1,6 +1,7 @@
 /** Finds a piece again in a later version of its file. Where it could be another, it is not found. */
 
 import { EDGE, type Standing, type Traits } from '../core/fingerprint.ts';
+import { once } from '../core/once.ts';
 
 export class Twins<Piece extends Traits> {
   readonly #byCode = new Map<string, Piece[]>();
@@ -9,8 +10,8 @@ export class Twins<Piece extends Traits> {
 
   constructor(pieces: Piece[]) {
     for (const piece of pieces) {
-      add(this.#byCode, piece.code, piece);
-      this.#nth.set(piece, add(this.#alike, likenessOf(piece), piece) - 1);
+      once(this.#byCode, piece.code, () => []).push(piece);
+      this.#nth.set(piece, once(this.#alike, likenessOf(piece), () => []).push(piece) - 1);
     }
   }
 
@@ -61,10 +62,4 @@ function byNeighbours<Piece extends Traits>(old: Standing, alike: Piece[]): Piec
 
 function only<T>(items: T[] | undefined): T | undefined {
   return items?.length === 1 ? items[0] : undefined;
-}
-
-/** Returns the group's new size. */
-function add<T>(groups: Map<string, T[]>, key: string, item: T): number {
-  if (!groups.has(key)) groups.set(key, []);
-  return groups.get(key)!.push(item);
 }

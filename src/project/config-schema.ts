@@ -35,21 +35,16 @@ const minCoverage = percent.optional().meta({
   description: 'Fail when the line coverage of the scope is below this percentage.',
   examples: [90, '90%', 0.9],
 });
-const ownTestCommand = z
-  .union([text, z.literal(false)], { error: 'a command, or false' })
-  .optional()
-  .meta({
-    description: "The shell command that runs the package's tests, in its folder, or false to leave them out.",
-    examples: ['vitest run --project unit', false],
-  });
-const buildCommand = z
-  .union([text, z.literal(false)], { error: 'a command, or false' })
-  .optional()
-  .meta({
-    description:
-      'What builds the package for those that import it, or false to use its files as they are. By default, its build script.',
-    examples: ['tsc -p tsconfig.build.json', false],
-  });
+const commandOrFalse = z.union([text, z.literal(false)], { error: 'a command, or false' });
+const ownTestCommand = commandOrFalse.optional().meta({
+  description: "The shell command that runs the package's tests, in its folder, or false to leave them out.",
+  examples: ['vitest run --project unit', false],
+});
+const buildCommand = commandOrFalse.optional().meta({
+  description:
+    'What builds the package for those that import it, or false to use its files as they are. By default, its build script.',
+  examples: ['tsc -p tsconfig.build.json', false],
+});
 const packageSettings = z.strictObject(
   { runner, testCommand: ownTestCommand, buildCommand, python, isolated, failUnder, minCoverage },
   { error: 'an object' },
@@ -132,20 +127,17 @@ export const configSchema = z
       )
       .optional()
       .meta({ description: 'Mutants that are reported as ignored.', examples: [{ callees: ['track'] }] }),
-    generators: z
-      .union([text, texts], { error: 'a path, or a list of paths' })
-      .optional()
-      .meta({
-        description: "Modules with the project's own generators for property tests, as paths from this file.",
-        examples: ['test/arbitraries.ts'],
-      }),
+    generators: oneOrMore.optional().meta({
+      description: "Modules with the project's own generators for property tests, as paths from this file.",
+      examples: ['test/arbitraries.ts'],
+    }),
     targets: z
       .array(
         z.strictObject(
           {
             path: text,
             unit: text.optional(),
-            spec: z.union([text, texts], { error: 'a path, or a list of paths' }).optional(),
+            spec: oneOrMore.optional(),
           },
           { error: 'an object with a "path"' },
         ),

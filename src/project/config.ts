@@ -1,7 +1,7 @@
 /** Loads `testbite.config.json`, and fills in its defaults. */
 
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parsePercent } from '../core/percent.ts';
 import type { Config, PackageRef, PackageSettings } from '../core/project.ts';
 import { readAllowance } from './allowance.ts';
@@ -20,13 +20,12 @@ export function configFileOf({ cwd, root }: { cwd: string; root: string }): stri
 }
 
 export async function loadConfig(cwd: string, root: string): Promise<Config> {
-  const dir = firstWith(NAME, upwards(cwd, root));
-  if (dir === undefined) return withDefaults({}, root, root);
-  const path = join(dir, NAME);
+  const path = configFileOf({ cwd, root });
+  if (path === undefined) return withDefaults({}, root, root);
   const settings = readJsonObject(path);
   // zod is slow to load, and most projects have no config.
   const { validateConfig } = await import('./config-validation.ts');
-  return withDefaults(validateConfig(settings, path), dir, root);
+  return withDefaults(validateConfig(settings, path), dirname(path), root);
 }
 
 /** What the entries of `packages` say of one package. A runner and a command are one choice. */

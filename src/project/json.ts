@@ -1,5 +1,6 @@
 /** Reads the JSON files that users write: package.json and the config. */
 
+import { existsSync } from 'node:fs';
 import { usageError } from '../core/errors.ts';
 import { LineIndex } from '../core/source.ts';
 import { readText } from './source.ts';
@@ -14,6 +15,17 @@ export function valueAt(value: unknown, ...keys: PropertyKey[]): unknown {
     (inner, key) => (typeof inner === 'object' && inner !== null ? Reflect.get(inner, key) : undefined),
     value,
   );
+}
+
+/** At any depth, as under every condition of a package's `exports`. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Empty when there is no such file. */
+export function readJsonIfAny(path: string): Record<string, unknown> {
+  return existsSync(path) ? readJsonObject(path) : {};
 }
 
 export function readJsonObject(path: string): Record<string, unknown> {

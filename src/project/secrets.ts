@@ -1,8 +1,7 @@
 /** Learns the project's secrets, so that they are masked even where nothing else would give them away. */
 
-import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { statsOf } from '../core/look.ts';
+import { entriesOf, statsOf } from '../core/look.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Config, Project } from '../core/project.ts';
 import { Secrets } from '../secrets/index.ts';
@@ -53,9 +52,5 @@ export function secretsIn(
 }
 
 function credentialsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (CREDENTIALS.test(name) ? join(folder, name) : []));
-  } catch {
-    return [];
-  }
+  return entriesOf(folder).flatMap(({ name }) => (CREDENTIALS.test(name) ? join(folder, name) : []));
 }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../core/look.ts';
 import type { Project } from '../core/project.ts';
 import { type Source, withoutLoneReturns } from '../core/source.ts';
 
@@ -16,9 +17,5 @@ export function readText(path: string): string {
 
 /** Empty for a file that cannot be read. */
 export function textOf(path: string): string {
-  try {
-    return readText(path);
-  } catch {
-    return '';
-  }
+  return attempt(() => readText(path)) ?? '';
 }

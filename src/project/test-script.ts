@@ -1,12 +1,11 @@
 /** Finds what a package's `test` script does to run the tests, less the steps that would make empty tests look strong. */
 
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import type { PreparingStep, Project, ScriptStep, TestScript } from '../core/project.ts';
 import { expandWildcards } from '../process/tool.ts';
 import { upwards } from './folders.ts';
-import { isRecord, readJsonObject } from './json.ts';
+import { isRecord, readJsonIfAny } from './json.ts';
 import { expandNamed, type FlatStep, verbatimStep } from './script/expand.ts';
 import type { Scripts } from './script/launchers.ts';
 import { isAftermath } from './script/purpose.ts';
@@ -27,8 +26,7 @@ export function readTestScript(project: Project, testCommand?: string): TestScri
 }
 
 export function scriptsIn(dir: string): Scripts {
-  const manifest = join(dir, 'package.json');
-  const { scripts } = existsSync(manifest) ? readJsonObject(manifest) : {};
+  const { scripts } = readJsonIfAny(join(dir, 'package.json'));
   const entries = Object.entries(isRecord(scripts) ? scripts : {});
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }

@@ -4,9 +4,9 @@ import { join, posix } from 'node:path';
 import { attempt } from '../../core/look.ts';
 import type { Project } from '../../core/project.ts';
 import { owns } from '../../languages/javascript/files.ts';
-import { filesAt, targetsIn } from '../../languages/javascript/resolve.ts';
+import { filesAt } from '../../languages/javascript/resolve.ts';
 import { pathFrom } from '../../project/folders.ts';
-import { isRecord, readJsonObject } from '../../project/json.ts';
+import { isRecord, readJsonObject, stringsIn } from '../../project/json.ts';
 import { isStub } from './declaration.ts';
 
 export function manifestOf({ root }: Project, dir: string): Record<string, unknown> {
@@ -21,7 +21,7 @@ export function entriesOnDisk(project: Project, dir: string): { code: string[]; 
   const { '.': own, ...others } = subpaths;
   return [[own, main ?? (own === undefined ? 'index' : []), module, types, typings], ...Object.values(others)].map(
     (value) => {
-      const paths = targetsIn(value).map((target) => join(project.root, dir, target));
+      const paths = stringsIn(value).map((target) => join(project.root, dir, target));
       const files = paths.flatMap((path) => filesAt([path, `${path}.d.ts`]).slice(0, 1));
       const all = [...new Set(files.map((path) => pathFrom(project.root, path)))].filter(owns);
       return { code: all.filter((file) => !isStub(file)), stubs: all.filter(isStub) };

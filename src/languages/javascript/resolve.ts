@@ -3,7 +3,7 @@
 import { dirname, join, posix, resolve } from 'node:path';
 import { statsOf } from '../../core/look.ts';
 import { firstWith, pathFrom, upwards } from '../../project/folders.ts';
-import { isRecord } from '../../project/json.ts';
+import { stringsIn } from '../../project/json.ts';
 import { type CompilerOptions, compilerOptionsIn } from '../../project/tsconfig.ts';
 
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
@@ -68,13 +68,7 @@ export function matchesIn(map: Record<string, unknown>, name: string): { key: st
     const [before, after] = key.split('*') as [string, string];
     if (name.length < before.length + after.length || !name.startsWith(before) || !name.endsWith(after)) return [];
     const star = name.slice(before.length, name.length - after.length);
-    return { key, targets: targetsIn(map[key]).map((target) => target.replaceAll('*', () => star)) };
+    return { key, targets: stringsIn(map[key]).map((target) => target.replaceAll('*', () => star)) };
   });
-  return Object.hasOwn(map, name) ? [{ key: name, targets: targetsIn(map[name]) }, ...fitting] : fitting;
-}
-
-/** Under every condition. */
-export function targetsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return isRecord(value) || Array.isArray(value) ? Object.values(value).flatMap(targetsIn) : [];
+  return Object.hasOwn(map, name) ? [{ key: name, targets: stringsIn(map[name]) }, ...fitting] : fitting;
 }

@@ -1,5 +1,6 @@
 /** Finds the syntax node that an edit replaces. Other tools mean their replacement as a node, not as text. */
 
+import { once } from '../../core/once.ts';
 import type { Span } from '../../core/source.ts';
 import { candidatesAt } from './candidates.ts';
 import { fit } from './syntax/fit.ts';
@@ -25,10 +26,9 @@ const knownTargets = perTree(() => new Map<string, Target | undefined>());
 export function targetOf(tree: Tree, span: Span, replacement: string): Target | undefined {
   const own = candidatesAt(tree, span).find((candidate) => candidate.replacement === replacement);
   if (own) return { node: own.node, text: replacement };
-  const known = knownTargets(tree);
-  const key = `${span.start}-${span.end} ${replacement}`;
-  if (!known.has(key)) known.set(key, foreignTarget(tree, span, replacement));
-  return known.get(key);
+  return once(knownTargets(tree), `${span.start}-${span.end} ${replacement}`, () =>
+    foreignTarget(tree, span, replacement),
+  );
 }
 
 function foreignTarget(tree: Tree, span: Span, replacement: string): Target | undefined {

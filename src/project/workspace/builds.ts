@@ -2,9 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { literally } from '../../core/pattern.ts';
 import type { PreparingStep, Project } from '../../core/project.ts';
 import { settingsOf } from '../config.ts';
-import { isRecord, valueAt } from '../json.ts';
+import { stringsIn } from '../json.ts';
 import { textOf } from '../source.ts';
 import { buildStepsIn, scriptsIn } from '../test-script.ts';
 import { filesBelow, testFilesOf } from './test-files.ts';
@@ -90,14 +91,8 @@ function mayBeBuilt(dir: string, entry: string): boolean {
 
 function entriesOfPackage(member: Member): string[] {
   const manifest = manifestOf(member);
-  const strings = (value: unknown): string[] =>
-    typeof value === 'string'
-      ? [value]
-      : isRecord(value) || Array.isArray(value)
-        ? Object.values(value).flatMap(strings)
-        : [];
   return ['main', 'module', 'exports', 'bin']
-    .flatMap((key) => strings(valueAt(manifest, key)))
+    .flatMap((key) => stringsIn(manifest[key]))
     .map((entry) => posix.normalize(entry))
     .filter((entry) => !/\.d\.[cm]?ts$|^\.\.|^\//.test(entry))
     .map((entry) => (OUTPUT_FOLDERS.includes(entry.replace(/\/$/, '')) ? posix.join(entry, 'index.js') : entry));
@@ -108,7 +103,7 @@ function testsItsOutput(workspace: Workspace, member: Member, commands: string):
   if (member === workspace.top) return false;
   const folders = OUTPUT_FOLDERS.join('|');
   if (new RegExp(String.raw`[\s'"/](?:${folders})\b`).test(commands)) return true;
-  const name = member.name?.replace(/[^\w@/-]/g, '\\$&') ?? '(?!)';
+  const name = member.name === undefined ? '(?!)' : literally(member.name);
   const mention = new RegExp(
     String.raw`(?:from|import|require)[ (]*['"](?:${name}['"/]|\.\./?['"])|['"/](?:${folders}|bin)['"/]`,
   );

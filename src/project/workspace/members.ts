@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readJsonObject, valueAt } from '../json.ts';
+import { readJsonIfAny, valueAt } from '../json.ts';
 import { entriesOf } from '../../core/look.ts';
 import { textOf } from '../source.ts';
 import { isUvWorkspace, listSetting, tableIn } from '../python/folders.ts';
@@ -18,7 +18,7 @@ export function memberGlobs(folder: string, ecosystem: Ecosystem): string[] | un
     const list = (key: string): string[] => listSetting(tableIn(folder, 'tool.uv.workspace'), key) ?? [];
     return [...list('members'), ...list('exclude').map((glob) => `!${glob}`)];
   }
-  const read = (name: string): unknown => (existsSync(join(folder, name)) ? readJsonObject(join(folder, name)) : {});
+  const read = (name: string): unknown => readJsonIfAny(join(folder, name));
   const workspaces = valueAt(read('package.json'), 'workspaces');
   const listed =
     pnpmGlobs(textOf(join(folder, 'pnpm-workspace.yaml'))) ??

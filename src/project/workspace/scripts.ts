@@ -1,9 +1,8 @@
 /** Splits the test script of a workspace's root into the tests that it runs itself, and what it hands to the packages. */
 
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PreparingStep, ScriptStep, TestScript } from '../../core/project.ts';
-import { readJsonObject, valueAt } from '../json.ts';
+import { readJsonIfAny, valueAt } from '../json.ts';
 import { fannedOutBy } from '../script/fan-out.ts';
 import { quote } from '../script/shell.ts';
 import { testScriptIn } from '../test-script.ts';
@@ -44,7 +43,7 @@ export function memberScript(member: Member, fanOut: RootScript['fanOut'], isAtR
 }
 
 function nxTarget({ path, name }: Member): TestScript | undefined {
-  const project = existsSync(join(path, 'project.json')) ? readJsonObject(join(path, 'project.json')) : {};
+  const project = readJsonIfAny(join(path, 'project.json'));
   const title = project.name ?? name;
   if (valueAt(project, 'targets', 'test') === undefined || typeof title !== 'string') return undefined;
   return { dir: path, before: [], tests: [{ command: `nx run ${quote(`${title}:test`)}`, env: {} }] };

@@ -2,6 +2,7 @@
 
 import { join, posix } from 'node:path';
 import { entriesOf } from '../../core/look.ts';
+import { once } from '../../core/once.ts';
 import type { Member, Workspace } from './workspace.ts';
 
 const TEST_FILE = /(?:(?:^|\/)_{0,2}tests?_{0,2}\/.*|[.-](?:test|spec))\.[cm]?[jt]sx?$/;
@@ -26,6 +27,5 @@ export function testFilesOf({ members }: Workspace, { path }: Member): string[] 
 const knownOf = new WeakMap<Member, boolean>();
 
 export function hasTestFiles(workspace: Workspace, member: Member): boolean {
-  if (!knownOf.has(member)) knownOf.set(member, testFilesOf(workspace, member).length > 0);
-  return knownOf.get(member)!;
+  return once(knownOf, member, () => testFilesOf(workspace, member).length > 0);
 }

@@ -2,11 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../core/look.ts';
 import { once } from '../../core/once.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { PackageRef, Project } from '../../core/project.ts';
 import { pathFrom, upwards } from '../folders.ts';
-import { isRecord, readJsonObject } from '../json.ts';
+import { isRecord, readJsonIfAny } from '../json.ts';
 import { textOf } from '../source.ts';
 import { isPythonProject, pythonNameOf } from '../python/folders.ts';
 import { importsBetween } from './imports.ts';
@@ -67,8 +68,7 @@ export function workspaceAround(
   folder: string,
   ecosystem: Ecosystem,
 ): Promise<Workspace | undefined> {
-  const known = knownOf.get(project) ?? new Map<string, Promise<Workspace | undefined>>();
-  knownOf.set(project, known);
+  const known = once(knownOf, project, () => new Map());
   return once(known, `${ecosystem} ${folder}`, async () => {
     const globs = memberGlobs(folder, ecosystem);
     const own = globs && (await readWorkspace(project, folder, globs, ecosystem));
@@ -84,7 +84,7 @@ export function packageAround(project: Project, folder: string, ecosystem: Ecosy
 }
 
 export function manifestOf({ path }: Member): Record<string, unknown> {
-  return existsSync(join(path, 'package.json')) ? readJsonObject(join(path, 'package.json')) : {};
+  return readJsonIfAny(join(path, 'package.json'));
 }
 
 export function memberIn({ root }: Project, path: string, ecosystem: Ecosystem): Member {
@@ -95,11 +95,7 @@ export function memberIn({ root }: Project, path: string, ecosystem: Ecosystem):
 
 /** A fixture's package.json may be broken on purpose. */
 function nameIn(member: Member): unknown {
-  try {
-    return manifestOf(member).name;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => manifestOf(member).name);
 }
 
 async function readWorkspace(

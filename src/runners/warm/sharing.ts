@@ -6,6 +6,7 @@
 
 import { Gate } from '../../core/gate.ts';
 import type { Site } from '../../core/language.ts';
+import { once } from '../../core/once.ts';
 import type { Overlay, Plan, Run, TestGroup, Unsure } from '../../core/run.ts';
 import type { Copies, Suite, Worker } from '../../core/runner.ts';
 
@@ -42,12 +43,8 @@ interface Shared {
 
 export function sharingSuite(runner: string, start: (copies: Copies, number: number) => Station): Suite {
   const stations = new Map<Copies, Shared>();
-  const sharedIn = (copies: Copies): Shared => {
-    if (!stations.has(copies)) {
-      stations.set(copies, { station: start(copies, 1), gate: new Gate(), members: 0, loners: new Set() });
-    }
-    return stations.get(copies)!;
-  };
+  const sharedIn = (copies: Copies): Shared =>
+    once(stations, copies, () => ({ station: start(copies, 1), gate: new Gate(), members: 0, loners: new Set() }));
   return {
     runner,
     parallel: true,

@@ -1,8 +1,8 @@
 /** The source files behind a package.json's `exports`, or else its `main` and the like. */
 
 import { posix } from 'node:path';
-import { isRecord } from '../../../project/json.ts';
-import { matchesIn, targetsIn } from '../resolve.ts';
+import { isRecord, stringsIn } from '../../../project/json.ts';
+import { matchesIn } from '../resolve.ts';
 import type { Layout } from './layout.ts';
 
 export interface EntryPoints {
@@ -20,7 +20,7 @@ export function entryPointsOf(manifest: Record<string, unknown>, layout: Layout)
   const add = (subpath: string, file: string): void =>
     void points.sources.set(subpath, [...new Set([...(points.sources.get(subpath) ?? []), file])]);
   for (const [key, value] of Object.entries(subpaths)) {
-    const targets = targetsIn(value).filter((target) => !NOT_CODE.test(target));
+    const targets = stringsIn(value).filter((target) => !NOT_CODE.test(target));
     if (key.includes('*')) {
       for (const { file, star } of targets.flatMap((target) => layout.sourcesOf(target))) {
         const subpath = key.replace('*', () => star);
@@ -54,5 +54,5 @@ function subpathsOf(
 function guessesFor(subpath: string, { source, name }: Record<string, unknown>): string[] {
   if (subpath !== '.') return [`src/${subpath}`, subpath];
   const stems = ['index', 'main', ...(typeof name === 'string' ? [posix.basename(name)] : [])];
-  return [...targetsIn(source), ...stems.map((stem) => `src/${stem}`), 'index'];
+  return [...stringsIn(source), ...stems.map((stem) => `src/${stem}`), 'index'];
 }

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import { once } from '../../../core/once.ts';
+import { literally } from '../../../core/pattern.ts';
 import { pathFrom } from '../../../project/folders.ts';
 import type { CompilerOptions } from '../../../project/tsconfig.ts';
 import { isTypeScript, owns } from '../files.ts';
@@ -54,7 +55,7 @@ export class Layout {
   /** For a path with a `*`: the sources that fit, each with what stands for the `*`. */
   sourcesOf(pattern: string): { file: string; star: string }[] {
     for (const stem of this.#stemsFor(pattern, true)) {
-      const [first, ...rest] = stem.split('*').map((part) => part.replace(/\W/g, '\\$&'));
+      const [first, ...rest] = stem.split('*').map(literally);
       const fits = new RegExp(`^${first}(.+)${rest.join('\\1')}$`);
       const found = [...this.#stems.keys()].flatMap((known) => {
         const star = fits.exec(known)?.[1];

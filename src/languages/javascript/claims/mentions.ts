@@ -6,7 +6,7 @@ import { role } from '../files.ts';
 import { loadedBy } from '../syntax/loads.ts';
 import { dottedName, isFunction, isString, keyName, wrapped } from '../syntax/nodes.ts';
 import { descendants, type Node, parseSource } from '../syntax/parser.ts';
-import { compiledNodes } from '../syntax/tree.ts';
+import { compiledNodes, isInSourceTest } from '../syntax/tree.ts';
 
 /** Of a source file, only what stands under `if (import.meta.vitest)` counts. */
 export function mentionsIn(source: Source): Mentions {
@@ -44,10 +44,6 @@ function addImports(statement: Node, { identifiers, defaults }: Mentions): void 
     if (name === 'default') defaults.push(statement.source.value);
     else identifiers.push(name);
   }
-}
-
-function isInSourceTest(node: Node): boolean {
-  return node.type === 'IfStatement' && dottedName(node.test) === 'import.meta.vitest';
 }
 
 function keyOf(key: Node, isComputed: boolean): string {

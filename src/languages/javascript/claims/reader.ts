@@ -7,7 +7,7 @@ import type { Project } from '../../../core/project.ts';
 import type { Source } from '../../../core/source.ts';
 import { filesBelow } from '../../../project/files.ts';
 import { pathFrom, upwards } from '../../../project/folders.ts';
-import { isRecord, readJsonObject } from '../../../project/json.ts';
+import { isRecord, readJsonIfAny } from '../../../project/json.ts';
 import { readSource, textOf } from '../../../project/source.ts';
 import { type CompilerOptions, compilerOptionsIn } from '../../../project/tsconfig.ts';
 import { workspaceAround } from '../../../project/workspace/workspace.ts';
@@ -135,7 +135,7 @@ export class JavaScriptReader implements Reader {
   #packageAt(dir: string): Promise<Package> {
     return once(this.#packages, dir, async () => {
       const path = join(this.#project.root, dir);
-      const manifest = existsSync(join(path, 'package.json')) ? readJsonObject(join(path, 'package.json')) : {};
+      const manifest = readJsonIfAny(join(path, 'package.json'));
       const files = (await filesBelow(this.#project, path)).filter((file) =>
         existsSync(join(this.#project.root, file)),
       );

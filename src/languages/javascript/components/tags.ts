@@ -1,5 +1,6 @@
 /** Reads the tags of a component's markup. */
 
+import { literally } from '../../../core/pattern.ts';
 import type { Span } from '../../../core/source.ts';
 
 export interface Tag extends Span {
@@ -42,7 +43,7 @@ export function tagAt(text: string, start: number): Tag | undefined {
 /** Raw text ends at the first closing tag, even one inside a string. */
 export function rawContentOf(text: string, { name, end: start, isSelfClosing }: Tag): Span {
   if (isSelfClosing) return { start, end: start };
-  const closing = new RegExp(`</${name.replace(/\W/g, '\\$&')}[\\s>]`, 'g');
+  const closing = new RegExp(`</${literally(name)}[\\s>]`, 'g');
   return { start, end: matchAt(closing, text, start)?.index ?? text.length };
 }
 

@@ -1,5 +1,6 @@
 /** Ignores code that does nothing but log, or nothing but call what the config says to treat like logging. */
 
+import { once } from '../../../core/once.ts';
 import { calleePattern, IGNORED_CALL, LOGGING_ONLY } from '../../ignore.ts';
 import { callIn, dottedName, nearest } from '../syntax/nodes.ts';
 import type { Node } from '../syntax/parser.ts';
@@ -28,15 +29,10 @@ function isLogger(name: string): boolean {
 
 function onlyCalling(matches: (callee: string) => boolean, reason: string): (node: Node) => string | undefined {
   const known = new Map<Node, boolean>();
-  const isQuiet = (node: Node): boolean => {
-    if (!known.has(node)) {
-      known.set(
-        node,
-        node.type === 'CallExpression' ? matches(dottedName(node.callee) ?? '') : holdsOnly(node, isQuiet),
-      );
-    }
-    return known.get(node)!;
-  };
+  const isQuiet = (node: Node): boolean =>
+    once(known, node, () =>
+      node.type === 'CallExpression' ? matches(dottedName(node.callee) ?? '') : holdsOnly(node, isQuiet),
+    );
   return nearest((node) => (isQuiet(node) ? reason : undefined));
 }
 

@@ -1,6 +1,7 @@
 /** Tells when an edit changes what a name means outside the code that it replaces, which no switch can do. */
 
-import { firstIndexFrom } from '../lists.ts';
+import { once } from '../../../core/once.ts';
+import { append, firstIndexFrom } from '../lists.ts';
 import { parseFragment } from '../syntax/fragment.ts';
 import { contains, isFunction } from '../syntax/nodes.ts';
 import { descendants } from '../syntax/parser.ts';
@@ -50,9 +51,7 @@ function hoistedDeclarations(root: Node): Node[] {
 const mentionsOf = perTree((tree) => {
   const mentions = new Map<string, number[]>();
   for (const node of tree.nodes) {
-    if (node.type !== 'Identifier' && node.type !== 'JSXIdentifier') continue;
-    if (!mentions.has(node.name)) mentions.set(node.name, []);
-    mentions.get(node.name)!.push(node.start);
+    if (node.type === 'Identifier' || node.type === 'JSXIdentifier') append(mentions, node.name, node.start);
   }
   for (const offsets of mentions.values()) offsets.sort((a, b) => a - b);
   return mentions;
@@ -74,16 +73,16 @@ function firstFrom(offsets: number[], from: number): number {
 const variablesOf = perTree(() => new Map<Node, Map<string, Node[]>>());
 
 function isDeclaredOutside(tree: Tree, name: string, inner: Node, scope: Node): boolean {
-  let variables = variablesOf(tree).get(scope);
-  if (!variables) {
-    variablesOf(tree).set(scope, (variables = new Map<string, Node[]>()));
-    const params = isFunction(scope.parent) ? scope.parent.params : [];
-    for (const node of [...params, ...hoistedDeclarations(scope)]) {
-      if (node.type === 'FunctionDeclaration') continue;
-      for (const declared of declaredNames(node)) variables.set(declared, [...(variables.get(declared) ?? []), node]);
-    }
-  }
-  const declarations = variables.get(name) ?? [];
+  const declarations = once(variablesOf(tree), scope, () => variablesIn(scope)).get(name) ?? [];
   // A function in a block is a variable of that block in strict mode, whatever else has its name.
   return declarations.some((node) => contains(inner, node)) && declarations.some((node) => !contains(inner, node));
+}
+
+function variablesIn(scope: Node): Map<string, Node[]> {
+  const variables = new Map<string, Node[]>();
+  const params = isFunction(scope.parent) ? scope.parent.params : [];
+  for (const node of [...params, ...hoistedDeclarations(scope)]) {
+    if (node.type !== 'FunctionDeclaration') for (const name of declaredNames(node)) append(variables, name, node);
+  }
+  return variables;
 }

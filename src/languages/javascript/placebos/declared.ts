@@ -1,5 +1,6 @@
 /** The calls that declare tests, suites and hooks, and the names that they give. */
 
+import { once } from '../../../core/once.ts';
 import { literally } from '../../../core/pattern.ts';
 import { dottedName, type FunctionNode, isFunction, isString, unwrapped } from '../syntax/nodes.ts';
 import type { Node, NodeOf } from '../syntax/parser.ts';
@@ -35,9 +36,7 @@ export function declaredBy(module: Module, node: Node): string | undefined {
   if (node.parent?.type === 'CallExpression' && node.parent.callee === node) return undefined;
   const known = (name = ''): string | undefined =>
     [TEST, SUITE, HOOK].some((kind) => kind.test(name)) ? name : undefined;
-  if (!declarers.has(node))
-    declarers.set(node, known(dottedName(node.callee)) ?? known(unaliased(module, node.callee)));
-  return declarers.get(node);
+  return once(declarers, node, () => known(dottedName(node.callee)) ?? known(unaliased(module, node.callee)));
 }
 
 /** Other tests are meant to fail, or pass by what they return. */

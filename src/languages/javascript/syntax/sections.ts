@@ -1,5 +1,6 @@
 /** Splits a file by its named functions, so that a few changed lines cost only the functions around them. */
 
+import { once } from '../../../core/once.ts';
 import { functionName } from './names.ts';
 import { FUNCTIONS, nearest } from './nodes.ts';
 import { descendants } from './parser.ts';
@@ -57,8 +58,5 @@ export function perSection<Value>(
   compute: (tree: Tree, section: Section) => Value,
 ): (tree: Tree, section: Section) => Value {
   const values = new WeakMap<Section, Value>();
-  return (tree, section) => {
-    if (!values.has(section)) values.set(section, compute(tree, section));
-    return values.get(section)!;
-  };
+  return (tree, section) => once(values, section, () => compute(tree, section));
 }

@@ -1,5 +1,6 @@
 /** A parsed source file, reduced to the code that runs. */
 
+import { once } from '../../../core/once.ts';
 import { LineIndex, overlaps } from '../../../core/source.ts';
 import type { Lines, Source, Span } from '../../../core/source.ts';
 import { append } from '../lists.ts';
@@ -56,10 +57,7 @@ export function treeOf(source: Source): Tree {
 /** Computes something once for each tree. */
 export function perTree<Value>(compute: (tree: Tree) => Value): (tree: Tree) => Value {
   const values = new WeakMap<Tree, Value>();
-  return (tree) => {
-    if (!values.has(tree)) values.set(tree, compute(tree));
-    return values.get(tree)!;
-  };
+  return (tree) => once(values, tree, () => compute(tree));
 }
 
 /** In source order, outer ones first. */
@@ -136,7 +134,8 @@ function isCode(node: Node, key: string, parent: Node): boolean {
   return !NOT_CODE_TYPES.has(type) && !('declare' in node && node.declare);
 }
 
-function isInSourceTest(node: Node): boolean {
+/** As Vitest has them: `if (import.meta.vitest) { … }`. */
+export function isInSourceTest(node: Node): boolean {
   if (node.type !== 'IfStatement') return false;
   const { test } = node;
   const first = test.type === 'LogicalExpression' && test.operator === '&&' ? test.left : test;
