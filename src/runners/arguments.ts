@@ -3,6 +3,9 @@
 import { basename } from 'node:path';
 import type { ScriptStep } from '../core/project.ts';
 
+/** A flag that needs no value may still be given one. */
+const SETTING = /^(?:(?:--bail|-b) \d+|--silent passed-only|(?:--update|-u) (?:all|new|none))$/;
+
 /** Reads `jest …` and `node --flag node_modules/jest/bin/jest.js …` alike. `program` matches the command's name. */
 export function invocationOf(
   { argv = [] }: ScriptStep,
@@ -44,7 +47,6 @@ export function readArguments(given: string[], grammar: Grammar): Record<'flags'
   return found;
 }
 
-/** A flag that needs no value may still be given one. */
 function setsSwitch(flag: string, word: string): boolean {
-  return /^(?:true|false)$/.test(word) || (/^(?:--bail|-b)$/.test(flag) && /^\d+$/.test(word));
+  return /^(?:true|false)$/.test(word) || SETTING.test(`${flag} ${word}`);
 }

@@ -17,9 +17,9 @@ const DROPPED =
 const WORKERS = /^(?:--(?:max-?workers|run-?in-?band)(?:=.*)?|-i|-w(?:=?\d.*)?)$/i;
 const CHOOSES_FILES = /^--(?:test-?path-?patterns?|run-?tests-?by-?path|find-?related-?tests)(?:=.*)?$/i;
 const TAKES_A_LIST =
-  /^--(?:projects|roots|reporters|(?:select|ignore)-?projects|test-?(?:match|regex)|[\w-]*patterns|test-?path-?pattern|setup-?files[\w-]*|module-?(?:directories|file-?extensions|paths)|coverage-?reporters|snapshot-?serializers)$/i;
+  /^--(?:projects|roots|reporters|(?:select|ignore)-?projects|test-?(?:match|regex)|[\w-]*patterns|test-?path-?pattern|setup-?files[\w-]*|module-?(?:directories|file-?extensions|paths)|coverage-?reporters|collect-?coverage-?only-?from|snapshot-?serializers)$/i;
 const TAKES_A_VALUE =
-  /^(?:-[ctw]|--(?:config|env|root-?dir|preset|filter|shard|seed|runner|resolver|globals|haste|transform|max-?(?:workers|concurrency)|test-?(?:name-?pattern|timeout|runner|sequencer|environment[\w-]*|results-?processor|failure-?exit-?code)|global-?(?:setup|teardown)|module-?name-?mapper|output-?file|cache-?directory|changed-?since|collect-?coverage-?from|coverage-?(?:directory|provider|threshold)|worker-?idle-?memory-?limit|open-?handles-?timeout|notify-?mode))$/i;
+  /^(?:-[ctw]|--(?:config|env|root-?dir|preset|filter|shard|seed|runner|resolver|globals|haste|timers|prettier-?path|transform|max-?(?:workers|concurrency)|test-?(?:name-?pattern|url|timeout|runner|sequencer|environment[\w-]*|results-?processor|failure-?exit-?code)|global-?(?:setup|teardown)|module-?name-?mapper|output-?file|cache-?directory|changed-?since|collect-?coverage-?from|coverage-?(?:directory|provider|threshold)|worker-?idle-?memory-?limit|open-?handles-?timeout|notify-?mode))$/i;
 
 const values: Grammar['values'] = (flag) => (TAKES_A_LIST.test(flag) ? 'all' : TAKES_A_VALUE.test(flag) ? 1 : 0);
 const QUIET = ['--coverage=false', '--watch=false', '--watchAll=false', '--watchman=false', '--reporters=default'];

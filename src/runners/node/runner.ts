@@ -11,7 +11,7 @@ import { warmSuite } from '../warm/suite.ts';
 /** Flags for coverage, watching and showing results. */
 const DROPPED = /^--(?:test$|experimental-test-coverage|test-coverage-|test-reporter|watch)/;
 const TAKES_A_VALUE =
-  /^(?:-[rC]|--(?:require|import|(?:experimental-)?loader|conditions|env-file(?:-if-exists)?|disable-warning|watch-path|tsconfig|(?:experimental-)?test-(?:isolation|name-pattern|skip-pattern|reporter(?:-destination)?|concurrency|timeout|shard|global-setup|rerun-failures|coverage-\w+)))$/;
+  /^(?:-[rC]|--(?:require|import|(?:experimental-)?loader|conditions|env-file(?:-if-exists)?|disable-warning|unhandled-rejections|dns-result-order|localstorage-file|experimental-(?:config-file|default-type)|watch-path|tsconfig|(?:experimental-)?test-(?:isolation|name-pattern|skip-pattern|reporter(?:-destination)?|concurrency|timeout|shard|random-seed|global-setup|rerun-failures|coverage-\w+)))$/;
 const LONG_NAMES: Partial<Record<string, string>> = { '-r': '--require', '-C': '--conditions' };
 
 /** These act in the process that starts the test files, which the fast runner has none of. */

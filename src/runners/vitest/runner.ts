@@ -16,8 +16,21 @@ const COMMANDS = new Set(['run', 'watch', 'dev']);
 /** Flags for coverage, type tests, watching, showing results, and choosing tests by git, which a copy would confuse. */
 const DROPPED =
   /^(?:--(?:no-)?(?:coverage|typecheck|watch|ui|open|run|reporter|outputFile|bail|changed)(?:[.=].*)?|-w)$/;
-const TAKES_NO_VALUE =
-  /^(?:--no-.*|--(?:coverage|typecheck|watch|ui|open|run|globals|dom|passWithNoTests|allowOnly|isolate|silent|update|logHeapUsage)|-w|-u|.*=.*|.*\.(?:enabled|only))$/;
+/** By the last part of a name, as in `--coverage.all`, and in either spelling once its dashes are gone. */
+const SWITCHES = new Set(
+  `coverage typecheck watch w ui open run globals dom passWithNoTests allowOnly isolate silent update u logHeapUsage
+  enabled only cache clearScreen color hideSkippedTests disableConsoleIntercept printConsoleTrace includeTaskLocation
+  expandSnapshotDiff dangerouslyIgnoreUnhandledErrors detectAsyncLeaks fileParallelism fsModuleCache strictTags shuffle
+  concurrent files tests singleFork singleThread headless requireAssertions all clean cleanOnRerun allowExternal
+  reportOnFailure skipFull 100 autoUpdate perFile allowJs ignoreSourceErrors`
+    .toLowerCase()
+    .split(/\s+/),
+);
+
+function values(flag: string): 0 | 1 {
+  const name = flag.split('.').at(-1)!.replaceAll('-', '').toLowerCase();
+  return flag.startsWith('--no-') || SWITCHES.has(name) ? 0 : 1;
+}
 
 export const vitest: Runner = {
   name: 'vitest',
@@ -32,10 +45,7 @@ export const vitest: Runner = {
     const { env } = step;
     const found = installed('Vitest', where);
     const { nodeFlags, args: given } = invocationOf(step, /^vitest$/)!;
-    const { flags, words } = readArguments(given, {
-      dropped: DROPPED,
-      values: (flag) => (TAKES_NO_VALUE.test(flag) ? 0 : 1),
-    });
+    const { flags, words } = readArguments(given, { dropped: DROPPED, values });
     const filters = where.tests.length > 0 ? where.tests : words.slice(COMMANDS.has(words[0] ?? '') ? 1 : 0);
     const chosen = ['run', ...filters, ...flags];
     const args = [...chosen, '--coverage.enabled=false', '--typecheck.enabled=false'];
