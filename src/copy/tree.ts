@@ -12,15 +12,14 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { usageError } from '../core/errors.ts';
 import { type Metadata, stampOf } from '../core/look.ts';
 import type { Undone } from '../core/runner.ts';
 import { removeTree } from '../process/remove-tree.ts';
 import type { Tripwire } from '../process/tripwire.ts';
+import { BYTECODE, dropBytecode, dropBytecodeOf } from './bytecode.ts';
 import { type Suspects, suspectsAmong, suspectsBelow } from './suspects.ts';
-
-const BYTECODE = '__pycache__';
 
 export interface Folder {
   kind: 'folder';
@@ -268,21 +267,6 @@ function copyIfReadable(from: string, to: string): boolean {
 /** A warm Vite server reads its prebundled dependencies from here at any time, and bytecode is slow to make. */
 function isToolCache(path: string): boolean {
   return path.endsWith('/node_modules/.vite') || path.endsWith(`/${BYTECODE}`);
-}
-
-/** The next run may write another module of this name and size within the same second. */
-function dropBytecodeOf(path: string): void {
-  if (path.endsWith('.py')) dropBytecode(dirname(path), (source) => source === basename(path));
-}
-
-function dropBytecode(dir: string, isStale: (source: string) => boolean): void {
-  const cache = join(dir, BYTECODE);
-  const stats = lstatSync(cache, { throwIfNoEntry: false });
-  if (!stats) return;
-  if (!stats.isDirectory() || (stats.mode & 0o700) !== 0o700) return removeTree(cache);
-  for (const name of readdirSync(cache)) {
-    if (isStale(`${name.split('.')[0]}.py`)) removeTree(join(cache, name));
-  }
 }
 
 function cloneFolders({ children }: Folder): Folder {
