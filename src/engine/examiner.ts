@@ -146,7 +146,8 @@ export class Examiner {
       baseline.contact === 'shared' ||
       (!startsClean && reachesOutside(baseline.contact));
     return this.#inTurn(baseline, isOutside ? 'shared' : 'none', async () => {
-      const file = `${baseline.group.id} ${first.failures[0]?.test?.file}`;
+      // With no route, an unmutated run takes in every file of the group.
+      const file = `${baseline.group.id} ${first.route === undefined ? '' : first.failures[0]?.test?.file}`;
       const doubted = this.#doubted.get(file) ?? 0;
       this.#doubted.set(file, doubted + 1);
       const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;

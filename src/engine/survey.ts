@@ -14,6 +14,8 @@ export interface Baseline {
   inputs: Run['inputs'];
   setupInputs: string[];
   hasTests: boolean;
+  /** Absent where the runner cannot tell. */
+  testCount?: number;
   /** Its results are never cached. */
   volatile: boolean;
   /** It uses something that all its runs share, and that may outlast them, such as a database. */
@@ -45,8 +47,8 @@ export interface Step {
 export type Sidelined = Pick<Baseline, 'setAside' | 'reachedWithAll'>;
 
 export function baselineOf(group: TestGroup, run: Run, sidelined: Sidelined = { setAside: [] }): Baseline {
-  const { durationMs, contact, inputs, setupInputs = [], coverage } = run;
-  const facts = { durationMs, contact, inputs, setupInputs, coverage, hasTests: run.testCount !== 0 };
+  const { durationMs, contact, inputs, setupInputs = [], coverage, testCount } = run;
+  const facts = { durationMs, contact, inputs, setupInputs, coverage, testCount, hasTests: testCount !== 0 };
   return {
     group,
     ...facts,

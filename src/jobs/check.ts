@@ -7,7 +7,6 @@ import type { Project, Scope } from '../core/project.ts';
 import type { CheckResult } from '../core/result.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies } from '../core/runner.ts';
-import { evenSample } from '../core/sample.ts';
 import { holdsCode, instrumentAll, type Subject } from '../engine/target.ts';
 import { secretsIn, secretsOf } from '../project/secrets.ts';
 import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
@@ -20,13 +19,11 @@ import type { Parts } from './parts.ts';
 import { placeboResult } from './placebos.ts';
 import { Recollection } from './remembering.ts';
 import { Relay } from './relay.ts';
+import { sampleOf } from './sample.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
 import { findWitnesses, prepareSearch } from './witnesses.ts';
 import { Workshop } from './workshop.ts';
-
-/** One changed test can run most of a project, and that code counts in no score. */
-const MOST_VIA_TESTS = 200;
 
 /** A workshop that is `given` is left open. */
 export async function check(project: Project, options: CheckOptions, given?: Workshop): Promise<CheckResult> {
@@ -174,16 +171,10 @@ async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
   const { options, findings } = job;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
-  const { maxMutants = wanted.length + MOST_VIA_TESTS, onProgress } = options;
-  if (options.maxMutants === undefined && viaTests.size > MOST_VIA_TESTS) {
-    job.notes.push(
-      `The changed tests run code with ${viaTests.size} more mutants, of which a sample of ${MOST_VIA_TESTS} was judged. For all, pass --max-mutants ${wanted.length + viaTests.size}.`,
-    );
-  }
-  const first = evenSample(wanted, maxMutants);
-  const sample = new Set([...first, ...evenSample([...viaTests], maxMutants - first.length)]);
+  const { mutants: sample, limit, note } = sampleOf(wanted, relay.costs, options.maxMutants);
+  if (note) job.notes.push(note);
   for (const mutant of [...wanted, ...viaTests]) {
-    if (!sample.has(mutant)) verdicts.set(mutant, { status: 'Ignored', reason: `over --max-mutants ${maxMutants}` });
+    if (!sample.has(mutant)) verdicts.set(mutant, { status: 'Ignored', reason: `over --max-mutants ${limit}` });
   }
   const chosen = options.narrow?.(sample, findings) ?? sample;
 
@@ -195,6 +186,6 @@ async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
     if (verdict?.status === 'Survived') survivors.add(mutant);
     else survivors.delete(mutant);
     if (survivors.size === 1 && survivors.has(mutant)) prepareSearch(job, mutant, copies);
-    onProgress?.({ kind: 'count', done: verdicts.size - skipped, total: chosen.size, flagged: survivors.size });
+    options.onProgress?.({ kind: 'count', done: verdicts.size - skipped, total: chosen.size, flagged: survivors.size });
   });
 }

@@ -4,13 +4,14 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Site } from '../core/language.ts';
+import type { Mutant } from '../core/mutant.ts';
 import { isWithin } from '../core/paths.ts';
 import type { Project, ScopedFile } from '../core/project.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Copies, Suites } from '../core/runner.ts';
 import { hasLine, type LineRange, overlaps } from '../core/source.ts';
 import { inputsOf } from '../engine/inputs.ts';
-import type { Baseline } from '../engine/survey.ts';
+import type { Baseline, Survey } from '../engine/survey.ts';
 import { instrumentAll, type Subject } from '../engine/target.ts';
 import { languageOf } from '../languages/index.ts';
 import type { DetectedSuites } from '../runners/index.ts';
@@ -18,6 +19,7 @@ import type { Candidates } from './candidates.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import { type Job, workersOf } from './part.ts';
 import { isPython, type Parts } from './parts.ts';
+import type { Cost } from './sample.ts';
 import { sourceOf, subjectOf } from './subjects.ts';
 
 /** Up to this much source, instrumenting all of it is quicker than finding out what the tests load. */
@@ -130,6 +132,16 @@ export async function sitesRunBy(
     }
   }
   return new Set(sites.flat());
+}
+
+/** Unless this suite `isFirst` to hear it, the mutant needs another that may be of any size, such as a sibling package's. */
+export function costOf(mutant: Mutant, survey: Survey, isFirst: boolean): Cost {
+  const steps = [...new Map(survey.steps(mutant).map((step) => [step.baseline, step])).values()];
+  const toRun = steps.reduce((sum, { baseline }) => sum + (baseline.testCount ?? 1), 0);
+  return {
+    toRun: isFirst ? toRun : Number.MAX_SAFE_INTEGER,
+    reaching: steps.reduce((sum, { tests }) => sum + tests, 0),
+  };
 }
 
 /** Python's tests share their imports, so a helper's users are told by its name: else, all tests at or below it. */
