@@ -21,6 +21,8 @@ const STYLES = {
   cobra:
     'Usage:\n  todo [command]\n\nAvailable Commands:\n  add         Add\n  completion  Generate\n  list        List\n\nFlags:\n  -h, --help   help\n\nUse "todo [command] --help" for more information about a command.',
   clap: 'USAGE:\n    todo <SUBCOMMAND>\n\nSUBCOMMANDS:\n    add     Add\n    list    List\n\nsee the manual for more',
+  'groups with their own titles':
+    'Usage: todo [options] [command]\n\nOptions:\n  -h  Help\n\nChange the list:\n  add [options] <title>  Add\n\nLook at it:\n  list  List\n\nEnvironment:\n  http_proxy  A proxy\n\nExamples:\n  todo milk  Adds milk',
   'usage lines': 'usage: todo add TITLE\n       todo list [--all]\n       todo --version',
   'a usage block': 'Usage:\r\n  todo add <title>   Add\r\n  todo list          List\r\n',
 };

@@ -12,6 +12,8 @@ interface Entry {
 const HEADING = /^(?:[^\s-].{0,60}:|\p{Lu}[\p{Lu} ]{2,40})$/u;
 const USAGE = /^\s*(?:usage|or):/i;
 const COMMANDS = /^(?!.*\b(?:options|flags|examples?)\b).*\b(?:(?:sub-?)?commands?|actions)\b/i;
+const TAKES_A_COMMAND = /^\s*usage:\s.*[<[ ](?:sub)?command\b/im;
+const OTHER_THINGS = /^$|\b(?:usage|options|flags|examples?|arg(?:ument)?s|environment|variables|codes?|files)\b/i;
 const NAME = /^[a-z][\w:.-]*$/i;
 const BUILT_IN = /^(?:help|version|completions?)$/;
 const ABOUT_HELP = /^(?:-[h?],? )?--help\b|^help\b|--help"? for more information/;
@@ -41,14 +43,17 @@ export function subcommandsIn(help: string, program: string, path: string[] = []
       .split(/ {2,}|\t/)[0]!
       .split(' '),
   }));
-  const listed = terms.filter(({ heading }) => COMMANDS.test(heading));
+  // Commands may be grouped under headings that say only what they are for.
+  const isGrouped = TAKES_A_COMMAND.test(help) && !terms.some(({ heading }) => COMMANDS.test(heading));
+  const lists = (heading: string): boolean => (isGrouped ? !OTHER_THINGS.test(heading) : COMMANDS.test(heading));
+  const listed = terms.filter(({ heading }) => lists(heading));
   const isShared = listed.length > 1 && listed.every(({ words }) => words[0] === listed[0]!.words[0]);
   const names = terms.flatMap(({ heading, words }) => {
-    const isPrefixed = words[0] === program || words[0] === called || (isShared && COMMANDS.test(heading));
+    const isPrefixed = words[0] === program || words[0] === called || (isShared && lists(heading));
     const rest = isPrefixed && words.length > 1 ? words.slice(1) : words;
     const own = path.every((step, at) => rest[at] === step) ? rest.slice(path.length) : rest;
     const isSentence = own.slice(1).filter((word) => /^[a-z]+$/.test(word)).length > 2;
-    if (!COMMANDS.test(heading) && !(/^usage/i.test(heading) && isPrefixed && own !== words)) return [];
+    if (!lists(heading) && !(/^usage/i.test(heading) && isPrefixed && own !== words)) return [];
     return isSentence || !/^[a-z]/.test(own[0] ?? '') ? [] : [own[0]!.replace(/[|,*].*|:$/, '')];
   });
   const group = /^usage:(?:.|\n )*?\s(\S+)\s+\.\.\.$/m.exec(help)?.[1];
