@@ -45,7 +45,13 @@ export function modesOf(options: HuntOptions): { inCode: CodeMode[]; outside: Ou
   return { inCode, outside: modes.filter(isOutside) };
 }
 
-/** Whether `--unit` names this part of a running program. A subcommand may be named without its program. */
+/**
+ * Whether `--unit` names this part of a running program. A subcommand may be named without its program, and without
+ * those that share its part, as in `todo add, list`.
+ */
 export function isPartNamed(name: string, unit: string): boolean {
-  return name === unit || name.endsWith(` ${unit}`);
+  const [first, ...others] = name.split(', ') as [string, ...string[]];
+  const program = first.slice(0, first.lastIndexOf(' '));
+  const names = [name, first, ...others.map((other) => `${program} ${other}`)];
+  return names.some((own) => own === unit || own.endsWith(` ${unit}`));
 }

@@ -4,6 +4,7 @@ import { statementsIn, subcommandsIn, tidied } from '../../../src/hunt/outside/c
 import { helpOf } from '../../../src/hunt/outside/cli/help.ts';
 import { sceneOf } from '../../../src/hunt/outside/cli/scene.ts';
 import { surfacesOf } from '../../../src/hunt/outside/cli/surfaces.ts';
+import { isPartNamed } from '../../../src/jobs/hunt/modes.ts';
 
 const STYLES = {
   commander:
@@ -113,4 +114,9 @@ test('tells calls as shell lines', () => {
     stderr: '',
     before: [String.raw`cd /b && node t.js add 'it'\''s'  # exit 2`],
   });
+});
+
+test('--unit names a part by any of the subcommands that share it', () => {
+  const units = ['add', 'list', 'todo list', 'todo add, list, done', 'todo', 'dd', 'remove'];
+  expect(units.filter((unit) => isPartNamed('todo add, list, done', unit))).toEqual(units.slice(0, 4));
 });

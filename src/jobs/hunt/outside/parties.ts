@@ -28,7 +28,7 @@ export function partiesOf(
   const unknown = units.find((unit) => !names.some((name) => isPartNamed(name, unit)));
   // In a hunt of both kinds, it may name a function.
   if (unknown !== undefined && (options.modes ?? []).every(isOutside))
-    throw usageError(`The program has no part "${unknown}".`, `Give --unit one of: ${names.join(', ')}.`);
+    throw usageError(`The program has no part "${unknown}".`, `Give --unit one of: ${names.join('; ')}.`);
 
   const parties: OutsideParty[] = [];
   for (const { mode, front, surface } of all) {
