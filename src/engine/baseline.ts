@@ -35,6 +35,8 @@ export interface Warm {
   unsure?: string;
   /** Those tests. */
   red: SetAside[];
+  /** By the id of each group that has no baseline yet, the tests that are set aside already. */
+  sidelined: Map<string, Sidelined>;
 }
 
 export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Warm> {
@@ -70,7 +72,7 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
 
   // A group may have failed for running beside another, or after it. So the rest run alone, in new processes.
   let unsure: string | undefined;
-  const red: SetAside[] = [];
+  const found: Pick<Warm, 'red' | 'sidelined'> = { red: [], sidelined: new Map() };
   await crew.each(unknown().length > 0 ? [unknown()] : [], async (worker, groups) => {
     for (const group of groups) {
       const outcome = await secondLook({
@@ -84,16 +86,17 @@ export async function warmBaselines(crew: Crew, options: Unmutated): Promise<War
       if (!isUnsure(outcome)) baselines.set(group, outcome);
       else {
         unsure ??= outcome.unsure;
-        red.push(...outcome.red);
-        if (red.length === 0) return;
+        found.red.push(...outcome.red);
+        if (outcome.sidelined?.setAside.length) found.sidelined.set(group.id, outcome.sidelined);
+        if (found.red.length === 0) return;
       }
     }
   });
   const ordered = crew.groups.flatMap((group) => baselines.get(group) ?? []);
   if (!ordered.some(({ hasTests, setAside }) => hasTests || setAside.length > 0))
-    return { baselines: [], unsure: unsure ?? 'the fast runner found no test', red };
+    return { baselines: [], unsure: unsure ?? 'the fast runner found no test', ...found };
   ordered.find(({ coverage }) => coverage)?.coverage?.inSetup.push(...setupSites);
-  return { baselines: ordered, unsure, red };
+  return { baselines: ordered, unsure, ...found };
 }
 
 /** What stopped each of the first few groups would likely stop the rest too, so those wait for the second look. */

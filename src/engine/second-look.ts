@@ -19,7 +19,14 @@ export interface Doubted {
   run: (plan: Partial<Plan>) => Promise<Run | Unsure>;
 }
 
-export async function secondLook(doubted: Doubted): Promise<Baseline | (Unsure & { red: SetAside[] })> {
+/** The group cannot judge in the fast runner, unless the plain command confirms that the `red` tests fail. */
+interface Unsettled extends Unsure {
+  red: SetAside[];
+  /** What has been found of its other tests, which may not show again. */
+  sidelined?: Sidelined;
+}
+
+export async function secondLook(doubted: Doubted): Promise<Baseline | Unsettled> {
   const { group, first, confirmed, run } = doubted;
   let sidelined: Sidelined = doubted.sidelined ?? { setAside: [] };
   const fails = { unsure: `${group.files[0] ?? 'the suite'} fails in the fast runner`, red: [] };
@@ -43,7 +50,7 @@ export async function secondLook(doubted: Doubted): Promise<Baseline | (Unsure &
     if (isUnsure(again) || found.length === 0) {
       const plain = await run({ skip, overlay: PLAIN });
       if (isUnsure(plain)) return { ...plain, red: [] };
-      if (plain.end !== 'passed') return { ...fails, red: testsOf(plain, group, 'failing') };
+      if (plain.end !== 'passed') return { ...fails, red: testsOf(plain, group, 'failing'), sidelined };
       const coverage = isUnsure(again) ? undefined : again.coverage;
       return { ...baselineOf(group, plain, sidelined), needsPlainSource: true, coverage };
     }

@@ -139,9 +139,11 @@ export class Surveyor {
     const inTeardown: Site[] = [];
     if (warm.red.length > 0) {
       inTeardown.push(...(await crew.rest()));
-      const flaky = warm.baselines.flatMap(({ setAside }) => setAside);
+      const flaky = [...warm.baselines, ...warm.sidelined.values()].flatMap(({ setAside }) => setAside);
       const confirmed = (await this.reference(warm.red, flaky)).baseline.setAside;
-      if (confirmed.length > 0) warm = await warmBaselines(crew, { ...unmutated, known: warm.baselines, confirmed });
+      const sidelined = new Map([...unmutated.sidelined, ...warm.sidelined]);
+      if (confirmed.length > 0)
+        warm = await warmBaselines(crew, { ...unmutated, sidelined, known: warm.baselines, confirmed });
     }
     const { baselines, unsure } = warm;
     if (unsure !== undefined && baselines.length === 0) return { unsure };
