@@ -1,6 +1,7 @@
 /** Runs tests with no mutant between those with one, and works out what it means when they fail. */
 
 import type { Mutant } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import { isUnsure, type Plan, reachesOutside, type Run, type SetAside, type Unsure } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import { describeFailure } from './refusals.ts';
@@ -140,7 +141,6 @@ export class Controls {
   }
 
   #historyOf(baseline: Baseline): History {
-    if (!this.#histories.has(baseline)) this.#histories.set(baseline, { passes: 0, probes: 0 });
-    return this.#histories.get(baseline)!;
+    return once(this.#histories, baseline, () => ({ passes: 0, probes: 0 }));
   }
 }

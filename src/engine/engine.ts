@@ -1,33 +1,21 @@
-/** Turns mutants into verdicts: with the fast runner where it can be sure, and else with the reference runner. */
+/** Turns mutants into verdicts: recalls those that it can, has the rest judged, and revises what a flaky test puts in doubt. */
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
 import type { Placebos } from '../core/placebo.ts';
-import { isAmong, isUnsure, type SetAside } from '../core/run.ts';
-import type { Controls, Spoilage } from './controls.ts';
-import type { Crew } from './crew.ts';
-import { type Case, Judge } from './judge.ts';
+import type { SetAside } from '../core/run.ts';
+import { Dispatcher, type DispatcherOptions, type OnVerdict } from './dispatcher.ts';
 import { Memory, type Remembering } from './memory.ts';
-import { asIsolated, spoilageNote, verdictAfter } from './outside-state.ts';
+import { asIsolated, verdictAfter } from './outside-state.ts';
 import { type Grounds, type Inquiry, searchPlacebos } from './placebos/search.ts';
-import { owesNothingTo } from './sidelines.ts';
-import { type Baseline, isIdle, Survey } from './survey.ts';
+import { isKillBy, owesNothingTo } from './sidelines.ts';
+import type { Baseline, Survey } from './survey.ts';
 import { Surveyor, type SurveyorOptions } from './surveyor.ts';
-import { editTogether } from './target.ts';
-import { Trails } from './trail.ts';
 import { includes } from './variation.ts';
 
-const LEFT_TO_SET_ASIDE: Verdict = { status: 'Pending', reason: 'only tests that are set aside reach it' };
-
-export interface EngineOptions extends SurveyorOptions {
-  /** The user vouches that what the tests use outside the copy is each worker's own, and starts clean. */
-  isolated: boolean;
+export interface EngineOptions extends SurveyorOptions, DispatcherOptions {
   /** Absent when the cache is off. */
   remembering?: Remembering;
-  /** These are outside the score, so a run that is cut short should have spent its time on the others. */
-  lesser?: ReadonlySet<Mutant>;
 }
-
-type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;
 
 export class Engine {
   /** Sentences for the reader of the report. */
@@ -37,14 +25,10 @@ export class Engine {
   readonly #options: EngineOptions;
   readonly #memory: Memory | undefined;
   readonly #surveyor: Surveyor;
-  readonly #trails = new Trails();
+  readonly #dispatcher: Dispatcher;
   /** Those of every call of `judge`, and whom to tell when one is revised. */
   readonly #verdicts = new Map<Mutant, Verdict>();
   readonly #listeners = new Map<Mutant, OnVerdict>();
-  #sawFlaky = false;
-  /** What the present round of judging has found. */
-  readonly #varied = new Map<Baseline, SetAside[]>();
-  #spoiled: Spoilage | undefined;
 
   constructor(options: EngineOptions) {
     const { suites, isolated, remembering, targets } = options;
@@ -55,6 +39,7 @@ export class Engine {
       this.#memory,
       this.notes,
     );
+    this.#dispatcher = new Dispatcher(options, this.#surveyor, this.notes);
   }
 
   /** The tests that fail or vary with no mutant. The whole command is listed only where no single test is to blame. */
@@ -63,7 +48,7 @@ export class Engine {
     for (const test of this.#surveyor.setAside) {
       if (!includes(distinct, test) && (test.file || test.name || distinct.length === 0)) distinct.push(test);
     }
-    return [...distinct, ...(this.#spoiled?.tests ?? [])];
+    return [...distinct, ...(this.#dispatcher.spoiled?.tests ?? [])];
   }
 
   /**
@@ -95,7 +80,7 @@ export class Engine {
     const withdraw = (doubtful: Mutant[]): Mutant[] => {
       for (const mutant of doubtful) {
         if (recalled.delete(mutant)) this.recalled--;
-        tell(mutant, verdictAfter(this.#spoiled, mutant));
+        tell(mutant, verdictAfter(this.#dispatcher.spoiled, mutant));
       }
       return doubtful;
     };
@@ -107,13 +92,13 @@ export class Engine {
       const { survey } = surveyor;
       let fallen: Set<Baseline>;
       try {
-        await this.#judgeAnew(open, tell);
+        await this.#dispatcher.judge(open, tell);
       } finally {
-        fallen = surveyor.sidelines.takeIn(this.#varied, survey.baselines);
-        this.#varied.clear();
+        fallen = surveyor.sidelines.takeIn(this.#dispatcher.varied, survey.baselines);
+        this.#dispatcher.varied.clear();
         open = withdraw(this.#restingOn(fallen));
       }
-      if (this.#spoiled) break;
+      if (this.#dispatcher.spoiled) break;
       if (fallen.size > 0) await surveyor.replace(fallen);
       // Any unmutated run may have shown up the test behind a kill. A runner that keeps using it gets no third try.
       const { setAside } = this;
@@ -122,15 +107,15 @@ export class Engine {
     }
     for (const baseline of surveyor.survey.baselines)
       if (baseline.setAside.some(({ kind }) => kind === 'flaky')) this.#memory?.forget(baseline);
-    if (this.#sawFlaky) return;
+    if (this.#dispatcher.sawFlaky) return;
     for (const mutant of mutants)
       if (!recalled.has(mutant))
-        this.#memory?.remember(mutant, verdicts.get(mutant)!, this.#trails.of(mutant), surveyor.survey);
+        this.#memory?.remember(mutant, verdicts.get(mutant)!, this.#dispatcher.trails.of(mutant), surveyor.survey);
   }
 
   /** Call `survey` first, and `judge` if it is to be called: known verdicts save runs. */
   async placebos(inquiry: Inquiry): Promise<Placebos> {
-    if (this.#spoiled) return { tests: [], gaps: ['a mutant has spoiled what the tests share'] };
+    if (this.#dispatcher.spoiled) return { tests: [], gaps: ['a mutant has spoiled what the tests share'] };
     return searchPlacebos(this.grounds, inquiry);
   }
 
@@ -160,135 +145,4 @@ export class Engine {
     };
     return [...this.#verdicts].filter(isDoubtful).map(([mutant]) => mutant);
   }
-
-  async #judgeAnew(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
-    const { survey, fast } = this.#surveyor;
-    if (!fast) return this.#judgeByReference(await this.#settleUnreached(mutants, onVerdict), onVerdict);
-
-    const { runner } = fast.suite;
-    const slow = new Map<Mutant, string>();
-    const cases: Case[] = [];
-    for (const mutant of mutants) {
-      if (survey.runsInSetup(mutant)) slow.set(mutant, "the code runs in the test runner's config or global set-up");
-      else cases.push({ mutant, steps: survey.steps(mutant), otherwise: this.#undetected(mutant, runner) });
-    }
-    await this.#judgeWith(fast, survey, cases, onVerdict, (mutant, reason) => slow.set(mutant, reason));
-    if (slow.size === 0) return;
-    if (this.#spoiled) {
-      for (const mutant of slow.keys()) onVerdict(mutant, verdictAfter(this.#spoiled, mutant));
-      return;
-    }
-
-    // A global set-up that is still running may hold the port that the plain command needs.
-    await fast.rest();
-    for (const reason of new Set(slow.values())) {
-      const count = [...slow.values()].filter((other) => other === reason).length;
-      this.notes.push(
-        `${count} ${count === 1 ? 'mutant' : 'mutants'} ran the whole test command, which is slow, because ${reason}.`,
-      );
-    }
-    await this.#judgeByReference([...slow.keys()], onVerdict);
-  }
-
-  async #judgeByReference(mutants: Mutant[], onVerdict: OnVerdict): Promise<void> {
-    if (mutants.length === 0) return;
-    const { crew, baseline } = await this.#surveyor.reference();
-    for (const mutant of mutants) this.#trails.of(mutant).volatile ||= baseline.volatile;
-    if (isIdle(baseline)) {
-      for (const mutant of mutants) onVerdict(mutant, LEFT_TO_SET_ASIDE);
-      return;
-    }
-    const cases = mutants.map((mutant): Case => ({
-      mutant,
-      steps: [{ baseline, by: 'edit', tests: 0 }],
-      otherwise: this.#undetected(mutant, crew.suite.runner),
-    }));
-    const survey = new Survey(this.#options.targets, [baseline]);
-    await this.#judgeWith(crew, survey, cases, onVerdict, (mutant, reason) =>
-      onVerdict(mutant, { status: 'RuntimeError', reason }),
-    );
-  }
-
-  /**
-   * A plain command may depend on code in ways that no site records, such as by reading it. So the mutants that
-   * nothing runs are made all at once, and stand as uncovered only if that passes. Returns those still to be judged.
-   */
-  async #settleUnreached(mutants: Mutant[], onVerdict: OnVerdict): Promise<Mutant[]> {
-    const { survey } = this.#surveyor;
-    const unreached = mutants.filter((mutant) => !survey.runs(mutant));
-    if (unreached.length === 0) return mutants;
-    const reference = await this.#surveyor.reference();
-    const edits = editTogether(this.#options.targets, unreached);
-    const run = await reference.run(edits);
-    if (isUnsure(run) || run.end !== 'passed') return mutants;
-    for (const mutant of unreached) this.#trails.of(mutant).inputs = 'unknown';
-    for (const mutant of unreached) onVerdict(mutant, this.#undetected(mutant, reference.crew.suite.runner));
-    return mutants.filter((mutant) => survey.runs(mutant));
-  }
-
-  async #judgeWith(
-    crew: Crew,
-    survey: Survey,
-    cases: Case[],
-    onVerdict: OnVerdict,
-    onUnsure: (mutant: Mutant, reason: string) => void,
-  ): Promise<void> {
-    const { targets, isolated, lesser, signal } = this.#options;
-    const setting = {
-      isolated,
-      runner: crew.suite.runner,
-      startsClean: crew.suite.startsClean ?? false,
-      targets,
-      overlay: this.#surveyor.overlay,
-      survey,
-      trails: this.#trails,
-      signal,
-    };
-    const judge = new Judge(crew, setting, { onVerdict, onUnsure });
-    // Such a suite confirms its survivors only once it has heard every case.
-    const waits = ({ mutant }: Case): boolean => setting.startsClean && lesser?.has(mutant) === true;
-    try {
-      await judge.judge(cases, waits);
-    } finally {
-      this.notes.push(...(crew.suite.notes ?? []));
-      this.#takeIn(judge.examiner.controls);
-    }
-  }
-
-  #takeIn({ distrusted, varied, mended, spoiled }: Controls): void {
-    const { targets } = this.#options;
-    this.#sawFlaky ||= distrusted.size + varied.size > 0;
-    this.#spoiled ??= spoiled;
-    for (const [baseline, tests] of varied) this.#varied.set(baseline, tests);
-    for (const spoilage of mended) this.notes.push(spoilageNote(spoilage, targets, true));
-    if (spoiled) this.notes.push(spoilageNote(spoiled, targets, false));
-    if (spoiled || mended.length > 0) return;
-    for (const [baseline, failure] of distrusted) {
-      if (varied.has(baseline)) continue;
-      this.notes.push(
-        `A test passed at first, later failed with no mutant, and got a new process for each run from then on: ${failure}`,
-      );
-    }
-  }
-
-  #undetected(mutant: Mutant, judgedBy: string): Verdict {
-    const { survey } = this.#surveyor;
-    if (survey.isBypassed(mutant)) {
-      return {
-        status: 'RuntimeError',
-        reason: 'the tests load this file from your own folder, where testbite makes no edits',
-      };
-    }
-    if (survey.isLeftToSetAside(mutant)) return LEFT_TO_SET_ASIDE;
-    return { status: survey.runs(mutant) ? 'Survived' : 'NoCoverage', judgedBy };
-  }
-}
-
-function isKillBy(verdict: Verdict, tests: SetAside[]): boolean {
-  // A name with no file may be another test's too, which the runner has told apart.
-  const known = tests.filter(({ file, kind }) => file !== '' || kind === 'flaky');
-  return (
-    verdict.status === 'Killed' &&
-    isAmong(verdict.failure, verdict.failure.test ? known : known.filter(({ kind }) => kind === 'flaky'))
-  );
 }

@@ -1,7 +1,7 @@
 /** Puts one mutant to one group of tests, and makes sure that a failure is the mutant's doing. */
 
 import { Gate } from '../core/gate.ts';
-import type { Mutant, Verdict } from '../core/mutant.ts';
+import type { Mutant } from '../core/mutant.ts';
 import {
   type Contact,
   isUnsure,
@@ -15,6 +15,7 @@ import {
 } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import { Controls } from './controls.ts';
+import { type Finding, findingOf } from './finding.ts';
 import { patientLimits, quickLimits } from './limits.ts';
 import { verdictAfter } from './outside-state.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
@@ -27,18 +28,6 @@ import { timeoutsIn } from './variation.ts';
  * test file, the second is left to the judge's audit, which one unmutated run does for many kills.
  */
 const CONTROLS_AT_ONCE = 8;
-
-export type Finding =
-  | { kind: 'passed'; process?: string }
-  /** The tests that reach the mutant have passed, and the others are yet to run. */
-  | { kind: 'partial'; reachedBy: number[] }
-  /** The same run has passed before, so none was made. */
-  | { kind: 'known' }
-  /** `proved` when no earlier run can be to blame: there was none, or it went away without the mutant and came back. */
-  | { kind: 'detected'; verdict: Verdict; proved: boolean; process?: string }
-  /** This group cannot say. The verdict stands unless another group detects the mutant. */
-  | { kind: 'void'; verdict: Verdict }
-  | Unsure;
 
 export interface Setting {
   runner: string;
@@ -78,8 +67,8 @@ export class Examiner {
     if (baseline.unsure) return { unsure: baseline.unsure };
     const key = sameAs && `${baseline.group.id} ${sameAs}`;
     if (key && this.#passed.has(key)) return { kind: 'known' };
-    const finding =
-      (await this.#guarded(worker, baseline, () => this.#examine(worker, mutant, step))) ?? this.#voidByHalt(mutant);
+    const finding = await this.#guarded(worker, baseline, () => this.#examine(worker, mutant, step));
+    if (!finding) return { kind: 'void', verdict: verdictAfter(this.controls.spoiled, mutant) };
     if (key && !isUnsure(finding) && finding.kind === 'passed') this.#passed.add(key);
     return finding;
   }
@@ -130,7 +119,9 @@ export class Examiner {
   /** `undefined` when the group is halted. */
   async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding | undefined> {
     const { baseline } = step;
-    const { startsClean } = this.#setting;
+    const { runner: judgedBy, startsClean, survey } = this.#setting;
+    const believe = (run: Run, proved: boolean): Finding =>
+      findingOf(run, { judgedBy, proved, baseline, judges: survey.judges });
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
     const first = await this.#inTurn(baseline, baseline.contact, () => this.#run(worker, step, quick, [mutant]));
     if (isUnsure(first)) return first;
@@ -139,7 +130,7 @@ export class Examiner {
     const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
     const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && isTrusted;
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
-      return this.#findingOf(first, baseline, startsClean || first.process?.isNew === true);
+      return believe(first, startsClean || first.process?.isNew === true);
 
     const isOutside =
       reachesOutside(first.contact) ||
@@ -166,7 +157,7 @@ export class Examiner {
       if (first.end === 'out-of-memory' && last.end !== 'out-of-memory') this.#hungry.add(baseline);
       if (wasByChance && last.end === 'passed' && (await this.controls.run(worker, baseline, first.route)))
         await this.controls.probe(worker, baseline);
-      return this.#findingOf(last, baseline, !mayWait);
+      return believe(last, !mayWait);
     });
   }
 
@@ -208,46 +199,5 @@ export class Examiner {
     for (const mutant of mutants) trails.note(mutant, baseline, run);
     if (!isUnsure(run)) this.controls.note(baseline, mutants, run);
     return run;
-  }
-
-  #findingOf(run: Run, baseline: Baseline, proved: boolean): Finding {
-    const judgedBy = this.#setting.runner;
-    const process = run.process?.id;
-    const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proved, process });
-    if (run.blocked.length > 0) {
-      const reason = `it tried to write outside the private copy, and was stopped: ${run.blocked[0]}`;
-      return { kind: 'void', verdict: { status: 'RuntimeError', reason } };
-    }
-    switch (run.end) {
-      case 'passed': {
-        if (run.reachedBy) return { kind: 'partial', reachedBy: run.reachedBy };
-        const others = this.#setting.survey.judges.filter((other) => other !== baseline);
-        const mayUse = ({ inputs }: Baseline, file: string): boolean =>
-          !baseline.altered.has(file) || (inputs !== 'unknown' && inputs.includes(file));
-        const lost = run.altered.find((file) => others.some((other) => mayUse(other, file)));
-        return lost === undefined
-          ? { kind: 'passed', process }
-          : { unsure: `a mutant changes ${lost}, which other tests may read` };
-      }
-      case 'failed': {
-        const failure = run.failures[0]!;
-        if (failure.kind === 'build') return detected({ status: 'CompileError', judgedBy, reason: failure.message });
-        return detected({ status: 'Killed', judgedBy, failure });
-      }
-      case 'stalled':
-        return detected({
-          status: 'Timeout',
-          judgedBy,
-          reason: 'the tests were stuck in a loop or a wait that nothing would end',
-        });
-      case 'timed-out':
-        return detected({ status: 'Timeout', judgedBy, reason: 'the tests did not finish in time' });
-      case 'out-of-memory':
-        return detected({ status: 'Timeout', judgedBy, reason: 'the tests ran out of memory' });
-    }
-  }
-
-  #voidByHalt(mutant: Mutant): Finding {
-    return { kind: 'void', verdict: verdictAfter(this.controls.spoiled, mutant) };
   }
 }

@@ -1,6 +1,7 @@
 /** Judges mutants with one crew: each goes to the groups that reach it, until one of them notices. */
 
 import type { Mutant, Verdict } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import { inBatches, type Unconfirmed } from './batches.ts';
@@ -157,7 +158,6 @@ export class Judge {
   }
 
   #unauditedIn(worker: Worker): Unaudited {
-    if (!this.#unaudited.has(worker)) this.#unaudited.set(worker, new Map());
-    return this.#unaudited.get(worker)!;
+    return once(this.#unaudited, worker, () => new Map());
   }
 }

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { digestOf, digestOfAll } from '../core/digest.ts';
 import type { Site } from '../core/language.ts';
 import type { Mutant, Verdict } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import type { Placebos } from '../core/placebo.ts';
 import { type Coverage, EVERY_FILE, type Run, type TestGroup } from '../core/run.ts';
 import type { Contents } from '../project/state/contents.ts';
@@ -190,9 +191,7 @@ export class Memory {
   }
 
   #inputsOf(baseline: Baseline): string {
-    if (!this.#inputDigests.has(baseline))
-      this.#inputDigests.set(baseline, this.#given.contents.of(ownInputs(baseline.inputs)));
-    return this.#inputDigests.get(baseline)!;
+    return once(this.#inputDigests, baseline, () => this.#given.contents.of(ownInputs(baseline.inputs)));
   }
 }
 

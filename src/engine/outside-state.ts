@@ -5,6 +5,7 @@ import { isUnsure, type Run } from '../core/run.ts';
 import type { Suite, Suites } from '../core/runner.ts';
 import { LineIndex } from '../core/source.ts';
 import type { Spoilage } from './controls.ts';
+import { describeTest } from './refusals.ts';
 import type { Baseline } from './survey.ts';
 import type { Targets } from './target.ts';
 
@@ -59,7 +60,7 @@ export function verdictAfter(spoiled: Spoilage | undefined, mutant: Mutant): Ver
 export function spoilageNote({ suspects, tests }: Spoilage, targets: Targets, isMended: boolean): string {
   const named = suspects.toReversed().map((mutant) => describeMutant(mutant, targets));
   const who = named.length > 1 ? `One of these ${named.length} mutants` : named[0] ? 'This mutant' : 'Something';
-  const test = [tests[0]!.file, tests[0]!.name].filter(Boolean).join(' > ') || 'the test command';
+  const test = describeTest(tests[0]!) || 'the test command';
   const effect = isMended
     ? `so that ${test} failed once with no mutant`
     : `so that ${test} now fails with no mutant. Restore that state, such as a database, and have the tests start it clean`;

@@ -1,7 +1,7 @@
 /** The reasons for which no mutant can be judged. */
 
 import { cannotJudge, type UserError } from '../core/errors.ts';
-import type { Failure, Run } from '../core/run.ts';
+import type { Failure, Run, TestRef } from '../core/run.ts';
 
 const MOST_NAMED = 20;
 
@@ -40,7 +40,11 @@ export function redSuite({ end, failures, blocked }: Run, command: string): User
 
 export function describeFailure({ test, message }: Failure): string {
   if (!test) return message;
-  return `${[test.file, test.name].filter(Boolean).join(' > ')}: ${message.split('\n')[0]}`;
+  return `${describeTest(test)}: ${message.split('\n')[0]}`;
+}
+
+export function describeTest({ file, name }: TestRef): string {
+  return [file, name].filter(Boolean).join(' > ');
 }
 
 function indent(text: string): string {

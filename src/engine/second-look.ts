@@ -2,7 +2,7 @@
 
 import { isUnsure, PLAIN, type Plan, type Run, type SetAside, type TestGroup, type Unsure } from '../core/run.ts';
 import { type Baseline, baselineOf, type Sidelined, withSitesOf } from './survey.ts';
-import { adding, classify, failedByItself, includes, isWhole, probe, testsOf } from './variation.ts';
+import { adding, asWhole, classify, failedByItself, includes, isWhole, probe, testsOf } from './variation.ts';
 
 /** A failing test can hide others, and skipping one can fail the next. */
 const MOST_ROUNDS = 12;
@@ -59,7 +59,7 @@ export async function secondLook(doubted: Doubted): Promise<Baseline | Unsettled
     if (setAside.length === skip.length) {
       // The runner could not pass over them.
       if (group.files.length !== 1) return fails;
-      setAside = [...skip, { ...found[0]!, file: group.files[0]!, name: '' }];
+      setAside = [...skip, { ...found[0]!, ...asWhole(group) }];
     }
     const hasCrashed = again.failures.some(({ kind }) => kind === 'exit');
     sidelined = {

@@ -3,7 +3,7 @@
 import type { Verdict } from '../core/mutant.ts';
 import { isAmong, type SetAside, testOf } from '../core/run.ts';
 import { type Baseline, type Sidelined, withSitesOf } from './survey.ts';
-import { adding } from './variation.ts';
+import { adding, asWhole } from './variation.ts';
 
 export class Sidelines {
   /** By the id of their group, which has to run again without them. */
@@ -20,7 +20,7 @@ export class Sidelines {
       if (tests.length === setAside.length) {
         if (!own) continue;
         // The runner could not pass over them.
-        tests = [...setAside, { ...own[0]!, file: group.files.length === 1 ? group.files[0]! : '', name: '' }];
+        tests = [...setAside, { ...own[0]!, ...asWhole(group) }];
       }
       this.groups.set(group.id, { setAside: tests, reachedWithAll: withSitesOf(coverage, reachedWithAll) });
       fallen.add(baseline);
@@ -34,7 +34,14 @@ export class Sidelines {
 }
 
 /** Whether it is a kill by a test that is known not to be among these. */
-export function owesNothingTo(verdict: Verdict | undefined, tests: SetAside[]): boolean {
-  if (verdict?.status !== 'Killed' || !testOf(verdict.failure)?.name) return false;
+export function owesNothingTo(verdict: Verdict, tests: SetAside[]): boolean {
+  if (verdict.status !== 'Killed' || !testOf(verdict.failure)?.name) return false;
   return !isAmong(verdict.failure, tests) && !tests.some(({ file, name }) => file === '' && name === '');
+}
+
+export function isKillBy(verdict: Verdict, tests: SetAside[]): boolean {
+  if (verdict.status !== 'Killed') return false;
+  // A name with no file may be another test's too, which the runner has told apart.
+  const known = tests.filter(({ file, kind }) => kind === 'flaky' || (file !== '' && verdict.failure.test));
+  return isAmong(verdict.failure, known);
 }

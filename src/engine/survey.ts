@@ -146,10 +146,8 @@ export class Survey {
       const mayReach =
         needsPlainSource &&
         (baseline.inputs === 'unknown' || baseline.inputs.includes(mutant.file) || onDisk.has(loadSite));
-      if (!coverage || mayReach || onDisk.has(site) || coverage.read.includes(mutant.file)) {
-        return [{ baseline, by: 'edit', tests: tests ?? 0 }];
-      }
       const edit: Step = { baseline, by: 'edit', tests: tests ?? 0 };
+      if (!coverage || mayReach || onDisk.has(site) || coverage.read.includes(mutant.file)) return [edit];
       if (tests === undefined) {
         // The compiler may drop an import that the edit leaves unused, and with it whatever loading that module did.
         const loads = coverage.switchable.has(loadSite) || onDisk.has(loadSite);

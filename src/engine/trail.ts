@@ -1,6 +1,7 @@
 /** What the runs of each mutant have depended on, which the cache has to know. */
 
 import type { Mutant } from '../core/mutant.ts';
+import { once } from '../core/once.ts';
 import { isUnsure, isVolatile, type Run, type Unsure } from '../core/run.ts';
 import type { Baseline } from './survey.ts';
 
@@ -17,8 +18,7 @@ export class Trails {
   readonly #usual = new WeakMap<Baseline, Set<string>>();
 
   of(mutant: Mutant): Trail {
-    if (!this.#trails.has(mutant)) this.#trails.set(mutant, { inputs: new Set(), volatile: false });
-    return this.#trails.get(mutant)!;
+    return once(this.#trails, mutant, () => ({ inputs: new Set(), volatile: false }));
   }
 
   note(mutant: Mutant, baseline: Baseline, run: Run | Unsure): void {
@@ -30,10 +30,10 @@ export class Trails {
     const missedModule = run.failures.some(({ message }) =>
       /(?:cannot find|failed to (?:load|resolve)) /i.test(message),
     );
-    if (run.inputs === 'unknown' || baseline.inputs === 'unknown' || missedModule) trail.inputs = 'unknown';
+    const { inputs, setupInputs } = baseline;
+    if (run.inputs === 'unknown' || inputs === 'unknown' || missedModule) trail.inputs = 'unknown';
     else if (trail.inputs !== 'unknown') {
-      if (!this.#usual.has(baseline)) this.#usual.set(baseline, new Set([...baseline.inputs, ...baseline.setupInputs]));
-      const usual = this.#usual.get(baseline)!;
+      const usual = once(this.#usual, baseline, () => new Set([...inputs, ...setupInputs]));
       for (const file of run.inputs) if (!usual.has(file)) trail.inputs.add(file);
     }
   }

@@ -8,6 +8,7 @@ import {
   type SetAside,
   type TestGroup,
   testOf,
+  type TestRef,
   type Unsure,
 } from '../core/run.ts';
 
@@ -24,9 +25,14 @@ const HOOK = /(?:^| > )"(?:before|after) (?:all|each)" hook.*$/s;
 /** Runs the same tests in a new process. */
 export type Rerun = () => Promise<Run | Unsure>;
 
+/** Stands for all the tests of a group. */
+export function asWhole({ files }: TestGroup): TestRef {
+  return { file: files.length === 1 ? files[0]! : '', name: '' };
+}
+
 /** What has to be set aside for this run's failures. One that names no test takes the whole group with it. */
-export function testsOf({ end, failures }: Run, { files }: TestGroup, kind: SetAside['kind']): SetAside[] {
-  const whole = { file: files.length === 1 ? files[0]! : '', name: '' };
+export function testsOf({ end, failures }: Run, group: TestGroup, kind: SetAside['kind']): SetAside[] {
+  const whole = asWhole(group);
   if (end !== 'failed') return [{ ...whole, kind, message: 'It did not finish.' }];
   return failures.map((failure) => {
     const { file, name } = testOf(failure) ?? whole;
@@ -38,8 +44,8 @@ export function includes(tests: readonly SetAside[], test: SetAside): boolean {
   return isAmong({ kind: 'throw', test, message: '' }, tests);
 }
 
-export function isWhole(tests: readonly SetAside[], { files }: TestGroup): boolean {
-  return tests.some(({ file, name }) => name === '' && (file === '' || (files.length === 1 && file === files[0])));
+export function isWhole(tests: readonly SetAside[], group: TestGroup): boolean {
+  return tests.some(({ file, name }) => name === '' && (file === '' || file === asWhole(group).file));
 }
 
 /** Adds to a list of tests. It comes back no longer when all of them are in it already. */

@@ -174,26 +174,20 @@ describe('a kill that touched the clock or chance', () => {
     expect(new Set(Object.values(job.verdicts))).toEqual(new Set(['Killed by x > one']));
   });
 
-  test('shares its unmutated run with others after eight in a file', async () => {
-    const names = manyNames(11);
-    const tests = {
-      x: { one: touching('variable', checks(...names.slice(0, 10))) },
-      y: { two: touching('variable', checks('m10')) },
-    };
-    const job = await judge({ code: names.join(' '), fast: { isOneGroup: true }, tests });
-    expect(job.runs.slice(job.runs.indexOf('all switch m7')).map((run) => run.slice(4))).toEqual([
-      'switch m7',
-      'unmutated',
-      'switch m7 patient',
-      'switch m8',
-      'switch m8 patient',
-      'switch m9',
-      'switch m9 patient',
-      'switch m10',
-      'unmutated',
-      'switch m10 patient',
-    ]);
-  });
+  test.for([
+    [7, 'm7 - m7 m8 m8 m9 m9 m10 - m10'],
+    [undefined, 'm7 - m7 m8 m8 m9 m9 m10 m10 -'],
+  ] as const)(
+    'shares its unmutated run after eight in a file, or with no route in a group: %s',
+    async ([route, order]) => {
+      const names = manyNames(11);
+      const facts = { contact: 'variable', route } as const;
+      const tests = { x: { one: reporting(facts, checks(...names.slice(0, 10))) }, y: { two: checks('m10') } };
+      const job = await judge({ code: names.join(' '), fast: { isOneGroup: true }, tests });
+      const last = job.runs.slice(job.runs.indexOf('all switch m7'));
+      expect(last.map((run) => /m\d+/.exec(run)?.[0] ?? '-').join(' ')).toBe(order);
+    },
+  );
 
   test('is looked into by the way that the runner took to it', async () => {
     const job = await judge({ tests: { x: { one: reporting({ contact: 'variable', route: 7 }, checks('a')) } } });
