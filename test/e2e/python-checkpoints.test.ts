@@ -161,3 +161,25 @@ test('each fork has the logs that were opened at import as they were at the paus
   ]);
   expect(JSON.parse(stdout).testbite.notes.join('\n')).not.toContain('imported the project anew');
 });
+
+test('a failure is repeated without the tests before it only if it passes without them', async (context) => {
+  const made = pythonProject(context, {
+    'calc.py': lines('def both(a, b):', '    return (a * b, a + b)'),
+    'test_calc.py': lines(
+      'import time, calc',
+      'READY = []',
+      'def test_reaches(): calc.both(time.time(), 1)',
+      'def test_prepares():',
+      '    time.sleep(0.1)',
+      '    READY.append(True)',
+      'def test_alone(): assert calc.both(2, 3)[0] == 6',
+      'def test_dependent():',
+      '    if calc.both(2, 3)[1] != 5 or not READY: raise ValueError',
+    ),
+  }).onlyArithmetic();
+  made.env.NODE_DEBUG = 'testbite';
+  const { stdout, stderr } = await made.run('check', 'calc.py', '--no-witness', '--workers', '1', '--format', 'json');
+  expect(mutantsIn(stdout).filter(({ status }) => status === 'Killed')).toHaveLength(2);
+  const gapless = (last: number): number => stderr.split(`edit, from 0, tests 0-${last}: exited 1`).length - 1;
+  expect([gapless(2), gapless(3)]).toEqual([1, 3]);
+});

@@ -6,6 +6,14 @@ import { type Contact, mostContact, type TestRef } from '../../core/run.ts';
 /** The position of all that comes before the first test: loading plugins and `conftest.py`, and collecting. */
 export const START = -1;
 
+/** Tests to run, each range from its first to just before its second. */
+export type Ranges = [number, number][];
+
+/** Running a gap this short is cheaper than confirming a failure after it. */
+const NOT_WORTH_SKIPPING_MS = 4;
+/** A suite is cut into about this many legs, unless they would be shorter than this. */
+const LEGS = { most: 12, leastMs: 400 };
+
 interface Stretch {
   sites: Site[];
   /** The source files that it read as text. Absolute paths. */
@@ -113,6 +121,25 @@ export class Atlas {
     const later = [...new Set(this.#files)].filter((file) => !earlier.has(file));
     const isWhole = this.#files.slice(0, end).every((file) => earlier.has(file));
     return isWhole && end <= this.end * 0.6 ? { end, digest: this.#digests[end]!, later } : undefined;
+  }
+
+  /** The tests of `reach`, as far as `last`. From `from` to the first of them there is no gap. */
+  rangesFor(from: number, reach: number[], last = this.end): Ranges {
+    const after = (position: number): number => Math.min(position + 1, this.end);
+    const ranges: Ranges = [[from, after(reach[0]!)]];
+    for (const position of reach.slice(1)) {
+      const latest = ranges.at(-1)!;
+      if (this.msBetween(latest[1], position) < NOT_WORTH_SKIPPING_MS) latest[1] = after(position);
+      else ranges.push([position, after(position)]);
+    }
+    return ranges.filter(([first]) => first <= last).map(([first, end]) => [first, Math.min(end, after(last))]);
+  }
+
+  /** The places between two tests at which a leg of the suite begins. */
+  milestones(from: number, to: number): number[] {
+    const legMs = Math.max(LEGS.leastMs, this.msBetween(0, this.end) / LEGS.most);
+    const legOf = (position: number): number => Math.floor(this.#startsAt[position]! / legMs);
+    return [...this.durations.keys()].slice(from + 1, to).filter((position) => legOf(position) > legOf(position - 1));
   }
 
   /** `end` is exclusive. */

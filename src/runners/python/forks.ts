@@ -17,12 +17,12 @@ import {
 } from '../../core/run.ts';
 import type { Journal, Copy } from '../../core/runner.ts';
 import { trace } from '../../core/trace.ts';
-import { type Atlas, START } from './atlas.ts';
+import { type Atlas, type Ranges, START } from './atlas.ts';
 import { type Command, type Job, type Outcome, Supervisor } from './supervisor.ts';
 import { putBack, saveFiles, type TemporaryFiles, withOwnFolders } from './temporary-files.ts';
 
-/** A shorter run-up is cheaper to repeat than to keep. */
-const WORTH_A_CHECKPOINT_MS = 8;
+/** A shorter run-up is cheaper to repeat than to keep. A checkpoint costs more where more has been loaded. */
+const WORTH_A_CHECKPOINT = { ms: 8, shareOfLoading: 0.02 };
 const MOST_CHECKPOINTS = 80;
 const TOOL_FILES = /\/\.(?:hypothesis|pytest_cache)(?:\/|$)/;
 
@@ -111,9 +111,10 @@ export class Forks {
     this.#checkpoints.set(at, nearest);
     const isWorthIt =
       position < atlas.end &&
-      atlas.msBetween(at, position) > WORTH_A_CHECKPOINT_MS &&
+      atlas.msBetween(at, position) >
+        Math.max(WORTH_A_CHECKPOINT.ms, WORTH_A_CHECKPOINT.shareOfLoading * atlas.restMs) &&
       atlas.contactBetween(0, position) !== 'shared';
-    return (isWorthIt && (await this.#pause(nearest, position, signal))) || nearest;
+    return isWorthIt ? this.#walk(nearest, position, signal) : nearest;
   }
 
   /** Unmutated tests fail from it, so neither it nor any later one is used again. */
@@ -207,10 +208,28 @@ export class Forks {
     return this.#checkpoints.get(0) ?? this.#pause(await this.cold(signal), 0, signal);
   }
 
-  async #pause(from: Checkpoint, position: number, signal: AbortSignal): Promise<Checkpoint | undefined> {
+  /** It leaves checkpoints on the way, since the next mutant may be reached sooner. Resolves to the last. */
+  async #walk(from: Checkpoint, position: number, signal: AbortSignal): Promise<Checkpoint> {
+    let latest = from;
+    for (const stop of this.#common.atlas!.milestones(from.position!, position)) {
+      if (this.#refused.has(stop)) continue;
+      const made = await this.#pause(latest, stop, signal, { isOnTheWay: true });
+      // What is in the way may stay, and each try repeats the tests since the latest.
+      if (!made) break;
+      latest = made;
+    }
+    return (await this.#pause(latest, position, signal)) ?? latest;
+  }
+
+  async #pause(
+    from: Checkpoint,
+    position: number,
+    signal: AbortSignal,
+    { isOnTheWay = false } = {},
+  ): Promise<Checkpoint | undefined> {
     if (position > this.#horizon || this.#refused.has(position)) return undefined;
     const { root } = this.#copy;
-    const ranges: Job['ranges'] = position > 0 ? [[from.position!, position]] : [];
+    const ranges: Ranges = position > 0 ? [[from.position!, position]] : [];
     const sources = this.#common.files.map((file) => join(root, file));
     const job = { ranges, pauseAt: position, finish: false, bail: true, files: sources };
     const { end, reason, digest, marks, left, files, altered, contact } = await this.run(
@@ -228,7 +247,7 @@ export class Forks {
       contact === 'shared';
     if (!files || isLasting) {
       if (end === 'paused') this.#supervisor?.drop(position);
-      if (isLasting) this.#horizon = position - 1;
+      if (isLasting && !isOnTheWay) this.#horizon = position - 1;
       this.#refused.add(position);
       const why = reason ?? (isLasting ? 'files have been written' : undefined);
       if (position === 0 && why) this.#noteSlowStart(why);
@@ -245,7 +264,7 @@ export class Forks {
   }
 
   /** A fork that is made later has inherited more, so what passes there does not fail for being forked earlier. */
-  #notePasses({ position = START }: Checkpoint, ranges: [number, number][], { at = START, end, code }: Outcome): void {
+  #notePasses({ position = START }: Checkpoint, ranges: Ranges, { at = START, end, code }: Outcome): void {
     const { passedFrom } = this.#common;
     if (position === START) return;
     const passedUpTo = end === 'paused' || (end === 'exited' && code === 0) ? at + 1 : at;

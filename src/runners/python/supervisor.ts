@@ -4,7 +4,7 @@ import type { Interpreter, PythonTests } from '../../core/python.ts';
 import type { Contact, Failure, Limits, TestRef, Thrown } from '../../core/run.ts';
 import type { Child, Copy } from '../../core/runner.ts';
 import { lastWords } from '../output.ts';
-import type { Recording } from './atlas.ts';
+import type { Ranges, Recording } from './atlas.ts';
 
 /** JSON has no infinity. */
 const VERY_LARGE = 1e12;
@@ -12,8 +12,8 @@ const VERY_LARGE = 1e12;
 const GRACE_MS = 10_000;
 
 export interface Job {
-  /** The tests to run, each range from its first to just before its second. Default: all. */
-  ranges?: [number, number][];
+  /** Default: all. */
+  ranges?: Ranges;
   /** Then wait there as a checkpoint. */
   pauseAt?: number;
   /** Go on through the session's teardown to the exit code. */

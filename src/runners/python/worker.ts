@@ -3,12 +3,9 @@
  * It therefore skips tests only to look for a failure, and then has a run that skips none bear that failure out.
  */
 
-import { isAbsolute, join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Site } from '../../core/language.ts';
-import { isWithin } from '../../core/paths.ts';
 import {
-  EVERY_FILE,
-  type Failure,
   isUnsure,
   mostContact,
   PLAIN,
@@ -20,14 +17,10 @@ import {
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
-import { blockedIn, straysAmong, withheldFrom, withoutCopyPaths } from '../output.ts';
-import { thrownIn } from '../thrown.ts';
-import { within } from '../warm/facts.ts';
-import { Atlas, type Recording, START } from './atlas.ts';
+import { Atlas, type Ranges, START } from './atlas.ts';
+import { coverageOf, fromRoot, type Place, runOf } from './facts.ts';
 import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
 
-/** Running a gap this short is cheaper than confirming a failure after it. */
-const NOT_WORTH_SKIPPING_MS = 4;
 /** Past this share of the time, running every test costs less than skipping some and confirming. */
 const WORTH_SEARCHING = 0.5;
 /** Code that can tell a fork from the process that loaded it may take another path there. */
@@ -35,28 +28,30 @@ const NOTICES_FORKS = /\b(?:getpid|register_at_fork)\b/;
 
 const CONTROL_PER_TEST = { ms: 5000, times: 10 };
 
-type Ranges = [number, number][];
-
 /** A run with no gaps, from at or before `first` to `last`. */
 interface Route {
   first: number;
   last: number;
+  /** Set when a run of only the tests in `reach` has ended in the same failure. */
+  shortcut?: { reach: number[]; symptom: string };
 }
 
 export class PythonWorker implements Worker {
   readonly groups: TestGroup[];
   forks: Forks;
-  readonly #copy: Copy;
+  readonly #place: Place;
   readonly #common: Common;
   /** By checkpoint, how far the unmutated tests are known to pass from it. */
   readonly #passesTo = new WeakMap<Checkpoint, number>();
+  /** By checkpoint, the ranges that have passed unmutated from it. */
+  readonly #passed = new WeakMap<Checkpoint, Set<string>>();
   /** Mutants come in source order, and neighbours tend to fail alike. */
   #lastColdFailure = 0;
 
   constructor(copy: Copy, common: Common, group: TestGroup) {
     this.groups = [group];
     this.forks = new Forks(copy, common);
-    this.#copy = copy;
+    this.#place = { copy, dir: common.command.dir };
     this.#common = common;
   }
 
@@ -67,7 +62,8 @@ export class PythonWorker implements Worker {
     if (plan.only && atlas) return this.#runOnly(plan, atlas.positionsOf(plan.only), signal);
     if (!atlas || plan.fresh) return this.#runCold(plan, signal);
     const route = plan.route as Route | undefined;
-    const again = route && (await this.#runRoute(plan, route, signal));
+    const again =
+      route && ((await this.#runShortcut(plan, route, signal)) ?? (await this.#runRoute(plan, route, signal)));
     if (!plan.mutant) return again ?? this.#runCold(plan, signal);
     if (again && (isUnsure(again) || again.end !== 'passed' || route.first === START)) return again;
 
@@ -99,17 +95,12 @@ export class PythonWorker implements Worker {
         ? { unsure: 'the tests run in a way that testbite does not know' }
         : run;
 
-    const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => this.#fromRoot(path));
+    const atlas = new Atlas(recording, { digests, marks }, durationMs, (path) => fromRoot(path, this.#place));
     if (run.end === 'passed' && plan.overlay.size > 0 && !plan.isOneOff)
       Object.assign(this.#common, { atlas, passedFrom: [] });
     this.#noteInstalledTwin(recording.installed);
-    const byTest = recording.tests.map(({ file, name, line, sites }) => ({
-      file: this.#fromRoot(file),
-      name,
-      line,
-      sites,
-    }));
-    plan.group.files = [...new Set(byTest.map(({ file }) => file))];
+    const coverage = coverageOf(recording, atlas, this.#place);
+    plan.group.files = [...new Set(coverage.byTest.map(({ file }) => file))];
     return {
       ...run,
       durationMs,
@@ -118,29 +109,8 @@ export class PythonWorker implements Worker {
       contact: mostContact([plan.isOneOff && run.contact === 'variable' ? 'none' : run.contact, atlas.contact]),
       leftProcess: recording.leftProcess,
       leftTimers: recording.leftTimer ? plan.group.files : [],
-      coverage: {
-        switchable: atlas.sites(),
-        onDisk: [],
-        inSetup: [],
-        read: atlas.filesRead(),
-        printedBy: recording.looks.flatMap(([by, at]) =>
-          by !== at && isWithin(at, this.#copy.root) ? this.#fromRoot(by) : [],
-        ),
-        bypassed: [],
-        byTest,
-        filesRun: this.#filesRun(recording),
-      },
+      coverage,
     };
-  }
-
-  #filesRun({ filesRun, tests }: Recording): Record<string, string[]> {
-    const unseen = new Set(tests.filter(({ contacts }) => contacts.some(reachesOutside)).map(({ file }) => file));
-    return Object.fromEntries(
-      Object.entries(filesRun).map(([test, files]) => [
-        this.#fromRoot(test),
-        [...within(this.#copy.root, files), ...(unseen.has(test) ? [EVERY_FILE] : [])],
-      ]),
-    );
   }
 
   #noteInstalledTwin(installed: string[]): void {
@@ -173,7 +143,7 @@ export class PythonWorker implements Worker {
     const atlas = this.#common.atlas!;
     const from = await this.forks.before(reach[0]!, signal);
     if (!from) return undefined;
-    const ranges = rangesFor(atlas, from.position!, reach);
+    const ranges = atlas.rangesFor(from.position!, reach);
     const searchMs = ranges.reduce((ms, [first, end]) => ms + atlas.msBetween(first, end), 0);
     if (searchMs > WORTH_SEARCHING * atlas.msBetween(from.position!, atlas.end)) return undefined;
     const finish = reach.at(-1) === atlas.end;
@@ -189,7 +159,8 @@ export class PythonWorker implements Worker {
     // A hang is only a suspicion so far, and the patient run will take the route.
     if (run.end !== 'failed' && !plan.limits.patient) return run;
     if (!hasSkipped) return (await this.#isSound(from, last, signal)) ? run : undefined;
-    const confirmed = await this.#runRoute(plan, route, signal);
+    const shortcut = run.end === 'failed' && last < atlas.end ? { reach, symptom: symptomOf(run) } : undefined;
+    const confirmed = await this.#runRoute(plan, { ...route, shortcut }, signal);
     return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
   }
 
@@ -200,7 +171,7 @@ export class PythonWorker implements Worker {
     const prefix = command.tests.runner === 'pytest' ? atlas!.filesUpTo(likely) : undefined;
     // A run with other tests than expected is given up on the spot, with no teardown.
     if (!prefix || atlas!.contactBetween(START, 0) === 'shared') return undefined;
-    const unlisted = prefix.later.map((file) => join(this.#copy.root, file));
+    const unlisted = prefix.later.map((file) => join(this.#place.copy.root, file));
     const job = { ranges: [[0, prefix.end]] as Ranges, unlisted, digest: prefix.digest, finish: false, bail: true };
     const finished = await this.forks.run(await this.forks.cold(signal), job, { ...plan, mutated: true }, signal);
     const run = this.#runOf(finished, { first: START, last: finished.at ?? START });
@@ -219,8 +190,29 @@ export class PythonWorker implements Worker {
     if (finished.end === 'unsure') return undefined;
     const reached = finished.pastTests ? end : (finished.at ?? last);
     const run = this.#runOf(finished, { first, last: reached });
-    const isSound = isUnsure(run) || run.end === 'passed' || (await this.#isSound(from, reached, signal));
-    return isSound ? run : this.#runRoute(plan, route, signal);
+    if (isUnsure(run) || run.end === 'passed') return run;
+    const shortcut = reached === last && route.shortcut?.symptom === symptomOf(run) ? route.shortcut : undefined;
+    if (!(await this.#isSound(from, reached, signal, shortcut?.reach))) return this.#runRoute(plan, route, signal);
+    // What a mutant has left outside the process may show in any test.
+    return shortcut && !reachesOutside(run.contact) ? { ...run, route } : run;
+  }
+
+  /**
+   * Repeats a failure that a run with no gaps has borne out, or its control, without the tests that do not reach the
+   * edit. `undefined` unless those that are left pass unmutated, and fail in the same way with the edit.
+   */
+  async #runShortcut(plan: Plan, route: Route, signal: AbortSignal): Promise<Run | undefined> {
+    const { first, last, shortcut } = route;
+    const from = shortcut && (await this.forks.before(first, signal));
+    if (!from) return undefined;
+    const ranges = this.#common.atlas!.rangesFor(from.position!, shortcut.reach, last);
+    const mutated = plan.mutant !== undefined;
+    if (mutated && !(await this.#passes(from, ranges, signal))) return undefined;
+    const finished = await this.forks.run(from, { ranges, finish: false, bail: true }, { ...plan, mutated }, signal);
+    const run = this.#runOf(finished, route);
+    if (isUnsure(run) || finished.at !== last) return undefined;
+    if (!mutated && run.end === 'passed') this.#notePass(from, ranges);
+    return (mutated ? symptomOf(run) === shortcut.symptom : run.end === 'passed') ? run : undefined;
   }
 
   /** An edit may change which tests there are, so only an unmutated run can stop at `last`. */
@@ -234,20 +226,31 @@ export class PythonWorker implements Worker {
   }
 
   /** Whether the unmutated tests pass as far as `last` in a fork of this checkpoint, so that the fork is not to blame. */
-  async #isSound(from: Checkpoint, last: number, signal: AbortSignal): Promise<boolean> {
+  async #isSound(from: Checkpoint, last: number, signal: AbortSignal, reach?: number[]): Promise<boolean> {
+    const atlas = this.#common.atlas!;
     if (last <= (this.#passesTo.get(from) ?? START)) return true;
+    if (reach && !this.#hasPassedInForks(from, last))
+      await this.#passes(from, atlas.rangesFor(from.position!, reach, last), signal);
     if (this.#hasPassedInForks(from, last)) return true;
-    const job = {
-      ranges: [[from.position!, last + 1]] as Ranges,
-      finish: last === this.#common.atlas!.end,
-      bail: true,
-    };
-    const limits = { ...UNLIMITED, perTest: CONTROL_PER_TEST };
-    const { end, code } = await this.forks.run(from, job, { overlay: PLAIN, mutated: false, limits }, signal);
-    const passed = end === 'exited' && code === 0;
+    const passed = await this.#passes(from, [[from.position!, last + 1]], signal);
     if (passed) this.#passesTo.set(from, last);
     else this.forks.discard(from);
     return passed;
+  }
+
+  /** Whether these tests pass unmutated. A range that takes in the atlas's end goes on through the teardown. */
+  async #passes(from: Checkpoint, ranges: Ranges, signal: AbortSignal): Promise<boolean> {
+    if (this.#passed.get(from)?.has(ranges.join())) return true;
+    const job = { ranges, finish: ranges.at(-1)![1] > this.#common.atlas!.end, bail: true };
+    const limits = { ...UNLIMITED, perTest: CONTROL_PER_TEST };
+    const { end, code } = await this.forks.run(from, job, { overlay: PLAIN, mutated: false, limits }, signal);
+    const passed = end === 'exited' && code === 0;
+    if (passed) this.#notePass(from, ranges);
+    return passed;
+  }
+
+  #notePass(from: Checkpoint, ranges: Ranges): void {
+    this.#passed.set(from, (this.#passed.get(from) ?? new Set<string>()).add(ranges.join()));
   }
 
   #hasPassedInForks({ position = START }: Checkpoint, last: number): boolean {
@@ -256,62 +259,22 @@ export class PythonWorker implements Worker {
   }
 
   #runOf(finished: Finished, route: Route): Run | Unsure {
-    const { end, code, reason, altered, blocked, contact } = finished;
-    if (end === 'unsure' || end === 'lost' || end === 'paused') return { unsure: reason ?? 'a test process was lost' };
-    if (route.first === START && code !== 0 && finished.at !== undefined) this.#lastColdFailure = finished.at;
-    const failures = finished.failures.map((failure) => this.#tidy(failure));
-    const ending = end !== 'exited' ? end : code === 0 ? 'passed' : 'failed';
-    if (ending === 'failed' && failures.length === 0) {
-      const how = code! < 0 ? `signal ${-code!}` : `exit code ${code}`;
-      failures.push({ kind: 'exit', message: `The test process ended with ${how}.` });
-    }
-    if (ending === 'passed' && finished.mutated && this.#common.writesOutside) {
+    const run = runOf(finished, this.#place);
+    if (isUnsure(run)) return run;
+    if (route.first === START && finished.code !== 0 && finished.at !== undefined) this.#lastColdFailure = finished.at;
+    if (run.end === 'passed' && finished.mutated && this.#common.writesOutside)
       return { unsure: 'its tests may pass on what earlier runs left outside the copy' };
-    }
-    return {
-      end: ending,
-      failures: ending === 'failed' ? failures : [],
-      durationMs: 0,
-      contact,
-      inputs: 'unknown',
-      altered,
-      created: straysAmong(finished.left, this.#copy),
-      wroteOutside: finished.wroteOutside,
-      exitedEarly:
-        end === 'exited' && finished.at !== undefined && !finished.tearsDown && finished.failures.length === 0,
-      blocked: [
-        ...blocked,
-        ...withheldFrom(
-          finished,
-          ending,
-          failures.map(({ message }) => message),
-        ),
-        ...failures.flatMap(({ message }) => blockedIn(message)),
-      ],
-      route,
-    };
-  }
-
-  #tidy({ kind, test, message, origin, trace, compared }: Finished['failures'][number]): Failure {
-    const where = test && { ...test, file: this.#fromRoot(test.file) };
-    const raisedIn = origin && isAbsolute(origin) ? within(this.#copy.root, [origin])[0] : undefined;
-    const thrown = trace === undefined ? undefined : thrownIn(trace, this.#copy, this.#common.command.dir, compared);
-    return { kind, test: where, message: withoutCopyPaths(message, this.#copy), origin: raisedIn, thrown };
-  }
-
-  #fromRoot(path: string): string {
-    return isAbsolute(path) ? relative(this.#copy.root, path) : join(this.#common.command.dir, path);
+    return { ...run, route };
   }
 }
 
-/** From the checkpoint to the first test that reaches the edit there is no gap. */
-function rangesFor(atlas: Atlas, from: number, reach: number[]): Ranges {
-  const ranges: Ranges = [[from, Math.min(reach[0]! + 1, atlas.end)]];
-  for (const position of reach.slice(1)) {
-    const latest = ranges.at(-1)!;
-    const end = Math.min(position + 1, atlas.end);
-    if (atlas.msBetween(latest[1], position) < NOT_WORTH_SKIPPING_MS) latest[1] = end;
-    else ranges.push([position, end]);
-  }
-  return ranges;
+/** Which test failed, and how. Words with digits are left out, since they may be times, addresses or hashes. */
+function symptomOf({ end, failures: [failure] }: Run): string {
+  return JSON.stringify([
+    end,
+    failure?.test,
+    failure?.kind,
+    failure?.origin,
+    failure?.message.replaceAll(/\w*\d\w*/g, '0'),
+  ]);
 }

@@ -16,6 +16,8 @@ _APPENDS = os.O_WRONLY | os.O_APPEND
 #: The path of each file that is open only to be added to, by its descriptor.
 Logs = dict[int, str]
 
+_is_frozen = False
+
 
 def open_logs(*folders: str) -> Logs:
     """Those in these folders. Each fork gets such a file as it was at the pause, and opens it again."""
@@ -54,14 +56,17 @@ def hazard(own_descriptor: int, tmp: str, logs: Logs) -> str | None:
 
 def serve(channel: Channel, logs: Logs, prepare: Callable[[Message], None]) -> tuple[Channel, Message]:
     """Returns only in a child. The paused process ends when its channel does."""
+    global _is_frozen
     # By now the copy may have been restored, which leaves a log with no name, as a file of captured output has.
     regular = [(number, found) for number, found in _open_files() if stat.S_ISREG(found.st_mode) and number not in logs]
     places = [(descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), found.st_nlink) for descriptor, found in regular]
     # Python seeds a forked child anew, which would undo a seed that the tests have set.
     random: Any = sys.modules.get("random")
     chance = random and random.getstate()
-    # A collection in the child would otherwise touch, and so copy, every page.
-    if not gc.get_freeze_count():
+    # A collection in the child would otherwise touch, and so copy, every page. What is made after the first pause
+    # stays in sight, since a test may look for it, or wait for it to be collected.
+    if not _is_frozen:
+        _is_frozen = True
         gc.freeze()
 
     while (job := channel.receive()) is not None:

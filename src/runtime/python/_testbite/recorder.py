@@ -13,21 +13,12 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from . import effects, guard, guard_drivers
+from . import callees, effects, guard, guard_drivers
 from .channel import Message
 
 if TYPE_CHECKING:
     from .run import Test
 
-# As the profiler names them. Nothing has to be replaced to see these calls, so no test can tell.
-VARIES = re.compile(
-    r"<built-in method (time\.(time|monotonic|perf_counter|process_time|thread_time|clock_gettime|localtime|gmtime)"
-    r"|now>|today>|utcnow>|posix\.(urandom|getrandom)|_thread\.start_)|of '_random\.Random' objects>"
-)
-STARTS_A_PROCESS = "<built-in method _posixsubprocess.fork_exec>"
-# One may be made from its class, past `psycopg2.connect`.
-USES_A_CONNECTION = "of 'psycopg2.extensions.connection' objects>"
-RUNNERS_OWN = re.compile(r"/(_pytest|pluggy|_testbite|logging|unittest|pytest_\w+)/")
 # They read source to load it, or to quote it.
 READS_INNOCENTLY = re.compile(
     r"(_?importlib|_frozen_importlib|_pytest|doctest|warnings|_py_warnings|traceback|hypothesis|_testbite)"
@@ -101,9 +92,8 @@ def recording(test: "Test") -> Iterator[None]:
         profile.disable()
         milliseconds = (_now() - started) * 1000
         entries = profile.getstats()
-        effects.contacts.update(_contacts_in(entries))
-        files = (entry.code.co_filename for entry in entries if not isinstance(entry.code, str))
-        _files_run.setdefault(test.file, set()).update(files)
+        effects.contacts.update(callees.contacts_in(entries))
+        _files_run.setdefault(test.file, set()).update(callees.files_in(entries))
         _tests.append({**test._asdict(), **_take(), "ms": milliseconds})
 
 
@@ -138,19 +128,6 @@ def _take() -> Message:
     for found in (_sites, _texts, effects.contacts):
         found.clear()
     return taken
-
-
-def _contacts_in(entries: list[Any]) -> Iterator[str]:
-    for entry in entries:
-        if isinstance(entry.code, str) or not entry.calls or RUNNERS_OWN.search(entry.code.co_filename):
-            continue
-        for call in entry.calls:
-            if call.code == STARTS_A_PROCESS:
-                yield "outside"
-            elif isinstance(call.code, str) and call.code.endswith(USES_A_CONNECTION):
-                yield "shared"
-            elif isinstance(call.code, str) and VARIES.search(call.code):
-                yield "variable"
 
 
 def _note_read(path: str) -> None:

@@ -14,10 +14,12 @@ import time
 from collections.abc import Callable
 
 from .channel import Channel, Message
-from .deadlock import is_busy, is_deadlocked
+from .vitals import cpu_seconds, is_busy, is_deadlocked, queued_seconds, resident_bytes
 
 LOOK_EVERY_SECONDS = 0.02
 ASK_AGAIN_SECONDS = 0.15
+# A false suspicion has the run made twice more, and any test of a long run may be the one that collects the garbage.
+SHARE_OF_THE_RUN_SO_FAR = 0.3
 
 
 class Supervisor:
@@ -71,6 +73,7 @@ class Watch:
         self._usual_seconds = usual_seconds
         self._limits = limits
         self._pid: int | None = None
+        self._started = time.monotonic()
         self._allow_for(None)
         self._outcome: Message = {"failures": [], "written": [], "contacts": []}
 
@@ -122,25 +125,31 @@ class Watch:
         usual, now = self._usual_seconds(test), time.monotonic()
         self._allowed = self._limits["ms"] / 1000 + self._limits["times"] * usual
         self._deadline = now + self._allowed
-        self._cpu_at_first: float | None = None
+        self._leeway = SHARE_OF_THE_RUN_SO_FAR * (now - self._started)
+        self._at_first_look: float | None = None
         self._suspect_at = now + LOOK_EVERY_SECONDS + 2 * usual
 
     def _is_overdue(self, pid: int) -> bool:
-        """A test that waits, rather than computes, may get longer: its sleep may well end."""
-        late, grace = time.monotonic() - self._deadline, self._limits["graceMs"] / 1000
-        if late > grace or grace == 0:
-            return bool(late > grace)
-        used = _cpu_seconds(pid)
-        if self._cpu_at_first is None:
-            self._cpu_at_first = used
-        return bool(late > 0 and used - self._cpu_at_first > self._allowed)
+        late: float = time.monotonic() - self._deadline
+        grace = self._limits["graceMs"] / 1000
+        if grace == 0:
+            # The time in which a busy machine had no core for it is not held against it.
+            return late - self._leeway > self._since_first_look(queued_seconds(pid))
+        # A test that waits, rather than computes, gets longer: its sleep may well end.
+        used = self._since_first_look(cpu_seconds(pid))
+        return bool(late > grace or (late > 0 and used > self._allowed))
+
+    def _since_first_look(self, seconds: float) -> float:
+        if self._at_first_look is None:
+            self._at_first_look = seconds
+        return max(0, seconds - self._at_first_look)
 
     def _enforce_limits(self, is_mutated: bool) -> None:
         if self._pid is None:
             return
         if self._is_overdue(self._pid):
             self._outcome["end"] = "timed-out"
-        elif _resident_bytes(self._pid) > self._limits["memoryMb"] * 2**20:
+        elif resident_bytes(self._pid) > self._limits["memoryMb"] * 2**20:
             self._outcome["end"] = "out-of-memory"
         elif not is_mutated or time.monotonic() < self._suspect_at:
             return
@@ -165,23 +174,6 @@ def _spawn(descriptor: int) -> subprocess.Popen[bytes]:
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-m", "_testbite", str(descriptor)]
     return subprocess.Popen(command, pass_fds=[descriptor], stdin=quiet, stdout=quiet, stderr=quiet)
-
-
-def _cpu_seconds(pid: int) -> float:
-    try:
-        with open(f"/proc/{pid}/stat", "rb") as stat:
-            # In user and system mode, and the same for its children that have ended.
-            return sum(map(int, stat.read().rpartition(b")")[2].split()[11:15])) / os.sysconf("SC_CLK_TCK")
-    except OSError:
-        return 0
-
-
-def _resident_bytes(pid: int) -> int:
-    try:
-        with open(f"/proc/{pid}/statm", "rb") as sizes:
-            return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        return 0  # It has ended, or the system has no /proc, and the launcher's watchdog has to do.
 
 
 def supervise() -> None:

@@ -14,6 +14,7 @@ import warnings
 import weakref
 from collections import defaultdict
 from importlib.util import decode_source
+from itertools import compress
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 from typing import Any
 
@@ -51,28 +52,40 @@ _plain: dict[str, Plain] = {}
 # Functions, and generators that have started, by the real path of their file.
 _users: dict[str, weakref.WeakSet[Any]] = defaultdict(weakref.WeakSet)
 _real_paths: dict[str, str] = {}
+_is_surveyed = False
 
 
 def look_around(files: list[str]) -> None:
     """Call it before each pause, with no edit on disk."""
-    for path in files:
-        if path not in _sources:
-            _sources[path] = _read(path)
-    for thing in gc.get_objects():
-        attribute = CODE_ATTRIBUTE.get(type(thing))
-        if attribute:
-            name = getattr(thing, attribute).co_filename
-            if name not in _real_paths:
-                _real_paths[name] = os.path.realpath(name)
-            if _real_paths[name] in _sources:
-                _users[_real_paths[name]].add(thing)
+    global _is_surveyed
+    is_first = not _sources
+    _sources.update({path: _read(path) for path in files if path not in _sources})
+    _is_surveyed = False
+    # The first pause takes all that exists out of the collector's sight.
+    if is_first:
+        _survey()
 
 
 def prepare(edited: list[str]) -> None:
     """Does once, before forking, what every edit of these files needs."""
+    if edited and not _is_surveyed:
+        _survey()
     for path in edited:
         if _users.get(path) and path not in _plain:
             _plain[path] = Plain(_sources[path])
+
+
+def _survey() -> None:
+    """It touches every object, and so copies the whole heap. Many checkpoints never get an edit."""
+    global _is_surveyed
+    _is_surveyed = True
+    things = gc.get_objects()
+    for thing in compress(things, map(CODE_ATTRIBUTE.__contains__, map(type, things))):
+        name = getattr(thing, CODE_ATTRIBUTE[type(thing)]).co_filename
+        if name not in _real_paths:
+            _real_paths[name] = os.path.realpath(name)
+        if _real_paths[name] in _sources:
+            _users[_real_paths[name]].add(thing)
 
 
 def apply(edited: list[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""Proves from outside, through Linux's /proc, that a process will never wake."""
+"""What Linux's /proc tells of another process. Each answer is 0 or no where it has ended, or there is no /proc."""
 
 import os
 import signal
@@ -20,10 +20,29 @@ def is_deadlocked(pid: int) -> bool:
 
 def is_busy(pid: int) -> bool:
     """Whether it is computing, so that a signal interrupts no wait."""
+    return _fields(pid, "stat")[:1] == ["R"]
+
+
+def cpu_seconds(pid: int) -> float:
+    """In user and system mode, and the same for its children that have ended."""
+    return sum(map(int, _fields(pid, "stat")[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def queued_seconds(pid: int) -> float:
+    """How long its main thread has waited for a core."""
+    return sum(map(int, _fields(pid, "schedstat")[1:2])) / 1e9
+
+
+def resident_bytes(pid: int) -> int:
+    return sum(map(int, _fields(pid, "statm")[1:2])) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _fields(pid: int, name: str) -> list[str]:
+    """Those after the program's name, where the file has that."""
     try:
-        return _read(f"/proc/{pid}/stat").rpartition(")")[2].split()[0] == "R"
+        return _read(f"/proc/{pid}/{name}").rpartition(")")[2].split()
     except OSError:
-        return False
+        return []
 
 
 def _sleepers(pid: int) -> list[str] | None:
