@@ -32,6 +32,8 @@ export default defineConfig(({ mode }) => ({
     ],
     // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.
     isolate: false,
+    // The built files need no compiling.
+    server: { deps: { external: [/\/dist\//] } },
     setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
     maxWorkers: Math.max(4, availableParallelism() >> 1),

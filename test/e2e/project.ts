@@ -6,6 +6,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSy
 import { delimiter, join } from 'node:path';
 import type { TestContext } from 'vitest';
 import { type Folder, folder } from '../project/folder.ts';
+import { type Ended, runResident } from './resident.ts';
+
+export type { Ended };
 
 export const ROOT = join(import.meta.dirname, '../..');
 const CLI = join(ROOT, 'dist/cli/main.js');
@@ -18,12 +21,6 @@ export const ONLY_ARITHMETIC = {
 export type Major = 2 | 3 | 4 | 5;
 /** A Vitest major, or another folder of test/toolchains. */
 export type Toolchain = Major | string;
-
-export interface Ended {
-  code: number | null;
-  stdout: string;
-  stderr: string;
-}
 
 export interface Found {
   file: string;
@@ -43,6 +40,8 @@ export class Project {
   readonly tmp = folder();
   readonly env: NodeJS.ProcessEnv;
   node: string;
+  #isResident = true;
+  #hasOneWorker = true;
 
   constructor(within: Folder, toolchain: Toolchain = 4) {
     this.folder = within;
@@ -54,8 +53,9 @@ export class Project {
     else linkPackages(packagesOf(toolchain), join(this.path, 'node_modules'));
   }
 
+  /** Always in a process of its own. */
   start(...args: string[]): { child: ChildProcess; ended: Promise<Ended> } {
-    const child = spawn(this.node, [CLI, ...args], { cwd: this.path, env: this.env });
+    const child = spawn(this.node, [CLI, ...this.#withWorkers(args)], { cwd: this.path, env: this.env });
     const printed = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text) => (printed.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (printed.stderr += text));
@@ -63,7 +63,26 @@ export class Project {
   }
 
   run(...args: string[]): Promise<Ended> {
-    return this.start(...args).ended;
+    if (!this.#isResident) return this.start(...args).ended;
+    return runResident(this.node, this.path, this.env, this.#withWorkers(args));
+  }
+
+  /** For a test of how testbite's own process starts or ends, or of what others can see of it. */
+  inNewProcesses(): this {
+    this.#isResident = false;
+    return this;
+  }
+
+  /** For a test in which workers might disturb each other. */
+  withDefaultWorkers(): this {
+    this.#hasOneWorker = false;
+    return this;
+  }
+
+  /** On a busy machine, even the smallest `check` would start a second worker. */
+  #withWorkers(args: string[]): string[] {
+    const isLeftToUs = this.#hasOneWorker && args[0] === 'check' && !args.includes('--workers');
+    return isLeftToUs ? [...args, '--workers', '1'] : args;
   }
 
   /** The mutants of a `check` that has to end well. The search for witnesses changes no verdict, and takes time. */

@@ -52,7 +52,8 @@ export async function expectVerdicts(
   needToolchain(context, toolchain);
   const copy = folder();
   cpSync(join(TRAPS, trap), copy.path, { recursive: true });
-  const project = new Project(copy, toolchain);
+  const project = new Project(copy, toolchain).withDefaultWorkers();
+  if (sandbox === 'with bubblewrap') project.inNewProcesses();
   useSandbox(context, project, sandbox);
   if (onNewNode) useNewNode(context, project);
   linkWorkspaces(copy.path);
