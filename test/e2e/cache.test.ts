@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { folder } from '../project/folder.ts';
-import { mutantsIn, Project, project, pythonProject, verdictOn } from './project.ts';
+import { mutantsIn, NO_BABEL, Project, project, pythonProject, verdictOn } from './project.ts';
 
 const CACHE = '.testbite/local/cache.json.gz';
 
@@ -33,7 +33,7 @@ const SHOP = {
 };
 
 test('a rerun runs nothing, here or in another checkout, and an edit runs only what it bears on', async () => {
-  const subject = project(SHOP);
+  const subject = project(SHOP).inNewProcesses();
   const first = await traced(subject, '--output', 'report.json');
   expect(first.runs.length).toBeGreaterThan(4);
   expect(await traced(subject, '--output', 'report.json')).toEqual({ ...first, runs: [] });
@@ -45,7 +45,7 @@ test('a rerun runs nothing, here or in another checkout, and an edit runs only w
 
   write(subject, 'README.md', 'Words.');
   write(subject, 'test/helper.js', 'export const same = () => {};');
-  const { runs, mutants } = await traced(subject);
+  const { runs, mutants } = await traced(subject, '--no-witness');
   expect(verdictOn(mutants, 'a - b')).toBe('Survived by vitest');
   expect(runs.filter((run) => run.includes('scale.test.js'))).toEqual([]);
 });
@@ -97,7 +97,7 @@ describe('an input that is easy to miss', () => {
     [
       'what a process of the global set-up reads',
       {
-        'jest.config.js': "module.exports = { globalSetup: './set-up.js' };",
+        'jest.config.js': "module.exports = { globalSetup: './set-up.js', transform: {} };",
         'set-up.js': setUp,
         'step.txt': '1',
         'a.test.js': ADDS("Number(fs.readFileSync('made.txt'))"),
@@ -125,7 +125,11 @@ describe('an input that is easy to miss', () => {
       edit('steps/step.txt', '0'),
     ],
   ])('counts: %s', async ([, files, change]) => {
-    const base = { 'package.json': { scripts: { test: 'jest' } }, 'src/sum.js': 'exports.sum = (a, b) => a + b;' };
+    const manifest = {
+      scripts: { test: 'jest' },
+      ...(!Object.keys(files).some((file) => file.startsWith('jest.config')) && { jest: NO_BABEL }),
+    };
+    const base = { 'package.json': manifest, 'src/sum.js': 'exports.sum = (a, b) => a + b;' };
     const subject = project({ ...base, ...files }, 'jest-30');
     if ('steps/step.txt' in files) symlinkSync('../steps', join(subject.path, 'node_modules/steps'));
     expect(verdictOn(await subject.check('src'), 'a - b')).toBe('Killed by jest');
@@ -235,7 +239,7 @@ test.for([
   const files = versions(head);
   const start = Object.entries(files).flatMap(([file, [text]]) => (text === undefined ? [] : [[file, text]]));
   const contents = {
-    'package.json': { scripts: { test: script } },
+    'package.json': { scripts: { test: script }, jest: NO_BABEL },
     'data/cases/one.txt': '',
     ...Object.fromEntries(start),
   };

@@ -98,7 +98,7 @@ const SVELTE = {
 };
 
 test('judges the scripts of Svelte components', async () => {
-  const { stdout } = await project(SVELTE).run('check', '--all', '--format', 'json');
+  const { stdout } = await project(SVELTE).run('check', '--all', '--no-witness', '--format', 'json');
   expect(JSON.parse(stdout).files['src/Runes.svelte'].language).toBe('svelte');
   expect(verdicts(mutantsIn(stdout))).toEqual([
     '3: 0 → 1: Survived by vitest',

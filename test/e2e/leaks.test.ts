@@ -3,6 +3,9 @@
 import { describe, expect, test } from 'vitest';
 import { type Found, needToolchain, project, verdictOn } from './project.ts';
 
+/** State may also pass from one worker to another. */
+const leaky: typeof project = (...given) => project(...given).withDefaultWorkers();
+
 const IMPORTS = "import { beforeAll, beforeEach, describe, expect, inject, test, vi } from 'vitest';\n";
 const undetected = (mutants: Found[]): string[] =>
   mutants
@@ -12,7 +15,7 @@ const undetected = (mutants: Found[]): string[] =>
 describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
   test("Vitest's own state hides no mutant", async (context) => {
     needToolchain(context, major);
-    const mutants = await project(
+    const mutants = await leaky(
       {
         'vitest.config.js':
           "export default { test: { restoreMocks: true, snapshotSerializers: ['./test/serializer.js'] } };",
@@ -50,12 +53,12 @@ describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
       'test/locales.test.js': `${IMPORTS}import { LOCALES } from '../src/locales.js';
         describe('locales', () => test.each(LOCALES)('%s', (locale) => expect(locale).toHaveLength(2)));`,
     };
-    expect(verdictOn(await project(files, major).check('src'), '[]')).toBe('Killed by vitest');
+    expect(verdictOn(await leaky(files, major).check('src'), '[]')).toBe('Killed by vitest');
   });
 });
 
 test("Node's own state hides no mutant", async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'src/setup.js': `import { subscribe } from 'node:diagnostics_channel';
       import { EventEmitter } from 'node:events';
       export function start(name, listener) {
@@ -84,7 +87,7 @@ test("Node's own state hides no mutant", async () => {
 });
 
 test('a broadcast channel of an earlier run answers no later one', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'src/sync.js': `export function serve(name) {
         const channel = new BroadcastChannel(name);
         channel.unref();
@@ -105,7 +108,7 @@ test('a broadcast channel of an earlier run answers no later one', async () => {
 });
 
 test('what a server of the global set-up remembers hides no mutant', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'vitest.config.js': "export default { test: { globalSetup: 'test/server.js' } };",
     'test/server.js': `import { createServer } from 'node:http';
       export default async ({ provide }) => {
@@ -126,7 +129,7 @@ test('what a server of the global set-up remembers hides no mutant', async () =>
 });
 
 test('a time zone that a thread would not see is not seen', async () => {
-  const made = project({
+  const made = leaky({
     'vitest.config.js': "export default { test: { pool: 'threads', env: { TZ: 'America/New_York' } } };",
     'src/hour.js': 'export const hour = (date, offset) => date.getHours() + offset;',
     'test/hour.test.js': `${IMPORTS}import { hour } from '../src/hour.js';
@@ -138,7 +141,7 @@ test('a time zone that a thread would not see is not seen', async () => {
 });
 
 test('a generated module that hangs is forgotten with its run', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'src/generate.js': 'export const generate = (step) => `export let i = 0; while (i < 3) i += ${1 + step};`;',
     'test/generate.test.js': `${IMPORTS}import { writeFileSync } from 'node:fs';
       import { generate } from '../src/generate.js';
@@ -152,7 +155,7 @@ test('a generated module that hangs is forgotten with its run', async () => {
 });
 
 test('a file that one test file writes for another is seen by it', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'vitest.config.js': 'export default { test: { fileParallelism: false } };',
     'total.txt': '5',
     'src/total.js': 'export const total = (a, b) => a + b;',
@@ -168,7 +171,7 @@ test('a file that one test file writes for another is seen by it', async () => {
 });
 
 test('one test file that fails when warm slows down only what the others miss', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'src/math.js': 'export const add = (a, b) => a + b;\nexport const scale = (a, b) => a * b;',
     'test/add.test.js': `${IMPORTS}import { add } from '../src/math.js';\ntest('adds', () => expect(add(2, 3)).toBe(5));`,
     'test/picky.test.js': `${IMPORTS}import { scale } from '../src/math.js';
@@ -183,7 +186,7 @@ test('one test file that fails when warm slows down only what the others miss', 
 });
 
 test('an error that only looks like a refused write is a kill', async () => {
-  const mutants = await project({
+  const mutants = await leaky({
     'src/save.js':
       "export function save(write) { try { write(); } catch (error) { if (error.code !== 'EROFS') throw error; } }",
     'test/save.test.js': `${IMPORTS}import { save } from '../src/save.js';

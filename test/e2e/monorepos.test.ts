@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mutantsIn, needToolchain, ONLY_ARITHMETIC, packagesOf, project, verdictOn } from './project.ts';
+import { mutantsIn, needToolchain, NO_BABEL, ONLY_ARITHMETIC, packagesOf, project, verdictOn } from './project.ts';
 import { checked, type Files, proved, shell, TOOLS, workspace } from './workspace.ts';
 
 const linked = (name: string, from: string) => ({ [name]: `link:${join(from, name)}` });
@@ -36,7 +36,7 @@ test('pnpm: Vitest, Jest, and a package that is imported through a stale dist', 
     'packages/app/package.json': {
       name: 'app',
       scripts: { test: 'jest' },
-      jest: { transform: {} },
+      jest: NO_BABEL,
       dependencies: { '@shop/lib': 'workspace:*', ...linked('jest', packagesOf('jest-29')) },
     },
     'packages/app/area.js':

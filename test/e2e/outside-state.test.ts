@@ -24,7 +24,7 @@ const HEAD = "import { expect, test } from 'vitest';\nimport { query } from '../
 async function service(context: TestContext, files: Record<string, string | object>): Promise<[Project, Database]> {
   const db = await database(context, SCHEMA);
   const manifest = { type: 'module', scripts: { test: 'vitest run --no-file-parallelism' } };
-  const made = project({ 'package.json': manifest, 'db.js': CONNECT, ...files });
+  const made = project({ 'package.json': manifest, 'db.js': CONNECT, ...files }).withDefaultWorkers();
   linkPackages(packagesOf('postgres'), join(made.path, 'node_modules'));
   made.env.DATABASE_URL = db.url;
   made.folder.git('init');
@@ -54,7 +54,7 @@ test('a Node.js service on PostgreSQL: its tests take turns and are not cached, 
   const [made, db] = await service(context, ORDERS);
   useSandbox(context, made, 'with bubblewrap');
   const before = made.fingerprint();
-  const { stdout } = await made.run('check', 'src', '--workers', '2', '--format', 'json');
+  const { stdout } = await made.run('check', 'src', '--workers', '2', '--no-witness', '--format', 'json');
   const mutants = mutantsIn(stdout);
   expect(['price / count', 'total >= 100'].map((edit) => verdictOn(mutants, edit))).toEqual([
     'Killed by vitest',
@@ -87,7 +87,7 @@ export const taxed = (price, percent) => price + percent;`,
     'test/plain.test.js': `${HEAD}import { double } from '../src/b-plain.js';
       test('doubles', () => expect(double(3)).toBe(6));`,
   });
-  const { code, stdout } = await made.run('check', 'src', '--workers', '1', '--format', 'json');
+  const { code, stdout } = await made.run('check', 'src', '--workers', '1', '--no-witness', '--format', 'json');
   const mutants = mutantsIn(stdout);
   const { notes, setAside } = JSON.parse(stdout).testbite;
   expect(notes.join('\n')).toMatch(
@@ -225,7 +225,7 @@ def test_adds(worker_id):
     assert calc.add(2, 3) == 5\n`,
     },
     'python-9',
-  );
+  ).withDefaultWorkers();
   expect(verdictOn(await made.check('calc.py'), 'a - b')).toBe('Killed by pytest');
 });
 

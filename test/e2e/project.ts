@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { TestContext } from 'vitest';
+import { OPERATOR_NAMES } from '../../src/languages/ignore.ts';
 import { type Folder, folder } from '../project/folder.ts';
 import { type Ended, runResident } from './resident.ts';
 
@@ -17,6 +18,9 @@ const CLI = join(ROOT, 'dist/cli/main.js');
 export const ONLY_ARITHMETIC = {
   ignore: { operators: ['ArrowFunction', 'BlockStatement', 'ReturnValue', 'NumberLiteral'] },
 };
+
+/** Jest's config for plain CommonJS, where loading Babel would take longer than the rest of a run. */
+export const NO_BABEL = { transform: {} };
 
 export type Major = 2 | 3 | 4 | 5;
 /** A Vitest major, or another folder of test/toolchains. */
@@ -99,6 +103,13 @@ export class Project {
   /** For a test that looks at no other mutant, since the plain command runs up to four times for each. */
   onlyArithmetic(): this {
     this.folder.write({ 'testbite.config.json': ONLY_ARITHMETIC });
+    return this;
+  }
+
+  /** Likewise. */
+  only(...wanted: string[]): this {
+    const operators = OPERATOR_NAMES.filter((name) => !wanted.includes(name));
+    this.folder.write({ 'testbite.config.json': { ignore: { operators } } });
     return this;
   }
 

@@ -1,7 +1,7 @@
 /** Ways in which a fast runner, or an added flag, could end otherwise than the project's own command. */
 
 import { expect, test } from 'vitest';
-import { project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
 
 const SUM = 'exports.sum = (a, b) => a + b;\n';
 const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
@@ -16,19 +16,19 @@ test.for([
   ['jest --bail 1 --ci true', 'jest-30', 'jest'],
 ] as [string, Toolchain, string][])('--tests keeps `%s` to the folder', async ([script, toolchain, runner]) => {
   const files = {
-    ...manifest(script, { mocha: { spec: '{unit,units}/*.js' } }),
+    ...manifest(script, { mocha: { spec: '{unit,units}/*.js' }, jest: NO_BABEL }),
     'src/sum.js': SUM,
     'unit/a.test.js': needs('..') + WEAK,
     'units/b.test.js': needs('..') + STRONG,
   };
-  const mutants = await project(files, toolchain).check('src', '--tests', 'unit', '--runner', runner);
+  const mutants = await project(files, toolchain).onlyArithmetic().check('src', '--tests', 'unit', '--runner', runner);
   expect(verdictOn(mutants, 'a - b')).toBe(`Survived by ${runner}`);
 });
 
 test('Jest fails on a snapshot that a mutant makes obsolete, and runs source in an environment', async () => {
   const subject = project(
     {
-      ...manifest('jest', { jest: { testEnvironment: './environment.js' } }),
+      ...manifest('jest', { jest: { ...NO_BABEL, testEnvironment: './environment.js' } }),
       'src/names.js': "exports.names = () => [a, b];\nconst { a, b } = require('./names.json');",
       'src/names.json': { a: 'a', b: 'b' },
       'src/sum.js': 'const [x, y] = require("./sum.json");\nexports.base = x * y;',
@@ -61,7 +61,7 @@ test.for([
       // Jest would match a pattern such as \`test\` there.
       it('has a neutral path', () => assert.doesNotMatch(require('node:path').dirname(__dirname).split('/').slice(-4).join(), /test/));`,
   };
-  const mutants = await project(files, toolchain).check('src', '--runner', runner);
+  const mutants = await project(files, toolchain).onlyArithmetic().check('src', '--runner', runner);
   expect(verdictOn(mutants, 'a - b')).toBe(`Survived by ${runner}`);
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { type Found, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { type Found, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
 
 const JS = 'const sum = (a, b) => a + b;\nconst unchecked = (a, b) => a * b;\n';
 const TS = JS.replaceAll('(a, b)', '(a: number, b: number): number');
@@ -114,13 +114,15 @@ describe('Jest', () => {
   test('an error after the last test is left to the plain command', async () => {
     const mutants = await project(
       {
-        ...manifest('jest'),
+        ...manifest('jest', { jest: NO_BABEL }),
         'src/send.js':
           'exports.send = (status) => void setTimeout(() => {\n  if (status === 500) throw new Error();\n}, 400);',
         'send.test.js': "test('sends', () => require('./src/send').send(200));",
       },
       'jest-29',
-    ).check('src/send.js:2');
+    )
+      .only('EqualityOperator', 'NumberLiteral')
+      .check('src/send.js:2');
     expect([verdictOn(mutants, 'status !== 500'), verdictOn(mutants, '501')]).toEqual([
       'Killed by reference',
       'Survived by jest',

@@ -5,6 +5,12 @@ import { describe, expect, test, vi } from 'vitest';
 import { folder } from '../project/folder.ts';
 import { mutantsIn, type Project, project, SANDBOXES, useSandbox, verdictOn } from './project.ts';
 
+/** As a user runs it. */
+const asUsed: typeof project = (...given) =>
+  project(...given)
+    .inNewProcesses()
+    .withDefaultWorkers();
+
 const IMPORTS = "import { expect, test } from 'vitest';\n";
 const MATH = 'export const add = (a, b) => a + b;\nexport const scale = (a, b) => a * b;\n';
 const WAIT = { timeout: 60_000, interval: 50 };
@@ -12,7 +18,7 @@ const WAIT = { timeout: 60_000, interval: 50 };
 /** Its last mutant spins, beside a child process that has left its group, and says so in a file. */
 function spinning(): { made: Project; hasSpun: () => void } {
   const signals = folder();
-  const made = project({
+  const made = asUsed({
     'testbite.config.json': { sandbox: { allow: [signals.path] } },
     'src/math.js': MATH,
     'test/math.test.js': `${IMPORTS}import { spawn } from 'node:child_process';
@@ -78,7 +84,7 @@ describe.for(SANDBOXES)('%s', (sandbox) => {
     'a mutant that deletes costs no file, under the %s runner',
     async (runner, context) => {
       const elsewhere = folder({ 'by-node/keep.txt': 'kept', 'by-shell/keep.txt': 'kept' });
-      const made = project({
+      const made = asUsed({
         'test/clean.test.js': `${IMPORTS}import { clean } from '../src/clean.js';\ntest('cleans', () => clean(false));`,
       });
       made.home.write({ 'notes.txt': 'kept' });
@@ -119,7 +125,7 @@ describe.for(SANDBOXES)('%s', (sandbox) => {
 });
 
 test('two runs at once agree, and change no file', async () => {
-  const made = project({
+  const made = asUsed({
     'src/math.js': MATH,
     'test/math.test.js': `${IMPORTS}import { add } from '../src/math.js';\ntest('adds', () => expect(add(2, 3)).toBe(5));`,
   });
@@ -132,7 +138,7 @@ test('two runs at once agree, and change no file', async () => {
 });
 
 test("a test that stages files does so in the copy's own repository", async () => {
-  const made = project({
+  const made = asUsed({
     '.gitignore': 'node_modules',
     'src/math.js': MATH,
     'test/git.test.js': `${IMPORTS}import { execSync } from 'node:child_process';

@@ -1,5 +1,5 @@
 import { expect, type TestContext, test } from 'vitest';
-import { type Ended, mutantsIn, type Project, project, pythonProject, verdictOn } from './project.ts';
+import { type Ended, mutantsIn, NO_BABEL, type Project, project, pythonProject, verdictOn } from './project.ts';
 
 const MATH = 'exports.add = (a, b) => a + b;\nexports.scale = (a, b) => a * b;\nexports.half = (a) => a / 2;\n';
 const PYTHON_MATH = 'def add(a, b): return a + b\ndef scale(a, b): return a * b\ndef half(a): return a / 2\n';
@@ -30,7 +30,7 @@ function calcProject(context: TestContext, runner: string, conditions: [js: stri
     node: ['node --test', `${REQUIRES} const { describe, it } = require('node:test');`, 4],
   }[runner] as [string, string, string];
   const source = runner === 'vitest' ? MATH.replaceAll('exports.', 'export const ') : MATH;
-  const manifest = { scripts: { test: script }, ...(runner === 'vitest' && { type: 'module' }) };
+  const manifest = { scripts: { test: script }, jest: NO_BABEL, ...(runner === 'vitest' && { type: 'module' }) };
   return project(
     { 'package.json': manifest, 'calc.js': source, 'test/calc.test.js': jsTests(head, conditions[0]) },
     toolchain,
@@ -116,7 +116,7 @@ test.for(['vitest', 'pytest'])(
     const inPython = runner === 'pytest';
     const made = calcProject(context, runner, ['Math.random() >= 0.2', 'random.SystemRandom().random() >= 0.2']);
     const call = inPython ? 'many.run_all()' : 'Object.values(many).forEach((f) => f(2, 3))';
-    made.folder.write(
+    made.withDefaultWorkers().folder.write(
       inPython
         ? {
             'many.py': numbers.map((n) => `def f${n}(a, b): return a * b\n`).join(''),

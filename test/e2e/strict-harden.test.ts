@@ -34,7 +34,7 @@ test("a model's tests reach nothing of the machine, and what is stopped is no fi
     'probes.js': JAVASCRIPT_PROBES,
     'test/lib.test.js': `${HEAD}test('small', () => assert.equal(lib.isFree(1), false));\n`,
   });
-  const project = new Project(dir, 'postgres');
+  const project = new Project(dir, 'postgres').inNewProcesses();
   useSandbox(context, project, 'with bubblewrap');
   const { home, probes } = await openWorld(dir, 'node_modules/own');
   Object.assign(project.env, { HOME: home.path, ANTHROPIC_API_KEY: KEY });

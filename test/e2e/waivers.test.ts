@@ -12,7 +12,7 @@ test('after a starting line, the gate blocks only what is new, in shards too', a
     'src/a.js': 'export function f(a) {\n  if (a > 0) return true;\n}\n',
     'a.test.js': "import { test } from 'vitest';\nimport { f } from './src/a.js';\ntest('f', () => { f(1); });\n",
   });
-  const gate = ['check', 'src', '--fail-on-survivors'];
+  const gate = ['check', 'src', '--fail-on-survivors', '--no-witness'];
   expect(await made.run(...gate)).toMatchObject({ code: 1, stdout: expect.stringContaining('`testbite waive --all`') });
   expect((await made.run('waive', '--all')).stdout).toMatch(/^Waived 7 mutants\n[^]*\nScope: src,/);
   expect(await made.run(...gate)).toMatchObject({ code: 0, stdout: expect.stringContaining('7 ignored') });
