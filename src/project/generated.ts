@@ -5,6 +5,7 @@ const AUTO = String.raw`(?:auto-?\s?generated|automatically generated|generated 
 const NOTICES = [
   /@generated\b|\bDO NOT (?:EDIT|MODIFY)\b/,
   /\bdo not (?:edit|modify) (?:this file|manually|by hand)\b|^\W*do not edit\W*$/im,
+  /\bthis file (?:is|was|has been) generated (?:by|from|via|with|using)\b/i,
   // Said of the file, unlike "Makes auto-generated ids".
   new RegExp(String.raw`\b(?:file|code|module|class) (?:(?:is|was|has been) (?:an? )?)?${AUTO}`, 'i'),
   new RegExp(
