@@ -34,3 +34,9 @@ export async function textOf(answer: string, placing: AnswerPlacing, ...names: s
 export function lines(...all: string[]): string {
   return `${all.join('\n')}\n`;
 }
+
+export const FENCE = '```';
+
+export function fenced(code: string, tag = ''): string {
+  return `${FENCE}${tag}\n${code}${FENCE}\n`;
+}

@@ -1,9 +1,9 @@
 /** What is never delivered, each with a near miss. */
 
 import { expect, test } from 'vitest';
-import { hasMask, redact } from '../../../src/secrets/index.ts';
 import { OBJECTIONS } from '../../../src/trial/drafts/objections.ts';
-import { drafted, JS, lines, PY } from './drafts.ts';
+import { drafted, JS, lines } from './drafts.ts';
+import { itKeepsSecrets } from './shared/splitting.ts';
 
 type Case = [keyof typeof OBJECTIONS | 'none', string, string?];
 
@@ -56,6 +56,94 @@ test.for<Case>([
   ['none', `import text from './sample.txt?raw';\n${body('text')}`],
   ['none', body('add(1).toString(); String(add(1)); `${RATE}`; RATE.toString(); new Cart().toString()')],
   ['none', body('const one = new Cart(); one.total.toString()'), 'Cart.total'],
+  ['skipped', "test('a', { todo: true }, f)"],
+  ['skipped', "it.skipIf(true)('a', f)"],
+  ['skipped', "it.runIf(false)('a', f)"],
+  ['skipped', "it('a', (context) => { context.todo('why'); })"],
+  ['skipped', "it('a', ({ skip }) => { skip(); })"],
+  ['none', "it.runIf(true)('a', f)"],
+  ['none', "test('a', { skip: isWindows, [todo]: true }, f)"],
+  ['none', 'test(function a() {})'],
+  ['none', body("t.skip(isWindows, 'why'); t.skipped(); t.a.skip()")],
+  ['none', top('beforeEach(f); afterAll(f); setup(f); function own(t) { t.skip(); }')],
+  ['none', "import { beforeEach as each } from 'vitest';\neach(f);\nit('a', f)"],
+  ['expectedToFail', "test('a', { fails: true }, f)"],
+  ['expectedToFail', "test('a', { expectFailure: true }, f)"],
+  ...['jest.doMock', 'jest.unstable_mockModule', 'mock.module', 'context.mock.module'].map((mock): Case => [
+    'mocks',
+    body(`${mock}('../src/cart')`),
+  ]),
+  ...['~/cart', '#cart', 'src/cart.js', '../src/cart/index.js'].map((name): Case => [
+    'mocks',
+    top(`vi.mock('${name}')`),
+  ]),
+  ...['cart', '@shop/cart', '@/art', './cart', '../src', '../../src/cart'].map((name): Case => [
+    'none',
+    top(`vi.mock('${name}')`),
+  ]),
+  ['mocks', `import * as shop from '../index.js';\nvi.mock('../index.js');\n${body('shop.add(1)')}`],
+  ['none', `import { tax as other } from '../src';\nvi.mock('../src');\n${body('other(add(1))')}`],
+  ['none', `import { add as sum } from '../lib';\nvi.mock('../lib');\n${body('sum(1)')}`],
+  ['none', `import { add as sum } from 'shop';\nvi.mock('shop');\n${body('sum(1)')}`],
+  ['mocks', top("vi.mock('../src/cart', factory)")],
+  ['none', top("vi.mock('../src/cart', { spy: true }); f({ add: 1 })")],
+  ['none', top("jest.mock('../src/cart', () => ({ ...jest.requireActual('../src/cart') }))")],
+  [
+    'none',
+    top("vi.mock(name); vi.mock(); vi.mocked('../src/cart'); a.vi.mock('../src/cart'); vi.mock(a)('../src/cart')"),
+  ],
+  ...['stub', 'Object.defineProperty', 'Reflect.set', 'jest.replaceProperty'].map((name): Case => [
+    'mocks',
+    body(`${name}(cart, 'add', f)`),
+  ]),
+  [
+    'none',
+    body(
+      "restub(cart, 'add'); a.stubs(cart, 'add'); a.Reflect.set(cart, 'add'); Reflect.sets(cart, 'add'); stub(cart, add)",
+    ),
+  ],
+  [
+    'none',
+    body("respyOn(cart, 'add', () => 1); a.spyOnly(cart, 'add', () => 1); stub(cart.inner, 'add'); stub(add, 'add')"),
+  ],
+  ['mocks', body("spyOn(cart, 'add', () => 1)")],
+  ['mocks', body("const spy = t.mock.method(cart, 'add'); spy.mock.mockImplementationOnce(f)")],
+  [
+    'none',
+    body("const spy = vi.spyOn(cart, 'add'); spy.mockClear(); spy.mockImplementation.call(); mockImplementation(f)"),
+  ],
+  ['mocks', body("let spy, other; spy = vi.spyOn(cart, 'add'); other = 1; spy.mockReturnValue(1)")],
+  ['none', body("let spy, other; other = vi.spyOn(cart, 'add'); spy = 1; spy.mockReturnValue(1)")],
+  ['none', body("const { calls } = vi.spyOn(cart, 'add'); calls.mockReturnValue(1)")],
+  ['mocks', body('add = f')],
+  ['mocks', body('cart.add = f'), 'module.exports.add'],
+  ['mocks', body('cart.add = f'), 'exports.add'],
+  ['mocks', `let sum = require('../src/cart');\n${body('sum = f')}`, 'sum'],
+  ['none', body('tax = f; other = f')],
+  ['mocks', body('let one; one = new cart.Cart(); const two = one; two.total = vi.fn()'), 'Cart.total'],
+  ['mocks', `import { Cart as Own } from '../src/cart';\n${body('Own.total = () => 1')}`, 'Cart.total'],
+  ['mocks', body('Shop.prototype.total = () => 1'), 'Shop.total'],
+  [
+    'none',
+    body('new Cart().total = a.vi.fn(); new Other().total = () => 1; let a = b, b = a; a.total = () => 1'),
+    'Cart.total',
+  ],
+  ['inspects', body("new Cart(); Cart + ''"), 'other'],
+  ['inspects', body('`${1}${add}`')],
+  ['inspects', body('Function.toString.call(f)')],
+  ['inspects', body('const one = new Cart(); one.total(); String(one.total)'), 'Cart.total'],
+  ['inspects', body("await import('../src/cart?raw')")],
+  ['inspects', body("await import('../src/a.b.mjs?raw')")],
+  ['inspects', body("await import('../src/a.svelte?raw')")],
+  ['none', body("await import(name); await import('../src/a.ts'); await import('./a.json?raw')")],
+  ['none', body('sql`${add}`; add - 1; Number(add); add.call(); String(); String(Cart.prototype.total.length)')],
+  [
+    'none',
+    body('tax(1); String(RATE); f(RATE); String(db.get().a); db.get().a(); own(); String(own); a.b(); String(a.b)'),
+  ],
+  ['snapshotFile', body('expect(f).toThrowErrorMatchingSnapshot()')],
+  ['emptySnapshot', body('expect(f).toThrowErrorMatchingInlineSnapshot({ a })')],
+  ['none', body('expect(1).toMatchInlineSnapshot({ a }, `1`); a.toMatchSnapshots(); a.toMatchInlineSnapshots()')],
   ['snapshotFile', body('expect(1).toMatchSnapshot()')],
   ['snapshotFile', body("await expect(1).toMatchFileSnapshot('a')")],
   ['snapshotFile', body('t.assert.snapshot(1)')],
@@ -66,83 +154,4 @@ test.for<Case>([
   expect(tests.map(({ objection }) => objection)).toEqual([kind === 'none' ? undefined : OBJECTIONS[kind]]);
 });
 
-const HEAD = lines(
-  'import dis, inspect, pytest, unittest',
-  'from unittest.mock import Mock, patch',
-  'from shop import cart, db',
-  'from shop.cart import Cart, add',
-);
-const def = (code: string, parameters = ''): string => `def test_a(${parameters}):\n    ${code}`;
-const marked = (mark: string): string => `${mark}\n${def('add(1)')}`;
-
-test.for<Case>([
-  ['skipped', marked('@pytest.mark.skip')],
-  ['skipped', marked('@unittest.skip("why")')],
-  ['skipped', marked('@pytest.mark.skipif(True, reason="why")')],
-  ['skipped', marked('pytestmark = pytest.mark.skip(reason="why")')],
-  ['skipped', def('pytest.skip("why")')],
-  ['none', marked('@pytest.mark.skipif(WINDOWS, reason="why")')],
-  ['none', def('if add(""): pytest.skip("why")')],
-  ['expectedToFail', marked('@pytest.mark.xfail(strict=True)')],
-  ['expectedToFail', marked('@unittest.expectedFailure')],
-  ['mocks', marked('@patch("shop.cart.add")')],
-  ['mocks', def('mocker.patch("shop.add")')],
-  ['mocks', def('with patch.object(cart, "add"): ...')],
-  ['mocks', def('monkeypatch.setattr(cart, "add", f)')],
-  ['mocks', def('cart.add = f')],
-  ['mocks', def('add = lambda: 1')],
-  ['mocks', `@pytest.fixture\ndef fake(m):\n    m.setattr("shop.cart.add", f)\n${def('...', 'fake')}`],
-  ['mocks', def('one = Cart(); one.total = Mock()'), 'Cart.total'],
-  ['mocks', marked('@patch.object(Cart, "total")'), 'Cart.total'],
-  ['none', marked('@patch("shop.cart.tax")\n@patch("shop.db.add")\n@patch.object(db, "add")')],
-  ['none', def('with patch.object(cart, "add", wraps=add): ...')],
-  ['none', def('one = Cart(); one.total = 3'), 'Cart.total'],
-  ['none', def('add = 3')],
-  ['inspects', def('inspect.getsource(add)')],
-  ['inspects', def('add.__code__.co_argcount')],
-  ['inspects', def('dis.Bytecode(add)')],
-  ['none', def('inspect.signature(add); add.__name__')],
-  ['snapshotFile', def('assert add(1) == snapshot', 'snapshot')],
-  ['none', `@pytest.mark.parametrize("snapshot", [1])\n${def('...', 'snapshot')}`],
-  ['emptySnapshot', `from inline_snapshot import snapshot\n${def('assert add(1) == snapshot()')}`],
-  ['none', `from inline_snapshot import snapshot\n${def('assert add(1) == snapshot(1)')}`],
-  ['none', def('assert True')],
-])('%s: %s', async ([kind, code, name = 'add']) => {
-  const { tests } = await drafted(HEAD + code, { ...PY, subject: { ...PY.subject, name } });
-  expect(tests.map(({ objection }) => objection)).toEqual([kind === 'none' ? undefined : OBJECTIONS[kind]]);
-});
-
-test('a test that calls another is objected to, and the other is not', async () => {
-  const { tests } = await drafted(lines('def test_a(n=1): ...', 'def test_b(): test_a(2)'), PY);
-  expect(tests.map(({ objection }) => objection)).toEqual([undefined, OBJECTIONS.leans]);
-});
-
-const TOKEN = ['ghp', 'x7Kq2mZp9RtL4vWb8NcY1sHd6FgJ3aUe5oXi'].join('_');
-
-test.for([
-  {
-    placing: JS,
-    mark: '//',
-    declare: 'const KEY',
-    use: (name: string, code: string) => `it('${name}', () => ${code});`,
-  },
-  { placing: PY, mark: '#', declare: 'KEY', use: (name: string, code: string) => `def test_${name}(): ${code}` },
-])('a secret or a mask costs only the tests that need it in $placing.file', async ({ placing, mark, declare, use }) => {
-  const answer = lines(
-    `${mark} ${TOKEN}`,
-    '',
-    `${declare} = '${TOKEN}'`,
-    use('a', 'f(KEY)'),
-    `${mark} As ${TOKEN}`,
-    `${use('b', 'f(1)')} ${mark} ${TOKEN}`,
-  );
-  for (const [text, objection] of [
-    [answer, 'it holds what looks like a secret'],
-    [await redact(answer), 'it holds the mask of a redacted secret'],
-  ]) {
-    const draft = await drafted(text!, placing);
-    expect(draft.tests.map((one) => one.objection)).toEqual([objection, undefined]);
-    const kept = await draft.textWith(draft.tests.slice(1));
-    expect([kept, hasMask(JSON.stringify(draft.tests[1]))]).toEqual([lines(use('b', 'f(1)')), false]);
-  }
-});
+itKeepsSecrets(JS, '//', 'const KEY', (name, code) => `it('${name}', () => ${code});`);

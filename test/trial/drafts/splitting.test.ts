@@ -1,11 +1,10 @@
 /** Taking a file apart into tests, and putting some of them together again. */
 
-import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { draftOfFile } from '../../../src/trial/drafts/index.ts';
 import { isOfTest } from '../../../src/trial/evidence.ts';
-import { hasTest } from '../../../src/trial/receipts.ts';
-import { drafted, JS, lines, namesIn, PY, readable, textOf } from './drafts.ts';
+import { drafted, JS, lines, namesIn, readable, textOf } from './drafts.ts';
+import { itSplits } from './shared/splitting.ts';
 
 const SCRIPT = `// @ts-check
 import 'polyfill';
@@ -58,106 +57,7 @@ test('outer', async (context) => {
 });
 `;
 
-const MODULE = `"""Tests."""
-
-from __future__ import annotations
-
-import os, sys
-import unittest
-
-import pytest
-import shop.plugins
-from shop.cart import (
-    Cart,
-    add,
-    remove,
-)
-
-LIMIT = 3
-
-
-@pytest.fixture(autouse=True)
-def clean():
-    yield
-
-
-@pytest.fixture
-def empty():
-    return Cart()
-
-
-@pytest.fixture(name="full")
-def make_full(empty):
-    return empty
-
-
-# Doubles 🛒.
-@pytest.mark.parametrize("n", [1, 2])
-async def test_doubles(n):
-    LIMIT = 4
-    assert add(n, LIMIT)  # beside
-
-
-@pytest.mark.usefixtures("full")
-def test_full():
-    assert os.sep
-
-
-class Shared:
-    def helper(self):
-        return LIMIT
-
-    def test_shared(self):
-        assert self.helper()
-
-
-class CartTests(Shared, unittest.TestCase):
-    maxDiff = None
-
-    def setUp(self):
-        self.cart = []
-
-    def test_removes(self):
-        remove(sys.argv)
-
-
-class TestAgain(Shared):
-    pass
-
-
-if __name__ == "__main__":
-    pytest.main()
-`;
-
-describe.for([
-  {
-    placing: JS,
-    text: SCRIPT,
-    names: ['doubles', 'removes $item', 'logs', 'joins ${n}', 'fits ${n}', 'first', 'second'],
-  },
-  { placing: PY, text: MODULE, names: ['test_doubles', 'test_full', 'test_shared', 'test_removes'] },
-])('$placing.file', ({ placing, text, names }) => {
-  test('finds each test, by a name that a receipt finds again', async () => {
-    expect(namesIn(await drafted(text, placing))).toEqual(names);
-    expect(names.filter((name) => !hasTest({ file: placing.file, text }, name))).toEqual([]);
-  });
-
-  test.for([text, `\uFEFF${text.replaceAll('\n', '\r\n')}`, text.trimEnd()])(
-    'any subset parses and holds just those tests, and all give the same text (%#)',
-    async (file) => {
-      const draft = readable(await draftOfFile(file, placing));
-      expect(await draft.textWith(draft.tests)).toBe(file);
-      const property = fc.asyncProperty(fc.shuffledSubarray(draft.tests, { minLength: 1 }), async (some) => {
-        const part = await draft.textWith(some);
-        expect(readable(await draftOfFile(part, placing)).tests).toEqual(
-          draft.tests.filter((one) => some.includes(one)),
-        );
-        expect(part).not.toMatch(file.includes('\r') ? /[^\r]\n|(?:\r\n){4}/ : /\r|\n{4}/);
-      });
-      await fc.assert(property, { seed: 7, numRuns: 25 });
-    },
-  );
-});
+itSplits(JS, SCRIPT, ['doubles', 'removes $item', 'logs', 'joins ${n}', 'fits ${n}', 'first', 'second']);
 
 test('a script keeps its effects, and only the declarations that its tests use', async () => {
   const head = lines('// @ts-check', "import 'polyfill';");
@@ -204,50 +104,6 @@ test('outer', async (context) => {
   expect(await textOf(SCRIPT, JS, 'fits ${n}')).toContain('fits(1);');
 });
 
-test('a module keeps its effects, and only the declarations that its tests use', async () => {
-  expect(await textOf(MODULE, PY, 'test_removes')).toBe(`"""Tests."""
-
-from __future__ import annotations
-
-import sys
-import unittest
-
-import pytest
-import shop.plugins
-from shop.cart import (
-    remove,
-)
-
-
-@pytest.fixture(autouse=True)
-def clean():
-    yield
-
-
-class Shared:
-    pass
-
-
-class CartTests(Shared, unittest.TestCase):
-    maxDiff = None
-
-    def setUp(self):
-        self.cart = []
-
-    def test_removes(self):
-        remove(sys.argv)
-
-
-if __name__ == "__main__":
-    pytest.main()
-`);
-  expect(await textOf(MODULE, PY, 'test_full')).toMatch(/import os\n[^]*Cart,[^]*def empty[^]*def make_full/);
-  expect(await textOf(MODULE, PY, 'test_shared')).toMatch(
-    /LIMIT = 3[^]*def helper[^]*class CartTests[^]*class TestAgain/,
-  );
-  expect(await textOf(MODULE, PY, 'test_doubles')).not.toMatch(/LIMIT = 3|def empty|class /);
-});
-
 test('an answer loses what no test ever used, and a file does not', async () => {
   const text = lines(
     "import { a } from 'a';",
@@ -279,15 +135,6 @@ test('the semicolon that guards a line stays with that line', async () => {
   expect(await textOf(text, JS, 'b')).toBe(lines(second));
 });
 
-test('a comment goes with the item beside it, and with the Python block that it ends', async () => {
-  const [head, first, second] = ['from m import (', '    a,  # first', '    b,  # second'];
-  const [one, two] = ['def test_a():\n    a()\n    # end of a', 'def test_b():\n    b()\n\n    # end of b'];
-  const text = lines(head, first, second, ')', one, two, '', 'def test_c(): ...');
-  expect(await textOf(text, PY, 'test_a')).toBe(lines(head, first, ')', one));
-  expect(await textOf(text, PY, 'test_b')).toBe(lines(head, second, ')', two));
-  expect(await textOf(text, PY, 'test_c')).toBe(lines('def test_c(): ...'));
-});
-
 test('JSX keeps its factory and its components', async () => {
   const text = lines("import React from 'react';", "import { A, b } from './a';", "it('a', () => <A b={1} />);");
   expect(await textOf(text, { ...JS, file: 'a.test.tsx' })).toBe(text.replace(', b }', ' }'));
@@ -310,6 +157,16 @@ test('`.only` goes', async () => {
   expect(await textOf(text('.only', 'f', '{ only: true }, '), JS)).toBe(text('', '', ''));
 });
 
+test.for([
+  ["it.only.each`a`('a', g);", "it.each`a`('a', g);"],
+  ["import 'a';\nfdescribe('s', () => { it('a', g); });", "import 'a';\ndescribe('s', () => { it('a', g); });"],
+  ["test('a', { only: true, timeout: 1 }, g);", "test('a', { timeout: 1 }, g);"],
+  ["test('a', { timeout: 1 }, () => a.only({ only: true }));"],
+  ["import { it as fit } from 'vitest';\nfit('a', g);"],
+])('%j loses its focus, and nothing else', async ([text, unfocused = text]) => {
+  expect(await textOf(lines(text!), JS)).toBe(lines(unfocused!));
+});
+
 test('names that a run could confuse are numbered in an answer, and qualified in a file', async () => {
   const text = lines(
     "describe('a', () => { it('adds', f); it('a', f); });",
@@ -327,8 +184,6 @@ test('names that a run could confuse are numbered in an answer, and qualified in
     '${title} (3)',
   ]);
   expect(namesIn(readable(await draftOfFile(text, JS))).slice(0, 3)).toEqual(['a > adds', 'a', 'b > adds']);
-  const twice = lines('def test_a(): ...', 'def test_a(): ...', 'def test_a_2(): ...');
-  expect(namesIn(await drafted(twice, PY))).toEqual(['test_a', 'test_a_3', 'test_a_2']);
 });
 
 test.for<[string, string, boolean]>([
@@ -336,6 +191,12 @@ test.for<[string, string, boolean]>([
   ['adds %i and %s', 'cart > adds 1 or b', false],
   ['is 100%% of $a.b', 'is 100% of 3', true],
   ['joins ${f({ n })}', 'joins 3', true],
+  ['is 100%%', 'is 100%%', true],
+  ['has $0 and $long.path.in', 'has a and b', true],
+  ['has ${ab}${cd}%s.', 'has 123', false],
+  ['costs $12', 'costs 3', false],
+  ['costs $1, or', 'costs 3, or', false],
+  ['a', 'suite › a', true],
   ['outer', 'outer > inner', true],
   ['holds', 'holds (with seed=42)', true],
   ['holds', 'holds (2)', false],
@@ -346,7 +207,7 @@ test.for<[string, string, boolean]>([
   expect(isOfTest({ kind: 'assertion', message: '', title }, name)).toBe(fits);
 });
 
-test('a sentence comes from a comment or a docstring, or else from the name', async () => {
+test('a sentence comes from a comment, or else from the name', async () => {
   const script = lines(
     "describe('add', () => {",
     "  // testbite: aims 1\n  // Zero is\n  // neutral.\n  it('a', f);",
@@ -368,14 +229,4 @@ test('a sentence comes from a comment or a docstring, or else from the name', as
     notes: 'testbite: aims 1\nZero is\nneutral.',
     code: expect.stringMatching(/\nit\('a', f\);$/),
   });
-  const module = lines(
-    '# testbite: aims 1\ndef test_a():\n    """It sums.\n\n    More."""',
-    '# Above.\n@mark\ndef test_b(): ...',
-    'def test_keeps_the_sign(): ...',
-  );
-  expect((await drafted(module, PY)).tests).toMatchObject([
-    { sentence: 'It sums.', notes: 'testbite: aims 1\nIt sums.\n\nMore.' },
-    { sentence: 'Above.' },
-    { sentence: 'keeps the sign' },
-  ]);
 });

@@ -92,7 +92,13 @@ export function opened(tests: Tests, setting: Setting = {}): { trial: Trial; run
     onProgress: (one) => progress.push(one),
     close: () => court.bench.close(),
   };
-  return { trial: new Trial(court, proposals, assembled), runner, progress };
+  let rounds = 0;
+  const assemble = (some: Proposal[]): Overlay => {
+    // Nothing here waits for a timer, so no timeout would end it.
+    if (++rounds > 100) throw new Error('The trial goes round in circles.');
+    return assembled(some);
+  };
+  return { trial: new Trial(court, proposals, assemble), runner, progress };
 }
 
 export async function held(tests: Tests, setting?: Setting): Promise<Held> {

@@ -91,7 +91,7 @@ export class Runner {
     const tests = files.flatMap(([file, text]) => testsIn(file, text));
     const names = tests.map(({ name }) => name);
     const common = { ...setUpBy(plan), isPlain, isStrict, plan };
-    this.plans.push(plan);
+    if (this.plans.push(plan) > 500) throw new Error('The runs do not end.');
     this.runs.push(lineFor(names, common));
 
     const acts = new Map<Test, Act>();

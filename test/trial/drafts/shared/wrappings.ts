@@ -1,14 +1,14 @@
 /** The ways in which a model wraps a test file, in any combination. */
 
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { draftOfAnswer, draftOfFile } from '../../../src/trial/drafts/index.ts';
-import { JS, lines, namesIn, PY, readable, textOf } from './drafts.ts';
+import { expect, test } from 'vitest';
+import type { AnswerPlacing } from '../../../../src/trial/drafts/draft.ts';
+import { draftOfAnswer, draftOfFile } from '../../../../src/trial/drafts/index.ts';
+import { FENCE, lines, namesIn, readable, textOf } from '../drafts.ts';
 
-const FENCE = '```';
 const SHELL = `${FENCE}sh\nnpm test\n${FENCE}`;
 const BEFORE = ['Sure!', 'Here is the file:', '## Tests', '**a.test**', '1. It checks `add(1)`.', '---', '', SHELL];
-const AFTER = [
+export const AFTER = [
   'Done.',
   'These tests cover the boundary.',
   '- one more thing',
@@ -18,25 +18,16 @@ const AFTER = [
   SHELL,
 ];
 
-describe.for([
-  {
-    placing: JS,
-    tags: ['', 'ts', 'TypeScript', 'js title="a.js"'],
-    head: "import { add } from '../src/cart';\n",
-    testOf: (nth: number, text: string) => `it('t${nth}', () => {\n  add(); /*\n${text}\n*/\n});`,
-    afterwords: [...AFTER, '## Notes'],
-    runs: 150,
-  },
-  {
-    placing: PY,
-    tags: ['', 'py', 'Python', 'python title="a.py"'],
-    head: 'from shop.cart import add\n\n',
-    testOf: (nth: number, text: string) => `def test_${nth}():\n    add("""\n${text}\n""")`,
-    // A heading below the code is one of its comments.
-    afterwords: AFTER,
-    runs: 40,
-  },
-])('$placing.file', ({ placing, tags, head, testOf, afterwords, runs }) => {
+interface Pieces {
+  placing: AnswerPlacing;
+  tags: string[];
+  head: string;
+  testOf: (nth: number, text: string) => string;
+  afterwords: string[];
+  runs: number;
+}
+
+export function itUnwraps({ placing, tags, head, testOf, afterwords, runs }: Pieces): void {
   const files = fc
     .array(fc.constantFrom('a', FENCE, `${FENCE}js`, '~~~', 'Some more words here.', '<think>', '</think>'), {
       minLength: 1,
@@ -77,4 +68,4 @@ describe.for([
     await fc.assert(property, { seed: 11, numRuns: runs });
     expect(drafts).toBeGreaterThan(0);
   });
-});
+}
