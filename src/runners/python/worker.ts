@@ -8,25 +8,22 @@ import type { Site } from '../../core/language.ts';
 import {
   isUnsure,
   mostContact,
-  PLAIN,
   type Plan,
   reachesOutside,
   type Run,
   type TestGroup,
-  UNLIMITED,
   type Unsure,
 } from '../../core/run.ts';
 import type { Copy, Worker } from '../../core/runner.ts';
 import { Atlas, type Ranges, START } from './atlas.ts';
 import { coverageOf, fromRoot, type Place, runOf } from './facts.ts';
-import { type Checkpoint, type Common, type Finished, Forks } from './forks.ts';
+import { type Common, type Finished, Forks } from './forks.ts';
+import { Soundness } from './soundness.ts';
 
 /** Past this share of the time, running every test costs less than skipping some and confirming. */
 const WORTH_SEARCHING = 0.5;
 /** Code that can tell a fork from the process that loaded it may take another path there. */
 const NOTICES_FORKS = /\b(?:getpid|register_at_fork)\b/;
-
-const CONTROL_PER_TEST = { ms: 5000, times: 10 };
 
 /** A run with no gaps, from at or before `first` to `last`. */
 interface Route {
@@ -41,10 +38,7 @@ export class PythonWorker implements Worker {
   forks: Forks;
   readonly #place: Place;
   readonly #common: Common;
-  /** By checkpoint, how far the unmutated tests are known to pass from it. */
-  readonly #passesTo = new WeakMap<Checkpoint, number>();
-  /** By checkpoint, the ranges that have passed unmutated from it. */
-  readonly #passed = new WeakMap<Checkpoint, Set<string>>();
+  readonly #soundness: Soundness;
   /** Mutants come in source order, and neighbours tend to fail alike. */
   #lastColdFailure = 0;
 
@@ -53,6 +47,7 @@ export class PythonWorker implements Worker {
     this.forks = new Forks(copy, common);
     this.#place = { copy, dir: common.command.dir };
     this.#common = common;
+    this.#soundness = new Soundness(common, () => this.forks);
   }
 
   async run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
@@ -158,7 +153,7 @@ export class PythonWorker implements Worker {
     if (run.end === 'passed') return { ...run, reachedBy: reach };
     // A hang is only a suspicion so far, and the patient run will take the route.
     if (run.end !== 'failed' && !plan.limits.patient) return run;
-    if (!hasSkipped) return (await this.#isSound(from, last, signal)) ? run : undefined;
+    if (!hasSkipped) return (await this.#soundness.isSound(from, last, signal)) ? run : undefined;
     const shortcut = run.end === 'failed' && last < atlas.end ? { reach, symptom: symptomOf(run) } : undefined;
     const confirmed = await this.#runRoute(plan, { ...route, shortcut }, signal);
     return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
@@ -192,7 +187,8 @@ export class PythonWorker implements Worker {
     const run = this.#runOf(finished, { first, last: reached });
     if (isUnsure(run) || run.end === 'passed') return run;
     const shortcut = reached === last && route.shortcut?.symptom === symptomOf(run) ? route.shortcut : undefined;
-    if (!(await this.#isSound(from, reached, signal, shortcut?.reach))) return this.#runRoute(plan, route, signal);
+    if (!(await this.#soundness.isSound(from, reached, signal, shortcut?.reach)))
+      return this.#runRoute(plan, route, signal);
     // What a mutant has left outside the process may show in any test.
     return shortcut && !reachesOutside(run.contact) ? { ...run, route } : run;
   }
@@ -207,11 +203,11 @@ export class PythonWorker implements Worker {
     if (!from) return undefined;
     const ranges = this.#common.atlas!.rangesFor(from.position!, shortcut.reach, last);
     const mutated = plan.mutant !== undefined;
-    if (mutated && !(await this.#passes(from, ranges, signal))) return undefined;
+    if (mutated && !(await this.#soundness.passes(from, ranges, signal))) return undefined;
     const finished = await this.forks.run(from, { ranges, finish: false, bail: true }, { ...plan, mutated }, signal);
     const run = this.#runOf(finished, route);
     if (isUnsure(run) || finished.at !== last) return undefined;
-    if (!mutated && run.end === 'passed') this.#notePass(from, ranges);
+    if (!mutated && run.end === 'passed') this.#soundness.notePass(from, ranges);
     return (mutated ? symptomOf(run) === shortcut.symptom : run.end === 'passed') ? run : undefined;
   }
 
@@ -223,39 +219,6 @@ export class PythonWorker implements Worker {
     const finished = await this.forks.run(from, job, { ...plan, mutated: plan.mutant !== undefined }, signal);
     const reached = finished.pastTests ? Infinity : (finished.at ?? START);
     return this.#runOf(finished, { first: START, last: reached });
-  }
-
-  /** Whether the unmutated tests pass as far as `last` in a fork of this checkpoint, so that the fork is not to blame. */
-  async #isSound(from: Checkpoint, last: number, signal: AbortSignal, reach?: number[]): Promise<boolean> {
-    const atlas = this.#common.atlas!;
-    if (last <= (this.#passesTo.get(from) ?? START)) return true;
-    if (reach && !this.#hasPassedInForks(from, last))
-      await this.#passes(from, atlas.rangesFor(from.position!, reach, last), signal);
-    if (this.#hasPassedInForks(from, last)) return true;
-    const passed = await this.#passes(from, [[from.position!, last + 1]], signal);
-    if (passed) this.#passesTo.set(from, last);
-    else this.forks.discard(from);
-    return passed;
-  }
-
-  /** Whether these tests pass unmutated. A range that takes in the atlas's end goes on through the teardown. */
-  async #passes(from: Checkpoint, ranges: Ranges, signal: AbortSignal): Promise<boolean> {
-    if (this.#passed.get(from)?.has(ranges.join())) return true;
-    const job = { ranges, finish: ranges.at(-1)![1] > this.#common.atlas!.end, bail: true };
-    const limits = { ...UNLIMITED, perTest: CONTROL_PER_TEST };
-    const { end, code } = await this.forks.run(from, job, { overlay: PLAIN, mutated: false, limits }, signal);
-    const passed = end === 'exited' && code === 0;
-    if (passed) this.#notePass(from, ranges);
-    return passed;
-  }
-
-  #notePass(from: Checkpoint, ranges: Ranges): void {
-    this.#passed.set(from, (this.#passed.get(from) ?? new Set<string>()).add(ranges.join()));
-  }
-
-  #hasPassedInForks({ position = START }: Checkpoint, last: number): boolean {
-    const { passedFrom, atlas } = this.#common;
-    return last < atlas!.end && (passedFrom[last] ?? START) >= position;
   }
 
   #runOf(finished: Finished, route: Route): Run | Unsure {

@@ -23,10 +23,12 @@ class Comment(NamedTuple):
     is_alone: bool
 
 
-def comments_of(tree: Tree) -> list[Comment]:
-    """Empty when none of them can be meant for testbite, since tokenizing costs more than parsing."""
-    if not MAY_HAVE_DIRECTIVES.search(tree.text):
-        return []
+def directives_in(tree: Tree) -> list[Comment]:
+    """All its comments, or none if none can be meant for testbite, since tokenizing costs more than parsing."""
+    return comments_in(tree) if MAY_HAVE_DIRECTIVES.search(tree.text) else []
+
+
+def comments_in(tree: Tree) -> list[Comment]:
     comments = []
     for token in tokenize.generate_tokens(io.StringIO(tree.text, newline=None).readline):
         if token.type == tokenize.COMMENT:

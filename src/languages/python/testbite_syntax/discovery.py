@@ -33,6 +33,18 @@ def top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
             yield from top_level([*node.orelse, *node.body])
 
 
+def names_imported_by(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each local name, with the whole dotted name that it stands for. That starts with dots where the import does."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            yield alias.asname or top, alias.name if alias.asname else top
+    elif isinstance(node, ast.ImportFrom):
+        source = "." * node.level + (f"{node.module}." if node.module else "")
+        for alias in node.names:
+            yield alias.asname or alias.name, source + alias.name
+
+
 def is_test(name: str, node: ast.AST) -> bool:
     """By the runners' default rule."""
     if not name.startswith("test") or not isinstance(node, Function):

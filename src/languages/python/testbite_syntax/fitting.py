@@ -4,9 +4,8 @@ import ast
 import re
 
 from .operators.operator import Change
-from .tree import Span, Tree
+from .tree import LINE_END, Span, Tree
 
-LINE_END = re.compile(r"\r\n?|\n")
 NO_MORE_CODE = re.compile(r"[ \t\f]*(?:[#\r\n]|\Z)")
 
 

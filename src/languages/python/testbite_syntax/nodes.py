@@ -22,6 +22,10 @@ def last_name(node: ast.AST) -> str:
     return dotted_name(node).rpartition(".")[2]
 
 
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not (name.startswith("__") and name.endswith("__"))
+
+
 def name_bound_by(node: ast.AST) -> str | None:
     """`*` for an import of everything."""
     if type(node) is ast.Name:

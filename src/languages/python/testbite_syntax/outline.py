@@ -7,13 +7,10 @@ from .tree import Tree
 
 
 def outline(tree: Tree) -> dict[str, object]:
-    def lines(node: ast.stmt) -> dict[str, int]:
-        return {"first": tree.line(tree.start(node)), "last": tree.line(tree.span(node).end)}
-
     functions = sorted((node for node in tree.nodes if isinstance(node, Function)), key=tree.start)
     tests = [node for node in functions if node.name.startswith("test") and not isinstance(tree.scope[node], Function)]
     return {
-        "functions": [{"name": tree.names[node], "lines": lines(node)} for node in functions],
-        "tests": [lines(node) for node in tests],
-        "imports": [lines(node) for node in tree.root.body if isinstance(node, ast.Import | ast.ImportFrom)],
+        "functions": [{"name": tree.names[node], "lines": tree.lines(node)} for node in functions],
+        "tests": [tree.lines(node) for node in tests],
+        "imports": [tree.lines(node) for node in tree.root.body if isinstance(node, ast.Import | ast.ImportFrom)],
     }

@@ -14,6 +14,8 @@ Scope = Definition | ast.Lambda
 
 # These carry no position, and the parser shares one instance of each among all their parents.
 SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.cmpop, ast.unaryop)
+# To Python, unlike git, a lone carriage return ends a line too.
+LINE_END = re.compile(r"\r\n?|\n")
 SPACE = r"(?:\s|\\|#[^\r\n]*(?![^\r\n]))"
 BEFORE_TOKEN = re.compile(rf"(?:{SPACE}|\))*")
 
@@ -27,8 +29,7 @@ class Tree:
     def __init__(self, text: str) -> None:
         self.text = text
         self.root = _parse(text)
-        # To Python, unlike git, a lone carriage return ends a line too.
-        self.row_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text)), len(text)]
+        self.row_starts = [0, *(end.end() for end in LINE_END.finditer(text)), len(text)]
         self._line_starts = [0, *(end.end() for end in re.finditer(r"\n", text))]
         self._is_ascii = text.isascii()
         self._columns: dict[int, list[int]] = {}
@@ -93,6 +94,10 @@ class Tree:
     def line(self, offset: int) -> int:
         """As git counts."""
         return bisect_right(self._line_starts, offset)
+
+    def lines(self, node: ast.AST) -> dict[str, int]:
+        """Its decorators included."""
+        return {"first": self.line(self.start(node)), "last": self.line(self.span(node).end)}
 
     def block(self, statement: ast.AST) -> list[ast.stmt]:
         siblings: list[ast.stmt] = getattr(self.parent[statement], self.field[statement])

@@ -1,6 +1,7 @@
 """Lines of JSON over a Unix socket. A line may bring the socket of a new process with it."""
 
 import json
+import os
 import socket
 from typing import Any
 
@@ -50,3 +51,9 @@ class Channel:
     def close(self) -> None:
         self._socket.close()
         self.ended = True
+
+
+def to_testbite() -> Channel:
+    """The one that Node.js has opened. A Node.js that the project starts must not take it for its own."""
+    os.environ.pop("NODE_CHANNEL_SERIALIZATION_MODE", None)
+    return Channel(int(os.environ.pop("NODE_CHANNEL_FD")))

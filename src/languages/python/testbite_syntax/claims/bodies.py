@@ -1,15 +1,11 @@
 """Where a function lies, and the edit that makes it do nothing."""
 
 import ast
-from collections.abc import Callable
-from typing import Any
 
 from ..fitting import fit_foreign
 from ..nodes import Definition, Function, after_docstring, is_idle, last_name
 from ..tree import Span, Tree
-
-Json = dict[str, Any]
-WriteSpan = Callable[[Span], dict[str, int]]
+from ..wire import Json, WriteSpan
 
 ROLES = ("setter", "deleter")
 # These fail unless their generator yields once, so that any call at all would seem to notice.

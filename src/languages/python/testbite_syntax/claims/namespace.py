@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ..nodes import Function, dotted_name, last_name
+from ..nodes import Function, dotted_name, is_private, last_name
 from ..tree import Tree
-from .bodies import Json, WriteSpan, body_of, is_stub, role_of
+from ..wire import Json, WriteSpan
+from .bodies import body_of, is_stub, role_of
 
 # These call the function that they are given, and do not give back another that stands for it.
 CALLS_BACK = {"map", "filter", "reduce", "starmap", "iter", "defaultdict", "field", "Field", "submit", "Depends"}
@@ -125,15 +126,11 @@ class Namespace:
 
     def _class(self, node: ast.ClassDef) -> Json:
         members = [
-            {**slot, "isPrivate": _is_private(slot["name"])}
+            {**slot, "isPrivate": is_private(slot["name"])}
             for slot, _ in Namespace(self._tree, node, self._write).slots
         ]
         bases = [self.value_of(base.value if isinstance(base, ast.Subscript) else base) for base in node.bases]
         return {"kind": "class", "name": node.name, "instanceSlots": members, "bases": list(filter(None, bases))}
-
-
-def _is_private(member: str) -> bool:
-    return member.startswith("_") and not (member.startswith("__") and member.endswith("__"))
 
 
 def _each(values: list[Json | None]) -> Json:

@@ -1,11 +1,10 @@
 """What a module exports: the names in `__all__`, or else those with no leading underscore."""
 
 import ast
-from typing import Any
 
 from ..nodes import dotted_name
 from ..tree import Tree
-from .bodies import Json, WriteSpan
+from ..wire import Json, WriteSpan
 from .namespace import Namespace, module_of, statements_in
 
 
@@ -21,7 +20,7 @@ def shape(request: Json, write: WriteSpan) -> Json:
     slots, spreads = listed.slots, listed.spreads
     # What cannot be read of `__all__` may name anything that would be public without it.
     if not listed.exists or listed.is_computed:
-        spreads += [{"value": module_of(node), "lines": _lines(tree, node)} for node in stars]
+        spreads += [{"value": module_of(node), "lines": tree.lines(node)} for node in stars]
         for slot, binder in namespace.slots:
             if slot["name"].startswith("_"):
                 continue
@@ -29,7 +28,7 @@ def shape(request: Json, write: WriteSpan) -> Json:
             if isinstance(binder, ast.alias):
                 exported["isBorrowed"] = not request["isPackage"] and binder.asname != binder.name
                 if not exported["isBorrowed"]:
-                    exported["lines"] = _lines(tree, binder)
+                    exported["lines"] = tree.lines(binder)
             slots.append(exported)
     return {
         "locals": [slot for slot, _ in namespace.slots],
@@ -65,7 +64,7 @@ class Listed:
                     self._add(argument)
             case ast.ImportFrom(names=aliases) if "__all__" in (alias.asname or alias.name for alias in aliases):
                 self.exists = True
-                self.spreads.append({"value": module_of(node), "lines": _lines(self._tree, node)})
+                self.spreads.append({"value": module_of(node), "lines": self._tree.lines(node)})
             case ast.For() if "__all__" in map(dotted_name, ast.walk(node)):
                 self.is_computed |= any(
                     dotted_name(part) in ("__all__.append", "__all__.extend") for part in ast.walk(node)
@@ -74,7 +73,7 @@ class Listed:
     def _add(self, node: ast.expr) -> None:
         match node:
             case ast.Constant(value=str(name)):
-                self.slots.append({**_exported(name), "lines": _lines(self._tree, node)})
+                self.slots.append({**_exported(name), "lines": self._tree.lines(node)})
             case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.Set(elts=parts):
                 for part in parts:
                     self._add(part)
@@ -84,12 +83,12 @@ class Listed:
             case ast.Starred(value=inner) | ast.Call(func=ast.Name(id="list" | "tuple" | "sorted"), args=[inner]):
                 self._add(inner)
             case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(names)), attr="split"), args=[]):
-                self.slots += [{**_exported(name), "lines": _lines(self._tree, node)} for name in names.split()]
+                self.slots += [{**_exported(name), "lines": self._tree.lines(node)} for name in names.split()]
             case ast.Attribute(value=module, attr="__all__"):
                 # `from .core import *` in a package binds `core` too.
                 options = [self._namespace.value_of(module), {"kind": "module", "specifier": f".{dotted_name(module)}"}]
                 value = {"kind": "first", "of": list(filter(None, options))}
-                self.spreads.append({"value": value, "lines": _lines(self._tree, node)})
+                self.spreads.append({"value": value, "lines": self._tree.lines(node)})
             case ast.Name(id="__all__"):
                 pass
             case _:
@@ -98,8 +97,3 @@ class Listed:
 
 def _exported(name: str) -> Json:
     return {"name": name, "value": {"kind": "local", "name": name}}
-
-
-def _lines(tree: Tree, node: Any) -> dict[str, int]:
-    start, end = tree.span(node)
-    return {"first": tree.line(start), "last": tree.line(end)}

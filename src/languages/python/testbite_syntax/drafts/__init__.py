@@ -1,21 +1,15 @@
 """Reads a test file for src/trial/drafts/, whose reading.ts gives the shape of the answer."""
 
-import io
-import tokenize
-from collections.abc import Callable, Iterator
-from typing import Any
-
-from ..tree import Span
+from ..comments import comments_in
+from ..wire import Json, WriteSpan
 from .file import Change, TestFile
 from .objections import objections_in
 from .parts import Splitter
 from .seeding import seeds_for
 from .sharing import Sharing
 
-Writer = Callable[[Span], dict[str, int]]
 
-
-def draft(request: dict[str, Any], write: Writer) -> object:
+def draft(request: Json, write: WriteSpan) -> object:
     file = TestFile(request["text"])
     splitter = Splitter(file)
     objections = {splitter.index_at(node): why for node, why in objections_in(file, request.get("subject"))}
@@ -44,14 +38,5 @@ def draft(request: dict[str, Any], write: Writer) -> object:
             "declares": [{**name, "numbering": written(numbering)} for name, numbering in sharing.names.get(at, [])],
         }
         parts.append({**write(part.span), **{key: value for key, value in fields.items() if value is not None}})
-    comments = list(map(write, _comments_in(file)))
+    comments = [write(comment.span) for comment in comments_in(file)]
     return {"parts": parts, "comments": comments, "outside": sharing.outside(), "mends": written(seeds_for(file))}
-
-
-def _comments_in(file: TestFile) -> Iterator[Span]:
-    for token in tokenize.generate_tokens(io.StringIO(file.text, newline=None).readline):
-        if token.type == tokenize.COMMENT:
-            row = token.start[0]
-            start = file.row_starts[row - 1]
-            end = start + len(file.text[start : file.row_starts[row]].rstrip("\r\n"))
-            yield Span(end - len(token.string), end)

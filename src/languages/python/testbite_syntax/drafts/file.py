@@ -4,6 +4,7 @@ import ast
 import re
 from functools import cached_property
 
+from ..discovery import names_imported_by
 from ..nodes import Definition, Function, dotted_name, last_name, name_bound_by
 from ..tree import Span, Tree
 
@@ -30,6 +31,11 @@ def string_in(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
+def is_given(parameter: ast.arg, function: Function) -> bool:
+    """Whether the function's own decorators give it its value, so that it asks for no fixture."""
+    return any(parameter.arg in ast.unparse(mark) or last_name(mark) == "given" for mark in function.decorator_list)
+
+
 def is_autouse(node: ast.AST) -> bool:
     value = keyword_of(fixture_mark(node), "autouse")
     return value is not None and not (isinstance(value, ast.Constant) and not value.value)
@@ -39,17 +45,10 @@ class TestFile(Tree):
     @cached_property
     def imported(self) -> dict[str, str]:
         """The dotted name that each imported name stands for, in whatever scope. A relative one starts with dots."""
-        names = {}
-        for node in self.nodes:
-            if isinstance(node, ast.Import):
-                for alias in node.names:
-                    first = alias.name.partition(".")[0]
-                    names[alias.asname or first] = alias.name if alias.asname else first
-            elif isinstance(node, ast.ImportFrom):
-                prefix = "." * node.level + (f"{node.module}." if node.module else "")
-                names.update({alias.asname or alias.name: prefix + alias.name for alias in node.names})
-                if node.module == "hypothesis" and node.names[0].name == "*":
-                    names.update(given="hypothesis.given", settings="hypothesis.settings")
+        pairs = [pair for node in self.nodes for pair in names_imported_by(node)]
+        names = dict(pairs)
+        if ("*", "hypothesis.*") in pairs:
+            names = {"given": "hypothesis.given", "settings": "hypothesis.settings", **names}
         return names
 
     def full_name(self, node: ast.AST) -> str:

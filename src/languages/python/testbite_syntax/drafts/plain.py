@@ -2,9 +2,9 @@
 
 import ast
 import re
-from typing import Any
 
-from ..nodes import Function, name_bound_by
+from ..nodes import Function, after_docstring, name_bound_by
+from ..wire import Json
 from .file import Change, TestFile, insertion
 
 # What Hypothesis prints by a name that the test need not have imported.
@@ -18,7 +18,7 @@ IMPORTS = {
 }
 
 
-def answer(request: dict[str, Any]) -> str | None:
+def answer(request: Json) -> str | None:
     """The file with a plain test of the given `name` after its one property. None where that cannot be written."""
     file = TestFile(request["text"])
     properties = [
@@ -49,10 +49,8 @@ def answer(request: dict[str, Any]) -> str | None:
 
 
 def _changes(file: TestFile, test: Function, values: dict[str, ast.expr], name: str) -> list[Change] | None:
-    body = test.body[1:] if ast.get_docstring(test) is not None else test.body
-    at = file.span(body[0]).start if body else 0
-    if body and isinstance(body[0], Function | ast.ClassDef) and body[0].decorator_list:
-        at = file.text.rindex("@", 0, file.span(body[0].decorator_list[0]).start)
+    body = after_docstring(test)
+    at = file.start(body[0]) if body else 0
     margin = file.margin(at)
     parameters = [*test.args.posonlyargs, *test.args.args, *test.args.kwonlyargs]
     if not body or margin is None or not parameters:

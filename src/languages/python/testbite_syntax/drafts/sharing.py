@@ -3,7 +3,7 @@
 import ast
 
 from ..nodes import Definition, Function, after_docstring, dotted_name, last_name, name_bound_by
-from .file import Change, TestFile, fixture_mark, insertion, keyword_of, string_in
+from .file import Change, TestFile, fixture_mark, insertion, is_given, keyword_of, string_in
 from .parts import NAMES_FIXTURES, Splitter, names_bound_by
 
 Name = tuple[dict[str, str], list[Change]]
@@ -55,7 +55,7 @@ class Sharing:
         function = self._file.parent[self._file.parent[node]]
         if not isinstance(function, Function) or not (function.name.startswith("test") or fixture_mark(function)):
             return False
-        return not any(node.arg in ast.unparse(mark) or last_name(mark) == "given" for mark in function.decorator_list)
+        return not is_given(node, function)
 
     def _note_import(self, statement: ast.Import | ast.ImportFrom, alias: ast.alias, at: int) -> None:
         name, span = name_bound_by(alias) or "", self._file.span(alias)

@@ -5,8 +5,9 @@ import ast
 from ..claims.namespace import module_of
 from ..claims.shape import shape
 from ..tree import Tree
+from ..wire import Json
 from .declarations import Declarations, statements_of
-from .docs import Json, docstring
+from .docs import docstring
 
 
 def module(request: Json) -> Json:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from ..claims.bodies import is_stub, role_of
 from ..claims.namespace import CALLS_BACK, statements_in
-from ..nodes import Function, last_name
+from ..nodes import Function, is_private, last_name
 from ..tree import Tree
-from .docs import Json, attribute_doc, comment_above, docstring
-from .expressions import WITHHELD, Signature, decorators, is_private, is_type, literal, path_of
+from ..wire import Json
+from .docs import attribute_doc, comment_above, docstring
+from .expressions import WITHHELD, Signature, decorators, is_type, literal, path_of
 
 MAKES_A_TYPE = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "namedtuple", "NamedTuple", "TypedDict", "Enum"}
 ENUM_VALUE = re.compile(r"(?:enum\.)?auto\(\)|1 << \d+")

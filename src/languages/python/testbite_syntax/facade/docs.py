@@ -3,11 +3,9 @@
 import ast
 import re
 import textwrap
-from typing import Any
 
 from ..tree import Tree
-
-Json = dict[str, Any]
+from ..wire import Json
 
 NOT_PROSE = re.compile(
     r"\s*(?:!|-\*-|(?:TODO|FIXME|HACK|XXX|Copyright|SPDX|noqa)\b|(?:type|pylint|pragma|fmt|ruff|mypy):)"

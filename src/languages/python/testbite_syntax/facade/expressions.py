@@ -3,6 +3,8 @@
 import ast
 import re
 
+from ..nodes import is_private
+
 WITHHELD = ast.Constant(...)
 LONGEST = 60
 BUILT_IN_TYPES = {"int", "float", "str", "bytes", "bool", "complex", "object", "type"}
@@ -15,10 +17,6 @@ def path_of(node: ast.AST | None) -> list[str]:
         return [node.id]
     owner = path_of(node.value) if isinstance(node, ast.Attribute) else []
     return [*owner, node.attr] if owner and isinstance(node, ast.Attribute) else []
-
-
-def is_private(name: str) -> bool:
-    return name.startswith("_") and not (name.startswith("__") and name.endswith("__"))
 
 
 def literal(node: ast.expr, longest: int = LONGEST) -> ast.expr:

@@ -1,22 +1,22 @@
 """Reads the comments and `lmtrust` markers of each test, its classes and its module, and whether it is skipped."""
 
 import ast
-import re
 from collections.abc import Iterator
-from typing import Any
 
 from ..discovery import top_level
-from ..nodes import Definition, dotted_name, last_name
+from ..nodes import Definition, after_docstring, dotted_name, last_name
 from ..placebos.declared import Classes, Test, tests_in
 from ..placebos.modules import Library, Module
+from ..tree import LINE_END
+from ..wire import Json
 
 Mark = dict[str, str | None]
 
 
-def marks(request: dict[str, Any]) -> object:
+def marks(request: Json) -> object:
     """Pairs of a name and its marks, the nearest first. A test that no runner collects has `None`."""
     module = Module(request["file"], ast.parse(request["text"]), Library(request["root"]))
-    rows = re.split(r"\r\n?|\n", request["text"])
+    rows = LINE_END.split(request["text"])
     ran = {name.partition("[")[0] for name in request["ran"]}
 
     def read(test: Test) -> object:
@@ -102,6 +102,6 @@ def _arguments_of(module: Module, marker: ast.Call) -> Mark:
 
 
 def _opens_with_skip(test: Test) -> bool:
-    steps = test.function.body[1:] if ast.get_docstring(test.function) else test.function.body
+    steps = after_docstring(test.function)
     first = steps[0].value if steps and isinstance(steps[0], ast.Expr) else None
     return isinstance(first, ast.Call) and dotted_name(first.func) in ("pytest.skip", "self.skipTest")

@@ -3,11 +3,12 @@
 import ast
 import re
 from functools import lru_cache
-from typing import Any
 from weakref import WeakSet
 
 from ..nodes import Function, dotted_name, last_name
 from ..problem import Problem
+from ..tree import LINE_END
+from ..wire import Json
 from .assertions import assertion_at
 from .body import CATCHES_ASSERTIONS, Body, swallows
 from .checks import Surroundings
@@ -21,13 +22,13 @@ FREEZES = re.compile(r"MappingProxyType|frozendict|deep_?freeze|setflags")
 _plainly_sound: WeakSet[ast.AST] = WeakSet()
 
 
-def declared_tests(request: dict[str, Any]) -> object:
+def declared_tests(request: Json) -> object:
     text = request["text"]
     try:
         module = Module(request["file"], ast.parse(text), Library(request["root"]))
     except SyntaxError as error:
         raise Problem("syntax", error.lineno or 1, error.msg) from None
-    rows = re.split(r"\r\n?|\n", text)
+    rows = LINE_END.split(text)
     ran = {name.partition("[")[0] for name in request["ran"]}
     tests = list(tests_in(module, ran))
     read = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..discovery import conftests_above, folders_above, module_file, top_level
+from ..discovery import conftests_above, folders_above, module_file, names_imported_by, top_level
 from ..nodes import Definition, Function, dotted_name, name_bound_by
 
 HELPER_PATH = re.compile(r"(^|/)(\w*test\w*/|(test\w*|\w*_tests?|conftest)\.py$)")
@@ -35,14 +35,10 @@ class Module:
                 self.take_import(node)
 
     def take_import(self, node: ast.AST) -> None:
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                top = alias.name.partition(".")[0]
-                self.imported[alias.asname or top] = alias.name if alias.asname else top
-        elif isinstance(node, ast.ImportFrom):
-            source = "." * node.level + (f"{node.module}." if node.module else "")
-            self._stars += [source for alias in node.names if alias.name == "*"]
-            self.imported.update((alias.asname or alias.name, source + alias.name) for alias in node.names)
+        for name, meaning in names_imported_by(node):
+            self.imported[name] = meaning
+            if name == "*":
+                self._stars.append(meaning.removesuffix("*"))
 
     def full_name(self, dotted: str) -> str:
         first, dot, rest = dotted.partition(".")

@@ -5,10 +5,11 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..nodes import Definition
 from ..tree import Span, Tree
+from ..wire import Json
 from .bounds import Bounds
 from .cases import seeds_of_doctest, seeds_of_script, seeds_of_test, tests_in
 from .choosing import Aim, Candidate, best_for, of_seed, of_test
@@ -43,7 +44,7 @@ class Home(NamedTuple):
     calls: list[ast.Call]
 
 
-def find_seeds(request: dict[str, Any], edited: list[tuple[Tree, list[tuple[Span, str]]]]) -> object:
+def find_seeds(request: Json, edited: list[tuple[Tree, list[tuple[Span, str]]]]) -> object:
     """`edited` has the tree and the survivors of each of the request's `sources`."""
     files = {source["file"]: pair for source, pair in zip(request["sources"], edited, strict=True)}
     modules = Modules(request["root"], request["paths"], request["tests"], {file: files[file][0] for file in files})

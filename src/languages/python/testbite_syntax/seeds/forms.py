@@ -79,10 +79,6 @@ def root_of(node: ast.AST) -> ast.AST:
     return node
 
 
-def is_private(name: str) -> bool:
-    return name.startswith("_") and not (name.startswith("__") and name.endswith("__"))
-
-
 def call(function: ast.expr, *args: ast.expr, **keywords: ast.expr) -> ast.Call:
     return ast.Call(function, list(args), [ast.keyword(name, value) for name, value in keywords.items()])
 

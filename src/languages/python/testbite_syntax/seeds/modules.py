@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..discovery import module_file, top_level
-from ..nodes import Definition, Function, last_name
+from ..nodes import Definition, Function, is_private, last_name
 from ..tree import Tree
-from .forms import Import, Imported, is_private
+from .forms import Import, Imported
 
 DEEPEST = 8
 

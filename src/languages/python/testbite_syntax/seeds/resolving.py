@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from ..nodes import Function
-from .forms import Import, Imported, UnusableError, Variable, call, is_from, is_private, member, rebuilt
+from ..nodes import Function, is_private
+from .forms import Import, Imported, UnusableError, Variable, call, is_from, member, rebuilt
 from .modules import Module, Modules, Symbol, is_marked
 from .values import Helper, Instance, Lazy, Scope, Value
 

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterator
 
 from .. import swap
-from ..channel import Channel, Message
+from ..channel import Message, to_testbite
 from .calls import Caller, imported
 from .loading import Loading, caches_in, preload, set_up_django
 from .watch import Watch
@@ -28,8 +28,7 @@ _ballast: list[bytes] = []
 
 
 def serve() -> None:
-    testbite = Channel(int(os.environ.pop("NODE_CHANNEL_FD")))
-    os.environ.pop("NODE_CHANNEL_SERIALIZATION_MODE", None)
+    testbite = to_testbite()
     settings = testbite.receive()
     if settings is None:
         return
