@@ -166,11 +166,11 @@ test('a failure is repeated without the tests before it only if it passes withou
   const made = pythonProject(context, {
     'calc.py': lines('def both(a, b):', '    return (a * b, a + b)'),
     'test_calc.py': lines(
-      'import time, calc',
+      'import os, time, calc',
       'READY = []',
       'def test_reaches(): calc.both(time.time(), 1)',
       'def test_prepares():',
-      '    time.sleep(0.1)',
+      '    os.system("sleep 0.1")',
       '    READY.append(True)',
       'def test_alone(): assert calc.both(2, 3)[0] == 6',
       'def test_dependent():',

@@ -29,7 +29,7 @@ const NOTICES_FORKS = /\b(?:getpid|register_at_fork)\b/;
 interface Route {
   first: number;
   last: number;
-  /** Set when a run of only the tests in `reach` has ended in the same failure. */
+  /** Set when a run of only the tests in `reach` has ended in the same failure, and kept to its process. */
   shortcut?: { reach: number[]; symptom: string };
 }
 
@@ -154,7 +154,8 @@ export class PythonWorker implements Worker {
     // A hang is only a suspicion so far, and the patient run will take the route.
     if (run.end !== 'failed' && !plan.limits.patient) return run;
     if (!hasSkipped) return (await this.#soundness.isSound(from, last, signal)) ? run : undefined;
-    const shortcut = run.end === 'failed' && last < atlas.end ? { reach, symptom: symptomOf(run) } : undefined;
+    const isSelfContained = run.end === 'failed' && last < atlas.end && !reachesOutside(run.contact);
+    const shortcut = isSelfContained ? { reach, symptom: symptomOf(run) } : undefined;
     const confirmed = await this.#runRoute(plan, { ...route, shortcut }, signal);
     return confirmed && (isUnsure(confirmed) || confirmed.end !== 'passed') ? confirmed : undefined;
   }
@@ -189,8 +190,8 @@ export class PythonWorker implements Worker {
     const shortcut = reached === last && route.shortcut?.symptom === symptomOf(run) ? route.shortcut : undefined;
     if (!(await this.#soundness.isSound(from, reached, signal, shortcut?.reach)))
       return this.#runRoute(plan, route, signal);
-    // What a mutant has left outside the process may show in any test.
-    return shortcut && !reachesOutside(run.contact) ? { ...run, route } : run;
+    // What a mutant has left in a database may show in any test.
+    return shortcut && run.contact !== 'shared' ? { ...run, route } : run;
   }
 
   /**
