@@ -5,6 +5,7 @@ import { FLAWS } from '../core/placebo.ts';
 import type { Run } from '../core/run.ts';
 import type { Targets } from '../engine/target.ts';
 import { languageOf } from '../languages/index.ts';
+import { withoutTemplateText } from '../languages/javascript/syntax/templates.ts';
 import type { TestFile } from './blame.ts';
 import { inOneLine } from './wording.ts';
 
@@ -16,7 +17,7 @@ const TOOL_FILES = /(?:^|\/)(?:\.hypothesis|\.pytest_cache|__pycache__|node_modu
 /** From its text alone. A test of a running program is given variables with testbite's name. */
 export function faultInText({ text }: TestFile, { isOutside = false } = {}): string | undefined {
   if (USES_TESTBITE.test(text) || (!isOutside && OWN_VARIABLE.test(text))) return 'it depends on testbite';
-  return FOCUS.test(text) ? 'it is marked `only`, which turns other tests off' : undefined;
+  return FOCUS.test(withoutTemplateText(text)) ? 'it is marked `only`, which turns other tests off' : undefined;
 }
 
 /** Why it seems to check nothing, where reading it is enough to tell. */

@@ -112,6 +112,8 @@ test('only an awaited assertion on the program counts', async (context) => {
     ['await lists([1])', /^passed$/],
     ["globalThis.open = await get('/endless'); await lists([2])", /^assertion: /],
     ['lists([2])', /^faulty: something that it does not await/],
+    ["await import('./main.js'); await lists([1])", /^faulty: it reads or imports the project's source/],
+    ["await get(`#é${1}\nimport a from './a.js';\nit.only('a')`); await lists([1])", /^passed$/],
     ['await get()', /^faulty: it has no assertion/],
     ["assert.equal(readFileSync('main.go', 'utf8'), '')", /^faulty: it reads or imports the project's source/],
     [

@@ -4,6 +4,7 @@ import type { Project } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import type { Copy } from '../../core/runner.ts';
 import type { Evidence, Subject } from '../../trial/evidence.ts';
+import { withoutTemplateText } from '../../languages/javascript/syntax/templates.ts';
 import { filesBelow } from '../../project/files.ts';
 import { isAppTest } from '../../project/roles.ts';
 import { blinded } from '../../trial/blindfold.ts';
@@ -51,7 +52,7 @@ export async function dialectOf(project: Project, choice: TestChoice): Promise<R
     companionsOf: (file, text) => harnessFor(text, usual, project).companionsOf(file),
     commandFor: (file, text) => harnessFor(text, usual, project).lineFor(file),
     async run(test, copy, env, signal) {
-      if (usual.interpreter === undefined && IMPORTS_BY_PATH.test(test.text)) return USES_SOURCE;
+      if (usual.interpreter === undefined && IMPORTS_BY_PATH.test(withoutTemplateText(test.text))) return USES_SOURCE;
       const text = blinded(test, await (sources ??= sourcesOf(project)));
       const run = await runAlone(harnessFor(test.text, usual, project), { ...test, text }, copy, env, signal);
       const evidence = verdictOn(run, test);
