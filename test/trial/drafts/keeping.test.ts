@@ -78,6 +78,8 @@ test.for([
   `const s = [vi.spyOn(b)];\n${using('', 's')}`,
   `const s = (a || b).c(vi.spyOn(b));\n${using('', 's')}`,
   `const s = vi.spyOn(b);\n${using('s', '')}`,
+  `import {\n  a, // first\n«  b, // second\n»} from 'm';\n${using('a', 'b')}`,
+  `import {\n  a,\n«  b,\n»  // last\n} from 'm';\n${using('a', 'b')}`,
   // Other declarations
   `declare const a: 1;\ndeclare function b(): 1;\nexport const c = 1;\nexport {};\n${using('', 'a, b, c')}`,
   `«type T = 1;\nfunction b(): T;\nfunction b() {}\nclass C {}\nenum E { F }\n»${using('', 'b, C, E')}`,
@@ -90,7 +92,11 @@ test.for([
   `import { Fragment, h«, high, oh» } from 'preact';\n${using('<></>', 'high, oh')}`,
   `«const b = 1;\n»describe('s', () => {\n  const b = 2;\n  it('a', () => b);\n});\n«it('z', () => b);\n»`,
   `describe('s', () => {\n«  const b = 2;\n»  it('a', f);\n«  it('z', () => b);\n»});\nb;\n`,
+  `const b = 1;\n${using('<p a={b} />', '')}`,
+  `import * as b from 'm';\n${using('<b.C />', '')}`,
   // Hooks
+  `«let b;\n»const c = 1;\nbeforeEach(() => {\n  «b = »open(c);\n});\n${using('', 'b')}`,
+  `«let b;\nconst c = 1;\n»beforeEach(() => {\n«  b = c;\n»  f();\n});\n${using('', 'b')}`,
   `«let b;\n»beforeEach(() => {\n«  b = [1];\n»  f();\n});\n${using('', 'b')}`,
   `«let b;\n»beforeEach(async () => {\n  «b = »new B();\n  «b = »await f();\n});\n${using('', 'b')}`,
   `let b;\nbeforeEach(() => {\n  b = 1;\n});\n${using('b', '')}`,
@@ -200,6 +206,8 @@ test.for([
 test.for([
   ["it('a', () => {  \n  // One \n  // two.\n\n  // Other.\n  f();\n});", 'One two.', ''],
   ["it('a', () => {\n  f({\n    // Inside.\n  });\n});", 'a', ''],
+  ["it('a', // Beside.\n  f);", 'a', ''],
+  ["describe('s', () => {\n  each('case', () => {\n    it('a', f);\n  });\n});", 's a', ''],
   ["it('a', f);\nif (b) {\n  // Below.\n}", 'a', ''],
   ["// Loop.\nfor (const n of all) {\n  // Call.\n  it('a', f);\n}", 'Loop.', 'Loop.\nCall.'],
 ])('%j says %j', async ([text, sentence, notes]) => {

@@ -15,6 +15,15 @@ const IMPORTS = lines(
 const body = (code: string): string => `it('a', async function (t) { ${code} });`;
 const top = (code: string): string => `${code}\n${body('add(1)')}`;
 
+test.for<[string, string | undefined]>([
+  ['.', OBJECTIONS.mocks],
+  ['./src', OBJECTIONS.mocks],
+  ['src', undefined],
+])('a mock of %j, from which a test at the root takes its subject: %s', async ([from, objection]) => {
+  const text = `import { add } from '${from}';\nvi.mock('${from}');\n${body('add(1)')}`;
+  expect((await drafted(text, { ...JS, file: 'a.test.ts' })).tests[0]!.objection).toBe(objection);
+});
+
 test.for<Case>([
   ['skipped', "it.skip('a', f)"],
   ['skipped', "xit('a', f)"],

@@ -195,7 +195,6 @@ export function namesDeclaredBy(statement: Node): string[] {
 
 /** The outermost blocks that hold these tests, or else the body of an empty suite. */
 function blocksIn(statement: Node, tests: Call[]): NodeOf<'BlockStatement'>[] {
-  if (statement.type === 'BlockStatement') return [statement];
   const enters = (_: Node, key: string, parent: Node): boolean =>
     parent.type !== 'BlockStatement' &&
     !tests.some((test) => test === parent) &&

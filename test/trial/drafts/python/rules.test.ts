@@ -183,3 +183,15 @@ test('refuses a test that would get the wrong fixture', async () => {
     fault: '`cart` means something else there',
   });
 });
+
+test('refuses a module whose name is taken, and cannot be changed', async () => {
+  const [existing, addition] = [lines('os = 1', 'def test_a(): os'), lines('import os.path', 'def test_b(): os')];
+  expect(await joined(existing, addition, PY)).toMatchObject({ fault: '`os` means something else there' });
+});
+
+test('imports go above the main block, though one stands below it', async () => {
+  const [old, main] = ['def test_a(): ...\n\n\n', 'if __name__ == "__main__":\n    main()\nimport late\n'];
+  expect(await joined(`import a\n${old}${main}`, lines('import b', 'def test_b(): b'), PY)).toBe(
+    `import a\nimport b\n${old}def test_b(): b\n\n\n${main}`,
+  );
+});
