@@ -142,9 +142,11 @@ export class Examiner {
       const doubted = this.#doubted.get(file) ?? 0;
       this.#doubted.set(file, doubted + 1);
       const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;
-      const wasByChance = first.end === 'failed' && first.contact !== 'none' && timeoutsIn(first).length === 0;
       let last = first;
-      const repeats = (): number => (wasByChance ? this.controls.repeatsFor(baseline) : 1);
+      let wasByChance = mayBeChance(first);
+      // A failure that first shows in the patient run has to come back as often as any other.
+      const repeats = (): number =>
+        wasByChance ? this.controls.repeatsFor(baseline) + Number(!mayBeChance(first)) : 1;
       for (let repeat = 0; repeat < repeats() && last.end !== 'passed'; repeat++) {
         if (repeat === 0 ? !mayWait : baseline.stateful) {
           const control = await this.controls.run(worker, baseline, first.route);
@@ -153,6 +155,7 @@ export class Examiner {
         const again = await this.#repeat(worker, mutant, step, first);
         if (isUnsure(again)) return again;
         last = again;
+        wasByChance ||= mayBeChance(again);
       }
       if (first.end === 'out-of-memory' && last.end !== 'out-of-memory') this.#hungry.add(baseline);
       if (wasByChance && last.end === 'passed' && (await this.controls.run(worker, baseline, first.route)))
@@ -200,4 +203,8 @@ export class Examiner {
     if (!isUnsure(run)) this.controls.note(baseline, mutants, run);
     return run;
   }
+}
+
+function mayBeChance(run: Run): boolean {
+  return run.end === 'failed' && run.contact !== 'none' && timeoutsIn(run).length === 0;
 }

@@ -313,6 +313,12 @@ describe('a test that is first seen to vary while mutants are judged', () => {
     expect([job.setAside, job.verdicts.a]).toEqual([['flaky x > flaky'], 'Survived']);
   });
 
+  test('does not kill by failing once, in the patient run of a mutant that was only slow', async () => {
+    const slow: Test = (t) => t.runs('a') && !t.plan.limits.patient && 'timed-out';
+    const job = await judge({ tests: { x: { slow, flaky: unluckyAt([3]) } } });
+    expect(job.verdicts.a).toBe('Survived');
+  });
+
   test('is set aside at once when it also fails in a new process', async () => {
     let count = 0;
     const job = await judge({ tests: { x: { breaks: (t) => t.runs('a') || ++count > 1, one: runs('a') } } });
