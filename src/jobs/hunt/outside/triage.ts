@@ -6,6 +6,7 @@ import { steady } from '../../../hunt/outside/steady.ts';
 import type { Exhibit } from '../../../hunt/triage/classifier.ts';
 import { type Symptom, symptomOf } from '../../../hunt/triage/symptom.ts';
 import { valuesOf } from '../../../hunt/triage/values.ts';
+import { withoutTemplateText } from '../../../languages/javascript/syntax/templates.ts';
 import type { Model } from '../../../models/model.ts';
 import type { Proposal } from '../../../trial/proposal.ts';
 import { citationIn, newFinding } from '../triage/finding.ts';
@@ -64,7 +65,7 @@ function accuse({ party, ruling, runs }: Failing, { isFresh, mask }: Terms): Acc
   const [first, ...others] = runs.map((run) => readingOf(run, proposal)) as [Reading, ...Reading[]];
   const facts = {
     ...citationIn(notes, surface.requirements),
-    trespasses: IMPORTS_PROJECT.test(proposal.text) ? ["it imports the project's own code"] : [],
+    trespasses: IMPORTS_PROJECT.test(withoutTemplateText(proposal.text)) ? ["it imports the project's own code"] : [],
     symptom: first.symptom,
     reruns: others.map(({ symptom }) => symptom),
     ranUnit: true,
