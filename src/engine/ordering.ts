@@ -1,11 +1,14 @@
 /** Guesses which tests will kill a mutant soonest. It changes the order of runs, and never a verdict. */
 
 import type { Mutant } from '../core/mutant.ts';
+import { reachesOutside } from '../core/run.ts';
 import type { Baseline, Step } from './survey.ts';
 
 const REMEMBERED = 12;
 /** In characters: a kill this far away counts half as much as one on the spot. */
 const NEAR = 200;
+/** A kill by tests that reach outside their process is repeated alone, with an unmutated run of the whole group. */
+const COST_OUTSIDE = 4;
 
 export class Ordering {
   /** Mutants come in source order, so the latest kills are the neighbours'. */
@@ -22,7 +25,7 @@ export class Ordering {
         (sum, kill) => sum + NEAR / (NEAR + Math.abs(kill.mutant.span.start - mutant.span.start)),
         0,
       );
-      return Math.sqrt(tests + 0.25) * (1 + 4 * nearness);
+      return (Math.sqrt(tests + 0.25) * (1 + 4 * nearness)) / (reachesOutside(baseline.contact) ? COST_OUTSIDE : 1);
     };
     const promises = new Map(steps.map((step) => [step, promise(step)]));
     return steps.toSorted((a, b) => promises.get(b)! - promises.get(a)!);

@@ -32,6 +32,17 @@ describe('a mutant', () => {
     ]);
   });
 
+  test.for([
+    [19, 'y switch a'],
+    [21, 'x switch a'],
+  ] as const)(
+    'goes first to a file that starts processes only if far more of its tests run it: %i',
+    async ([count, first]) => {
+      const x = Object.fromEntries(manyNames(count).map((name) => [name, touching('outside', checks('a'))]));
+      expect((await judge({ tests: { x, y: { one: checks('a') } } })).runs[0]).toBe(first);
+    },
+  );
+
   test('that a build rejects is a compile error', async () => {
     const job = await judge({ tests: { x: { one: (t) => t.runs('a') && { kind: 'build', message: 'TS2322' } } } });
     expect(job.verdicts).toEqual({ a: 'CompileError: TS2322' });
