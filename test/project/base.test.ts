@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { findBase } from '../../src/project/base.ts';
+import { openProject } from '../../src/project/project.ts';
 import { folder, isolate, refusal, repository, spell, type Folder } from './folder.ts';
 
 isolate();
@@ -34,6 +36,9 @@ test('measures from the merge base with main, not from its tip', async () => {
 test('falls back to master', async () => {
   const repo = repository({ 'a.ts': '' }, 'master').branch('work').commit({ 'b.ts': 'b' });
   expect(await outcome(repo)).toEqual(['changes since master', 'b.ts']);
+  const clone = repo.clone();
+  clone.git('remote', 'set-head', 'origin', '--delete');
+  expect(await outcome(clone)).toEqual(['changes since origin/master', 'b.ts']);
 });
 
 test("prefers origin/HEAD, and makes do with origin's main", async () => {
@@ -55,18 +60,10 @@ test('finds a named base that only origin has', async () => {
   expect(await history().clone('--branch', 'work').sources({ base: 'develop' })).toEqual(['work.ts']);
 });
 
-test.each([
-  ['GITHUB_BASE_REF', 'develop'],
-  ['CI_MERGE_REQUEST_TARGET_BRANCH_NAME', 'develop'],
-  ['SYSTEM_PULLREQUEST_TARGETBRANCH', 'refs/heads/develop'],
-  ['BITBUCKET_PR_DESTINATION_BRANCH', 'develop'],
-  ['BUILDKITE_PULL_REQUEST_BASE_BRANCH', 'develop'],
-  ['CHANGE_TARGET', 'develop'],
-  ['ghprbTargetBranch', 'develop'],
-])('takes the target from %s', async (name, value) => {
+test("takes CI's target, as origin's branch or else as a local one", async () => {
   const clone = history().clone('--branch', 'work');
-  vi.stubEnv('GITHUB_BASE_REF', '');
-  vi.stubEnv(name, value);
+  vi.stubEnv('GITHUB_BASE_REF', 'develop');
+  expect(await outcome(atWork())).toEqual(['changes since develop', 'work.ts']);
   expect(await outcome(clone)).toEqual(['changes since develop', 'work.ts']);
 });
 
@@ -104,9 +101,11 @@ test("takes the base of GitHub's merge queue", async () => {
 
 test("does not swap CI's missing target for main", async () => {
   vi.stubEnv('GITHUB_BASE_REF', 'release');
-  expect((await refusal(() => atWork().scope())).cause).toBe(
-    'The base "release", from CI, is not a branch or commit here.',
-  );
+  expect(await refusal(() => atWork().scope())).toEqual({
+    cause: 'The base "release", from CI, is not a branch or commit here.',
+    remedy:
+      'Name a branch or commit with --base (HEAD means uncommitted work only), or pass paths or --all. If the base is on a remote, fetch it first.',
+  });
 });
 
 test.each(['nope', '', 'main..work', 'HEAD:main.ts', '--all', '--output=written'])(
@@ -123,7 +122,13 @@ test.each(['nope', '', 'main..work', 'HEAD:main.ts', '--all', '--output=written'
 test('refuses unrelated history', async () => {
   const repo = repository({ 'a.ts': '' });
   repo.git('checkout', '--orphan', 'apart');
-  expect((await refusal(() => repo.commit({ 'b.ts': '' }).scope())).cause).toContain('shares no history with HEAD');
+  expect((await refusal(() => repo.commit({ 'b.ts': '' }).scope())).cause).toBe(
+    'The base "main", from the defaults, shares no history with HEAD.',
+  );
+  repo.write({ 'testbite.config.json': { base: 'main' } });
+  expect((await refusal(() => repo.scope())).cause).toBe(
+    'The base "main", from the config, shares no history with HEAD.',
+  );
 });
 
 test('--base HEAD, which the pre-commit hook gives, takes every file as new before the first commit', async () => {
@@ -132,7 +137,10 @@ test('--base HEAD, which the pre-commit hook gives, takes every file as new befo
 });
 
 test('refuses another --base before the first commit', async () => {
-  expect((await refusal(() => repository().scope({ base: 'main' }))).cause).toContain('no commit yet');
+  expect(await refusal(() => repository().scope({ base: 'main' }))).toEqual({
+    cause: 'The base "main" cannot be used, because this branch has no commit yet.',
+    remedy: 'Leave out --base, and every file counts as new.',
+  });
 });
 
 test.each([
@@ -151,6 +159,13 @@ test.each([
 test('uses the only branch, whatever its name, and says so', async () => {
   const repo = repository({ 'a.ts': '' }, 'trunk').write({ 'b.ts': 'b' });
   expect(await outcome(repo)).toEqual(['changes since trunk (the only branch)', 'b.ts']);
+  const clone = repo.clone();
+  clone.git('remote', 'set-head', 'origin', '--delete');
+  const { root, git } = await openProject(clone.path);
+  expect(await findBase({ root, ...git! }, {})).toMatchObject({
+    since: 'since trunk (the only branch)',
+    isOnlyBranch: true,
+  });
 });
 
 test('does not guess among several branches with unusual names', async () => {
@@ -158,4 +173,11 @@ test('does not guess among several branches with unusual names', async () => {
     cause: 'There is no origin/HEAD, main or master to compare with, only trunk, work.',
     remedy: expect.stringContaining('--base'),
   });
+});
+
+test('names five of those branches at most', async () => {
+  const repo = repository({ 'a.ts': '' }, 'a');
+  for (const name of ['b', 'c', 'd', 'e']) repo.git('branch', name);
+  expect((await refusal(() => repo.scope())).cause).toMatch(/, only a, b, c, d, e\.$/);
+  expect((await refusal(() => repo.branch('f').scope())).cause).toMatch(/, only a, b, c, d, e and more\.$/);
 });

@@ -7,7 +7,8 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, onTestFinished, vi } from 'vitest';
 import { UserError, type Problem } from '../../src/core/errors.ts';
 import type { Language } from '../../src/core/language.ts';
-import type { Scope, ScopedFile } from '../../src/core/project.ts';
+import type { Project, Scope, ScopedFile } from '../../src/core/project.ts';
+import { loadConfig } from '../../src/project/config.ts';
 import { openProject } from '../../src/project/project.ts';
 import { resolveScope } from '../../src/project/scope.ts';
 
@@ -104,6 +105,16 @@ export function folder(files: Files = {}): Folder {
   const path = realpathSync(mkdtempSync(join(tmpdir(), 'testbite-test-')));
   onTestFinished(() => rmSync(path, { recursive: true, force: true }));
   return new Folder(path).write(files);
+}
+
+/** A project at `top` with no git, whose making starts no process. The command runs in the package `inside`. */
+export async function bareProject(top: Folder, inside = ''): Promise<Project> {
+  const cwd = top.at(inside).path;
+  return { root: top.path, cwd, packageDir: cwd, config: await loadConfig(cwd, top.path) };
+}
+
+export async function bareScope(top: Folder, request: Parameters<typeof resolveScope>[1], inside = ''): Promise<Scope> {
+  return resolveScope(await bareProject(top, inside), request, [language]);
 }
 
 /** With one commit of `files`, or none without them. */

@@ -157,7 +157,9 @@ test('keeps to the package, and says when the changes lie elsewhere', async () =
   expect((await repo.at('a').scope()).emptyBecause).toBe(
     'All changes since main lie outside a: ../ab/y.ts. Run testbite there to judge them.',
   );
-  expect((await repo.write({ 'a/z.md': '' }).at('a').scope()).emptyBecause).toContain('Other changes lie outside a');
+  expect((await repo.write({ 'a/z.md': '' }).at('a').scope()).emptyBecause).toBe(
+    'The changes since main hold nothing to mutate: z.md (not in a language that testbite knows). Other changes lie outside a: ../ab/y.ts. Run testbite there to judge them.',
+  );
   expect(await repo.write({ 'a/top.ts': 'x' }).at('a/src').sources()).toEqual(['a/top.ts']);
   expect(await repo.sources()).toEqual(['a/top.ts', 'ab/y.ts']);
 });
@@ -260,10 +262,9 @@ test("refuses conflict markers, and then leaves out the other side's work", asyn
   repo.git('checkout', 'main');
   repo.commit({ 'a.ts': code({ 2: 'theirs', 9: 'theirs' }), 'theirs.ts': 'x' }).git('checkout', 'work');
   expect(() => repo.git('merge', 'main')).toThrow('Command failed');
-  expect((await refusal(() => repo.scope())).cause).toBe('There are unresolved merge conflicts in a.ts.');
+  expect(await refusal(() => repo.scope())).toEqual({
+    cause: 'There are unresolved merge conflicts in a.ts.',
+    remedy: 'Resolve them, then run testbite again.',
+  });
   expect(await repo.write({ 'a.ts': code({ 2: 'both', 9: 'theirs' }) }).sources()).toEqual(['a.ts:2']);
-});
-
-test('without git, asks for paths or --all', async () => {
-  expect((await refusal(() => folder({ 'a.ts': '' }).scope())).remedy).toMatch(/testbite check src.*--all/);
 });

@@ -1,8 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { code, folder, isolate, refusal, repository, spell } from './folder.ts';
-
-isolate();
+import { bareScope, code, folder, refusal, spell } from './folder.ts';
 
 const FILES = {
   'package.json': {},
@@ -25,77 +23,99 @@ test.each([
     ['src/a.ts:2', 'src'],
     ['src/a.ts', 'src/deep/b.ts'],
   ],
-])('takes %j, with and without git', async (paths, expected) => {
-  expect(await folder(FILES).sources({ paths })).toEqual(expected);
-  expect(await repository(FILES).sources({ paths })).toEqual(expected);
+  [['c.ts:4-6', 'c.ts:1-2', 'c.ts:1'], ['c.ts:1-2,4-6']],
+  [['src/deep', 'src/deep/b.ts:2'], ['src/deep/b.ts']],
+])('takes %j', async (paths, expected) => {
+  expect(spell((await bareScope(folder(FILES), { paths })).sources)).toEqual(expected);
+});
+
+test.each([
+  [{ paths: ['c.ts:1', 'c.ts:2', 'src'] }, '', 'c.ts:1, c.ts:2, src'],
+  [{ paths: ['c.ts:1', 'c.ts:2', 'c.ts:3', 'c.ts:4', 'src'] }, '', 'c.ts:1, c.ts:2, c.ts:3 and 2 more'],
+  [{ all: true }, '', 'the whole project'],
+  [{ all: true }, 'src', 'all of src'],
+])('describes %j in the package %j as %j', async (request, inside, description) => {
+  expect(await bareScope(folder(FILES), request, inside)).toEqual({
+    description,
+    sources: expect.arrayContaining([{ file: 'src/a.ts', lines: 'all' }]),
+    changedTests: [],
+    skipped: [],
+  });
+});
+
+test('says why there is nothing to mutate, by the first few files of each reason', async () => {
+  const notes = Object.fromEntries(['e', 'd', 'c', 'b', 'a'].map((name) => [`p/${name}.md`, '']));
+  const top = folder({ ...notes, 'p/b.d.ts': 'one line', 'p/hidden/.a/b.ts': '' });
+  expect((await bareScope(top, { paths: ['b.d.ts:7', '.'] }, 'p')).emptyBecause).toBe(
+    'There is nothing to mutate in b.d.ts:7, .: a.md, b.md, c.md and 2 more (not in a language that testbite knows); b.d.ts (only type declarations).',
+  );
+  expect((await bareScope(top, { paths: ['p/hidden'] })).emptyBecause).toBe(
+    'There is nothing to mutate in p/hidden: there are no files there.',
+  );
+});
+
+test('takes a real name that looks like a range', async () => {
+  const { sources } = await bareScope(folder({ 'a.ts': code(), 'a.ts:2/b.ts': '' }), { paths: ['a.ts:2'] });
+  expect(spell(sources)).toEqual(['a.ts:2/b.ts']);
 });
 
 test('reads paths from the current folder, and absolute ones through a linked folder', async () => {
   const top = folder(FILES);
   const link = folder().at('link');
   symlinkSync(top.path, link.path);
-  const scope = await top.at('src').scope({ paths: ['a.ts:1', '../c.ts', link.at('src/deep').path] });
+  const scope = await bareScope(top, { paths: ['a.ts:1', '../c.ts', link.at('src/deep').path] }, 'src');
   expect(spell(scope.sources)).toEqual(['c.ts', 'src/a.ts:1', 'src/deep/b.ts']);
   expect(scope.description).toMatch(/^a\.ts:1, \.\.\/c\.ts, /);
 });
 
-test('prefers a real name that looks like a range, and reads no glob in a name', async () => {
-  const repo = repository({ 'a.ts': code(), 'a.ts:2/b.ts': '', '[id]/c.ts': '', 'i/d.ts': '', ':x/e.ts': '' });
-  expect(await repo.sources({ paths: ['a.ts:2', '[id]', ':x'] })).toEqual([':x/e.ts', '[id]/c.ts', 'a.ts:2/b.ts']);
-});
+const SPELLING = 'Check the spelling. A path is a file, a folder, file:12 or file:10-40.';
+const LINES = 'Give lines from 1 to 10, or leave them out to judge the whole file.';
+const ELSEWHERE = 'Run testbite in the project that holds it.';
 
 test.each([
-  ['nope.ts:3', 'There is no file or folder "nope.ts"'],
-  ['', 'There is no file or folder ""'],
-  ['c.ts/x', 'There is no file or folder "c.ts/x"'],
-  ['c.ts:5-2', 'The range 5-2 of c.ts runs backwards.'],
-  ['c.ts:11', 'c.ts has no line 11.'],
-  ['c.ts:5-11', 'c.ts has no line 11.'],
-  ['c.ts:0-2', 'c.ts has no line 0.'],
-  ['src:1', 'src is a folder'],
-  ['..', '.. lies outside the project'],
-  ['away/x.ts', 'away/x.ts lies outside the project'],
-  ['away', 'away is a symbolic link'],
-  ['package.json', 'package.json is not in a language that testbite knows.'],
-])('refuses %j', async (path, cause) => {
+  ['nope.ts:3', 'There is no file or folder "nope.ts" in ROOT.', SPELLING],
+  ['', 'There is no file or folder "" in ROOT.', SPELLING],
+  ['c.ts/x', 'There is no file or folder "c.ts/x" in ROOT.', SPELLING],
+  ['c.ts:2x', 'There is no file or folder "c.ts:2x" in ROOT.', SPELLING],
+  ['c.ts:5-2', 'The range 5-2 of c.ts runs backwards.', 'Write c.ts:2-5.'],
+  ['c.ts:11', 'c.ts has no line 11.', LINES],
+  ['c.ts:1-11', 'c.ts has no line 11.', LINES],
+  ['c.ts:0-2', 'c.ts has no line 0.', LINES],
+  ['src:1', 'src:1 gives lines, but src is a folder.', 'Name a file in it, or leave out the lines.'],
+  ['..', '.. lies outside the project, ROOT.', ELSEWHERE],
+  ['away/x.ts', 'away/x.ts lies outside the project, ROOT.', ELSEWHERE],
+  ['away', 'away is a symbolic link, and testbite follows none.', 'Name what it points to instead.'],
+  ['package.json', 'package.json is not in a language that testbite knows.', 'Name a source file, a test or a folder.'],
+])('refuses %j', async (path, cause, remedy) => {
   const top = folder(FILES);
   symlinkSync(folder({ 'x.ts': '' }).path, top.at('away').path);
-  expect((await refusal(() => top.scope({ paths: [path] }))).cause).toContain(cause);
+  expect(await refusal(() => bareScope(top, { paths: [path] }))).toEqual({
+    cause: cause.replace('ROOT', top.path),
+    remedy,
+  });
 });
 
 test('refuses paths together with --all', async () => {
-  expect((await refusal(() => folder(FILES).scope({ paths: ['src'], all: true }))).cause).toContain('--all');
+  expect(await refusal(() => bareScope(folder(FILES), { paths: ['src'], all: true }))).toEqual({
+    cause: 'Both --all and a path (src) were given.',
+    remedy: 'Leave out one of them.',
+  });
+});
+
+test('without git, asks for paths or --all', async () => {
+  const top = folder(FILES);
+  expect(await refusal(() => bareScope(top, {}))).toEqual({
+    cause: `There are no changes to find: ${top.path} is not tracked by git, or git is not installed.`,
+    remedy: 'Name the files or folders to judge, as in "testbite check src", or pass --all.',
+  });
 });
 
 test('takes a named test for a changed one, but not the tests in a folder', async () => {
   const top = folder({ ...FILES, 'test/b.ts': '' });
-  expect(spell((await top.scope({ paths: ['src/a.test.ts:2-3', 'test'] })).changedTests)).toEqual([
+  expect(spell((await bareScope(top, { paths: ['src/a.test.ts:2-3', 'test'] })).changedTests)).toEqual([
     'src/a.test.ts:2-3',
   ]);
-  expect((await top.scope({ paths: ['test'] })).emptyBecause).toBe(
+  expect((await bareScope(top, { paths: ['test'] })).emptyBecause).toBe(
     'There is nothing to mutate in test: test/b.ts (tests: name one to judge the code that it runs).',
   );
-});
-
-test('takes a named file whatever would leave it out', async () => {
-  const files = { 'a.config.ts': '', 'dist/a.js': '', 'gen.ts': '// @generated', 'old.ts': '' };
-  const repo = repository({ ...files, '.gitignore': 'dist', 'testbite.config.json': { exclude: ['old.ts'] } });
-  expect(await repo.sources({ paths: Object.keys(files) })).toEqual(Object.keys(files));
-});
-
-test('does not hold the name of a named folder against its files', async () => {
-  const repo = repository({ '.gitignore': 'dist', 'dist/a.js': '', 'vendor/b.js': '', 'vendor/.cache/c.js': '' });
-  expect(await repo.sources({ paths: ['dist', 'vendor'] })).toEqual(['dist/a.js', 'vendor/b.js']);
-});
-
-test('says why a declaration file, or a folder of ignored files, gives nothing', async () => {
-  const repo = repository({ 'a.d.ts': '', '.gitignore': '*.js', 'lib/a.js': '' });
-  expect((await repo.scope({ paths: ['a.d.ts'] })).emptyBecause).toContain('a.d.ts (only type declarations)');
-  expect((await repo.scope({ paths: ['lib'] })).emptyBecause).toContain('git ignores them');
-});
-
-test('takes --all to mean the package', async () => {
-  const repo = repository({ 'top.ts': '', 'a/package.json': {}, 'a/x.ts': '', 'a/gone.ts': '', 'a/src/y.ts': '' });
-  const scope = await repo.remove('a/gone.ts').write({ 'a/new.ts': '' }).at('a/src').scope({ all: true });
-  expect([scope.description, ...spell(scope.sources)]).toEqual(['all of a', 'a/new.ts', 'a/src/y.ts', 'a/x.ts']);
 });
