@@ -91,6 +91,25 @@ test('a change to code has only the files run that load it', async () => {
   expect(await check({}, { code: { ...code, d: code.c } })).toMatchObject({ judged: 'c', recorded: 'z.js' });
 });
 
+test('the files that load some code run again when other mutants of it are in scope', async () => {
+  const check = checkout();
+  await check({}, { code: { ...lines('a b'), c: { ignored: 'waived' } } });
+  expect(await check()).toMatchObject({ judged: '', recorded: 'x.js y.js' });
+});
+
+test('every file runs again after a change to code that the set-up loads', async () => {
+  const check = checkout({ tests: { ...TESTS, 'z.js': { four: reporting({ setupInputs: [MAIN] }) } } });
+  await check({}, { code: { ...lines('a b'), c: { ignored: 'waived' } } });
+  expect((await check()).recorded).toBe('x.js y.js z.js');
+});
+
+test('the order in which the runner lists its files does not matter', async () => {
+  const check = checkout();
+  await check();
+  const tests = Object.fromEntries(Object.entries(TESTS).toReversed());
+  expect(await check({ 'z.js': 'new' }, { tests })).toMatchObject({ judged: '', recorded: 'z.js' });
+});
+
 test('a survivor is judged again when another file comes to reach it', async () => {
   const check = checkout();
   await check();

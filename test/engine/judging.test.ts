@@ -33,6 +33,23 @@ describe('a mutant', () => {
   });
 
   test.for([
+    ['next to it', '', 'x switch b'],
+    ['far from it', 'z'.repeat(4000), 'y switch b'],
+  ] as const)('heeds a kill the more, the nearer that is: %s', async ([, between, first]) => {
+    const both = runs('a', 'b');
+    const tests = { x: { one: checks('a', 'b') }, y: { two: both, three: both } };
+    const job = await judge({ code: ['a', between, 'b'].filter(Boolean).join(' '), tests });
+    expect(job.runs.find((run) => run.endsWith('switch b'))).toBe(first);
+  });
+
+  test('heeds only the last 12 kills', async () => {
+    const [early, late] = [manyNames(42).slice(0, 30), manyNames(42).slice(30)];
+    const tests = { x: { one: checks(...early, 'a') }, y: { two: checks(...late, 'a') } };
+    const job = await judge({ code: [...early, ...late, 'a'].join(' '), tests });
+    expect(job.verdicts.a).toBe('Killed by y > two');
+  });
+
+  test.for([
     [19, 'y switch a'],
     [21, 'x switch a'],
   ] as const)(
@@ -89,7 +106,7 @@ describe('an edit on disk', () => {
     expect(job.verdicts).toEqual({ a: 'Survived', b: 'Survived' });
     const [switched, edited] = job.runners.plans.slice(-2);
     expect([switched!.mutant, edited!.mutant]).toEqual([{ site: 3, reach: [3] }, { reach: [1] }]);
-    expect([...edited!.overlay.values()]).toEqual(['a!\n', 'b\n// instrumented']);
+    expect([...edited!.overlay.values()]).toEqual(['a!\n', 'b\n// instrumented 1']);
   });
 
   test('follows the switch where it changes how the file compiles', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { manyNames } from './simulated/code.ts';
 import { judge, type Project, times } from './simulated/job.ts';
-import { checks, passes, reporting, runs, type Test, touching, upon } from './simulated/tests.ts';
+import { checks, passes, reporting, runs, type Test, touching, unluckyAt, upon } from './simulated/tests.ts';
 
 const SHARING =
   'use a fixed port, a server or a file outside the project, so they run one at a time and uncached. If each worker has its own, set "isolated" in the config.';
@@ -71,6 +71,12 @@ describe('tests that share a database', () => {
   });
 });
 
+test("the user's word on isolation leaves other contacts as they are", async () => {
+  const tests = { x: { passes }, y: { one: touching('variable') }, z: { two: touching('shared') } };
+  const { survey } = await judge({ isolated: true, tests });
+  expect(survey.baselines.map(({ contact }) => contact)).toEqual(['none', 'variable', 'outside']);
+});
+
 describe('a mutant that spoils the database', () => {
   test('is named, and nothing more is judged by tests that reach outside', async () => {
     const { spoils, reads } = database('b');
@@ -113,6 +119,12 @@ describe('a mutant that spoils the database', () => {
     expect(job.notes.slice(1)).toEqual([
       'This mutant spoiled state outside the project, so that x > reads failed once with no mutant.\n  src/main.js:1:1 (a): `a` → `a!`',
     ]);
+  });
+
+  test('is not blamed for a test that turns out to be flaky', async () => {
+    const one = unluckyAt([4, 6], touching('shared', runs('a')));
+    const job = await judge({ tests: { x: { one, two: runs('a') } } });
+    expect([job.setAside, job.verdicts.a, job.notes.length]).toEqual([['flaky x > one'], 'Survived', 1]);
   });
 
   test('is listed among those that ran since the failing file last did, the latest first', async () => {
@@ -183,6 +195,12 @@ describe('with two workers', () => {
       expect([job.verdicts.m0, job.verdicts.m1]).toEqual(times(2, 'Killed by x > one'));
     },
   );
+
+  test('a hang is repeated alone, since a run that is cut short does not tell that it starts processes', async () => {
+    const one: Test = (t) => (checks('m0', 'm1')(t) ? 'stalled' : touching('outside')(t));
+    const job = await judge({ code, workers: 2, tests: { x: { one } } });
+    expect(job.runners.overlapping).toEqual(['x switch m1']);
+  });
 
   test.for([
     ['none', true],

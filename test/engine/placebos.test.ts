@@ -40,6 +40,11 @@ test('a survivor needs no run', async () => {
   expect(await seek({ tests, changedTests: ['x'] })).toEqual({ placebos: NAMED, gaps: [], runs: [] });
 });
 
+test("a mutant with no verdict, such as another shard's, is put to it", async () => {
+  const found = await seek({ tests: { x: { passes, idle } } }, { verdicts: new Map() });
+  expect([found.placebos, found.runs.at(-1)]).toEqual([NAMED, 'x switch a only idle']);
+});
+
 test('a suspect that is cleared faces no more mutants, and its neighbour goes on', async () => {
   const found = await seek({
     code: 'a b c',
@@ -148,6 +153,19 @@ test.for([
   expect(found.placebos.map((line) => line[0])).toEqual(named);
 });
 
+test('namesakes are told apart by the line that the runner gives for a failure', async () => {
+  const job = await judge({ tests: { x: { sound: (t) => t.runs('a') && { line: 1 }, idle } }, changedTests: ['x'] });
+  for (const run of job.survey.baselines[0]!.coverage!.byTest!) run.name = 'sound';
+  const declared = [undefined, idle.suspicion].map((suspicion, at) => ({
+    name: 'sound',
+    pattern: '^sound$',
+    lines: { first: at + 1, last: at + 1 },
+    suspicion,
+  }));
+  const found = await placebosOf(job, { read: () => Promise.resolve(declared) });
+  expect([found.placebos, job.runners.plans.at(-1)!.record]).toEqual([['x:2 sound: it has no assertion'], 'tests']);
+});
+
 test('where files share a process, only those are read whose own tests reach the scope', async () => {
   const asked: unknown[] = [];
   const project = { fast: { isOneGroup: true }, changedTests: ['y'], tests: { x: { sound, idle }, y: { passes } } };
@@ -195,6 +213,7 @@ describe('a failure under a mutant', () => {
     ["one of Python's accidents", { ...crash, message: 'KeyError: 1' }, { mayRelyOnThrow: true }],
     ['a timeout', { ...crash, message: 'Test timed out' }, { mayRelyOnThrow: true }],
     ["an assertion in another test's hook", hook('"after each" hook for "sound"')],
+    ['an assertion of a test that is named like its hook', { ...hook('waits for "idle"'), kind: 'assertion' }],
     ['an assertion of its namesake in another file', { test: { file: 'y', name: 'idle' } }],
     ['an assertion that names no test', { test: undefined }],
     ['its own crash, though it may assert late', crash, late],

@@ -141,6 +141,11 @@ describe('the command takes over from the fast runner', () => {
       '1 mutant ran the whole test command, which is slow, because x fails in the fast runner.',
     ]);
     expect(job.setAside).toEqual([]);
+    expect(job.surveyed.slice(-3)).toEqual([
+      'x record coverage plain fresh',
+      'command unmutated',
+      'command record coverage',
+    ]);
   });
 
   test('for all, when it finds no test', async () => {

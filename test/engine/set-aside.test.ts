@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { manyNames } from './simulated/code.ts';
 import { judge, refusalOf, times } from './simulated/job.ts';
-import { checks, fails, passes, reporting, runs, type Test, touching, unluckyAt } from './simulated/tests.ts';
+import { checks, fails, passes, reporting, runs, type Test, touching, unluckyAt, upon } from './simulated/tests.ts';
 
 const LEFT = 'Pending: only tests that are set aside reach it';
 const VARIES = 'Pending: a test that reaches it passes only some of the time';
@@ -25,6 +25,30 @@ describe('a test that always fails', () => {
     ]);
     expect(job.notes).toEqual([]);
     expect([1, 2, 3].map((site) => job.survey.ran(site))).toEqual([true, true, false]);
+  });
+
+  test('costs the command no further runs when the fast runner has seen it fail every time', async () => {
+    const job = await judge({ tests: { x: { red: touching('variable', fails), passes } } });
+    expect(job.surveyed.filter((run) => run.startsWith('command'))).toHaveLength(2);
+  });
+
+  test('does not vouch for another file that fails only in the fast runner', async () => {
+    const load: Test = (t) => (t.isFast ? { kind: 'load', test: undefined } : t.runs('a'));
+    const job = await judge({ tests: { x: { fails, passes }, y: { load } } });
+    expect([job.setAside, job.verdicts.a]).toEqual([['failing x > fails'], 'Killed by y > load (reference)']);
+  });
+
+  test('does not undo a kill by a command that gives only titles', async () => {
+    const one: Test = (t) => t.runs('a', 'inSetup') && { title: 'one', test: undefined };
+    const job = await judge({ tests: { x: { one }, y: { one: fails, passes } } });
+    expect([job.setAside, job.told]).toEqual([['failing y > one'], ['a Killed by one (reference)']]);
+  });
+
+  test('leaves a flaky neighbour to itself, however many fail', async () => {
+    const red = Object.fromEntries(manyNames(5).map((name) => [name, fails]));
+    const flaky = Object.fromEntries(['p', 'q', 'r', 's'].map((name) => [name, unluckyAt([1, 2])]));
+    const job = await judge({ tests: { x: { ...red, ...flaky, one: checks('a') } } });
+    expect([job.setAside.length, job.verdicts.a]).toEqual([9, 'Killed by x > one']);
   });
 
   test('is found in every file, and behind another that hides it', async () => {
@@ -102,6 +126,14 @@ describe('a test that fails in the unmutated run, and not again', () => {
     expect([job.setAside, job.verdicts]).toEqual([['flaky x > flaky'], { a: 'Killed by x > one', b: LEFT }]);
     expect(job.surveyed).toEqual(['x record coverage', ...times(2, 'x record coverage fresh')]);
     expect(job.runs.filter((run) => run.includes('switch a'))).toHaveLength(4);
+  });
+
+  test('is flaky wherever it stands, when every run starts clean', async () => {
+    const job = await judge({
+      fast: { startsClean: true },
+      tests: { x: { passes }, y: { flaky: unluckyAt([1]), passes } },
+    });
+    expect(job.setAside).toEqual(['flaky y > flaky']);
   });
 
   test.for([
@@ -258,6 +290,28 @@ describe('a test that is first seen to vary while mutants are judged', () => {
     expect(job.notes).toEqual([]);
     expect(job.runs).not.toContain('y record coverage');
   });
+
+  test.for<[string, Test, number]>([
+    ['a kill that names no test', (t) => t.runs('a') && { test: undefined }, 3],
+    ['a hang', (t) => t.runs('a') && 'stalled', 3],
+    ['a write that was stopped', upon(checks('a'), (t) => t.run.blocked.push('/etc')), 1],
+  ])('may have had a part in %s, or not', async ([, one, count]) => {
+    const job = await judge({ code: 'a b c', tests: { x: { one, flaky: turning(), passes } } });
+    expect(job.told.filter((line) => line.startsWith('a'))).toHaveLength(count);
+  });
+
+  test.for([
+    ['its title', { title: 'flaky', test: undefined }, 'a Killed by x > one (reference)'],
+    ['nothing', { test: undefined }, `a ${LEFT}`],
+  ] as const)(
+    'under a command that names it by %s, undoes only the kills that may be its own',
+    async ([, who, last]) => {
+      const turns = turning();
+      const flaky: Test = (t) => turns(t) && who;
+      const job = await judge({ code: 'a b c', fast: 'none', tests: { x: { one: checks('a'), flaky, passes } } });
+      expect(job.told.findLast((line) => line.startsWith('a'))).toBe(last);
+    },
+  );
 
   test('is passed over by the command too', async () => {
     const job = await judge({

@@ -49,7 +49,7 @@ function languageOf(code: Code): Language {
       const siteOf = (name: string): number => firstSite + 1 + names.indexOf(name);
       const probes = names.map((name, at): [number, number[]] => [at + 1, [siteOf(name)]]);
       return Promise.resolve({
-        text: text + INSTRUMENTED,
+        text: `${text}${INSTRUMENTED} ${mutants.length}`,
         loadSite: firstSite,
         nextSite: firstSite + 1 + names.length,
         placements: new Map(mutants.map(({ id }) => [id, { switchable: true, ...code[id], site: siteOf(id) }])),

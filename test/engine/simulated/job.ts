@@ -30,7 +30,7 @@ export const { signal } = new AbortController();
 export async function open(project: Project) {
   const { code = 'a', tests, fast = {}, reference = {}, workers = 1, isolated = false, remembering } = project;
   const targets = await instrumentAll(subjectsOf(typeof code === 'string' ? lines(code) : code));
-  const mutants = [...targets.values()].flatMap((target) => target.mutants);
+  const mutants = [...targets.values()].flatMap((target) => target.mutants).filter(({ ignored }) => !ignored);
   const runners = new Runners(tests, targets);
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => runners.now);
   onTestFinished(() => clock.mockRestore());
