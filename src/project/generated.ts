@@ -16,7 +16,7 @@ const NOTICES = [
 const LONG_LINE = 500;
 
 export function hasGeneratedNotice(text: string): boolean {
-  const comments = OPENING_COMMENTS.exec(text.slice(0, 4096))?.[0] ?? '';
+  const comments = OPENING_COMMENTS.exec(text.slice(0, 4096))![0];
   return NOTICES.some((notice) => notice.test(comments));
 }
 

@@ -1,23 +1,30 @@
-import { existsSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
 import { findBase } from '../../src/project/base.ts';
 import { openProject } from '../../src/project/project.ts';
-import { folder, isolate, refusal, repository, spell, type Folder } from './folder.ts';
+import { Folder, folder, isolate, refusal, repository, spell } from './folder.ts';
 
 isolate();
 
-/** `work` branches from `develop`, and that from `main`. Each adds a file, and main has moved on since. */
-function history(): Folder {
-  const repo = repository({ 'main.ts': 'a\n' });
-  repo.branch('develop').commit({ 'develop.ts': 'b\n' }).branch('work').commit({ 'work.ts': 'c\n' });
-  repo.git('checkout', 'main');
-  return repo.commit({ 'main.ts': 'later\n' });
-}
+/** Copying a repository is far quicker than making one. */
+const template = new Folder(mkdtempSync(join(tmpdir(), 'testbite-test-')));
+afterAll(() => rmSync(template.path, { recursive: true }));
 
-function atWork(): Folder {
-  const repo = history();
-  repo.git('checkout', 'work');
-  return repo;
+/** `work` branches from `develop`, and that from `main`. Each adds a file, and main has moved on since. */
+function history(branch: 'main' | 'work' = 'main'): Folder {
+  const made = template.at(branch);
+  if (!existsSync(made.path)) {
+    const repo = repository({ 'main.ts': 'a\n' });
+    repo.branch('develop').commit({ 'develop.ts': 'b\n' }).branch('work').commit({ 'work.ts': 'c\n' });
+    repo.git('checkout', 'main');
+    repo.commit({ 'main.ts': 'later\n' }).git('checkout', branch);
+    cpSync(repo.path, made.path, { recursive: true });
+  }
+  const copy = folder();
+  cpSync(made.path, copy.path, { recursive: true });
+  return copy;
 }
 
 async function outcome(repo: Folder, base?: string): Promise<string[]> {
@@ -30,7 +37,7 @@ function githubEvent(event: object): void {
 }
 
 test('measures from the merge base with main, not from its tip', async () => {
-  expect(await outcome(atWork())).toEqual(['changes since main', 'develop.ts', 'work.ts']);
+  expect(await outcome(history('work'))).toEqual(['changes since main', 'develop.ts', 'work.ts']);
 });
 
 test('falls back to master', async () => {
@@ -50,7 +57,7 @@ test("prefers origin/HEAD, and makes do with origin's main", async () => {
 });
 
 test('ranks the flag over the config, and that over CI', async () => {
-  const repo = atWork().write({ 'testbite.config.json': { base: 'develop' } });
+  const repo = history('work').write({ 'testbite.config.json': { base: 'develop' } });
   vi.stubEnv('GITHUB_BASE_REF', 'main');
   expect(await outcome(repo)).toEqual(['changes since develop', 'work.ts']);
   expect(await outcome(repo, 'HEAD~2')).toEqual(['changes since HEAD~2', 'develop.ts', 'work.ts']);
@@ -63,12 +70,12 @@ test('finds a named base that only origin has', async () => {
 test("takes CI's target, as origin's branch or else as a local one", async () => {
   const clone = history().clone('--branch', 'work');
   vi.stubEnv('GITHUB_BASE_REF', 'develop');
-  expect(await outcome(atWork())).toEqual(['changes since develop', 'work.ts']);
+  expect(await outcome(history('work'))).toEqual(['changes since develop', 'work.ts']);
   expect(await outcome(clone)).toEqual(['changes since develop', 'work.ts']);
 });
 
 test("takes GitLab's commits, that of a merged result first", async () => {
-  const repo = atWork();
+  const repo = history('work');
   vi.stubEnv('CI_MERGE_REQUEST_TARGET_BRANCH_NAME', 'not-fetched');
   vi.stubEnv('CI_MERGE_REQUEST_DIFF_BASE_SHA', repo.git('rev-parse', 'HEAD~2'));
   expect(await repo.sources()).toEqual(['develop.ts', 'work.ts']);
@@ -86,7 +93,7 @@ test("takes the first parent of GitHub's trial merge, if the clone is deep enoug
 });
 
 test("does not take the pull request's own merge commit for a trial merge", async () => {
-  const repo = atWork();
+  const repo = history('work');
   repo.git('merge', 'main');
   vi.stubEnv('GITHUB_BASE_REF', 'main');
   githubEvent({ pull_request: { head: { sha: repo.git('rev-parse', 'HEAD') } } });
@@ -94,14 +101,14 @@ test("does not take the pull request's own merge commit for a trial merge", asyn
 });
 
 test("takes the base of GitHub's merge queue", async () => {
-  const repo = atWork();
+  const repo = history('work');
   githubEvent({ merge_group: { base_ref: 'refs/heads/main', base_sha: repo.git('rev-parse', 'develop') } });
   expect(await outcome(repo)).toEqual(['changes since main', 'work.ts']);
 });
 
 test("does not swap CI's missing target for main", async () => {
   vi.stubEnv('GITHUB_BASE_REF', 'release');
-  expect(await refusal(() => atWork().scope())).toEqual({
+  expect(await refusal(() => history('work').scope())).toEqual({
     cause: 'The base "release", from CI, is not a branch or commit here.',
     remedy:
       'Name a branch or commit with --base (HEAD means uncommitted work only), or pass paths or --all. If the base is on a remote, fetch it first.',
@@ -111,7 +118,7 @@ test("does not swap CI's missing target for main", async () => {
 test.each(['nope', '', 'main..work', 'HEAD:main.ts', '--all', '--output=written'])(
   'refuses the base %j',
   async (base) => {
-    const repo = atWork();
+    const repo = history('work');
     expect((await refusal(() => repo.scope({ base }))).cause).toBe(
       `The base "${base}", from --base, is not a branch or commit here.`,
     );

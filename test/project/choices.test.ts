@@ -44,6 +44,8 @@ test.each([
   'vendors/a.js',
   'my_vendor/a.js',
   'regenerated/a.js',
+  'generated_reports/a.js',
+  'my-site-packages/a.py',
   'a.min.js/b.js',
   'a.d.ts/b.ts',
   'src/.a.js',

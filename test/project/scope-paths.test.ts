@@ -54,6 +54,16 @@ test('says why there is nothing to mutate, by the first few files of each reason
   );
 });
 
+test('has something to judge in one source and one test, and tells of a file that is skipped', async () => {
+  const top = folder({ ...FILES, 'big.ts': ' '.repeat(2 ** 21) });
+  expect(await bareScope(top, { paths: ['c.ts', 'src/a.test.ts', 'big.ts'] })).toEqual({
+    description: 'c.ts, src/a.test.ts, big.ts',
+    sources: [{ file: 'c.ts', lines: 'all' }],
+    changedTests: [{ file: 'src/a.test.ts', lines: 'all' }],
+    skipped: [{ file: 'big.ts', reason: expect.stringContaining('2.0 MB') }],
+  });
+});
+
 test('takes a real name that looks like a range', async () => {
   const { sources } = await bareScope(folder({ 'a.ts': code(), 'a.ts:2/b.ts': '' }), { paths: ['a.ts:2'] });
   expect(spell(sources)).toEqual(['a.ts:2/b.ts']);
