@@ -188,5 +188,5 @@ function isInstrumentedIn({ overlay }: Plan): boolean {
 }
 
 function editsIn({ overlay }: Plan): string[] {
-  return [...overlay.values()].flatMap((text) => text.match(/\w+(?=!)/g) ?? []);
+  return [...overlay.values()].flatMap((text) => text.match(/^\w+(?=!)/gm) ?? []);
 }
