@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
@@ -15,11 +14,19 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-/** The end-to-end files that `npm run test:quick` keeps. */
-const QUICK = new Set(['faults.test.ts', 'many-sources.test.ts']);
-const SLOW = readdirSync(new URL('test/e2e', import.meta.url))
-  .filter((name) => !QUICK.has(name))
-  .map((name) => `test/e2e/${name}`);
+/** What `npm run test:quick` leaves out: all end-to-end files but one, and the others that start many processes. */
+const SLOW = [
+  'e2e/!(many-sources)',
+  'apps/life',
+  'benchmark/apps',
+  'copy/{large,python}',
+  'differential/agreement',
+  'hunt/facade-markers',
+  'jobs/waive',
+  'languages/properties',
+  'project/{base,scope-changes}',
+  'review/expected-failure',
+].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig(({ mode }) => ({
   oxc: { include: /\.[cm]?ts$/ },
@@ -28,7 +35,7 @@ export default defineConfig(({ mode }) => ({
     exclude: [
       'test/fixtures/**',
       'test/toolchains/**',
-      ...(mode === 'quick' ? [...SLOW, 'test/benchmark/apps.test.ts'] : []),
+      ...(mode === 'quick' ? SLOW : []),
     ],
     // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.
     isolate: false,
@@ -36,7 +43,7 @@ export default defineConfig(({ mode }) => ({
     server: { deps: { external: [/\/dist\//] } },
     setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
-    maxWorkers: Math.max(4, availableParallelism() >> 1),
+    maxWorkers: Math.max(mode === 'quick' ? 2 : 4, availableParallelism() >> 1),
     sequence: { sequencer: LongestFirst },
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -1,7 +1,6 @@
 /** Opens the cache for one job, and works out what stands for the setting that each suite runs in. */
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digestOf, digestOfAll } from '../core/digest.ts';
 import { once } from '../core/once.ts';
@@ -67,13 +66,17 @@ export class Recollection {
 
 /** Builds from different commits can share a version. */
 function digestOfTestbite(): string {
-  const files = (): string[] =>
-    readdirSync(OWN_CODE, { recursive: true, encoding: 'utf8' }).filter((file) => /\.(?:c?js|py)$/.test(file));
-  ownDigest ??= digestOfAll(
-    VERSION,
-    files()
-      .toSorted()
-      .map((file) => digestOf(readFileSync(join(OWN_CODE, file)))),
-  );
+  ownDigest ??= digestOfAll(VERSION, digestsIn(OWN_CODE));
   return ownDigest;
+}
+
+/** A `recursive` listing would take as long as reading all the files does. */
+function digestsIn(dir: string): string[] {
+  return readdirSync(dir, { withFileTypes: true })
+    .flatMap((entry) => {
+      const path = `${dir}/${entry.name}`;
+      if (entry.isDirectory()) return digestsIn(path);
+      return /\.(?:c?js|py)$/.test(path) ? digestOf(`${entry.name}\0${readFileSync(path, 'utf8')}`) : [];
+    })
+    .toSorted();
 }
