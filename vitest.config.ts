@@ -28,13 +28,17 @@ const SLOW = [
   'review/expected-failure',
 ].map((name) => `test/${name}.test.ts`);
 
+/** The traps again, on the other versions of each runner: `npm run test:versions`. */
+const VERSIONS = 'test/e2e/versions/*.test.ts';
+
 export default defineConfig(({ mode }) => ({
   oxc: { include: /\.[cm]?ts$/ },
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [mode === 'versions' ? VERSIONS : 'test/**/*.test.ts'],
     exclude: [
       'test/fixtures/**',
       'test/toolchains/**',
+      ...(mode === 'versions' ? [] : [VERSIONS]),
       ...(mode === 'quick' ? SLOW : []),
     ],
     // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.

@@ -124,7 +124,9 @@ test('what a server of the global set-up remembers hides no mutant', async () =>
         await save(inject('url'), { method: 'PUT' });
         expect(await (await fetch(inject('url'))).text()).toBe('yes');
       });`,
-  }).check('src/save.js:2');
+  })
+    .only('CallExpression')
+    .check('src/save.js:2');
   expect(verdictOn(mutants, ';')).toBe('Killed by reference');
 });
 

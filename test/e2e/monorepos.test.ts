@@ -1,7 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mutantsIn, needToolchain, NO_BABEL, ONLY_ARITHMETIC, packagesOf, project, verdictOn } from './project.ts';
+import {
+  mutantsIn,
+  needToolchain,
+  NO_BABEL,
+  ONLY_ARITHMETIC,
+  packagesOf,
+  Project,
+  project,
+  verdictOn,
+} from './project.ts';
 import { checked, type Files, proved, shell, TOOLS, workspace } from './workspace.ts';
 
 const linked = (name: string, from: string) => ({ [name]: `link:${join(from, name)}` });
@@ -139,9 +148,9 @@ test('from a package, a sibling counts; the cache follows it, and a red one make
   });
   made.folder.write({ 'p/lib/a.test.js': nodeTestOf("require('./src/a.js').sum(1, 1);") });
   shell(made, 'npm install --offline --no-audit');
-  const inLib = Object.assign(Object.create(Object.getPrototypeOf(made) as object), made, {
-    path: join(made.path, 'p/lib'),
-  }) as typeof made;
+  const inLib = new Project(made.folder.at('p/lib'), 'mocha-12');
+  inLib.folder.remove('node_modules');
+  Object.assign(inLib.env, made.env);
   const judge = async (appTest?: string) => {
     if (appTest) made.folder.write({ 'p/app/a.test.js': nodeTestOf(appTest) });
     const { code, verdicts } = await checked(inLib, 'src/a.js:1');

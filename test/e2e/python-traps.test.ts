@@ -1,10 +1,8 @@
 import { describe, test } from 'vitest';
 import { expectVerdicts, trapsOf } from './trap.ts';
 
-describe.for([
-  ['python-plain', 'with bubblewrap'],
-  ['python-7', 'without bubblewrap'],
-  ['python-8', 'without bubblewrap'],
-] as const)('%s, %s', ([toolchain, sandbox]) => {
-  test.for(trapsOf('pytest'))('%s', (trap, context) => expectVerdicts(context, trap, toolchain, sandbox));
+describe('pytest 9, with bubblewrap', () => {
+  test.for(trapsOf('pytest'))('%s', (trap, context) =>
+    expectVerdicts(context, trap, 'python-plain', 'with bubblewrap'),
+  );
 });

@@ -233,10 +233,10 @@ test.for([
   'a red suite under `%s` is named',
   async ([script, toolchain, declare, named]) => {
     const red = `${declare}('is red', () => { throw new Error('expected red'); });`;
-    const { code, stderr } = await project({ ...manifest(script), 'src/sum.js': CJS, 'a.test.js': red }, toolchain).run(
-      'check',
-      'src',
-    );
+    const { code, stderr } = await project(
+      { ...manifest(script, { jest: NO_BABEL }), 'src/sum.js': CJS, 'a.test.js': red },
+      toolchain,
+    ).run('check', 'src');
     expect([code, stderr]).toEqual([3, expect.stringMatching(named)]);
   },
 );
@@ -279,7 +279,7 @@ describe('the reference runner says why it is needed', () => {
       },
     ],
   ] as [string, string, object][])('%s', async ([script, why, files]) => {
-    const subject = project({ ...manifest(script), ...files }, 'mocha-11').onlyArithmetic();
+    const subject = project({ ...manifest(script), ...files }, 'mocha-11').only('ArithmeticOperator');
     await expectSum('reference', subject.check('src'));
     expect((await subject.run('report')).stdout.replaceAll(/\s+/g, ' ')).toContain(why);
   });

@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { expectVerdicts, trapsOf } from './trap.ts';
+import { expectVerdicts, trapsOf } from '../trap.ts';
 
 // That trap's fixed port belongs to traps.test.ts, which may be running now.
 const portless = trapsOf('vitest').filter((trap) => trap !== 'vitest-shared-port');
