@@ -117,6 +117,23 @@ test('a mock that a dropped test leaves in place costs the next no kill', async 
   expect((await held({ a: {}, b })).kills).toEqual({ b: ['minus', 'atLeast'] });
 });
 
+test('tests that fail together with probes face the mutants alone', async () => {
+  const a: Proposed = { does: (s) => s.source === 'probed' && s.beside.includes('b') && { isLast: true, ...FAILS } };
+  const { said, runs } = await held(three({ a }));
+  expect(said).toEqual(allBut({}));
+  expect(runs.filter((run) => /\+.* switched/.test(run))).toEqual([]);
+});
+
+test('a test with many cases does not make the others seem to have been left out', async () => {
+  const b: Proposed = { does: (s) => ({ totalRun: s.beside.length + 5 }) };
+  expect((await held(three({ b }), { isSlow: true })).said).toEqual(allBut({}));
+});
+
+test('what the whole command reads is not held against one of its tests', async () => {
+  const old: Proposed = { kills: ['half'], does: () => ({ covers: { read: ['cart.js'] } }) };
+  expect((await held(three({ 'old 1': old }), { isSlow: true })).said).toEqual(allBut({}));
+});
+
 test('a kill counts in a file where an earlier test fails first', async () => {
   const a: Proposed = { does: (s) => s.mutant === 'times' && { fails: 'slip' } };
   expect((await held(three({ a }))).said).toEqual(allBut({}));
