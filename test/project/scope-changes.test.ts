@@ -80,6 +80,12 @@ test('says why changes hold nothing to mutate', async () => {
   );
 });
 
+test('calls a file deleted that git no longer tracks, though it is still on disk', async () => {
+  const repo = repository({ 'a.ts': code() }).write({ '.git/info/exclude': 'a.ts' });
+  repo.git('rm', '--cached', 'a.ts');
+  expect((await repo.scope()).emptyBecause).toBe('The changes since main hold nothing to mutate: a.ts (deleted).');
+});
+
 test('says that nothing changed, though timestamps did', async () => {
   const repo = repository({ 'a.ts': code() });
   utimesSync(repo.at('a.ts').path, 1, 1);
