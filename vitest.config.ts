@@ -31,10 +31,17 @@ const SLOW = [
 /** The traps again, on the other versions of each runner: `npm run test:versions`. */
 const VERSIONS = 'test/e2e/versions/*.test.ts';
 
+/** What judges testbite's own mutants, in `npm run self-check`. */
+const SELF = [
+  'test/{engine,library,trial}/**/*.test.ts',
+  'test/project/{base,choices,ci-target,generated,patch,roles,scope-changes,scope-paths,selection}.test.ts',
+];
+const FILES: Record<string, string[]> = { versions: [VERSIONS], self: SELF };
+
 export default defineConfig(({ mode }) => ({
   oxc: { include: /\.[cm]?ts$/ },
   test: {
-    include: [mode === 'versions' ? VERSIONS : 'test/**/*.test.ts'],
+    include: FILES[mode] ?? ['test/**/*.test.ts'],
     exclude: [
       'test/fixtures/**',
       'test/toolchains/**',
@@ -42,14 +49,15 @@ export default defineConfig(({ mode }) => ({
       ...(mode === 'quick' ? SLOW : []),
     ],
     // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.
-    isolate: false,
+    // A mutant, though, should meet only the files that reach it.
+    isolate: mode === 'self',
     // The built files need no compiling.
     server: { deps: { external: [/\/dist\//] } },
     setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
     maxWorkers: Math.max(mode === 'quick' ? 2 : 4, availableParallelism() >> 1),
     sequence: { sequencer: LongestFirst },
-    testTimeout: 180_000,
+    testTimeout: mode === 'self' ? 20_000 : 180_000,
     hookTimeout: 180_000,
   },
 }));

@@ -100,7 +100,10 @@ function whyEmpty({ description, emptyBecause, sources, changedTests }: Scope, h
     return `There are only tests in ${description}. Name the code that they test, or pass --all.`;
   }
   if (hasEmpty) return `The public functions in ${description} are empty as it is.`;
-  return emptyBecause ?? `No public function or method is defined or exported in ${description}.`;
+  return (
+    emptyBecause ??
+    `No public function or method is defined or exported in ${description}. In a library, only what its entry points export is public.`
+  );
 }
 
 function byPlace(a: SymbolRef, b: SymbolRef): number {

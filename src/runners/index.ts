@@ -127,7 +127,8 @@ function suitesFor(
   const plain = steps.map((step) => step.plain);
 
   const fast = (): Suite | Unsure => {
-    if (isVerbatim || choice.runner === REFERENCE) return { unsure: 'it was asked for' };
+    if (choice.runner === REFERENCE) return { unsure: 'it was asked for' };
+    if (isVerbatim) return { unsure: 'the test command was given with no --runner' };
     if (each[0]?.isInferred) return { unsure: `the tests import ${each[0].dir || 'code'} through its build` };
     if (each[0]) return { unsure: `the test script first runs \`${each[0].shown}\`` };
     if (steps.length > 1) return { unsure: 'the test script has several steps that run tests' };

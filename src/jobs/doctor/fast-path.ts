@@ -30,7 +30,7 @@ export function foreseen(suites: DetectedSuites, extent: string): FastPath {
 }
 
 function remedyFor(reason: string): string {
-  if (reason === 'it was asked for')
+  if (/^it was asked for|no --runner$/.test(reason))
     return 'Leave out the test command and the runner "reference", in the flags and the config, or name the runner beside the command.';
   if (/first runs|through its build/.test(reason))
     return 'Let the tests import the source and not the build, or give --runner and a --test-command without that step.';
