@@ -17,7 +17,7 @@ test('claims lists the public functions', async () => {
 
 test('matrix has the whole grid, and no test on it yet', async () => {
   const report = await matrix({ cwd: cart(), static: true });
-  expect([report.layers[0]?.id, report.totals.tests]).toEqual(['L1', 0]);
+  expect([report.layers[0]?.id, report.totals.tests]).toEqual(['L0', 0]);
 });
 
 test('catches is empty before any hunt', async () => {
