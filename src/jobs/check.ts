@@ -19,7 +19,7 @@ import type { Parts } from './parts.ts';
 import { placeboResult } from './placebos.ts';
 import { Recollection } from './remembering.ts';
 import { Relay } from './relay.ts';
-import { sampleOf } from './sample.ts';
+import { leftOutBy, sampleOf } from './sample.ts';
 import { findSubjects } from './subjects.ts';
 import { chooseTests, stopperFor } from './testing.ts';
 import { findWitnesses, prepareSearch } from './witnesses.ts';
@@ -171,12 +171,11 @@ async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
   const { options, findings } = job;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
-  const { mutants: sample, limit, note } = sampleOf(wanted, relay.costs, options.maxMutants);
-  if (note) job.notes.push(note);
-  for (const mutant of [...wanted, ...viaTests]) {
-    if (!sample.has(mutant)) verdicts.set(mutant, { status: 'Ignored', reason: `over --max-mutants ${limit}` });
-  }
-  const chosen = options.narrow?.(sample, findings) ?? sample;
+  const sample = sampleOf(wanted, relay.costs, options.maxMutants);
+  if (sample.note) job.notes.push(sample.note);
+  for (const mutant of [...wanted, ...viaTests])
+    if (!sample.mutants.has(mutant)) verdicts.set(mutant, leftOutBy(sample));
+  const chosen = options.narrow?.(sample.mutants, findings) ?? sample.mutants;
 
   const skipped = verdicts.size;
   const survivors = new Set<Mutant>();

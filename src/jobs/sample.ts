@@ -1,6 +1,6 @@
 /** Chooses the mutants that a `check` judges. */
 
-import type { Mutant } from '../core/mutant.ts';
+import type { Mutant, Status, Verdict } from '../core/mutant.ts';
 import { evenSample } from '../core/sample.ts';
 
 /** One changed test can run most of a project, and that code counts in no score. */
@@ -48,4 +48,13 @@ function cheapest(costs: ReadonlyMap<Mutant, Cost>): Mutant[] {
   }
   // Neighbours are judged sooner in their order.
   return [...costs.keys()].filter((mutant) => taken.has(mutant));
+}
+
+export function leftOutBy({ limit }: Sample): Verdict {
+  return { status: 'Ignored', reason: `over --max-mutants ${limit}` };
+}
+
+/** Whether a sample left it out. */
+export function isUnsampled({ status, reason }: { status: Status; reason?: string }): boolean {
+  return status === 'Ignored' && /^over --max-mutants \d+$/.test(reason ?? '');
 }

@@ -18,7 +18,8 @@ import { isPython } from './parts.ts';
 import { editsOn, readSavedReport, type SavedFile, type SavedReport } from './saved/report.ts';
 import { editedWaivedFiles, findStale } from './stale-waivers.ts';
 import { unmaskedEdits } from './unmasking.ts';
-import { isOverSample, withWaivers } from './waivers.ts';
+import { isUnsampled } from './sample.ts';
+import { withWaivers } from './waivers.ts';
 
 export async function findSubjects(
   project: Project,
@@ -67,8 +68,8 @@ async function savedSubjects(
 /** Of the ignored mutants of testbite's own report, those that no filter or sample accounts for. Today's waivers decide. */
 async function perhapsOnceWaived(project: Project, subject: Subject, saved: SavedFile): Promise<Set<Mutant>> {
   const ignored = subject.mutants.filter((_, at) => {
-    const { status, reason } = saved.mutants[at]!;
-    return status === 'Ignored' && !isOverSample(reason);
+    const verdict = saved.mutants[at]!;
+    return verdict.status === 'Ignored' && !isUnsampled(verdict);
   });
   if (ignored.length === 0) return new Set();
   const own = await mutantsOf(project, subject.source, 'all');

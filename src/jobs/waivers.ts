@@ -28,11 +28,6 @@ export async function withWaivers(project: Project, source: Source, mutants: Mut
   });
 }
 
-/** Whether this is the reason of a mutant that `--max-mutants` left out. */
-export function isOverSample(reason: string | undefined): boolean {
-  return /^over --max-mutants \d+$/.test(reason ?? '');
-}
-
 /** The same for two readings of one waiver. */
 export function keyOf({ file, fingerprint }: Waiver): string {
   return `${file} ${fingerprint}`;

@@ -3,6 +3,7 @@
 import { groupBy } from '../core/group.ts';
 import type { Status } from '../core/mutant.ts';
 import type { CheckResult } from '../core/result.ts';
+import { isUnsampled } from '../jobs/sample.ts';
 import type { Located } from './located.ts';
 import { messageLines, visible } from './plain.ts';
 import { capped, hiddenNote, indent, paint, section, type TextOptions } from './style.ts';
@@ -41,7 +42,8 @@ function byReason(mutants: Located[], statuses: Status[], withPlaces: boolean, o
   return [
     ...shown.flatMap(([reason, group]) => {
       const [first, ...rest] = capped(messageLines(plural(group.length, 'mutant') + reason), MAX_REASON_LINES, options);
-      return [first!, ...indent([...rest, ...(withPlaces ? places(group, options) : [])])];
+      const isListed = withPlaces && !isUnsampled(group[0]!.verdict);
+      return [first!, ...indent([...rest, ...(isListed ? places(group, options) : [])])];
     }),
     ...hiddenNote(hidden.length, options, ' for other reasons'),
   ];

@@ -231,3 +231,12 @@ test("the user's text cannot steer a terminal or a CI runner", () => {
   expect(text).not.toMatch(/^\s*::/m);
   expect(text).toContain(String.raw`- ::error::x\u001b[2J`);
 });
+
+test('--verbose does not list the places of all that a sample left out', () => {
+  const ignored = (reason: string): string =>
+    textOf(resultOf([fileOf('b.ts', 'a', [{ from: 'a', to: '0', verdict: { status: 'Ignored', reason } }])]), {
+      verbose: true,
+    });
+  expect(ignored('waived')).toContain('b.ts:1');
+  expect(ignored('over --max-mutants 3')).not.toContain('b.ts:1');
+});

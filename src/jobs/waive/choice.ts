@@ -17,7 +17,7 @@ import { readSavedResult } from '../saved/result.ts';
 import { isGone, unlessUnreadable } from '../stale-waivers.ts';
 import { mutantsOf, sourceOf } from '../subjects.ts';
 import { unmaskedEdits, unmaskedText } from '../unmasking.ts';
-import { isOverSample } from '../waivers.ts';
+import { isUnsampled } from '../sample.ts';
 
 export interface Choice {
   chosen: { source: Source; mutants: Mutant[] }[];
@@ -96,8 +96,10 @@ async function lastResult(project: Project): Promise<CheckResult | undefined> {
 
 /** Why a report may not hold every survivor of its scope. */
 function gapsIn({ files, shard, stopped, skipped }: CheckResult): string[] {
-  const verdicts = files.flatMap(({ mutants }) => mutants.map(({ verdict }) => verdict));
-  const unsampled = verdicts.filter((verdict) => verdict.status === 'Ignored' && isOverSample(verdict.reason)).length;
+  const all = files.flatMap(({ mutants }) => mutants);
+  const verdicts = all.map(({ verdict }) => verdict);
+  // Those via tests are a sample by default, and fail no gate.
+  const unsampled = all.filter(({ verdict, viaTests }) => !viaTests && isUnsampled(verdict)).length;
   const unjudged = verdicts.filter(({ status }) => status === 'Pending' || status === 'RuntimeError').length;
   return [
     shard &&

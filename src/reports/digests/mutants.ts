@@ -4,7 +4,7 @@ import { groupBy } from '../../core/group.ts';
 import { shownText } from '../../core/mutant.ts';
 import type { FileResult } from '../../core/result.ts';
 import { LineIndex, overlaps } from '../../core/source.ts';
-import { isOverSample } from '../../jobs/waivers.ts';
+import { isUnsampled } from '../../jobs/sample.ts';
 import { editDiff, editLine, excerpt } from '../diff.ts';
 import type { Remark } from '../digest.ts';
 import { editOf, type Located, onePerLine } from '../located.ts';
@@ -87,7 +87,7 @@ function lineRemarks({ source, coverage }: FileResult, mutants: Located[]): Rema
 
 /** Waived or switched off, and not merely outside a sample. */
 function isAccepted({ verdict }: Located): boolean {
-  return verdict.status === 'Ignored' && !isOverSample(verdict.reason);
+  return verdict.status === 'Ignored' && !isUnsampled(verdict);
 }
 
 export function unjudgedNotes(mutants: Located[]): string[] {
