@@ -28,15 +28,15 @@ const SLOW = [
   'review/expected-failure',
 ].map((name) => `test/${name}.test.ts`);
 
-/** The traps again, on the other versions of each runner: `npm run test:versions`. */
-const VERSIONS = 'test/e2e/versions/*.test.ts';
+/** The traps again on other versions of each runner, and the package as npm installs it: `npm run test:compat`. */
+const COMPAT = 'test/e2e/compat/*.test.ts';
 
 /** What judges testbite's own mutants, in `npm run self-check`. */
 const SELF = [
   'test/{engine,library,trial}/**/*.test.ts',
   'test/project/{base,choices,ci-target,generated,patch,roles,scope-changes,scope-paths,selection}.test.ts',
 ];
-const FILES: Record<string, string[]> = { versions: [VERSIONS], self: SELF };
+const FILES: Record<string, string[]> = { compat: [COMPAT], self: SELF };
 
 export default defineConfig(({ mode }) => ({
   oxc: { include: /\.[cm]?ts$/ },
@@ -45,7 +45,7 @@ export default defineConfig(({ mode }) => ({
     exclude: [
       'test/fixtures/**',
       'test/toolchains/**',
-      ...(mode === 'versions' ? [] : [VERSIONS]),
+      ...(mode === 'compat' ? [] : [COMPAT]),
       ...(mode === 'quick' ? SLOW : []),
     ],
     // Loading src/ anew for each file would cost more than most files do. So no test may use `vi.mock`.
@@ -55,7 +55,7 @@ export default defineConfig(({ mode }) => ({
     server: { deps: { external: [/\/dist\//] } },
     setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
-    maxWorkers: Math.max(mode === 'quick' ? 2 : 4, availableParallelism() >> 1),
+    maxWorkers: Math.max(mode === 'quick' ? 2 : 6, availableParallelism() >> 1),
     sequence: { sequencer: LongestFirst },
     testTimeout: mode === 'self' ? 20_000 : 180_000,
     hookTimeout: 180_000,

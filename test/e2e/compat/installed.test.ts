@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
-import { type Launch, Session, STORIES, tell } from '../mcp/story.ts';
-import { Folder } from '../project/folder.ts';
-import { mutantsIn, needToolchain, Project, ROOT, verdictOn } from './project.ts';
+import { type Launch, Session, STORIES, tell } from '../../mcp/story.ts';
+import { Folder } from '../../project/folder.ts';
+import { mutantsIn, needToolchain, Project, ROOT, verdictOn } from '../project.ts';
 
 /** The rest of the repository has no bearing on the package. One file of it stays, to be left out. */
 const UNUSED = /^(?:test|bench|examples|docs)\/(?!layout\.test\.ts)/;
