@@ -2,6 +2,7 @@
 
 import type { FromHost, Lane, ToHost } from '../protocol.ts';
 import { recordSetUpSites, takeSetUpSites } from '../warm/set-up-sites.ts';
+import { Changes } from './changes.ts';
 import { watchInputs } from './inputs.ts';
 import type { Group, Load, Session } from './session.ts';
 import { Testers } from './testers.ts';
@@ -16,6 +17,7 @@ loading.catch(() => {});
 
 let session: Session;
 let groups: Map<string, Group>;
+const changes = new Changes();
 const lanes = new Map<number, Testers>();
 
 async function setUp(): Promise<FromHost> {
@@ -43,9 +45,7 @@ async function answer(message: ToHost & Lane): Promise<FromHost> {
       return setUp();
     case 'run': {
       const { changed, order, fresh } = message;
-      if (changed.length > 0 && (session.invalidate?.(changed) ?? true)) {
-        for (const testers of lanes.values()) testers.markStale();
-      }
+      if (changes.tell(session, changed)) for (const testers of lanes.values()) testers.markStale();
       const group = groups.get(message.group);
       if (!group)
         throw new Error(`the runner lists different test files from one start to the next (${message.group})`);

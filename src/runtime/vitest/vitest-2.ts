@@ -5,12 +5,15 @@ import type { Project, Vitest } from './vitest-api.ts';
 interface Vitest2 {
   server: Project['vite'];
   projects: { server: Project['vite']; getName(): string }[];
-  updateLastChanged(file: string): void;
 }
 
 export function addLaterNames(vitest: Vitest): void {
   const old = vitest as unknown as Vitest2;
   vitest.vite = old.server;
-  vitest.invalidateFile = (file) => old.updateLastChanged(file);
+  // Vitest 2.0 has no method for this.
+  vitest.invalidateFile = (file) => {
+    for (const { moduleGraph } of old.projects.map(({ server }) => server))
+      for (const module of moduleGraph.getModulesByFile(file) ?? []) moduleGraph.invalidateModule(module);
+  };
   for (const project of old.projects) Object.assign(project, { name: project.getName(), vite: project.server });
 }

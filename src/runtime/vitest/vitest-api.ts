@@ -25,7 +25,11 @@ export interface Project {
   config: Config;
   vite: {
     config: { configFileDependencies: string[] };
-    moduleGraph: { fileToModulesMap: Map<string, unknown>; getModulesByFile(file: string): Set<unknown> | undefined };
+    moduleGraph: {
+      fileToModulesMap: Map<string, unknown>;
+      getModulesByFile(file: string): Set<unknown> | undefined;
+      invalidateModule(module: unknown): void;
+    };
     environments?: Record<string, { moduleGraph: Project['vite']['moduleGraph'] }>;
   };
   /** Vitest 5 and later. */
