@@ -55,7 +55,7 @@ export default defineConfig(({ mode }) => ({
     server: { deps: { external: [/\/dist\//] } },
     setupFiles: ['test/between-files.ts'],
     // Much of an end-to-end test is waiting.
-    maxWorkers: Math.max(mode === 'quick' ? 2 : 6, availableParallelism() >> 1),
+    maxWorkers: Math.max(mode === 'quick' ? 2 : 4, availableParallelism() >> 1),
     sequence: { sequencer: LongestFirst },
     testTimeout: mode === 'self' ? 20_000 : 180_000,
     hookTimeout: 180_000,
