@@ -12,7 +12,7 @@ import { secretsIn, secretsOf } from '../project/secrets.ts';
 import { refuseUnmatchedPackages } from '../project/workspace/config-keys.ts';
 import type { Secrets } from '../secrets/index.ts';
 import { Candidates } from './candidates.ts';
-import { fileResults, type Findings, fromCwd } from './file-results.ts';
+import { fileResults, type Findings, fromCwd, withFileFromCwd } from './file-results.ts';
 import type { CheckOptions, Examined } from './options.ts';
 import type { Job } from './part.ts';
 import type { Parts } from './parts.ts';
@@ -69,7 +69,7 @@ export async function examine(
         emptyBecause: isEmpty ? whyEmpty(scope) : undefined,
         files: isEmpty ? [] : await fileResults(project, findings),
         skipped: scope.skipped.map(({ file, reason }) => ({ file: fromCwd(project, file), reason })),
-        setAside: findings.setAside.map((test) => ({ ...test, file: test.file && fromCwd(project, test.file) })),
+        setAside: findings.setAside.map((test) => withFileFromCwd(project, test)),
         placebos: options.placebos === false ? undefined : placeboResult(project, findings.placebos),
         staleWaivers,
         notes: [...new Set(notes)],

@@ -10,7 +10,7 @@ import type { Inquiry } from '../engine/placebos/search.ts';
 import { languageOf, languages } from '../languages/index.ts';
 import { filesBelow } from '../project/files.ts';
 import { isAppTest, roleOf } from '../project/roles.ts';
-import { fromCwd } from './file-results.ts';
+import { fromCwd, withFileFromCwd } from './file-results.ts';
 import type { Job } from './part.ts';
 import { isPython } from './parts.ts';
 import { sourceOf } from './subjects.ts';
@@ -69,7 +69,7 @@ export function inquiryFor({ project, options, findings }: Job, asked: Asked): I
 /** As a result holds them. */
 export function placeboResult(project: Project, { tests, gaps }: Placebos): Placebos {
   return {
-    tests: inOrder(tests.map((test) => ({ ...test, file: fromCwd(project, test.file) }))),
+    tests: inOrder(tests.map((test) => withFileFromCwd(project, test))),
     gaps: [...new Set(gaps)].toSorted(),
   };
 }

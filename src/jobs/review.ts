@@ -120,7 +120,7 @@ function pick(items: Item[], words: string[], settled: ReadonlyMap<string, strin
 }
 
 function shown(project: Project, item: Item): Item {
-  const mutants = item.mutants.map((aim) => ({ ...aim, file: fromCwd(project, aim.file) }));
+  const mutants = item.mutants.map((aim) => withFileFromCwd(project, aim));
   const { unit, hunted } = item;
   const facts = hunted && {
     ...hunted,

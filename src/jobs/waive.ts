@@ -15,7 +15,7 @@ import { huntIfLast } from '../store/last-hunt.ts';
 import type { Waiver } from '../store/waiver-format.ts';
 import { ATTRIBUTES_FILE } from '../store/line-file.ts';
 import { readWaivers, updateWaivers, WAIVER_FILE } from '../store/waivers.ts';
-import { fromCwd } from './file-results.ts';
+import { fromCwd, withFileFromCwd } from './file-results.ts';
 import { followIn, isGone, shown } from './stale-waivers.ts';
 import { sourceOf } from './subjects.ts';
 import { type Choice, chooseIds, chooseUndetected } from './waive/choice.ts';
@@ -119,7 +119,7 @@ async function changeFindings(project: Project, { added = [], removed = [] }: Fi
       ...all.filter((one) => !outgoing.has(findingKey(one))),
       ...distinct(added),
     ]);
-  return distinct(added.length > 0 ? added : removed).map((one) => ({ ...one, file: fromCwd(project, one.file) }));
+  return distinct(added.length > 0 ? added : removed).map((one) => withFileFromCwd(project, one));
 }
 
 /** `earlier` says what becomes of a waiver that a mutant already has. */
