@@ -201,7 +201,7 @@ export class PrivateCopy implements Copy {
     const setting = { command, env: variables, dir: this.#dir, root: this.root, writable };
     return launcher.launch({
       argv,
-      cwd,
+      cwd: command.startsOutside ? '/' : cwd,
       channel,
       env: variables,
       confinement: { project: project.root, writable },

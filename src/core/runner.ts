@@ -137,6 +137,8 @@ export interface Command {
   argv: string[];
   /** Relative to the project's root. */
   dir: string;
+  /** It starts outside the copy, which may be half built, and enters `dir` by itself. */
+  startsOutside?: boolean;
   env?: Record<string, string>;
   /** Files of variables that its children fail without, from the project's root. */
   variableFiles?: string[];

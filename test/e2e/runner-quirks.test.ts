@@ -1,7 +1,7 @@
 /** Ways in which a fast runner, or an added flag, could end otherwise than the project's own command. */
 
 import { expect, test } from 'vitest';
-import { NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { mutantsIn, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
 
 const SUM = 'exports.sum = (a, b) => a + b;\n';
 const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
@@ -139,4 +139,19 @@ test('Mocha stays fast and unshared with its own ports, an impossible path and a
   ).onlyArithmetic();
   expect(verdictOn(await subject.check('src'), 'a - b')).toBe('Killed by mocha');
   expect((await subject.run('report')).stdout).not.toMatch(/one\s+at\s+a\s+time/);
+});
+
+test("a runner that starts before its copy is built still heeds the project's package.json", async () => {
+  const subject = project(
+    {
+      ...manifest('jest', { imports: { '#settings': './settings.js' } }),
+      'jest.config.js': "module.exports = require('#settings');",
+      'settings.js': 'module.exports = { transform: {} };',
+      'src/sum.js': SUM,
+      'a.test.js': needs('.') + STRONG,
+    },
+    'jest-29',
+  ).onlyArithmetic();
+  const { stdout } = await subject.inNewProcesses().run('check', '--all', '--no-witness', '--format', 'json');
+  expect(verdictOn(mutantsIn(stdout), 'a - b')).toBe('Killed by jest');
 });

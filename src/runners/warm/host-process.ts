@@ -1,5 +1,6 @@
 /** testbite's handle on a host, the process in which a test runner stays warm. */
 
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Child, Copy } from '../../core/runner.ts';
 import type { FromHost, Lane, ToHost } from '../../runtime/protocol.ts';
@@ -28,9 +29,14 @@ export class HostProcess {
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #ended: Reply | undefined;
 
-  constructor(copy: Copy, { runner, runnerDir, nodeFlags = [], dir, env, unseenInputs }: HostCommand) {
-    const argv = [process.execPath, ...nodeFlags, HOST, runner, runnerDir];
-    this.child = copy.launch({ argv, dir, env, variableFiles: unseenInputs, channel: 'advanced' });
+  /**
+   * As Node.js starts, it reads the package.json of its folder, and remembers one that is missing. So a host that
+   * `isEarly`, and does not wait for the copy to be built, starts elsewhere.
+   */
+  constructor(copy: Copy, command: HostCommand, { isEarly = false } = {}) {
+    const { runner, runnerDir, nodeFlags = [], dir, env, unseenInputs: variableFiles } = command;
+    const argv = [process.execPath, ...nodeFlags, HOST, runner, runnerDir, join(copy.root, dir)];
+    this.child = copy.launch({ argv, dir, startsOutside: isEarly, env, variableFiles, channel: 'advanced' });
     this.child.onMessage((message) => {
       const reply = message as (FromHost & Lane) | null;
       // The config and the global set-up run in the host, and may send messages of their own.

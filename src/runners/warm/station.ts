@@ -62,7 +62,7 @@ export class HostStation implements Station {
     // The copy may still be empty, so a host that loads modules as it starts has to wait for `open`.
     const flags = [...(settings.nodeFlags ?? []), settings.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS].join(' ');
     if (settings.loader || /(?:^| )(?:-r|--require|--import|--env-file)|loader/.test(flags)) return;
-    this.#host = new HostProcess(copy, settings);
+    this.#host = new HostProcess(copy, settings, { isEarly: true });
     trace(`host ${copy.number} starts`);
   }
 

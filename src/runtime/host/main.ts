@@ -1,4 +1,4 @@
-/** The entry point of a host: a runner's main process, kept warm. Its arguments are the runner's name and folder. */
+/** The entry point of a host: a runner's main process, kept warm. Arguments: the runner's name, its folder, and where it runs. */
 
 import type { FromHost, Lane, ToHost } from '../protocol.ts';
 import { recordSetUpSites, takeSetUpSites } from '../warm/set-up-sites.ts';
@@ -9,7 +9,9 @@ import { Testers } from './testers.ts';
 
 recordSetUpSites();
 
-const [runner, runnerDir] = process.argv.splice(2) as [string, string];
+const [runner, runnerDir, dir] = process.argv.splice(2) as [string, string, string];
+process.chdir(dir);
+process.env.PWD = process.cwd();
 const takeInputs = watchInputs();
 // Loading takes longest, and needs nothing of the project, which may still be being copied.
 const loading = (import(`../${runner}/session.js`) as Promise<{ load: Load }>).then(({ load }) => load(runnerDir));
