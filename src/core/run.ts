@@ -103,6 +103,8 @@ export interface Plan {
   skip?: readonly TestRef[];
   /** Run no others, if the runner can see to that. The run then speaks for these tests, not for the test command. */
   only?: readonly TestRef[];
+  /** With `only`: the other test files need not even load. */
+  isLean?: boolean;
   /** Stop at the first failure. */
   bail: boolean;
   limits: Limits;
@@ -225,6 +227,17 @@ export interface Run {
   reachedBy?: number[];
   /** What the runner needs to come to the same failure again by the shortest way. */
   route?: unknown;
+}
+
+/** Which test failed, and how. Words with digits are left out, since they may be times, addresses or hashes. */
+export function symptomOf({ end, failures: [failure] }: Run): string {
+  return JSON.stringify([
+    end,
+    failure?.test,
+    failure?.kind,
+    failure?.origin,
+    failure?.message.replaceAll(/\w*\d\w*/g, '0'),
+  ]);
 }
 
 /** The runner cannot vouch for a result, so the engine turns to a slower way. */

@@ -55,8 +55,8 @@ export class Controls {
     this.#startsClean = startsClean;
   }
 
-  note(baseline: Baseline, mutants: Mutant[], run: Run): void {
-    if (run.end === 'passed' && !run.reachedBy) this.#historyOf(baseline).passes++;
+  note(baseline: Baseline, mutants: Mutant[], run: Run, isWhole: boolean): void {
+    if (run.end === 'passed' && isWhole) this.#historyOf(baseline).passes++;
     // A warm process that was cut short does not tell what it touched.
     const contact = this.#startsClean || run.contact !== 'variable' ? run.contact : baseline.contact;
     if (reachesOutside(contact)) this.#log.push(...mutants);

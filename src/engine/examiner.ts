@@ -14,8 +14,9 @@ import {
   type Unsure,
 } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
+import { Alone, type RunAlone } from './alone.ts';
 import { Controls } from './controls.ts';
-import { type Finding, findingOf } from './finding.ts';
+import { type Finding, findingOf, type Proof } from './finding.ts';
 import { patientLimits, quickLimits } from './limits.ts';
 import { verdictAfter } from './outside-state.ts';
 import type { Baseline, Step, Survey } from './survey.ts';
@@ -46,6 +47,7 @@ export class Examiner {
   readonly controls: Controls;
   readonly #setting: Setting;
   readonly #outside = new Gate();
+  readonly #alone = new Alone();
   /** Groups that need more memory than a quick run allows. */
   readonly #hungry = new Set<Baseline>();
   /** How many failures each test file has had looked into. */
@@ -120,8 +122,8 @@ export class Examiner {
   async #examine(worker: Worker, mutant: Mutant, step: Step): Promise<Finding | undefined> {
     const { baseline } = step;
     const { runner: judgedBy, startsClean, survey } = this.#setting;
-    const believe = (run: Run, proved: boolean): Finding =>
-      findingOf(run, { judgedBy, proved, baseline, judges: survey.judges });
+    const believe = (run: Run, proof: Proof): Finding =>
+      findingOf(run, { judgedBy, proof, baseline, judges: survey.judges });
     const quick = quickLimits(baseline.durationMs, this.#hungry.has(baseline));
     const first = await this.#inTurn(baseline, baseline.contact, () => this.#run(worker, step, quick, [mutant]));
     if (isUnsure(first)) return first;
@@ -130,12 +132,19 @@ export class Examiner {
     const overran = timeoutsIn(first).some((ms) => first.durationMs >= ms);
     const isCertain = first.end === 'failed' && first.contact === 'none' && !overran && isTrusted;
     if (first.end === 'passed' || first.blocked.length > 0 || isCertain)
-      return believe(first, startsClean || first.process?.isNew === true);
+      return believe(first, startsClean || first.process?.isNew ? 'group' : 'none');
 
     const isOutside =
       reachesOutside(first.contact) ||
       baseline.contact === 'shared' ||
       (!startsClean && reachesOutside(baseline.contact));
+    const triesAlone = !isOutside && isTrusted && mayBeChance(first) && this.#alone.suits(baseline, first);
+    // With two ways to come back, a flaky failure would have two chances. So each asks for one repeat more.
+    const needed = (): number => this.controls.repeatsFor(baseline) + Number(triesAlone);
+    const runAlone: RunAlone = (test, isMutated) =>
+      this.#run(worker, step, quick, isMutated ? [mutant] : [], { only: [test], isLean: true });
+    if (triesAlone && (await this.#alone.bearsOut(baseline, first, needed(), runAlone))) return believe(first, 'test');
+
     return this.#inTurn(baseline, isOutside ? 'shared' : 'none', async () => {
       // With no route, an unmutated run takes in every file of the group.
       const file = `${baseline.group.id} ${first.route === undefined ? '' : first.failures[0]?.test?.file}`;
@@ -145,8 +154,7 @@ export class Examiner {
       let last = first;
       let wasByChance = mayBeChance(first);
       // A failure that first shows in the patient run has to come back as often as any other.
-      const repeats = (): number =>
-        wasByChance ? this.controls.repeatsFor(baseline) + Number(!mayBeChance(first)) : 1;
+      const repeats = (): number => (wasByChance ? needed() + Number(!mayBeChance(first)) : 1);
       for (let repeat = 0; repeat < repeats() && last.end !== 'passed'; repeat++) {
         if (repeat === 0 ? !mayWait : baseline.stateful) {
           const control = await this.controls.run(worker, baseline, first.route);
@@ -160,7 +168,7 @@ export class Examiner {
       if (first.end === 'out-of-memory' && last.end !== 'out-of-memory') this.#hungry.add(baseline);
       if (wasByChance && last.end === 'passed' && (await this.controls.run(worker, baseline, first.route)))
         await this.controls.probe(worker, baseline);
-      return believe(last, !mayWait);
+      return believe(last, mayWait ? 'none' : 'group');
     });
   }
 
@@ -184,14 +192,14 @@ export class Examiner {
     step: Step,
     limits: Limits,
     mutants: Mutant[],
-    how: Pick<Plan, 'route' | 'fresh'> = {},
+    how: Pick<Plan, 'route' | 'fresh' | 'only' | 'isLean'> = {},
   ): Promise<Run | Unsure> {
     const { baseline, by, whole } = step;
     const { targets, overlay, survey, startsClean, trails, signal } = this.#setting;
     const base = baseline.needsPlainSource || startsClean ? PLAIN : overlay;
     const { group, setAside: skip } = baseline;
     const fresh = how.fresh ?? this.controls.distrusted.has(baseline);
-    const plan: Plan = { group, overlay: base, skip, bail: true, limits, fresh, shortcut: !whole, route: how.route };
+    const plan: Plan = { group, overlay: base, skip, bail: true, limits, shortcut: !whole, ...how, fresh };
     const reach = mutants.map((mutant) => survey.siteOf(mutant));
     if (reach.length > 0 && by === 'switch') plan.mutant = { site: reach[0], reach };
     else if (reach.length > 0) {
@@ -200,7 +208,7 @@ export class Examiner {
     }
     const run = await worker.run(plan, signal);
     for (const mutant of mutants) trails.note(mutant, baseline, run);
-    if (!isUnsure(run)) this.controls.note(baseline, mutants, run);
+    if (!isUnsure(run)) this.controls.note(baseline, mutants, run, !how.only && !run.reachedBy);
     return run;
   }
 }

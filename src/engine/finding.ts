@@ -10,29 +10,34 @@ const HANGS = {
   'out-of-memory': 'the tests ran out of memory',
 };
 
+/**
+ * What shows that no earlier run is to blame for a failure. With `group`, there was no such run, or the group passed in
+ * between. With `test`, the failing test passed alone, which says nothing of the others.
+ */
+export type Proof = 'group' | 'test' | 'none';
+
 export type Finding =
   | { kind: 'passed'; process?: string }
   /** The tests that reach the mutant have passed, and the others are yet to run. */
   | { kind: 'partial'; reachedBy: number[] }
   /** The same run has passed before, so none was made. */
   | { kind: 'known' }
-  /** `proved` when no earlier run can be to blame: there was none, or it went away without the mutant and came back. */
-  | { kind: 'detected'; verdict: Verdict; proved: boolean; process?: string }
+  | { kind: 'detected'; verdict: Verdict; proof: Proof; process?: string }
   /** This group cannot say. The verdict stands unless another group detects the mutant. */
   | { kind: 'void'; verdict: Verdict }
   | Unsure;
 
 interface Circumstances {
   judgedBy: string;
-  proved: boolean;
+  proof: Proof;
   /** The group that ran, and all that judge. */
   baseline: Baseline;
   judges: Baseline[];
 }
 
-export function findingOf(run: Run, { judgedBy, proved, baseline, judges }: Circumstances): Finding {
+export function findingOf(run: Run, { judgedBy, proof, baseline, judges }: Circumstances): Finding {
   const process = run.process?.id;
-  const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proved, process });
+  const detected = (verdict: Verdict): Finding => ({ kind: 'detected', verdict, proof, process });
   if (run.blocked.length > 0) {
     const reason = `it tried to write outside the private copy, and was stopped: ${run.blocked[0]}`;
     return { kind: 'void', verdict: { status: 'RuntimeError', reason } };

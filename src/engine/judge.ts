@@ -111,7 +111,8 @@ export class Judge {
       else if (finding.kind === 'detected') {
         this.#listener.onVerdict(mutant, finding.verdict);
         this.#ordering.noteKill(mutant, baseline);
-        if (finding.proved) return this.#clear(worker, baseline, finding.process);
+        if (finding.proof === 'test') return;
+        if (finding.proof === 'group') return this.#clear(worker, baseline, finding.process);
         const unaudited = this.#unauditedIn(worker);
         const reopened = {
           mutant,

@@ -21,7 +21,7 @@ export type ToHost =
   | { kind: 'close' };
 
 export type FromHost =
-  | { kind: 'configured'; hasGlobalSetup: boolean }
+  | { kind: 'configured'; hasGlobalSetup: boolean; hasDearTesters: boolean }
   | { kind: 'ready'; groups: { id: string; files: string[] }[]; setupContact: Contact; setupInputs: string[] }
   /** `leftProcesses` says that the host must be ended, since that is the only way to end them. */
   | { kind: 'ran'; tester: TesterTag; report: Report; inSetup: number[]; leftProcesses: boolean; spent?: string }
@@ -48,6 +48,8 @@ export interface Order {
   skip: { file: string; name: string }[];
   /** Where given, all others are passed over too. */
   only?: { file: string; name: string }[];
+  /** With `only`: the other test files need not even load. */
+  isLean?: boolean;
 }
 
 export interface TestFailure {

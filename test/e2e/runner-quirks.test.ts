@@ -155,3 +155,23 @@ test("a runner that starts before its copy is built still heeds the project's pa
   const { stdout } = await subject.inNewProcesses().run('check', '--all', '--no-witness', '--format', 'json');
   expect(verdictOn(mutantsIn(stdout), 'a - b')).toBe('Killed by jest');
 });
+
+test('in a long Mocha suite, a test that reads the clock is repeated without the other files', async () => {
+  const subject = project(
+    {
+      ...manifest('mocha --file set-up.js'),
+      'src/sum.js': `${SUM}exports.fill = (list, n) => list.push(n * 3);`,
+      'set-up.js': 'global.list = [];',
+      'test/a.js': "it('takes long', (done) => { require('../src/sum').fill(list, 2); setTimeout(done, 450); });",
+      'test/b.js': `${needs('..')}it('sums', () => assert.equal(sum(2, 3), 5, list.slice(1) + Date.now()));
+        it('needs the first', () => assert.deepEqual(list, [6]));`,
+    },
+    'mocha-11',
+  ).onlyArithmetic();
+  subject.env.NODE_DEBUG = 'testbite';
+  const { stdout, stderr } = await subject.run('check', 'src', '--no-witness', '--format', 'json');
+  const mutants = mutantsIn(stdout);
+  expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'n / 3')]).toEqual(['Killed by mocha', 'Killed by mocha']);
+  expect(stderr).toContain('unmutated, only sums: passed');
+  expect(stderr).not.toContain('only needs the first: passed');
+});

@@ -11,6 +11,7 @@ import {
   type Plan,
   reachesOutside,
   type Run,
+  symptomOf,
   type TestGroup,
   type Unsure,
 } from '../../core/run.ts';
@@ -230,15 +231,4 @@ export class PythonWorker implements Worker {
       return { unsure: 'its tests may pass on what earlier runs left outside the copy' };
     return { ...run, route };
   }
-}
-
-/** Which test failed, and how. Words with digits are left out, since they may be times, addresses or hashes. */
-function symptomOf({ end, failures: [failure] }: Run): string {
-  return JSON.stringify([
-    end,
-    failure?.test,
-    failure?.kind,
-    failure?.origin,
-    failure?.message.replaceAll(/\w*\d\w*/g, '0'),
-  ]);
 }

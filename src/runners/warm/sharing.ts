@@ -18,6 +18,8 @@ export interface Station {
   groups: TestGroup[];
   /** Whether a second station could run without disturbing this one. */
   mayHaveTwin: boolean;
+  /** A worker loses its tester when it moves, or writes beside another. With these, it moves before its first run. */
+  hasDearTesters: boolean;
   open(overlay: Overlay, signal: AbortSignal): Promise<Unsure | undefined>;
   /** Whether it holds nothing that could disturb other tests, or that has to be torn down. */
   readonly mayStay: boolean;
@@ -67,7 +69,9 @@ export function sharingSuite(runner: string, start: (copies: Copies, number: num
         const own = start(copies, number);
         return (await own.open(overlay, signal)) ? undefined : own;
       };
-      return new Member(shared, number, openOwn, copies.lasting);
+      const member = new Member(shared, number, openOwn, copies.lasting);
+      if (number > 1 && shared.station.hasDearTesters) await member.moveOut();
+      return member;
     },
   };
 }
@@ -91,7 +95,7 @@ class Member implements Worker {
   }
 
   async run(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
-    if (this.#waitedMs > PATIENCE_MS && this.#shared.members > 1) await this.#moveOut();
+    if (this.#waitedMs > PATIENCE_MS && this.#shared.members > 1) await this.moveOut();
     if (this.#own) return this.#own.runAlone(this.#lane, plan, signal);
 
     const { station, loners, members } = this.#shared;
@@ -121,7 +125,7 @@ class Member implements Worker {
     });
   }
 
-  async #moveOut(): Promise<void> {
+  async moveOut(): Promise<void> {
     const opening = this.#openOwn?.();
     if (!opening) return;
     this.#openOwn = undefined;

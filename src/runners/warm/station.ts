@@ -41,6 +41,7 @@ export interface Settings extends HostCommand, Pick<Where, 'preparation' | 'load
 export class HostStation implements Station {
   groups: TestGroup[] = [];
   mayHaveTwin = true;
+  hasDearTesters = false;
   readonly #copy: Copy;
   #settings: Settings;
   #host: HostProcess | undefined;
@@ -75,6 +76,7 @@ export class HostStation implements Station {
     const configured = await host.ask(STARTING, { kind: 'configure', args: this.#settings.args(this.#copy) }, signal);
     if (configured.kind !== 'configured') return this.#giveUp(configured);
     this.#hasGlobalSetup = configured.hasGlobalSetup;
+    this.hasDearTesters = configured.hasDearTesters;
     const reply = await host.ask(STARTING, { kind: 'set-up' }, signal).catch(async (error: unknown) => {
       await this.close();
       throw error;
@@ -164,7 +166,7 @@ export class HostStation implements Station {
   async #ask(
     host: HostProcess,
     lane: number,
-    { group, overlay, mutant, bail, limits, record, explains, skip = [], only, fresh = false }: Plan,
+    { group, overlay, mutant, bail, limits, record, explains, skip = [], only, isLean, fresh = false }: Plan,
     readOnly: boolean,
     signal: AbortSignal,
   ): Promise<{ reply: Reply; durationMs: number }> {
@@ -172,7 +174,7 @@ export class HostStation implements Station {
     if (!readOnly) this.#copy.setMutated(mutant !== undefined);
     host.child.limitMemory(limits.memoryMb + this.#compilerMb);
     const inCopy = ({ file, name }: TestRef): TestRef => ({ file: join(this.#copy.root, file), name });
-    const selection = { skip: skip.map(inCopy), only: only?.map(inCopy) };
+    const selection = { skip: skip.map(inCopy), only: only?.map(inCopy), isLean };
     const manner = { readOnly, bail, limits, record, explains };
     const order = { mutated: mutant !== undefined, site: mutant?.site, ...manner, ...selection };
     const started = performance.now();
@@ -183,7 +185,7 @@ export class HostStation implements Station {
     const { report, spent } = reply.kind === 'ran' ? reply : {};
     this.#compilerMb = Math.max(this.#compilerMb, report?.compilerMb ?? 0);
     const facts = `${report?.end ?? reply.kind} in ${durationMs.toFixed(1)} ms, contact ${report?.contact}`;
-    trace(`worker ${lane}, ${how}, ${group.files[0]}: ${facts}`);
+    trace(`worker ${lane}, ${how}, ${isLean ? `only ${only?.[0]?.name}` : group.files[0]}: ${facts}`);
     if (reply.kind === 'unsure') trace(reply.reason);
     if (!mutant && report?.failures[0]) trace(report.failures[0].message);
     if (spent) trace(`worker ${lane} needs a new process: ${spent}`);

@@ -41,7 +41,8 @@ async function answer(message: ToHost & Lane): Promise<FromHost> {
     case 'configure': {
       const open = await loading;
       session = await open(message.args);
-      return { kind: 'configured', hasGlobalSetup: session.hasGlobalSetup };
+      const { hasGlobalSetup, hasDearTesters = false } = session;
+      return { kind: 'configured', hasGlobalSetup, hasDearTesters };
     }
     case 'set-up':
       return setUp();

@@ -5,6 +5,8 @@ export type Load = (runnerDir: string) => Promise<(args: string[]) => Promise<Se
 
 export interface Session {
   hasGlobalSetup: boolean;
+  /** Whether a new tester takes far longer to warm up than a new host. */
+  hasDearTesters?: boolean;
   /** Runs the global set-up, and lists the tests by ids that are the same in every copy. */
   setUp(): Promise<Map<string, Group>>;
   /** The files that the config and the global set-up consist of, less those that Node.js itself loaded. */

@@ -20,6 +20,7 @@ export interface ProjectConfig extends GlobalConfig {
   testRunner: string;
   testEnvironment: string;
   resolver?: string;
+  transform: [pattern: string, path: string, options: unknown][];
   testLocationInResults: boolean;
 }
 

@@ -57,6 +57,8 @@ export const load: Load = (jestDir) => {
       hasGlobalSetup: [globalConfig, ...configs].some(
         (config) => (config.globalSetup ?? config.globalTeardown) !== undefined,
       ),
+      // Each reads the types of the whole project.
+      hasDearTesters: configs.some(({ transform }) => transform.some(([, path]) => path.includes('/ts-jest/'))),
       async setUp() {
         mayGoOn.give();
         return groupsOf((await Promise.race([listed.given, ended])) ?? [], { jestDir, globalConfig });

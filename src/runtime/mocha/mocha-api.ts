@@ -8,6 +8,7 @@ import type { Preload } from '../native/preloads.ts';
 /** What its command line and `.mocharc` come to. */
 export interface Options extends Record<string, unknown> {
   require?: string[];
+  file?: string[];
   exit?: boolean;
   parallel?: boolean;
   jobs?: number;

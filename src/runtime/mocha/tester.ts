@@ -1,7 +1,7 @@
 /** The entry point of a tester for Mocha. Each run is the whole life of a `mocha` process. */
 
 import Module from 'node:module';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { wrap } from '../guard/wrap.cts';
 import { hideChannel, type Life, live, ticksOn } from '../native/lifetime.ts';
 import { Modules } from '../native/modules.ts';
@@ -57,7 +57,7 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
       await modules.preload(preloads);
       const plugins = await handleRequires(requires.filter((name) => !compilers.has(name)));
       const mocha = new Mocha({ ...options, ...plugins, parallel: false, bail: order.bail, reporter: own.reporter });
-      mocha.files = [...files];
+      mocha.files = files.filter((file) => isNeeded(file, order, options));
       await mocha.loadFilesAsync();
       if (skipsAny(order)) passOver(mocha.suite, order);
       mocha.run((failed) => {
@@ -113,6 +113,10 @@ serve(async ({ mochaDir, args, options, preloads }: Start): Promise<Driver<strin
     exited: outcomeOf,
   };
 });
+
+function isNeeded(file: string, { only = [], isLean }: Order, { file: setUps = [] }: Options): boolean {
+  return !isLean || [...only.map((test) => test.file), ...setUps].some((wanted) => resolve(wanted) === resolve(file));
+}
 
 /** They are taken out, since the hooks of a suite that is marked only now would still run. */
 function passOver(suite: Suite, selection: Selection): void {
