@@ -112,6 +112,8 @@ export interface Plan {
   fresh?: boolean;
   /** `tests` also tells which test ran what. */
   record?: 'coverage' | 'tests';
+  /** With `record`: how long it pays to watch for the clock and chance. After that, tests may be taken to touch them. */
+  scrutinyMs?: number;
   /** Tell what each failure threw. */
   explains?: boolean;
   /** The next run has other tests, so nothing is to be learnt from this one. */

@@ -20,6 +20,7 @@ export interface Unmutated {
   overlay: Overlay;
   /** Test files for which to learn what each single test runs. */
   detailed: ReadonlySet<string>;
+  scrutinyMs: number;
   /** Those that need not run again. */
   known: Baseline[];
   /** By the id of their group. */
@@ -40,10 +41,10 @@ export interface Warm {
 }
 
 export async function warmBaselines(crew: Crew, options: Unmutated): Promise<Warm> {
-  const { overlay, detailed, known, sidelined, confirmed, signal } = options;
+  const { overlay, detailed, scrutinyMs, known, sidelined, confirmed, signal } = options;
   const run = (worker: Worker, group: TestGroup, plan: Partial<Plan> = {}): Promise<Run | Unsure> => {
     const record = group.files.some((file) => detailed.has(file)) ? 'tests' : 'coverage';
-    return worker.run({ group, overlay, record, bail: false, limits: UNLIMITED, ...plan }, signal);
+    return worker.run({ group, overlay, record, scrutinyMs, bail: false, limits: UNLIMITED, ...plan }, signal);
   };
 
   const baselines = new Map<TestGroup, Baseline>();

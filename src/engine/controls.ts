@@ -8,6 +8,8 @@ import { describeFailure } from './refusals.ts';
 import type { Baseline } from './survey.ts';
 import { failedByItself, probe, testsOf } from './variation.ts';
 
+/** A group that keeps failing in one worker is run unmutated this often. */
+export const KILLS_PER_AUDIT = 40;
 /** Tests that fail this many more times in a row are broken, and not merely unlucky. */
 const RETRIES = 4;
 const MOST_PROBES_OF_A_GROUP = 2;
@@ -33,6 +35,8 @@ interface History {
   probes: number;
   /** The length of the log at its last unmutated pass, and how long that took. */
   lastPass?: { at: number; ms: number };
+  /** Its unmutated runs by a route: how many, and how long in all. */
+  byRoute: { runs: number; ms: number };
 }
 
 export class Controls {
@@ -72,6 +76,12 @@ export class Controls {
     return this.#historyOf(baseline).passes < PASSES_FOR_TRUST ? 2 : 1;
   }
 
+  /** Whether a control by its route for each kill costs less than the audit that one whole run would make of them. */
+  areCheap(baseline: Baseline): boolean {
+    const { runs, ms } = this.#historyOf(baseline).byRoute;
+    return ms * KILLS_PER_AUDIT < runs * baseline.durationMs;
+  }
+
   hasPassed(baseline: Baseline): boolean {
     return this.#historyOf(baseline).lastPass !== undefined;
   }
@@ -86,6 +96,8 @@ export class Controls {
     const history = this.#historyOf(baseline);
     const started = performance.now();
     const first = await this.#run(worker, baseline, { route });
+    if (route !== undefined && !isUnsure(first))
+      history.byRoute = { runs: history.byRoute.runs + 1, ms: history.byRoute.ms + first.durationMs };
     const run = isUnsure(first) || first.end === 'passed' ? first : await this.#lookInto(worker, baseline, first);
     if (run && !isUnsure(run)) history.lastPass = { at: this.#log.length, ms: performance.now() - started };
     return run;
@@ -141,6 +153,6 @@ export class Controls {
   }
 
   #historyOf(baseline: Baseline): History {
-    return once(this.#histories, baseline, () => ({ passes: 0, probes: 0 }));
+    return once(this.#histories, baseline, () => ({ passes: 0, probes: 0, byRoute: { runs: 0, ms: 0 } }));
   }
 }

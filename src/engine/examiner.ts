@@ -150,7 +150,8 @@ export class Examiner {
       const file = `${baseline.group.id} ${first.route === undefined ? '' : first.failures[0]?.test?.file}`;
       const doubted = this.#doubted.get(file) ?? 0;
       this.#doubted.set(file, doubted + 1);
-      const mayWait = !isOutside && first.end === 'failed' && doubted >= CONTROLS_AT_ONCE && isTrusted;
+      const isDear = doubted >= CONTROLS_AT_ONCE && !this.controls.areCheap(baseline);
+      const mayWait = !isOutside && first.end === 'failed' && isDear && isTrusted;
       let last = first;
       let wasByChance = mayBeChance(first);
       // A failure that first shows in the patient run has to come back as often as any other.

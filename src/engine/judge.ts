@@ -5,13 +5,11 @@ import { once } from '../core/once.ts';
 import { isUnsure } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
 import { inBatches, type Unconfirmed } from './batches.ts';
+import { KILLS_PER_AUDIT } from './controls.ts';
 import type { Crew } from './crew.ts';
 import { Examiner, type Setting } from './examiner.ts';
 import { Ordering } from './ordering.ts';
 import type { Baseline, Step } from './survey.ts';
-
-/** A group that keeps failing in one worker is run unmutated this often. */
-const AUDIT_AFTER_KILLS = 40;
 
 export interface Case {
   mutant: Mutant;
@@ -122,7 +120,7 @@ export class Judge {
           process: finding.process,
         };
         unaudited.set(baseline, [...(unaudited.get(baseline) ?? []), reopened]);
-        return this.#audit(worker, (group, kills) => kills >= (this.#seenWarm.has(group) ? AUDIT_AFTER_KILLS : 1));
+        return this.#audit(worker, (group, kills) => kills >= (this.#seenWarm.has(group) ? KILLS_PER_AUDIT : 1));
       }
     }
     if (waiting.length > 0) this.#later.push({ mutant, otherwise, doubt, steps: waiting });

@@ -17,11 +17,15 @@ import { adding } from './variation.ts';
 
 /** For fewer mutants than this, a worker costs more to start than it saves. */
 const MUTANTS_PER_WORKER = 40;
+/** Knowing that a test leaves the clock alone saves the repeats of its kills, which take about this long. */
+const SCRUTINY_MS = { least: 500, perMutant: 25 };
 
 export interface SurveyorOptions {
   suites: Suites;
   copies: Copies;
   targets: Targets;
+  /** How many of their mutants are likely to be judged. Default: all. */
+  expected?: number;
   workers: number;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -134,7 +138,8 @@ export class Surveyor {
     const closed = await crew.open();
     if (closed) return closed;
 
-    const unmutated = { overlay, detailed: this.#detailed, sidelined: this.sidelines.groups, signal };
+    const scrutinyMs = SCRUTINY_MS.least + SCRUTINY_MS.perMutant * (this.#options.expected ?? mutants);
+    const unmutated = { overlay, detailed: this.#detailed, scrutinyMs, sidelined: this.sidelines.groups, signal };
     let warm = await warmBaselines(crew, { ...unmutated, known, confirmed: [] });
     const inTeardown: Site[] = [];
     if (warm.red.length > 0) {

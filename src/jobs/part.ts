@@ -184,6 +184,7 @@ export class Part {
       targets: new Map(
         targets.filter(({ source }) => own.has(source.file)).map((target) => [target.source.file, target]),
       ),
+      expected: this.#job.findings.inScope.size,
       workers: workersOf(this.#job),
       isolated: settingsOf(project.config, tests.pkg).isolated ?? project.config.isolated,
       lesser: this.#job.findings.viaTests,

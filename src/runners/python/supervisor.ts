@@ -29,6 +29,7 @@ export interface Job {
   /** What the list of tests has to come to. */
   digest?: number;
   record?: boolean;
+  profileMs?: number;
   explains?: boolean;
   /** Absolute paths: the files that differ from the plain source now, and all that ever may. */
   edited: string[];

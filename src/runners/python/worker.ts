@@ -80,7 +80,7 @@ export class PythonWorker implements Worker {
   async #record(plan: Plan, signal: AbortSignal): Promise<Run | Unsure> {
     const from = await this.forks.cold(signal);
     const started = performance.now();
-    const job = { finish: true, bail: plan.bail, record: true };
+    const job = { finish: true, bail: plan.bail, record: true, profileMs: plan.scrutinyMs };
     const finished = await this.forks.run(from, job, { ...plan, mutated: false }, signal);
     const { recording, digests, marks } = finished;
     const durationMs = performance.now() - started;

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from . import callees, effects, guard, guard_drivers
+from . import callees, effects, glance, guard, guard_drivers
 from .channel import Message
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ _texts: set[str] = set()
 _looks: set[tuple[str, str]] = set()
 _is_wary = _is_looking = False
 _journal_read = 0
+_profile_ms_left = 0.0
 _before: Message | None = None
 _tests: list[Message] = []
 _files_run: dict[str, set[str]] = {}
@@ -64,10 +65,10 @@ class Sites(dict[int, None]):
 _sites = Sites()
 
 
-def start(is_wary: bool) -> None:
-    """`is_wary` is for tests on trial, of which more has to be known."""
-    global _is_wary
-    _is_wary = is_wary
+def start(is_wary: bool, profile_ms: float) -> None:
+    """`is_wary` is for tests on trial, of which more has to be known. Tests are profiled for `profile_ms` in all."""
+    global _is_wary, _profile_ms_left
+    _is_wary, _profile_ms_left = is_wary, profile_ms
     _sites.pid = _getpid()
     # The profiler does not see the calls of a partial.
     builtins.__testbite_sites__ = functools.partial(_sites.__getitem__)  # type: ignore[attr-defined]
@@ -78,22 +79,31 @@ def start(is_wary: bool) -> None:
 
 @contextlib.contextmanager
 def recording(test: "Test") -> Iterator[None]:
-    global _before
+    global _before, _profile_ms_left
     if not _sites.pid:
         yield
         return
     _before = _before or _take()
-    profile = _lsprof.Profiler()
+    files = _files_run.setdefault(test.file, set())
+    profile = _lsprof.Profiler() if _profile_ms_left > 0 or not glance.is_possible() else None
     started = _now()
-    profile.enable()
+    if profile:
+        profile.enable()
+    else:
+        glance.collect_in(files)
     try:
         yield
     finally:
-        profile.disable()
         milliseconds = (_now() - started) * 1000
-        entries = profile.getstats()
-        effects.contacts.update(callees.contacts_in(entries))
-        _files_run.setdefault(test.file, set()).update(callees.files_in(entries))
+        if profile:
+            profile.disable()
+            entries = profile.getstats()
+            effects.contacts.update(callees.contacts_in(entries))
+            files.update(callees.files_in(entries))
+            _profile_ms_left -= (_now() - started) * 1000
+        else:
+            # Unseen, it may have read the clock, or connected with a psycopg2 that it has only now loaded.
+            effects.contacts.add("variable" if glance.is_possible() else "shared")
         _tests.append({**test._asdict(), **_take(), "ms": milliseconds})
 
 

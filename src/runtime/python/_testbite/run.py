@@ -38,7 +38,7 @@ def begin(channel: Channel, new_job: Message) -> None:
         sys.dont_write_bytecode = True
     effects.watch(tell)
     if job.get("record"):
-        recorder.start(bool(job.get("explains")))
+        recorder.start(bool(job.get("explains")), job.get("profileMs", float("inf")))
 
 
 def tell(**message: Any) -> None:
