@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const LONGEST = /\/e2e\/(?:.*traps|cache|harden|leaks|monorepos|outside-state|runners|set-aside|trial)[^/]*$/;
+const LONGEST = /\/e2e\/(?:.*traps|cache|harden|leaks|hunt-browser|outside-state|runners|set-aside|trial)[^/]*$/;
 const lengthOf = ({ moduleId }: TestSpecification): number =>
   Number(LONGEST.test(moduleId)) + Number(moduleId.includes('/e2e/'));
 
@@ -28,7 +28,7 @@ const SLOW = [
   'review/expected-failure',
 ].map((name) => `test/${name}.test.ts`);
 
-/** The traps again on other versions of each runner, and the package as npm installs it: `npm run test:compat`. */
+/** Other versions of each runner, other workspace tools, and the package as npm installs it: `npm run test:compat`. */
 const COMPAT = 'test/e2e/compat/*.test.ts';
 
 /** What judges testbite's own mutants, in `npm run self-check`. */

@@ -196,7 +196,7 @@ test('the agent answers in Python, a property first and then examples, and `resu
     context,
     {
       'pyproject.toml':
-        '[project]\nname = "shop"\n[tool.pytest.ini_options]\naddopts = "-p no:django -p no:xdist -p no:cov -p no:asyncio"\n',
+        '[project]\nname = "shop"\n[tool.pytest.ini_options]\naddopts = "-p no:django -p no:xdist -p no:cov -p no:asyncio -p no:randomly"\n',
       'shop.py': 'def fee(total):\n    return 0 if total >= 100 else 5\n',
       'test_shop.py': 'from shop import fee\n\n\ndef test_fee():\n    assert fee(1) > fee(500)\n',
     },

@@ -52,7 +52,7 @@ const JAVASCRIPT: [script: string, Toolchain, files: Record<string, string>, wri
     `jest --transform '{"ts$":["ts-jest",{"diagnostics":false}]}'`,
     'jest-30',
     {
-      'tsconfig.json': '{"compilerOptions":{"module":"commonjs","esModuleInterop":true,"lib":["es2022"],"types":[]}}',
+      'tsconfig.json': '{"compilerOptions":{"module":"commonjs","esModuleInterop":true,"lib":["es5"],"types":[]}}',
       'src/fee.ts': `export const fee = ${FEE}`,
       'fee.test.ts': `import assert from 'node:assert';\nimport { fee } from './src/fee';\n${ASSERTS}`,
     },

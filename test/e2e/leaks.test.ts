@@ -1,61 +1,12 @@
 /** State that would outlive a run in a warm process, and so hide the next mutant or kill it falsely. */
 
-import { describe, expect, test } from 'vitest';
-import { type Found, needToolchain, project, verdictOn } from './project.ts';
+import { expect, test } from 'vitest';
+import { project, undetected, verdictOn } from './project.ts';
 
 /** State may also pass from one worker to another. */
 const leaky: typeof project = (...given) => project(...given).withDefaultWorkers();
 
 const IMPORTS = "import { beforeAll, beforeEach, describe, expect, inject, test, vi } from 'vitest';\n";
-const undetected = (mutants: Found[]): string[] =>
-  mutants
-    .filter(({ status }) => status !== 'Killed')
-    .map(({ file, replacement, status }) => `${file} ${replacement} ${status}`);
-
-describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
-  test("Vitest's own state hides no mutant", async (context) => {
-    needToolchain(context, major);
-    const mutants = await leaky(
-      {
-        'vitest.config.js':
-          "export default { test: { restoreMocks: true, snapshotSerializers: ['./test/serializer.js'] } };",
-        'src/rate.js': 'export const rate = () => 2 + 3;',
-        'test/price.js': "import { rate } from '../src/rate.js';\nexport const price = (n) => n * rate();",
-        'test/pending-mock.test.js': `${IMPORTS}import { price } from './price.js';
-          test('real', () => expect(price(2)).toBe(10));
-          describe('mocked', () => {
-            beforeEach(() => void vi.doMock('../src/rate.js', () => ({ rate: () => 5 })));
-            test('never imports', () => {});
-          });`,
-        'src/track.js': 'export function install() { globalThis.track = String; }',
-        'test/spy.test.js': `${IMPORTS}import { install } from '../src/track.js';
-          beforeAll(() => void install());
-          test('tracks', () => { vi.spyOn(globalThis, 'track'); expect(track('a')).toBe('a'); });`,
-        'src/money.js': "export const UNITS = ['cents'];",
-        'test/serializer.js': `import { UNITS } from '../src/money.js';
-          export default { test: (value) => UNITS.some((unit) => value[unit]), serialize: () => 'USD' };`,
-        'test/money.test.js': `${IMPORTS}test('prints', () => expect({ cents: 5 }).toMatchInlineSnapshot('USD'));`,
-        'src/limit.js': 'export const limit = (a, b) => a * b;',
-        'test/fixture.test.js': `${IMPORTS}import { limit } from '../src/limit.js';
-          const withLimit = test.extend({ most: [async ({}, use) => use(limit(2, 3)), { scope: 'worker' }] });
-          withLimit('limits', ({ most }) => expect(most).toBe(6));`,
-      },
-      major,
-    ).check('src', '--workers', '1');
-    expect(undetected(mutants)).toEqual([]);
-    expect(new Set(mutants.map(({ judgedBy }) => judgedBy))).toEqual(new Set(['vitest']));
-  });
-
-  test('a mutant that leaves a suite empty fails it', async (context) => {
-    needToolchain(context, major);
-    const files = {
-      'src/locales.js': "export const LOCALES = ['en'];",
-      'test/locales.test.js': `${IMPORTS}import { LOCALES } from '../src/locales.js';
-        describe('locales', () => test.each(LOCALES)('%s', (locale) => expect(locale).toHaveLength(2)));`,
-    };
-    expect(verdictOn(await leaky(files, major).check('src'), '[]')).toBe('Killed by vitest');
-  });
-});
 
 test("Node's own state hides no mutant", async () => {
   const mutants = await leaky({

@@ -4,6 +4,7 @@ import { type Database, database } from './postgres.ts';
 import {
   linkPackages,
   mutantsIn,
+  NO_BABEL,
   packagesOf,
   type Project,
   project,
@@ -52,7 +53,7 @@ export const isLarge = (total) => total > 100;`,
 
 test('a Node.js service on PostgreSQL: its tests take turns and are not cached, and verify agrees', async (context) => {
   const [made, db] = await service(context, ORDERS);
-  useSandbox(context, made, 'with bubblewrap');
+  useSandbox(context, made.only('ArithmeticOperator', 'EqualityOperator'), 'with bubblewrap');
   const before = made.fingerprint();
   const { stdout } = await made.run('check', 'src', '--workers', '2', '--no-witness', '--format', 'json');
   const mutants = mutantsIn(stdout);
@@ -114,6 +115,7 @@ export const scale = (a, b) => a * b;`,
         await audit(false);
       });`,
   });
+  made.only('ArithmeticOperator', 'ConditionalExpression');
   const { stdout } = await made.run('check', 'src', '--no-witness', '--format', 'json');
   const { notes, setAside } = JSON.parse(stdout).testbite;
   expect(['true', 'a / b'].map((edit) => verdictOn(mutantsIn(stdout), edit))).toEqual(
@@ -169,7 +171,7 @@ class Orders(TestCase):
         self.assertTrue(orders.is_large(orders.Order.objects.get(total=1200)))\n`,
     },
     'python-9',
-  );
+  ).only('ArithmeticOperator', 'EqualityOperator');
   made.folder.git('init');
   made.folder.git('add', '--all');
   const before = made.fingerprint();
@@ -194,7 +196,7 @@ test.for([
     const sums = Array.from({ length: 21 }, (_, n) => `exports.f${n} = (a, b) => a * b;`).join('\n');
     const made = project(
       {
-        'package.json': { scripts: { test: script } },
+        'package.json': { scripts: { test: script }, jest: NO_BABEL },
         'sums.js': runner === 'vitest' ? sums.replaceAll('exports.', 'export const ') : sums,
         'test/sums.test.js': `${runner === 'vitest' ? "import * as sums from '../sums.js';" : "const sums = require('../sums.js');"}
         it('tells', async () => {

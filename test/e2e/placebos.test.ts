@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FLAWS, type Placebo } from '../../src/core/placebo.ts';
 import { repository } from '../project/folder.ts';
-import { type Ended, Project, project, pythonProject } from './project.ts';
+import { NO_BABEL, type Ended, Project, project, pythonProject } from './project.ts';
 
 const CHECK = ['check', '--no-witness', '--workers', '1', '--fail-on-placebo'];
 const JSON_CHECK = [...CHECK, '--format', 'json'];
@@ -130,7 +130,7 @@ test.for([
 ] as const)('%s: names a late assertion only if its failure is lost', async ([script, toolchain, late, more]) => {
   const subject = project(
     {
-      'package.json': { scripts: { test: script } },
+      'package.json': { scripts: { test: script }, jest: NO_BABEL },
       'src/cart.js': `const assert = require('node:assert');\n${CART}module.exports = ${NAMES};`,
       'src/other.js': `${OTHER}module.exports = { other };`,
       'test/cart.test.js': `${IMPORTS.replaceAll(/import (.*) from (.*);/g, 'const $1 = require($2);')}${HIDDEN}${CASES}\n${late}`,

@@ -184,6 +184,12 @@ export function verdictOn(mutants: Found[], replacement: string): string {
   return judgedBy ? `${status} by ${judgedBy}` : status;
 }
 
+/** Each mutant that was not killed, as `src/a.js a - b Survived`. */
+export const undetected = (mutants: Found[]): string[] =>
+  mutants
+    .filter(({ status }) => status !== 'Killed')
+    .map(({ file, replacement, status }) => `${file} ${replacement} ${status}`);
+
 /** In CI nothing is skipped. */
 export function need(context: TestContext, isThere: boolean, remedy: string): void {
   if (isThere) return;

@@ -2,7 +2,5 @@ import { describe, test } from 'vitest';
 import { expectVerdicts, trapsOf } from './trap.ts';
 
 describe('pytest 9, with bubblewrap', () => {
-  test.for(trapsOf('pytest'))('%s', (trap, context) =>
-    expectVerdicts(context, trap, 'python-plain', 'with bubblewrap'),
-  );
+  test.for(trapsOf('pytest'))('%s', (trap, context) => expectVerdicts(context, trap, { toolchain: 'python-plain' }));
 });

@@ -144,9 +144,9 @@ test('Mocha stays fast and unshared with its own ports, an impossible path and a
 test("a runner that starts before its copy is built still heeds the project's package.json", async () => {
   const subject = project(
     {
-      ...manifest('jest', { imports: { '#settings': './settings.js' } }),
+      ...manifest('jest', { imports: { '#settings': './test/settings.js' } }),
       'jest.config.js': "module.exports = require('#settings');",
-      'settings.js': 'module.exports = { transform: {} };',
+      'test/settings.js': 'module.exports = { transform: {} };',
       'src/sum.js': SUM,
       'a.test.js': needs('.') + STRONG,
     },

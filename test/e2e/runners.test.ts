@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { type Found, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { type Found, mutantsIn, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
 
 const JS = 'const sum = (a, b) => a + b;\nconst unchecked = (a, b) => a * b;\n';
 const TS = JS.replaceAll('(a, b)', '(a: number, b: number): number');
@@ -23,7 +23,7 @@ async function expectSum(runner: string, mutants: Promise<Found[]>) {
 describe('Jest', () => {
   const BODY = "test('sums', () => { unchecked(2, 2); expect(sum(2, 3)).toBe(5); });";
   const TSCONFIG = {
-    compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', lib: ['es2022'], types: [] },
+    compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', lib: ['es5'], types: [] },
   };
 
   test('with ts-jest, an edit counts when a file that imports it has just changed too', async () => {
@@ -43,6 +43,25 @@ describe('Jest', () => {
     expect(new Set(mutants.map(({ status, judgedBy }) => `${status} by ${judgedBy}`))).toEqual(
       new Set(['Killed by jest']),
     );
+  });
+
+  test('with ts-jest, a second worker has its own host, so that a test which writes costs no process', async () => {
+    const body = `import { expect, test } from '@jest/globals';\nimport { sum, unchecked } from './src/sum';
+      declare const require: any;\nrequire('fs').writeFileSync('log.txt', '');\n${BODY}`;
+    const subject = project(
+      {
+        ...manifest('jest', { jest: { preset: 'ts-jest' } }),
+        'tsconfig.json': TSCONFIG,
+        'src/sum.ts': ESM(TS),
+        ...Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}.test.ts`, body])),
+      },
+      'jest-30',
+    ).onlyArithmetic();
+    subject.env.NODE_DEBUG = 'testbite';
+    const { stdout, stderr } = await subject.run('check', 'src', '--workers', '2', '--no-witness', '--format', 'json');
+    await expectSum('jest', Promise.resolve(mutantsIn(stdout)));
+    expect(stderr).toContain('host 2 starts');
+    expect(stderr).not.toContain('needs-copy');
   });
 
   test("with ts-jest, a mutant's type error kills nothing, in either runner", async () => {
@@ -155,7 +174,9 @@ describe('Mocha', () => {
   ])('%s', async ([script, type]) => {
     const files = {
       ...manifest(script!, { type }),
-      'tsconfig.json': { compilerOptions: { module: 'nodenext', strict: true, types: [], skipLibCheck: true } },
+      'tsconfig.json': {
+        compilerOptions: { module: 'nodenext', strict: true, types: [], lib: ['es5'], skipLibCheck: true },
+      },
       'src/sum.ts': ESM(TS),
       'test/sum.ts': `${ASSERT}import { sum, unchecked } from '../src/sum${type === 'module' ? '.js' : ''}';\n${BODY}`,
     };

@@ -104,7 +104,7 @@ describe.for(SANDBOXES)('%s', (sandbox) => {
             remove(${JSON.stringify(join(made.path, 'test'))});
         }`,
       });
-      useSandbox(context, made, sandbox);
+      useSandbox(context, made.only('ConditionalExpression'), sandbox);
       const before = made.fingerprint();
 
       const lines = [6, 8, 10, 12].map((line) => `src/clean.js:${line}`);

@@ -1,4 +1,4 @@
-/** Runs a trap project with default settings, and holds the verdicts against its expect.json. */
+/** Runs a trap project with default workers, and holds the verdicts against its expect.json. */
 
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,10 +17,7 @@ const VERDICTS: Record<string, string> = {
 /** The global set-up runs once in a warm worker, so no switch reaches the code that it runs. */
 const BY_REFERENCE = new Set(['vitest-hooks rows * copies']);
 
-/**
- * In these, a mutant costs new processes or a timeout, and leaves nothing for the next. So only the run with default
- * settings takes the whole files, and the others take the lines that have a verdict to meet.
- */
+/** In these, a mutant costs new processes or a timeout, and leaves nothing for the next. */
 const COSTLY = new Set([
   'vitest-child-process',
   'vitest-hangs',
@@ -42,18 +39,23 @@ interface Expected {
   verdict: string;
 }
 
-export async function expectVerdicts(
-  context: TestContext,
-  trap: string,
-  toolchain: Toolchain,
-  sandbox: (typeof SANDBOXES)[number],
-  onNewNode = false,
-) {
+interface Manner {
+  toolchain: Toolchain;
+  sandbox?: (typeof SANDBOXES)[number];
+  onNewNode?: boolean;
+  /** In a new process, and with the search for witnesses, which changes no verdict. */
+  asUsed?: boolean;
+  /** Of a costly trap, only the lines that have a verdict to meet. */
+  isBrief?: boolean;
+}
+
+export async function expectVerdicts(context: TestContext, trap: string, manner: Manner) {
+  const { toolchain, sandbox = 'with bubblewrap', onNewNode, asUsed, isBrief } = manner;
   needToolchain(context, toolchain);
   const copy = folder();
   cpSync(join(TRAPS, trap), copy.path, { recursive: true });
   const project = new Project(copy, toolchain).withDefaultWorkers();
-  if (sandbox === 'with bubblewrap') project.inNewProcesses();
+  if (asUsed) project.inNewProcesses();
   useSandbox(context, project, sandbox);
   if (onNewNode) useNewNode(context, project);
   linkWorkspaces(copy.path);
@@ -66,12 +68,12 @@ export async function expectVerdicts(
     mutate: string[];
     expect: Expected[];
   };
-  const isNarrowed = COSTLY.has(trap) && sandbox !== 'with bubblewrap';
+  const isNarrowed = isBrief && COSTLY.has(trap);
   if (isNarrowed) project.onlyArithmetic();
   const before = project.fingerprint();
 
   const scope = isNarrowed ? expected.map(({ file, line }) => `${file}:${line}`) : mutate;
-  const mutants = await (sandbox === 'with bubblewrap' ? project.checkAsIs(...scope) : project.check(...scope));
+  const mutants = await (asUsed ? project.checkAsIs(...scope) : project.check(...scope));
 
   const found = expected.map(({ file, line, original, replacement }) => {
     const edit = { file, line, original, replacement };

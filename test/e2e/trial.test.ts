@@ -3,7 +3,7 @@
 import { expect, test } from 'vitest';
 import type { TestChoice } from '../../src/core/result.ts';
 import { folder, isolate } from '../project/folder.ts';
-import { needToolchain } from './project.ts';
+import { needToolchain, NO_BABEL } from './project.ts';
 import { type Cases, expectRulings, strictCourt, type Style, venueFor } from './trial.ts';
 
 isolate();
@@ -175,7 +175,8 @@ test.for<[string, string, string, string?]>([
     'lib.js': LIBRARY.replace(/^exports.(half|less|rest|boxed).*\n/gm, ''),
     'test/z.test.js': `${head}it('runs', () => assert.deepEqual([1, 500].map(lib.fee), [5, 0]));`,
   };
-  const venue = await venueFor({ 'package.json': { scripts: { test: script } }, ...files }, toolchain, { testCommand });
+  const manifest = { scripts: { test: script }, jest: NO_BABEL };
+  const venue = await venueFor({ 'package.json': manifest, ...files }, toolchain, { testCommand });
   const style = its('test/a.test.js', head);
   await expectRulings(strictCourt(venue, style), style, {
     // Each run of a plain command starts its processes anew.

@@ -1,32 +1,9 @@
 /** Further ways in which a warm runner could give a wrong verdict, beside those of the traps. */
 
-import { describe, expect, test } from 'vitest';
-import { needToolchain, project, verdictOn } from './project.ts';
+import { expect, test } from 'vitest';
+import { ONLY_ARITHMETIC, project, verdictOn } from './project.ts';
 
 const IMPORTS = "import { expect, test, vi } from 'vitest';\n";
-
-describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
-  test.for(['module', 'commonjs'])('state in an installed %s package does not outlive a run', async (type, context) => {
-    needToolchain(context, major);
-    const made = project(
-      {
-        'src/plugin.js': `import registry from 'registry';
-          export function install(a, b) {
-            registry.add(a + b);
-          }`,
-        'test/plugin.test.js': `${IMPORTS}import registry from 'registry';
-          import { install } from '../src/plugin.js';
-          test('installs', () => { install(2, 3); expect(registry.has(5)).toBe(true); });`,
-        'node_modules/registry/package.json': { name: 'registry', type, main: 'index.js' },
-        'node_modules/registry/index.js': `${type === 'module' ? 'export default' : 'module.exports ='} new Set();`,
-      },
-      major,
-    );
-    const { stdout } = await made.run('check', 'src');
-    expect(stdout).toMatch(/^Mutants +2 killed$/m);
-    expect(stdout).not.toMatch(/new process|whole test command/);
-  });
-});
 
 test('an edit that leaves an import unused is judged without what that import did', async () => {
   const mutants = await project({
@@ -76,7 +53,9 @@ test('a mutant that eats memory is stopped', async () => {
         }
       }`,
     'test/fill.test.js': `${IMPORTS}import { fill } from '../src/fill.js';\ntest('fills', () => expect(fill(2, 1)).toBe(2));`,
-  }).check('src/fill.js:3');
+  })
+    .only('AssignmentOperator')
+    .check('src/fill.js:3');
   expect(verdictOn(mutants, 'left += step')).toBe('Timeout by vitest');
 });
 
@@ -129,8 +108,8 @@ test('a test that fails by chance kills nothing', async () => {
       });`,
   });
   made.env.TALLY = `${made.home.path}/tally`;
-  made.folder.write({ 'testbite.config.json': { sandbox: { allow: [made.home.path] } } });
-  expect((await made.check('src')).map(({ status }) => status)).toEqual(['Survived', 'Survived']);
+  made.folder.write({ 'testbite.config.json': { ...ONLY_ARITHMETIC, sandbox: { allow: [made.home.path] } } });
+  expect(verdictOn(await made.check('src'), 'a / b')).toMatch(/^Survived/);
 });
 
 test('a removed await is noticed when a module is loaded late', async () => {

@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { needToolchain, project, verdictOn } from './project.ts';
+import { expect, test } from 'vitest';
+import { project, verdictOn } from './project.ts';
 
 const config = (options: string, more = ''): string => `export default { ${more} test: { ${options} } };`;
 const IMPORTS = "import { afterEach, expect, test, vi } from 'vitest';\n";
@@ -8,103 +8,6 @@ const MATH = 'export const add = (a, b) => a + b;\nexport const scale = (a, b) =
 const WEAK = `${IMPORTS}import { add, scale } from '../src/math.js';
 test('adds', () => expect(add(2, 3)).toBe(5));
 test('scales', () => void scale(2, 3));`;
-
-describe.for([3, 4, 5] as const)('Vitest %i', (major) => {
-  test('projects keep their own environments, set-up files and aliases', async (context) => {
-    needToolchain(context, major);
-    const mutants = await project(
-      {
-        'vitest.config.js': config(`projects: [
-          { resolve: { alias: { '~': import.meta.dirname + '/src' } },
-            test: { name: 'node', include: ['test/node.test.js'], globals: true, setupFiles: ['test/matchers.js'] } },
-          { test: { name: 'jsdom', include: ['test/dom.test.js'], environment: 'jsdom' } },
-          { test: { name: 'happy', include: ['test/happy.test.js'], environment: 'happy-dom' } },
-        ]`),
-        'src/math.js': MATH,
-        'src/badge.js': `export function badge(count) {
-          document.body.append(String(count - 1));
-          window.clicks = (window.clicks ?? 0) + count;
-          document.title = count % 2;
-        }`,
-        'test/matchers.js': 'expect.extend({ toBeFive: (value) => ({ pass: value === 5, message: () => "not 5" }) });',
-        'test/node.test.js': `import { add, scale } from '~/math.js';
-          test('adds', () => { expect(add(2, 3)).toBeFive(); scale(1, 2); expect(globalThis.document).toBeUndefined(); });`,
-        'test/dom.test.js': `${IMPORTS}import { badge } from '../src/badge.js';
-          test('shows', () => { badge(3); expect(document.body.textContent).toBe('2'); });`,
-        'test/happy.test.js': `${IMPORTS}import { badge } from '../src/badge.js';
-          test('counts', () => { badge(3); expect(window.clicks).toBe(3); });`,
-      },
-      major,
-    ).check('src');
-    const edits = ['a - b', 'a / b', 'count + 1', '(window.clicks ?? 0) - count', 'count * 2'];
-    expect(edits.map((edit) => verdictOn(mutants, edit))).toEqual([
-      'Killed by vitest',
-      'Survived by vitest',
-      'Killed by vitest',
-      'Killed by vitest',
-      'Survived by vitest',
-    ]);
-  });
-
-  test('mocks, spies and fake timers last for one run', async (context) => {
-    needToolchain(context, major);
-    const mutants = await project(
-      {
-        'src/rate.js': 'export const rate = (a, b) => a * b;\nexport const fee = (a, b) => a % b;\n',
-        'src/price.js': `import { fee, rate } from './rate.js';
-          export const price = (net) => net + rate(2, 3);
-          export const charge = (net) => net - fee(7, 4);
-          export const later = (run, ms, slack) => setTimeout(run, ms / slack);`,
-        'test/factory.test.js': `${IMPORTS}import { price } from '../src/price.js';
-          vi.mock('../src/rate.js', () => ({ rate: () => 10 }));
-          test('mocked', () => expect(price(1)).toBe(11));`,
-        'test/auto.test.js': `${IMPORTS}import { price } from '../src/price.js';
-          import { rate } from '../src/rate.js';
-          vi.mock('../src/rate.js');
-          test('automocked', () => { rate.mockReturnValue(0); price(1); expect(rate).toHaveBeenCalledTimes(1); });`,
-        'test/real.test.js': `${IMPORTS}import { charge, later } from '../src/price.js';
-          test('real', () => expect(charge(10)).toBe(7));
-          test('timers stay fake', () => {
-            vi.useFakeTimers();
-            expect(Math.cbrt(8)).toBe(2);
-            vi.spyOn(Math, 'cbrt').mockReturnValue(0);
-            const run = vi.fn();
-            later(run, 100, 2);
-            vi.advanceTimersByTime(50);
-            expect(run).toHaveBeenCalled();
-          });`,
-      },
-      major,
-    ).check('src', '--workers', '2');
-    const edits = ['a / b', 'a * b', 'net - rate(2, 3)', 'ms * slack', 'net + fee(7, 4)'];
-    expect(edits.map((edit) => verdictOn(mutants, edit))).toEqual([
-      'NoCoverage by vitest',
-      'Killed by vitest',
-      'Killed by vitest',
-      'Killed by vitest',
-      'Killed by vitest',
-    ]);
-  });
-
-  test('files that are not isolated see what the one before left', async (context) => {
-    needToolchain(context, major);
-    const count = `${IMPORTS}import { next } from '../src/count.js';
-      test('counts', () => expect(next()).toBeLessThan(3));`;
-    const mutants = await project(
-      {
-        'vitest.config.js': config("isolate: false, fileParallelism: false, pool: 'threads'"),
-        'src/count.js': 'let count = 0;\nexport const next = () => (count += 1);\n',
-        'test/a.test.js': count,
-        'test/b.test.js': count,
-      },
-      major,
-    ).check('src');
-    expect([verdictOn(mutants, '1'), verdictOn(mutants, 'count -= 1')]).toEqual([
-      'Killed by vitest',
-      'Survived by vitest',
-    ]);
-  });
-});
 
 test('React components are judged with Testing Library, and their styling is ignored', async () => {
   const mutants = await project({

@@ -66,3 +66,33 @@ export async function proved(made: Project, ...args: string[]): Promise<Checked>
   expect(made.fingerprint()).toEqual(before);
   return result;
 }
+
+export const vitestOf = (imports: string, body: string) =>
+  `import { expect, test } from 'vitest';\n${imports}\ntest('works', () => { ${body} });`;
+export const nodeTestOf = (body: string) =>
+  `const assert = require('node:assert');\nrequire('node:test')('works', () => { ${body} });`;
+
+/** `lib` has no tests and no `dist` yet. `app` reaches it only through `mid`. */
+export function chain(root: object, range = '*'): Files {
+  return {
+    'package.json': { name: 'root', private: true, workspaces: ['p/*'], ...root },
+    'p/lib/package.json': {
+      name: 'lib',
+      version: '1.0.0',
+      main: 'dist/a.js',
+      scripts: { build: 'rm -rf dist && cp -r src dist' },
+    },
+    'p/lib/src/a.js': 'exports.sum = (a, b) => a + b;\nexports.unused = (c, d) => c * d;\n',
+    'p/mid/package.json': { name: 'mid', version: '1.0.0', dependencies: { lib: range } },
+    'p/mid/index.js': "module.exports = require('lib');",
+    'p/app/package.json': {
+      name: 'app',
+      version: '1.0.0',
+      scripts: { test: 'node --test' },
+      dependencies: { mid: range },
+    },
+    'p/app/a.test.js': nodeTestOf("assert.equal(require('mid').sum(2, 3), 5);"),
+  };
+}
+
+export const THROUGH_DIST = { 'a + b': 'Killed by reference', 'c * d': 'NoCoverage by reference' };

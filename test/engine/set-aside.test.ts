@@ -221,6 +221,21 @@ describe('a kill that touched the clock or chance', () => {
     },
   );
 
+  test.for([
+    [400, 'm8 m8 m9 m9 -'],
+    [401, 'm8 - m8 m9 - m9'],
+  ] as const)(
+    'keeps its own unmutated run where 40 of those are quicker than a whole one of %i ms',
+    async ([ms, order]) => {
+      const names = manyNames(10);
+      const slow: Test = (t) => void (t.plan.record && (t.run.durationMs = ms));
+      const one = reporting({ contact: 'variable', route: 7 }, checks(...names));
+      const job = await judge({ code: names.join(' '), tests: { x: { slow, one } } });
+      const last = job.runs.slice(job.runs.indexOf('x switch m8'));
+      expect(last.map((run) => /m\d+/.exec(run)?.[0] ?? '-').join(' ')).toBe(order);
+    },
+  );
+
   test('is looked into by the way that the runner took to it', async () => {
     const job = await judge({ tests: { x: { one: reporting({ contact: 'variable', route: 7 }, checks('a')) } } });
     expect(job.runners.plans.slice(1).map(({ route }) => route)).toEqual([undefined, 7, 7, 7]);

@@ -1,7 +1,7 @@
 /** Vitest 2 has no `projects` and no worker fixtures, so it cannot share the cases of the later majors. */
 
 import { expect, test } from 'vitest';
-import { needToolchain, ONLY_ARITHMETIC, project, verdictOn } from './project.ts';
+import { needToolchain, ONLY_ARITHMETIC, project, verdictOn } from '../project.ts';
 
 test('a workspace of Vitest 2 gets the fast runner, and no mock outlives its run', async (context) => {
   needToolchain(context, 2);

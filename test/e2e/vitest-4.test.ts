@@ -1,0 +1,3 @@
+import { testMajor } from './vitest-major.ts';
+
+testMajor(4);
