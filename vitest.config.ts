@@ -28,7 +28,7 @@ const SLOW = [
   'review/expected-failure',
 ].map((name) => `test/${name}.test.ts`);
 
-/** Other versions of each runner, other workspace tools, and the package as npm installs it: `npm run test:compat`. */
+/** Other versions of each runner, compilers, workspace tools, and the package as npm installs it: `npm run test:compat`. */
 const COMPAT = 'test/e2e/compat/*.test.ts';
 
 /** What judges testbite's own mutants, in `npm run self-check`. */

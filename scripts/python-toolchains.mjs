@@ -9,6 +9,9 @@ const TOOLCHAINS = join(import.meta.dirname, '../test/toolchains');
 const TOOLS = join(TOOLCHAINS, 'python-tools/.venv/bin');
 const BASES = { 'python-7': 'TESTBITE_TEST_PYTHON_OLDEST', 'python-8': 'TESTBITE_TEST_PYTHON_NEWEST' };
 const IDENTIFY = 'import sys; assert sys.version_info >= (3, 10); print(sys.executable)';
+const WARM_UP = `import contextlib, io, pytest
+with contextlib.redirect_stdout(io.StringIO()):
+    pytest.main(["--collect-only", "-p", "no:cacheprovider", "-p", "hypothesis.strategies", "bin"])`;
 
 /** Returns the folder of ruff and mypy, or nothing where there is no Python. */
 export async function readyPythonTools() {
@@ -44,6 +47,8 @@ async function ready(name) {
   if (!(await run(found.stdout.trim(), create))) return false;
   const install = ['install', '--quiet', '--disable-pip-version-check', '--no-deps', '--requirement', requirements];
   if (!(await run(join(TOOLS, 'python'), ['-m', 'pip', '--python', python, ...install]))) return false;
+  // pytest compiles its plugins anew until it has once run where it may keep them, which it may not in a sandbox.
+  if (existsSync(join(venv, 'bin/hypothesis'))) await run(python, ['-c', WARM_UP], { cwd: venv });
   writeFileSync(record, JSON.stringify(wanted));
   return true;
 }

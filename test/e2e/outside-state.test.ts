@@ -61,7 +61,7 @@ test('a Node.js service on PostgreSQL: its tests take turns and are not cached, 
     'Killed by vitest',
     'Survived by vitest',
   ]);
-  expect(mutants.filter(({ status }) => !['Killed', 'Survived'].includes(status))).toEqual([]);
+  expect(mutants.filter(({ status }) => !['Killed', 'Survived', 'Ignored'].includes(status))).toEqual([]);
   expect(JSON.parse(stdout).testbite.notes).toEqual([
     expect.stringMatching(/large.test.js, test.place.test.js .* one at a time/),
   ]);

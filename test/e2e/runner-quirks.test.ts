@@ -2,9 +2,9 @@
 
 import { expect, test } from 'vitest';
 import { mutantsIn, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { manifest } from './sum.ts';
 
 const SUM = 'exports.sum = (a, b) => a + b;\n';
-const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
 const needs = (path: string) => `const assert = require('node:assert'), { sum } = require('${path}/src/sum');\n`;
 const STRONG = "it('checks', () => assert.equal(sum(2, 3), 5));";
 const WEAK = "it('calls', () => void sum(2, 3));";
@@ -84,26 +84,6 @@ test('Mocha with one job shares a process, wakes on a signal, and keeps no patch
   };
   const mutants = await project(files, 'mocha-11').check('src');
   expect([verdictOn(mutants, 'a - b'), verdictOn(mutants, 'a / b')]).toEqual(['Killed by mocha', 'Survived by mocha']);
-});
-
-test.for([
-  ['mocha -r ./env.js -r ts-node/register a.ts', {}, 'mocha'],
-  ['nyc mocha a.ts', { nyc: { require: ['ts-node/register'] } }, 'mocha'],
-] as [string, object, string][])('`%s` loads its compiler as the script does', async ([script, more, runner]) => {
-  const options = (useDefineForClassFields: boolean) => ({
-    compilerOptions: { module: 'commonjs', target: 'es2022', useDefineForClassFields },
-    'ts-node': { transpileOnly: true },
-  });
-  const files = {
-    ...manifest(script, more),
-    'env.js': "process.env.TS_NODE_PROJECT = 'other.json';",
-    'tsconfig.json': options(script.startsWith('nyc')),
-    'other.json': options(true),
-    'src/sum.ts': 'export class Box { size?: number }\nexport const sum = (a: number, b: number) => a + b;',
-    'a.ts': `import { Box, sum } from './src/sum';
-      it('sums', () => { if ('size' in new Box() && sum(2, 3) !== 5) throw new Error('wrong'); });`,
-  };
-  expect(verdictOn(await project(files, 'mocha-11').check('src'), 'a - b')).toBe(`Killed by ${runner}`);
 });
 
 test('snapshots under node:test start afresh in each run', async (context) => {

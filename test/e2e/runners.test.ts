@@ -1,111 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { type Found, mutantsIn, NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
-
-const JS = 'const sum = (a, b) => a + b;\nconst unchecked = (a, b) => a * b;\n';
-const TS = JS.replaceAll('(a, b)', '(a: number, b: number): number');
-const ESM = (source: string) => `${source}export { sum, unchecked };`;
-const CJS = `${JS}module.exports = { sum, unchecked };`;
-const ASSERT = "import assert from 'node:assert/strict';\n";
-const manifest = (script: string, more: object = {}) => ({ 'package.json': { scripts: { test: script }, ...more } });
-const judges = (mutants: Found[]) => [
-  ...new Set(mutants.filter(({ status }) => status !== 'Ignored').map(({ judgedBy }) => judgedBy)),
-];
-
-async function expectSum(runner: string, mutants: Promise<Found[]>) {
-  const found = await mutants;
-  expect([verdictOn(found, 'a - b'), verdictOn(found, 'a / b')]).toEqual([
-    `Killed by ${runner}`,
-    `Survived by ${runner}`,
-  ]);
-  expect(judges(found)).toEqual([runner]);
-}
+import { NO_BABEL, project, type Toolchain, useNewNode, verdictOn } from './project.ts';
+import { ASSERT, CJS, ESM, expectSum, JS, manifest, TS } from './sum.ts';
 
 describe('Jest', () => {
-  const BODY = "test('sums', () => { unchecked(2, 2); expect(sum(2, 3)).toBe(5); });";
-  const TSCONFIG = {
-    compilerOptions: { strict: true, module: 'commonjs', target: 'es2022', lib: ['es5'], types: [] },
-  };
-
-  test('with ts-jest, an edit counts when a file that imports it has just changed too', async () => {
-    const subject = project(
-      {
-        ...manifest('jest', { jest: { preset: 'ts-jest' } }),
-        'tsconfig.json': TSCONFIG,
-        'src/a.ts': "export { B } from './b';\nexport enum A { One = 3 + 4 }",
-        'src/b.ts': 'export enum B { Two = 5 * 6 }',
-        'a.test.ts': `import { expect, test } from '@jest/globals';\nimport * as all from './src/a';
-          test('values', () => expect(JSON.stringify(all)).toMatch(/(?=.*"One":7)(?=.*"Two":30)/));`,
-      },
-      'jest-30',
-    );
-    const mutants = await subject.check('src', '--workers', '1');
-    expect(mutants.filter(({ file }) => file === 'src/b.ts').length).toBeGreaterThan(0);
-    expect(new Set(mutants.map(({ status, judgedBy }) => `${status} by ${judgedBy}`))).toEqual(
-      new Set(['Killed by jest']),
-    );
-  });
-
-  test('with ts-jest, a second worker has its own host, so that a test which writes costs no process', async () => {
-    const body = `import { expect, test } from '@jest/globals';\nimport { sum, unchecked } from './src/sum';
-      declare const require: any;\nrequire('fs').writeFileSync('log.txt', '');\n${BODY}`;
-    const subject = project(
-      {
-        ...manifest('jest', { jest: { preset: 'ts-jest' } }),
-        'tsconfig.json': TSCONFIG,
-        'src/sum.ts': ESM(TS),
-        ...Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}.test.ts`, body])),
-      },
-      'jest-30',
-    ).onlyArithmetic();
-    subject.env.NODE_DEBUG = 'testbite';
-    const { stdout, stderr } = await subject.run('check', 'src', '--workers', '2', '--no-witness', '--format', 'json');
-    await expectSum('jest', Promise.resolve(mutantsIn(stdout)));
-    expect(stderr).toContain('host 2 starts');
-    expect(stderr).not.toContain('needs-copy');
-  });
-
-  test("with ts-jest, a mutant's type error kills nothing, in either runner", async () => {
-    const subject = project(
-      {
-        ...manifest('jest --coverage', { jest: { preset: 'ts-jest', coverageThreshold: { global: { lines: 101 } } } }),
-        'tsconfig.json': TSCONFIG,
-        'src/sum.ts': ESM(TS),
-        'sum.test.ts': `import { expect, test } from '@jest/globals';\nimport { sum, unchecked } from './src/sum';\n${BODY}`,
-        'emptied.json': {
-          schemaVersion: '2',
-          files: {
-            'src/sum.ts': {
-              source: ESM(TS),
-              mutants: [
-                {
-                  id: '1',
-                  mutatorName: 'ArithmeticOperator',
-                  replacement: "'text'",
-                  location: { start: { line: 2, column: 53 }, end: { line: 2, column: 58 } },
-                  status: 'Survived',
-                },
-              ],
-            },
-          },
-        },
-      },
-      'jest-30',
-    );
-    await expectSum('jest', subject.check('src'));
-    const { code, stdout } = await subject.run('verify', 'emptied.json', '--format', 'json');
-    expect([code, JSON.parse(stdout).replays]).toMatchObject([0, [{ original: 'a * b', observed: 'passed' }]]);
-  });
-
-  test('with @swc/jest and ES modules, started by node', async () => {
-    const jest = { transform: { '\\.ts$': '@swc/jest' }, extensionsToTreatAsEsm: ['.ts'] };
-    const files = {
-      ...manifest('node --experimental-vm-modules node_modules/jest/bin/jest.js -w 2', { type: 'module', jest }),
-      'src/sum.ts': ESM(TS),
-      'sum.test.ts': `const { sum, unchecked } = await import('./src/sum');\nexport {};\n${BODY}`,
-    };
-    await expectSum('jest', project(files, 'jest-30').check('src'));
-  });
-
   test('with projects, jsdom, a global set-up, snapshots and fake timers', async () => {
     const projects = [
       { testMatch: ['**/*.dom.js'], testEnvironment: 'jsdom', setupFiles: ['./page.js'] },
@@ -166,22 +63,6 @@ describe('Mocha', () => {
       await expectSum('mocha', project(files, toolchain).check('src'));
     },
   );
-
-  test.for([
-    ['mocha --import=tsx test/*.ts', 'module'],
-    ["mocha -r tsx/cjs 'test/**/*.ts'", 'commonjs'],
-    ['mocha --require ts-node/register --extension ts', 'commonjs'],
-  ])('%s', async ([script, type]) => {
-    const files = {
-      ...manifest(script!, { type }),
-      'tsconfig.json': {
-        compilerOptions: { module: 'nodenext', strict: true, types: [], lib: ['es5'], skipLibCheck: true },
-      },
-      'src/sum.ts': ESM(TS),
-      'test/sum.ts': `${ASSERT}import { sum, unchecked } from '../src/sum${type === 'module' ? '.js' : ''}';\n${BODY}`,
-    };
-    await expectSum('mocha', project(files, 'mocha-11').check('src'));
-  });
 
   test('with --parallel, an ES module that is required, and a test that never calls done', async () => {
     const head = "const { assert } = require('chai');\nconst { sum, unchecked, ping } = require('../src/sum');\n";

@@ -228,7 +228,7 @@ describe('a kill that touched the clock or chance', () => {
     'keeps its own unmutated run where 40 of those are quicker than a whole one of %i ms',
     async ([ms, order]) => {
       const names = manyNames(10);
-      const slow: Test = (t) => void (t.plan.record && (t.run.durationMs = ms));
+      const slow: Test = (t) => t.plan.record && reporting({ durationMs: ms })(t);
       const one = reporting({ contact: 'variable', route: 7 }, checks(...names));
       const job = await judge({ code: names.join(' '), tests: { x: { slow, one } } });
       const last = job.runs.slice(job.runs.indexOf('x switch m8'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Found, mutantsIn, project } from './project.ts';
+import { type Found, mutantsIn, project } from '../project.ts';
 
 function verdicts(mutants: Found[]): string[] {
   return mutants.map(
