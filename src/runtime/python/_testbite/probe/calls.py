@@ -13,6 +13,7 @@ from types import CodeType
 from typing import Any
 
 from ..channel import Message
+from .dead_ends import DeadEnds, openings_of
 from .literals import ADDRESS, literal_of, shown
 from .views import FIRST_FEW, LIST, Endless, function_of, views_of
 from .watch import CALL, Stop, Watch
@@ -53,6 +54,7 @@ class Caller:
         self._may_call: bool = settings["mayCall"]
         self._private: list[str] = [*settings["private"], MODULE]
         self._tainted = set(settings["tainted"])
+        self._dead_ends = DeadEnds()
 
     def answer(self, call: Message) -> Message:
         """An empty answer says that the call is unfit."""
@@ -72,7 +74,14 @@ class Caller:
 
     def _learn(self, call: Message, names: dict[str, Any], setup: CodeType, expression: CodeType) -> Message:
         given = set(names)
-        self._watch.attempt(exec, setup, names)
+        openings = openings_of(call["setup"], names)
+        if self._dead_ends.hold(openings):
+            return {}
+        try:
+            self._watch.attempt(exec, setup, names)
+        except BaseException as error:
+            self._dead_ends.note(openings, setup, error)
+            raise
         if self._watch.has_warned:
             return {}
         facts: list[Fact] = []
