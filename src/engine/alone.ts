@@ -26,7 +26,9 @@ export class Alone {
     const isAsExpected = async (isMutated: boolean): Promise<boolean> => {
       const again = await run(test, isMutated);
       if (isUnsure(again) || reachesOutside(again.contact) || again.blocked.length > 0) return false;
-      return isMutated ? symptomOf(again) === symptomOf(failed) : again.end === 'passed';
+      if (isMutated) return symptomOf(again) === symptomOf(failed);
+      // The mutant may have given the test its name.
+      return again.end === 'passed' && again.testCount !== 0;
     };
     let holds = (await isAsExpected(true)) && (await isAsExpected(false));
     for (let made = 1; holds && made < times; made++) holds = await isAsExpected(true);

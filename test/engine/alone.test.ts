@@ -26,6 +26,11 @@ describe('in a long suite, a failure that may be chance', () => {
   test.for<[string, Test, string[]]>([
     ['passes alone', (t) => t.runs('a') && !t.plan.only, [ALONE]],
     ['fails alone with no mutant too', (t) => t.runs('a') || !!t.plan.only, [ALONE, CONTROL]],
+    [
+      'has that name only with the mutant',
+      (t) => t.runs('a') || (t.plan.only && reporting({ testCount: 0 })(t)),
+      [ALONE, CONTROL],
+    ],
     ['fails alone in another way', (t) => t.runs('a') && { message: t.plan.only ? 'other' : 'wrong' }, [ALONE]],
     ['cannot be run alone', (t) => (t.plan.only ? { unsure: 'no' } : t.runs('a')), [ALONE]],
     ['reaches outside alone', (t) => (t.plan.only ? touching('outside', checks('a'))(t) : t.runs('a')), [ALONE]],
