@@ -19,7 +19,11 @@ export async function inputsOf(
     const groups = crew.groups.filter(({ files }) => files.some((file) => testFiles.includes(file)));
     await crew.each(groups, async (worker, group) => {
       const plan = { group, overlay: PLAIN, record: 'coverage', bail: true, limits: UNLIMITED } as const;
-      const run = await worker.run(plan, signal);
+      const only = group.files.filter((file) => testFiles.includes(file)).map((file) => ({ file, name: '' }));
+      // Of files that share a process, these may not need the rest.
+      const isPart = only.length < group.files.length;
+      const lean = isPart ? await worker.run({ ...plan, only, isLean: true }, signal) : undefined;
+      const run = lean && !isUnsure(lean) && lean.end === 'passed' ? lean : await worker.run(plan, signal);
       found.push(isUnsure(run) ? 'unknown' : run.inputs);
     });
     return found.includes('unknown') ? 'unknown' : new Set(found.flat());

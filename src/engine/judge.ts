@@ -30,6 +30,8 @@ export interface Listener {
 /** The kills that each group has made in one worker since it last passed there. */
 type Unaudited = Map<Baseline, (Case & { process?: string })[]>;
 
+type Task = (worker: Worker) => Promise<void>;
+
 export class Judge {
   readonly examiner: Examiner;
   readonly #crew: Crew;
@@ -49,23 +51,38 @@ export class Judge {
     this.#listener = listener;
   }
 
-  /** A case that `waits` is not heard until all the others have their verdicts. */
+  /**
+   * Edits wait until all switches are done, since going from one to the other has the source transformed again.
+   * A case that `waits` goes only to a worker for which the others have nothing left.
+   */
   async judge(cases: Case[], waits: (open: Case) => boolean = () => false): Promise<void> {
-    await this.#settle(cases.filter((open) => !waits(open)));
-    await this.#settle(cases.filter(waits));
+    const waiting = cases.filter(waits);
+    this.#later = cases.filter((open) => !waits(open));
+    for (let round = 0; [this.#later, this.#unconfirmed, waiting].some(({ length }) => length > 0); round++) {
+      await this.#share(this.#later.splice(0).map((open) => (worker) => this.#hear(worker, open, round === 0)));
+      const batches = inBatches(this.#unconfirmed.splice(0));
+      const last = this.#later.length === 0 ? waiting.splice(0) : [];
+      await this.#share([
+        ...batches.map(
+          (batch): Task =>
+            (worker) =>
+              this.#confirm(worker, batch),
+        ),
+        ...last.map(
+          (open): Task =>
+            (worker) =>
+              this.#hear(worker, open, false),
+        ),
+      ]);
+    }
   }
 
-  /** Edits wait until all switches are done, since going from one to the other has the source transformed again. */
-  async #settle(cases: Case[]): Promise<void> {
-    this.#later = cases;
-    for (let round = 0; this.#later.length > 0; round++) {
-      await this.#crew.each(
-        this.#later.splice(0),
-        (worker, open) => this.#hear(worker, open, round === 0),
-        (worker) => this.#audit(worker, () => true),
-      );
-      await this.#crew.each(inBatches(this.#unconfirmed.splice(0)), (worker, batch) => this.#confirm(worker, batch));
-    }
+  #share(tasks: Task[]): Promise<void> {
+    return this.#crew.each(
+      tasks,
+      (worker, task) => task(worker),
+      (worker) => this.#audit(worker, () => true),
+    );
   }
 
   /** Has the tests that do not reach these survivors run too, since they may see what the others left behind. */

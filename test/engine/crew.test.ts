@@ -107,7 +107,15 @@ describe('what some test files load', () => {
 
   test('is found by running only their groups, on plain source', async () => {
     expect(await inputs(['x', 'y'])).toEqual(['x src/main.js y', 'x record coverage plain', 'y record coverage plain']);
-    expect(await inputs(['y'], passes, true)).toEqual(['x y z src/main.js', 'all record coverage plain']);
+  });
+
+  test('is found without the rest of a group that they share, unless they need it', async () => {
+    const [lean, whole] = ['all record coverage only y plain', 'all record coverage plain'];
+    const needsRest: Test = (t) => t.plan.isLean;
+    const cannotTell: Test = (t) => t.plan.isLean && { unsure: 'odd' };
+    expect(await inputs(['y'], passes, true)).toEqual(['x y z', lean]);
+    expect(await inputs(['y'], needsRest, true)).toEqual(['x y z src/main.js', lean, whole]);
+    expect(await inputs(['y'], cannotTell, true)).toEqual(['x y z src/main.js', lean, whole]);
   });
 
   test('is unknown for a helper, and where the runner cannot see it', async () => {

@@ -286,6 +286,14 @@ describe('a runner that leaves out the tests that do not reach a mutant', () => 
     expect(job.verdicts).toEqual({ a: 'Killed by x > one', b: 'Survived', c: 'Survived' });
   });
 
+  test('gives a lesser mutant to a worker for which the others have nothing left', async () => {
+    const own = manyNames(41);
+    const tests = { x: { one: checks(...own, 'a'), two: runs('b') } };
+    const job = await judge({ code: ['a', ...own, 'b'].join(' '), fast, tests, lesser: ['a'], workers: 2 });
+    expect(job.runs.slice(-2)).toEqual(['all switch b whole', 'all switch a']);
+    expect(job.runners.overlapping.at(-1)).toBe('all switch a');
+  });
+
   test('finds by halves the survivor whose effect a later test sees', async () => {
     const tests = { x: { one: runs('a'), two: runs('b'), leaves, three: runs('d'), sees } };
     const job = await judge({ code: 'a b c d', fast, tests });
