@@ -15,7 +15,7 @@ inputs:
     description: Fail if any mutant survives or is not covered.
     default: 'false'
   api-key:
-    description: The key of the model. With it the action runs `hunt`, and without it `check`.
+    description: The key of the model. With it the action runs `hunt`, and without it `check`. Of shards, only the first hunts.
   model:
     description: The model for `hunt`, as anthropic/NAME, openai/NAME or google/NAME.
   gate-confidence:
