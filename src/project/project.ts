@@ -47,7 +47,7 @@ export async function findLayout(cwd: string): Promise<Layout> {
   return { root: (await findWorkspace(packageDir, above)) ?? packageDir, cwd, packageDir };
 }
 
-function isPackage(folder: string): boolean {
+export function isPackage(folder: string): boolean {
   return existsSync(join(folder, 'package.json')) || isPythonProject(folder);
 }
 

@@ -1,5 +1,6 @@
 /** Which packages' tests judge a file, and what is built for them. */
 
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Verdict } from '../../src/core/mutant.ts';
 import type { TestChoice } from '../../src/core/result.ts';
@@ -135,6 +136,34 @@ describe('the packages', () => {
       cause: expect.stringMatching(/^"p\/lob" under "packages" in .* matches no package\.$/),
       remedy: expect.stringContaining('p/app, p/lib'),
     });
+  });
+});
+
+describe.each(['a.js', 'a.py'])('a test command for %s', (name) => {
+  const files = { 'testbite.config.json': { testCommand: 'make test' }, 'src/x/a.txt': '', 'p/lib/src/a.txt': '' };
+  const from = async (root: Folder, folder: string, flags: TestChoice = {}): Promise<string[]> => {
+    const project = await openProject(join(root.path, folder));
+    const lineUp = await new Parts(project, chooseTests(project, flags)).of(join(folder, name));
+    return lineUp.flatMap((tests) => tests.suites()).map(({ dir, command }) => `${dir}: ${command}`);
+  };
+
+  test.each<Files>([{}, { 'package.json': pkg('a') }])("runs in the config's folder, beside %j", async (manifest) => {
+    const root = repository().write({ ...files, ...manifest });
+    expect(await from(root, 'src/x')).toEqual([': make test']);
+    expect(await from(root, 'src/x', { tests: ['.'] })).toEqual([': make test src/x']);
+    // As `verify` has it from a report.
+    expect(await from(root, 'src/x', { testCommand: 'make test' })).toEqual([': make test']);
+  });
+
+  test('runs in the package below the config where testbite was started', async () => {
+    const root = shop(undefined, files);
+    expect(await from(root, 'src/x')).toEqual([': make test']);
+    expect(await from(root, 'p/lib')).toEqual(['p/lib: make test']);
+    expect(await from(root, 'p/lib/src')).toEqual(['p/lib: make test']);
+  });
+
+  test('runs in the current folder when a flag gives it', async () => {
+    expect(await from(shop(undefined, files), 'src/x', { testCommand: 'make all' })).toEqual(['src/x: make all']);
   });
 });
 

@@ -23,7 +23,15 @@ import {
 import { type DetectedSuites, detectSuites } from '../../runners/index.ts';
 import { hasRunner, JAVASCRIPT_RUNNERS, runnerSetUpIn, runsWith } from '../../runners/known.ts';
 import { PYTHON_RUNNERS } from '../../runners/python/suites.ts';
-import { type Lineup, namedTestsIn, narrowed, ownChoice, type PackageTests, packageTests } from './package-tests.ts';
+import {
+  commandFolder,
+  type Lineup,
+  namedTestsIn,
+  narrowed,
+  ownChoice,
+  type PackageTests,
+  packageTests,
+} from './package-tests.ts';
 
 /** One way to run tests. With no script, the runner that is installed in `dir` runs bare. */
 interface Way {
@@ -72,8 +80,9 @@ export class JavaScriptLineups {
     const own = ownChoice(this.#project, this.#choice, pkg);
     if (own) return this.#overridden(pkg, own);
     const { packageDir } = this.#project;
+    const cwd = commandFolder(this.#project, this.#choice);
     const around = (dir: string): Way => {
-      const script = readTestScript({ ...this.#project, packageDir: dir }, this.#choice.testCommand);
+      const script = readTestScript({ ...this.#project, cwd, packageDir: dir }, this.#choice.testCommand);
       return { dir: script?.dir ?? dir, script, choice: this.#choice };
     };
     const usual = once(this.#alone, packageDir, () => {
@@ -113,7 +122,8 @@ export class JavaScriptLineups {
   }
 
   #byCommand(workspace: Workspace, testCommand: string): PackageTests {
-    const script = readTestScript(this.#project, testCommand)!;
+    const cwd = commandFolder(this.#project, this.#choice);
+    const script = readTestScript({ ...this.#project, cwd }, testCommand)!;
     return this.#testsBy({ dir: script.dir, script, choice: this.#choice, workspace });
   }
 

@@ -7,6 +7,8 @@ import { isWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import type { TestChoice } from '../../core/result.ts';
 import { settingsOf } from '../../project/config.ts';
+import { upwards } from '../../project/folders.ts';
+import { isPackage } from '../../project/project.ts';
 import type { Member } from '../../project/workspace/workspace.ts';
 import type { DetectedSuites } from '../../runners/index.ts';
 import { REFERENCE } from '../../runners/reference/suite.ts';
@@ -34,6 +36,15 @@ export function ownChoice({ config }: Project, choice: TestChoice, pkg: Member):
   if (choice.runner === config.runner && choice.testCommand === config.testCommand) return { runner, testCommand };
   const onlySlows = choice.runner === REFERENCE && choice.testCommand === undefined;
   return onlySlows ? { runner: REFERENCE, testCommand } : undefined;
+}
+
+/**
+ * Where the chosen command runs. The config's is known by its text, since a saved report holds no more. A package
+ * below the config runs it in its own folder, as it would a script.
+ */
+export function commandFolder({ cwd, config }: Project, { testCommand }: TestChoice): string {
+  if (testCommand === undefined || testCommand !== config.testCommand) return cwd;
+  return upwards(cwd, config.dir).find(isPackage) ?? config.dir;
 }
 
 /** What `--tests` names of the tests in a folder, as absolute paths: none for all of them, `undefined` for none. */

@@ -19,7 +19,15 @@ import {
 import { commandSuites } from '../../runners/index.ts';
 import { PYTHON_RUNNERS, pythonSuites } from '../../runners/python/suites.ts';
 import { REFERENCE } from '../../runners/reference/suite.ts';
-import { type Lineup, namedTestsIn, narrowed, ownChoice, type PackageTests, packageTests } from './package-tests.ts';
+import {
+  commandFolder,
+  type Lineup,
+  namedTestsIn,
+  narrowed,
+  ownChoice,
+  type PackageTests,
+  packageTests,
+} from './package-tests.ts';
 
 export class PythonLineups {
   readonly #project: Project;
@@ -65,7 +73,7 @@ export class PythonLineups {
     const project = this.#project;
     const own = ownChoice(project, this.#choice, pkg);
     const { testCommand, runner } = own ?? this.#choice;
-    const commandDir = own ? pkg.path : project.cwd;
+    const commandDir = own ? pkg.path : commandFolder(project, this.#choice);
     const named = testCommand === undefined ? undefined : environmentIn(testCommand, commandDir);
     const found = await pythonPackageOf(project, file, named?.python ?? this.#choice.python);
     const dir = testCommand === undefined ? found.dir : commandDir;
