@@ -1,7 +1,8 @@
 /** The text report of `check`. What needs action comes first, and the figures last, where a terminal leaves them. */
 
-import type { CheckResult, Shard } from '../core/result.ts';
+import type { CheckResult, FileResult, Judged, Shard } from '../core/result.ts';
 import type { Assessment } from '../jobs/gates.ts';
+import { isUnsampled } from '../jobs/sample.ts';
 import { ignoredSection, notesSection, skippedSection, unjudgedSection } from './left-out.ts';
 import { locate, type Located } from './located.ts';
 import { placeboSection } from './placebos.ts';
@@ -20,7 +21,7 @@ export function checkText(result: CheckResult, assessment: Assessment, options: 
   const empty = result.files.length === 0;
   const uncovered = uncoveredSection(result.files, mutants, options);
   return page([
-    heading(result, mutants.length),
+    heading(result, mutants.filter((mutant) => !isPassedOver(mutant)).length),
     survivorsSection(mutants, options),
     uncovered,
     viaTestsSection(mutants, options),
@@ -46,10 +47,20 @@ function heading(result: CheckResult, mutants: number): string[] {
   const { scope, emptyBecause, files, stopped, shard, recalled, durationMs } = result;
   const took = durationMs === undefined ? '' : `, ${duration(durationMs)}`;
   const cached = recalled ? `, ${recalled === mutants ? 'all' : recalled} from the cache` : '';
-  const size = `${plural(mutants, 'mutant')} in ${plural(files.length, 'file')}`;
+  const size = `${plural(mutants, 'mutant')} in ${plural(files.filter(isTakenUp).length, 'file')}`;
   const title = `Scope: ${visible(scope)}${shard ? `, shard ${shard.index} of ${shard.count}` : ''}`;
   if (emptyBecause !== undefined) return [title, ...messageLines(`Nothing to judge. ${emptyBecause}`)];
   return [`${title} (${size}${took}${cached}${stopped ? ', partial' : ''})`];
+}
+
+/** Changed tests can run thousands of mutants, and those beyond the sample are no part of the scope. */
+function isPassedOver({ viaTests, verdict }: Judged): boolean {
+  return viaTests && isUnsampled(verdict);
+}
+
+function isTakenUp({ mutants, coverage }: FileResult): boolean {
+  const hasLines = !coverage || coverage.covered.length + coverage.uncovered.length > 0;
+  return hasLines || mutants.length === 0 || !mutants.every(isPassedOver);
 }
 
 export function shardLine({ index, count, inScope, viaTests }: Shard, own: number, { stopped }: CheckResult): string {

@@ -3,9 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import type { CheckResult, Gates } from '../../src/core/result.ts';
+import type { CheckResult, FileResult, Gates } from '../../src/core/result.ts';
 import { assess } from '../../src/jobs/gates.ts';
 import { longDigest } from '../../src/languages/pieces.ts';
+import { leftOutBy } from '../../src/jobs/sample.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { fileOf, fileWith, resultOf, type Sketch } from './results.ts';
 
@@ -190,6 +191,24 @@ test('survivors of changed tests stand apart, capped, and outside the score', ()
   expect(text).toContain('… and 3 more');
   expect(text).toContain('Mutation score  none');
   expect(textOf(result, { verbose: true }).match(/b\.ts:\d/g)).toHaveLength(8);
+});
+
+test('the heading counts, of the mutants that changed tests bring in, only the sample and its files', () => {
+  const NO_LINES = { covered: [], uncovered: [] };
+  const fileAs = (name: string, viaTests: boolean, verdicts: Sketch['verdict'][], coverage: FileResult['coverage']) => {
+    const sketches = verdicts.map((verdict, at): Sketch => ({ from: 'abc'[at]!, to: '0', verdict, viaTests }));
+    const file = fileOf(name, 'a\nb\nc', sketches, coverage);
+    for (const judged of file.mutants)
+      if (judged.verdict.status === 'Ignored') judged.verdict = leftOutBy({ mutants: new Set(), limit: 2 });
+    return file;
+  };
+  const files = [
+    fileAs('changed.ts', false, ['Killed', 'Ignored'], { covered: [1, 2], uncovered: [] }),
+    fileAs('changed-with-no-mutant.ts', true, ['Ignored'], { covered: [3], uncovered: [] }),
+    fileAs('sampled.ts', true, ['Killed', 'Ignored', 'Ignored'], NO_LINES),
+    fileAs('left-out.ts', true, ['Ignored', 'Ignored'], NO_LINES),
+  ];
+  expect(textOf(resultOf(files))).toContain('(3 mutants in 3 files, ');
 });
 
 test('a run that stops among the mutants of changed tests says how to leave those out', () => {
