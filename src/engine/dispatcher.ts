@@ -18,7 +18,7 @@ export interface DispatcherOptions extends Pick<SurveyorOptions, 'targets' | 'si
   /** The user vouches that what the tests use outside the copy is each worker's own, and starts clean. */
   isolated: boolean;
   /** These are outside the score, so a run that is cut short should have spent its time on the others. */
-  lesser?: ReadonlySet<Mutant>;
+  lesser?: Pick<ReadonlySet<Mutant>, 'has'>;
 }
 
 export type OnVerdict = (mutant: Mutant, verdict: Verdict) => void;

@@ -127,7 +127,7 @@ export async function findingsFor(subjects: Subject[]): Promise<Findings> {
     targets: new Map(await instrumentAll(subjects)),
     surveys: new Map(),
     inScope: new Set(subjects.flatMap(({ mutants }) => mutants)),
-    viaTests: new Set(),
+    viaTests: new Map(),
     verdicts: new Map(),
     witnesses: new Map(),
     setAside: [],
@@ -171,9 +171,9 @@ async function judge(job: Job, relay: Relay, copies: Copies): Promise<void> {
   const { options, findings } = job;
   const { inScope, viaTests, verdicts } = findings;
   const wanted = [...inScope].filter(({ ignored }) => ignored === undefined);
-  const sample = sampleOf(wanted, relay.costs, options.maxMutants);
+  const sample = sampleOf(wanted, viaTests, options.maxMutants);
   if (sample.note) job.notes.push(sample.note);
-  for (const mutant of [...wanted, ...viaTests])
+  for (const mutant of [...wanted, ...viaTests.keys()])
     if (!sample.mutants.has(mutant)) verdicts.set(mutant, leftOutBy(sample));
   const chosen = options.narrow?.(sample.mutants, findings) ?? sample.mutants;
 

@@ -77,7 +77,7 @@ export async function openVenue(setting: Setting, { suites, survey }: Surveyed, 
 
   const benches: Bench[] = [];
   const having = (...statuses: Status[]): Mutant[] =>
-    [...findings.inScope, ...findings.viaTests].filter(
+    [...findings.inScope, ...findings.viaTests.keys()].filter(
       (mutant) =>
         statuses.includes(findings.verdicts.get(mutant)?.status ?? 'Pending') &&
         findings.surveys.get(mutant.file)?.made.some((made) => made.suites === suites),

@@ -13,6 +13,7 @@ import { showWitness, type Witness } from '../core/witness.ts';
 import type { Remembering } from '../engine/memory.ts';
 import type { Survey } from '../engine/survey.ts';
 import type { Target } from '../engine/target.ts';
+import type { Cost } from './sample.ts';
 import { sourceHash } from './saved/report.ts';
 
 /** A suite, and what its unmutated run has shown. */
@@ -34,9 +35,9 @@ export interface Findings {
   /** Both by file. */
   targets: Map<string, Target>;
   surveys: Map<string, Surveys>;
-  /** The mutants of the scope, and those that only changed tests brought in. */
+  /** The mutants of the scope, and those that only changed tests brought in, with what it takes to judge each. */
   inScope: Set<Mutant>;
-  viaTests: Set<Mutant>;
+  viaTests: Map<Mutant, Cost>;
   verdicts: Map<Mutant, Verdict>;
   witnesses: Map<Mutant, Witness>;
   /** How many verdicts came from the cache. */

@@ -30,7 +30,7 @@ interface Asked {
 export function inquiryFor({ project, options, findings }: Job, asked: Asked): Inquiry {
   const { suites, folder, files, changedTests } = asked;
   const own = new Set(files);
-  const among = (mutants: Set<Mutant>): Mutant[] =>
+  const among = (mutants: Iterable<Mutant>): Mutant[] =>
     [...mutants].filter(({ file, ignored }) => own.has(file) && ignored === undefined);
   const setting = { root: project.root, runner: isUnsure(suites.fast) ? undefined : suites.fast.runner };
 
@@ -63,7 +63,7 @@ export function inquiryFor({ project, options, findings }: Job, asked: Asked): I
   }
 
   const { inScope, viaTests, verdicts } = findings;
-  return { inScope: among(inScope), viaTests: among(viaTests), changedTests, verdicts, read, doubtUnseen };
+  return { inScope: among(inScope), viaTests: among(viaTests.keys()), changedTests, verdicts, read, doubtUnseen };
 }
 
 /** As a result holds them. */

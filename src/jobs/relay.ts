@@ -17,7 +17,6 @@ import { hasNoTests, isFinal, type Leg, Legs, merge, titleOf } from './legs.ts';
 import type { PackageTests } from './lineups/package-tests.ts';
 import { type Job, Part } from './part.ts';
 import type { Parts } from './parts.ts';
-import type { Cost } from './sample.ts';
 import { costOf, sitesRunBy, sourcesJudgedBy, widenTo } from './via-tests.ts';
 
 /** With no verdict, one that was given is taken back. */
@@ -28,8 +27,6 @@ const UNTESTED: Verdict = { status: 'NoCoverage', judgedBy: 'none' };
 export class Relay {
   /** The unmutated runs of the suites whose tests have changed. */
   readonly followed: Baseline[] = [];
-  /** Of each mutant that those tests bring in. */
-  readonly costs = new Map<Mutant, Cost>();
   readonly #job: Job;
   readonly #parts: Parts;
   readonly #copies: Copies;
@@ -274,9 +271,8 @@ export class Relay {
       for (const mutant of files.flatMap((file) => findings.targets.get(file)!.mutants)) {
         if (findings.inScope.has(mutant) || mutant.ignored !== undefined) continue;
         if (!reaches(mutant, (site) => ran.has(site))) continue;
-        findings.viaTests.add(mutant);
         const isFirst = this.#routes.get(mutant.file)?.legs[0] === leg;
-        if (isFirst || !this.costs.has(mutant)) this.costs.set(mutant, costOf(mutant, survey, isFirst));
+        if (isFirst || !findings.viaTests.has(mutant)) findings.viaTests.set(mutant, costOf(mutant, survey, isFirst));
         this.#wanted.add(mutant.file);
       }
     }

@@ -58,7 +58,7 @@ function surveyedFor({ surveys }: Findings, mutant: Mutant): Surveyed | undefine
 /** Each survivor goes to the first suite that runs it. */
 function sharesOf({ findings }: Job): Iterable<Share> {
   const shares = new Map<Suites, Share>();
-  for (const mutant of [...findings.inScope, ...findings.viaTests]) {
+  for (const mutant of [...findings.inScope, ...findings.viaTests.keys()]) {
     if (findings.verdicts.get(mutant)?.status !== 'Survived') continue;
     const surveyed = surveyedFor(findings, mutant);
     if (surveyed) once(shares, surveyed.suites, () => ({ ...surveyed, mutants: [] })).mutants.push(mutant);

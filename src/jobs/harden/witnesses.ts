@@ -27,7 +27,7 @@ export async function pinWitnesses(sitting: Sitting, record: (ruling: Ruling) =>
 /** By the suite whose tests each witness stands beside. */
 function sharesOf({ witnesses, surveys, inScope, viaTests }: Findings): Share[] {
   const shares = new Map<Suites, Share>();
-  for (const mutant of [...inScope, ...viaTests].filter((one) => witnesses.has(one))) {
+  for (const mutant of [...inScope, ...viaTests.keys()].filter((one) => witnesses.has(one))) {
     const witness = witnesses.get(mutant)!;
     const { made } = surveys.get(mutant.file)!;
     const holds = ({ survey }: Surveyed): boolean =>
