@@ -11,6 +11,6 @@ export { Secrets };
  * It knows only this text and the environment. Where there is a project, use `(await secretsOf(project)).redact(text)`
  * from src/project/secrets.ts, which also masks a password that a failure or a mutant quotes without its name.
  */
-export function redact(text: string, file?: string): Promise<string> {
-  return Promise.resolve(new Secrets().redact(text, file));
+export function redact(text: string, file?: string): string {
+  return new Secrets().redact(text, file);
 }

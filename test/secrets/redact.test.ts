@@ -11,9 +11,9 @@ const MASK = 'rEdAcTeDrE';
 const bare = new Secrets({});
 
 describe('a text by itself', () => {
-  test.each(ALL)('loses its $kind, and still parses', async (secret) => {
+  test.each(ALL)('loses its $kind, and still parses', (secret) => {
     const code = `const ${secret.name} = '${secret.text}';\nuse(1);`;
-    const shown = await redact(code, 'a.ts');
+    const shown = redact(code, 'a.ts');
     expect(leaksIn(code, [secret])).toEqual([secret.kind]);
     expect(leaksIn(shown, [secret])).toEqual([]);
     expect(shown).toMatch(new RegExp(`^const ${secret.name} = '.{${secret.text.length}}';\nuse\\(1\\);$`));

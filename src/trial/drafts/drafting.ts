@@ -8,19 +8,14 @@ import { Pruner } from './pruning.ts';
 import { type Dialect, marginAt, type Read } from './reading.ts';
 
 /** `finish` gives an answer's text its last form. Without it the text is a project's file, which keeps all it can. */
-export async function draftOf(
-  reading: Read,
-  file: string,
-  dialect: Dialect,
-  finish?: (text: string) => string,
-): Promise<Draft> {
+export function draftOf(reading: Read, file: string, dialect: Dialect, finish?: (text: string) => string): Draft {
   const { text } = reading;
   const comments = new Comments(text, reading.comments);
   const parts = withComments(reading, comments);
   const pruner = new Pruner(text, parts, !finish);
   const names = distinctNames(testsIn(reading));
   const places = new Map<string, number>();
-  const isClean = (await secrecyOf(text, file)) === undefined;
+  const isClean = secrecyOf(text, file) === undefined;
 
   const tests: DraftTest[] = [];
   for (const [at, { test, start, end }] of reading.parts.entries()) {
@@ -35,7 +30,7 @@ export async function draftOf(
     const said = [...notes, comments.wordsOf(comments.opening(call))].map(sentenceIn).find(Boolean);
     const objection =
       [...pruner.neededBy([at])].map((one) => parts[one]!.objection).find(Boolean) ??
-      (isClean ? undefined : await secrecyOf(pruner.textWith([at]), file));
+      (isClean ? undefined : secrecyOf(pruner.textWith([at]), file));
     places.set(name, at);
     tests.push({
       name,
@@ -54,9 +49,9 @@ export async function draftOf(
   };
 }
 
-export async function secrecyOf(text: string, file: string): Promise<string | undefined> {
+export function secrecyOf(text: string, file: string): string | undefined {
   if (hasMask(text)) return 'it holds the mask of a redacted secret';
-  return (await redact(text, file)) === text ? undefined : 'it holds what looks like a secret';
+  return redact(text, file) === text ? undefined : 'it holds what looks like a secret';
 }
 
 function dedented(code: string, margin: string): string {

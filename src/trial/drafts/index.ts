@@ -41,7 +41,7 @@ export async function draftOfAnswer(answer: string, placing: AnswerPlacing): Pro
 
   const old = await read(existing);
   const taken = 'fault' in old ? [] : namesIn(old);
-  const telling = await tellingComments(first, file);
+  const telling = tellingComments(first, file);
   const mended = await afterSteps(first, read, [
     ({ text }) => changed(text, withoutLines(text, telling)),
     ({ text, mends }) => changed(text, mends),
@@ -57,7 +57,7 @@ export async function draftOfFile(text: string, placing: Placing): Promise<Draft
   const reading = await readerOf(placing, dialect)(text);
   if ('fault' in reading) return reading;
   if (testsIn(reading).length === 0) return noTestIn(text, dialect);
-  const draft = await draftOf(reading, placing.file, dialect);
+  const draft = draftOf(reading, placing.file, dialect);
   return { ...draft, textWith: async (tests) => bomOf(text) + (await draft.textWith(tests)) };
 }
 
@@ -131,10 +131,9 @@ async function wholePartOf(
 }
 
 /** Those that hold a secret or a mask. No test is lost for what a comment says. */
-async function tellingComments({ text, comments }: Read, file: string): Promise<Span[]> {
-  if ((await secrecyOf(text, file)) === undefined) return [];
-  const found = await Promise.all(comments.map(({ start, end }) => secrecyOf(text.slice(start, end), file)));
-  return comments.filter((_, at) => found[at] !== undefined);
+function tellingComments({ text, comments }: Read, file: string): Span[] {
+  if (secrecyOf(text, file) === undefined) return [];
+  return comments.filter(({ start, end }) => secrecyOf(text.slice(start, end), file) !== undefined);
 }
 
 function bomOf(text: string): string {

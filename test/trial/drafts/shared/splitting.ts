@@ -51,7 +51,7 @@ export function itKeepsSecrets(
     );
     for (const [text, objection] of [
       [answer, 'it holds what looks like a secret'],
-      [await redact(answer), 'it holds the mask of a redacted secret'],
+      [redact(answer), 'it holds the mask of a redacted secret'],
     ]) {
       const draft = await drafted(text!, placing);
       expect(draft.tests.map((one) => one.objection)).toEqual([objection, undefined]);
