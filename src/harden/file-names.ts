@@ -12,6 +12,11 @@ export function stemOf(file: string): string {
   return /^(?:index|__init__)$/.test(name) && dir !== '' ? posix.basename(dir) : name;
 }
 
+/** The word for its own test file. `src/index.js` is not known as `src`. */
+export function testStemOf(source: string): string {
+  return /^(?:src|lib|dist)$/.test(stemOf(source)) ? posix.parse(source).name : stemOf(source);
+}
+
 export function witnessFileBeside(file: string): string {
   return /[._-]witness\b|_witness_|Witness/.test(posix.parse(file).name) ? file : withWord(file, 'witness');
 }
@@ -55,10 +60,9 @@ function patternFor(source: string, beside: string, sources: string[], isApart: 
   return posix.join(isColocated ? posix.dirname(source) : dir, renamed + ext + (hasMarkup ? 'x' : ''));
 }
 
-/** With its hyphens, where a test file may have them. `src/index.js` is not known as `src`. */
+/** With its hyphens, where a test file may have them. */
 function wholeStemOf(source: string): string {
-  const stem = /^(?:src|lib|dist)$/.test(stemOf(source)) ? posix.parse(source).name : stemOf(source);
-  const words = stem.split(/[-.]/).map(plain).filter(Boolean);
+  const words = testStemOf(source).split(/[-.]/).map(plain).filter(Boolean);
   return words.join(source.endsWith('.py') ? '_' : '-').slice(0, LONGEST_WORD);
 }
 

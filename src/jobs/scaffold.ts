@@ -10,7 +10,7 @@ import { hasLine, overlaps } from '../core/source.ts';
 import { type PublicSymbol, publicSymbols } from '../languages/claims/symbols.ts';
 import { languages } from '../languages/index.ts';
 import { kindsAt, traitsOf } from '../matrix/code.ts';
-import { cellsFor, type Sketch, sketchOf } from '../matrix/templates.ts';
+import { type Callable, cellsFor, type Sketch, sketchOf } from '../matrix/templates.ts';
 import { projectEntry } from '../project/files.ts';
 import { roleOf } from '../project/roles.ts';
 import { resolveScope } from '../project/scope.ts';
@@ -133,8 +133,9 @@ async function sketchesFor(
   const sketches: Sketch[] = [];
   let twins = 0;
   for (const { name, body, words } of symbols) {
-    const parameters = traits.signatures.find(({ line }) => hasLine([body.lines], line))?.parameters ?? [];
-    const callable = { name, parameters, kinds: kindsAt(traits, body.lines) };
+    const { parameters, isGetter } = traits.signatures.find(({ line }) => hasLine([body.lines], line)) ?? {};
+    const accessor = body.role ?? (isGetter ? 'getter' : undefined);
+    const callable: Callable = { name, parameters, accessor, kinds: kindsAt(traits, body.lines) };
     const own = layers ? [] : await shelf.testsLikelyOf(code, testFiles, [...words.free, ...words.members]);
     // A word in a name is too weak a reason to go without a skeleton.
     const filled = new Set(

@@ -9,10 +9,16 @@ export interface Trait {
   line: number;
 }
 
+export interface Signature {
+  line: number;
+  parameters: string[];
+  isGetter: boolean;
+}
+
 export interface Traits {
   traits: Trait[];
   /** Of every function, outer ones first. */
-  signatures: { line: number; parameters: string[] }[];
+  signatures: Signature[];
 }
 
 /** What can go wrong in the most ways comes first. */

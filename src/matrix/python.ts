@@ -6,6 +6,8 @@ import { ask } from '../languages/python/helper.ts';
 import type { Traits } from './code.ts';
 import type { Marked } from './place.ts';
 
+const PROPERTY = /^\s*@[\w.]*property\s*(?:#|$)/;
+
 /** One for each test. `undefined` for one that no runner collects, as in a mixin. */
 export async function marksOf(
   source: Source,
@@ -20,5 +22,11 @@ export async function marksOf(
 }
 
 export async function traitsOf(source: Source): Promise<Traits> {
-  return (await ask(source, 'traits', { text: source.text })) as Traits;
+  const { traits, signatures } = (await ask(source, 'traits', { text: source.text })) as Traits;
+  const rows = source.text.split('\n');
+  const isProperty = (line: number): boolean => {
+    const above = rows[line - 2] ?? '';
+    return /^\s*@/.test(above) && (PROPERTY.test(above) || isProperty(line - 1));
+  };
+  return { traits, signatures: signatures.map((one) => ({ ...one, isGetter: isProperty(one.line) })) };
 }

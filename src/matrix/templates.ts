@@ -8,7 +8,10 @@ import { USUAL_DIRECTION } from './words.ts';
 /** A public function, as a template needs it. */
 export interface Callable {
   name: string;
-  parameters: string[];
+  /** Absent when they are not known, as for a Python lambda. */
+  parameters?: string[];
+  /** Set for what is used as a property, and never called by name. */
+  accessor?: 'getter' | 'setter' | 'deleter';
   kinds: Kind[];
 }
 
@@ -48,12 +51,17 @@ export function cellsFor({ kinds }: Callable, layers?: Layer[]): Cell[] {
   );
 }
 
-export function sketchOf({ name, parameters, kinds }: Callable, { layer, direction }: Cell): Sketch {
-  const list = new Intl.ListFormat('en-GB').format(parameters);
-  const words = {
-    call: `${name.replace(/^(.*)\.constructor$/, 'new $1').replace(/\.__init__$/, '')}(${parameters.join(', ')})`,
-    inputs: list || 'the state that it reads',
-  };
+function wordsFor({ name, parameters, accessor }: Callable): Words {
+  const callee = name.replace(/^(.*)\.constructor$/, 'new $1').replace(/\.__init__$/, '');
+  const call = accessor
+    ? `the ${accessor} ${name.replace(` (${accessor})`, '')}`
+    : `${callee}(${parameters?.join(', ') ?? '...'})`;
+  const inputs = parameters ? new Intl.ListFormat('en-GB').format(parameters) : 'its arguments';
+  return { call, inputs: inputs || 'the state that it reads' };
+}
+
+export function sketchOf(callable: Callable, { layer, direction }: Cell): Sketch {
+  const { name, kinds } = callable;
   const need = needsOf(kinds).find((one) => idOf(one) === idOf({ layer, direction }));
   return {
     symbol: name,
@@ -61,7 +69,7 @@ export function sketchOf({ name, parameters, kinds }: Callable, { layer, directi
     direction,
     title: `${name}: ${LAYERS[layer].name}, ${DIRECTIONS[direction].name}`,
     // The templates are worded for pure code.
-    hint: [TEMPLATES[layer](words), need?.kind === 'pure' ? '' : need?.what].filter(Boolean).join(' '),
+    hint: [TEMPLATES[layer](wordsFor(callable)), need?.kind === 'pure' ? '' : need?.what].filter(Boolean).join(' '),
   };
 }
 

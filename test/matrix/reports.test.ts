@@ -93,6 +93,40 @@ test('scaffold refuses an unknown layer or runner, a folder and a test', async (
   ]);
 });
 
+test.for([
+  {
+    file: 'src/index.js',
+    text: `export class Cart {
+      get total() { return 1; }
+      set total(value) { this.sum = value; }
+      add(item) { return item; }
+    }`,
+    home: 'test/index.test.js',
+    calls: ['the getter Cart.total', 'the setter Cart.total', 'Cart.add(item)'],
+  },
+  {
+    file: 'cart.py',
+    text: [
+      'half = lambda n: n / 2',
+      'class Cart:',
+      '    @property',
+      '    @logged',
+      '    def total(self): return 1',
+      '    @total.setter',
+      '    def total(self, value): self.sum = value',
+      '    @logged',
+      '    def add(self, item): return item',
+    ].join('\r\n'),
+    home: 'test_cart.py',
+    calls: ['half(...)', 'the getter Cart.total', 'the setter Cart.total', 'Cart.add(item)'],
+  },
+])('a first file of skeletons for $file shows only calls that can be made', async ({ file, text, home, calls }) => {
+  const project = await openProject(folder({ 'package.json': '{}', [file]: text }).path);
+  const runner = file.endsWith('.py') ? 'unittest' : 'node';
+  const made = await scaffold(project, { file, runner, layers: ['L0'], print: true });
+  expect([made.file, made.text!.match(/(?<=Call ).*(?= in the)/g)]).toEqual([home, calls]);
+});
+
 test('scaffold leaves out the cells that are tagged, and overwrites and repeats nothing', async () => {
   const made = folder({ ...FILES, 'test/load.scaffold.test.js': '// Mine.' });
   const project = await openProject(made.path);

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isTypeScript } from '../../languages/javascript/files.ts';
-import { stemOf } from '../../harden/file-names.ts';
+import { testStemOf } from '../../harden/file-names.ts';
 import { firstFiles } from '../../harden/first-files.ts';
 import { upwards } from '../../project/folders.ts';
 import { valueAt } from '../../project/json.ts';
@@ -36,7 +36,7 @@ export function firstFileFor({ project: { root }, choice, source, dir }: Site, r
   // Vitest cannot be required.
   const ending = runner === 'vitest' ? own.replace('.c', '.m') : own;
   const pkg = { root, dir, source: source.file, runner, command: choice.testCommand ?? '' };
-  return firstFiles(pkg, stemOf(source.file), ending)[0]!;
+  return firstFiles(pkg, testStemOf(source.file), ending)[0]!;
 }
 
 /** A test file as that runner's users write one, with the source's own quotes, semicolons and indentation. */

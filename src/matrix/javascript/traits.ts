@@ -43,6 +43,7 @@ export function traitsOf(source: Source, root: string): Traits {
     signatures: module.nodes.filter(isFunction).map((node) => ({
       line: index.position(node.start).line,
       parameters: node.params.map(nameOf).filter((name) => name !== 'this'),
+      isGetter: !!node.parent && 'kind' in node.parent && node.parent.kind === 'get',
     })),
   };
 }
