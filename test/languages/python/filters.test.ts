@@ -19,7 +19,7 @@ const NOISE: Record<string, { fires: [source: string, ...ignored: string[]]; sil
   'assert-message': { fires: ['assert a == "b", "why"', '"why" → ""'], silent: 'assert "a"; raise E("why")' },
   'capacity-hint': {
     fires: ['x = functools.lru_cache(maxsize=128), r.iter_content(8192)', '128 → 129', '8192 → 8193'],
-    silent: 'x = lru_cache(maxsize=2), Queue(maxsize=128), chunked(a, chunk_size=100)',
+    silent: 'x = lru_cache(maxsize=2), Queue(maxsize=128), chunked(a, chunk_size=100), lru_cache(None)(fib)(30)',
   },
   'exhaustiveness-check': {
     fires: ['typing.assert_never(a)', 'typing.assert_never(a) → pass'],
@@ -31,7 +31,9 @@ const NOISE: Record<string, { fires: [source: string, ...ignored: string[]]; sil
       'p.add_argument("-a", help=_("b")) → p.add_argument("-a")',
       '"b" → ""',
     ],
-    silent: 'x = p.add_argument("-a", default="b", help=SUPPRESS), Item(description="c", help="d"), _("e")',
+    silent:
+      'x = p.add_argument("-a", default="b", help=SUPPRESS), Item(description="c", help="d"), _("e"), ' +
+      'p.add_argument("-f", help=SUPPRESS if a else b)',
   },
   metadata: {
     fires: ['__version__ = "1"; f.__doc__ = "a"', '"1" → ""', '"a" → ""'],
@@ -47,16 +49,18 @@ const NOISE: Record<string, { fires: [source: string, ...ignored: string[]]; sil
   },
   'version-guard': {
     fires: [
-      'x = sys.version_info < (3, 9)',
+      'x = sys.version_info < (3, 9), OLDEST <= sys.version_info[:n]',
       'sys.version_info < (3, 9) → sys.version_info <= (3, 9)',
       '3 → 4',
       '9 → 10',
+      'OLDEST <= sys.version_info[:n] → OLDEST < sys.version_info[:n]',
     ],
-    silent: 'x = version < (3, 9), sys.version_info[0] == 2',
+    silent: 'x = version < (3, 9), sys.version_info[0] == 2, sys.version_info[:2] >= given, sys.version_info > (3, n)',
   },
   'wait-length': {
-    fires: ['get(a, timeout=5, retries=3); time.sleep(0.5)', '5 → 6', '0.5 → 1.5'],
-    silent: 'timeout = 5; get(a, timeout=0); time.sleep(a * 2); pet.sleep(8)',
+    fires: ['get(a, timeout=5, retries=3); time.sleep(0.5); sleep(2)', '5 → 6', '0.5 → 1.5', '2 → 3'],
+    silent:
+      'timeout = 5; get(a, timeout=0); time.sleep(a * 2); pet.sleep(8); dict(timeout=5); lambda sleep: lambda: sleep(2)',
   },
 };
 

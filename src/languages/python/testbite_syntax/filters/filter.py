@@ -38,6 +38,8 @@ def as_argument(node: ast.AST, tree: Subject) -> Argument | None:
     call = tree.parent[node]
     if not isinstance(call, ast.Call) or call.func is node:
         return None
+    # The last argument of `lru_cache()(f)(30)` is not the cache's.
+    callee = "" if isinstance(call.func, ast.Call) else dotted_name(call.func)
     if isinstance(node, ast.keyword):
-        return Argument(dotted_name(call.func), node.arg, node.value)
-    return Argument(dotted_name(call.func), next(at for at, each in enumerate(call.args) if each is node), node)
+        return Argument(callee, node.arg, node.value)
+    return Argument(callee, next(at for at, each in enumerate(call.args) if each is node), node)

@@ -19,8 +19,8 @@ def holds(found: Candidate, tree: Subject) -> bool:
     argument = argument_of(found, tree)
     if argument and argument.function in TRANSLATORS:
         argument = as_argument(tree.parent[found.node], tree)
-    # `help=argparse.SUPPRESS` hides the option.
-    if not argument or isinstance(argument.value, ast.Attribute | ast.Name):
+    # `help=argparse.SUPPRESS` hides the option, and may do so on a condition.
+    if not argument or isinstance(argument.value, ast.Attribute | ast.Name | ast.IfExp | ast.BoolOp):
         return False
     return HELP.fullmatch(f"{argument.function} {argument.key}") is not None
 
