@@ -223,6 +223,27 @@ describe('a façade', () => {
       'def one(a: int) -> int:\n    """Doc."""',
     ],
     [
+      'which fields a constructor needs',
+      { 'a.py': 'class One:\n  a: int = Field(..., gt=0)\n  b: int = Field(2)\n  c: int = field(init=False)' },
+      'One',
+      'class One:\n    a: int\n    b: int = 2\n    c: int = field(init=False)',
+    ],
+    [
+      'values that Python cannot print',
+      {
+        'a.py': lines(
+          `# ${'-'.repeat(7000)}`,
+          'class One:',
+          `  a = 0x${'f'.repeat(4000)}`,
+          `  b = ${'x + '.repeat(400)}x`,
+          `  c: Annotated[str, Field(f"{'\u00A0'}")]`,
+          '  def run(self): return 1',
+        ),
+      },
+      'One',
+      'class One:\n    a = ...\n    b = ...\n    c: Annotated[str, ...]\n    def run(self): ...',
+    ],
+    [
       'a module docstring that names the unit',
       { 'a.py': '"""`one` is odd."""\ndef one(): pass' },
       'one',

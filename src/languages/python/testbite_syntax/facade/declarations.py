@@ -1,7 +1,6 @@
 """The declarations of a module or a class, as src/hunt/facade/declaration.ts has them."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from ..claims.bodies import is_stub, role_of
@@ -13,7 +12,6 @@ from .docs import attribute_doc, comment_above, docstring
 from .expressions import WITHHELD, Signature, decorators, is_type, literal, path_of
 
 MAKES_A_TYPE = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "namedtuple", "NamedTuple", "TypedDict", "Enum"}
-ENUM_VALUE = re.compile(r"(?:enum\.)?auto\(\)|1 << \d+")
 # These say how the class is built, and not what it does.
 INNER_WORKINGS = {"__slots__", "__all__", "__post_init__", "__doc__"}
 
@@ -70,7 +68,6 @@ class Declarations:
 
     def _declare(self, node: ast.stmt, signature: Signature, name: str, **own: object) -> Json:
         tree = self._tree
-        start, end = tree.span(node)
         is_definition = isinstance(node, Function | ast.ClassDef)
         doc = docstring(tree, vars(node)["body"][0]) if is_definition else attribute_doc(tree, node)
         if doc is None and is_definition and tree.scope[node] is tree.root:
@@ -78,8 +75,8 @@ class Declarations:
         return {
             "file": self._file,
             "name": name,
-            "lines": {"first": tree.line(tree.start(node)), "last": tree.line(end)},
-            "line": tree.line(start),
+            "lines": tree.lines(node),
+            "line": tree.line(tree.span(node).start),
             "before": "",
             "isTyped": signature.is_typed,
             "refs": [{"path": path} for path in signature.refs],
@@ -136,21 +133,40 @@ class Declarations:
         after = f": {signature.annotation(annotation)}" if annotation else ""
         shown = literal(value, 200 if isinstance(owner, ast.Module) else 60) if value else None
         own: Json = {"kind": "function" if isinstance(inner, ast.Lambda) else "value"}
-        if value and isinstance(owner, ast.ClassDef) and ENUM_VALUE.fullmatch(ast.unparse(value)):
+        if value and isinstance(owner, ast.ClassDef) and _is_enum_value(value):
             shown = value
         elif isinstance(value, ast.Call) and last_name(value.func) in ("field", "Field"):
-            # It says whether a constructor can do without the field.
-            defaults = [
-                *value.args[:1],
-                *(one.value for one in value.keywords if (one.arg or "").startswith("default")),
-            ]
-            shown = literal(defaults[0]) if defaults and not path_of(defaults[0]) else WITHHELD if defaults else None
+            shown = _default_of(value)
         elif isinstance(value, ast.Call) and path_of(value.func):
             is_partial = last_name(value.func) == "partial" and value.args
             own |= {"maker": {"path": path_of(value.args[0] if is_partial else value.func)}, "isWrapped": True}
+        elif isinstance(value, ast.Call) and not isinstance(value.func, ast.Call):
+            # `",".join(NAMES)` is not another name for `NAMES`.
+            own["isWrapped"] = True
         if path_of(inner) and not annotation:
             own["same"] = {"path": path_of(inner)}
         return self._declare(node, signature, name, after=after + (f" = {ast.unparse(shown)}" if shown else ""), **own)
+
+
+def _is_enum_value(value: ast.expr) -> bool:
+    match value:
+        case ast.Call(func=callee, args=[], keywords=[]):
+            return path_of(callee) in (["auto"], ["enum", "auto"])
+        case ast.BinOp(left=ast.Constant(value=1), op=ast.LShift(), right=ast.Constant(value=int())):
+            return True
+    return False
+
+
+def _default_of(field: ast.Call) -> ast.expr | None:
+    """What shows whether a constructor needs the field, or takes it at all."""
+    match [*field.args[:1], *(one.value for one in field.keywords if (one.arg or "").startswith("default"))]:
+        # Pydantic's mark of a field that is required.
+        case [ast.Constant(value=constant), *_] if constant is ...:
+            return None
+        case [default, *_]:
+            return WITHHELD if path_of(default) else literal(default)
+    is_left_out = any(one.arg == "init" and getattr(one.value, "value", None) is False for one in field.keywords)
+    return ast.Call(ast.Name("field"), [], [ast.keyword("init", ast.Constant(False))]) if is_left_out else None
 
 
 def _wrapped_in(value: ast.expr | None) -> ast.expr | None:

@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 
+from ..nodes import last_name
 from ..tree import Tree
 from ..wire import Json
 
@@ -43,7 +44,17 @@ def comment_above(tree: Tree, node: ast.stmt) -> Json | None:
     doc = _comments_above(tree, node, "#")
     lines = doc["text"].split("\n") if doc else []
     is_prose = any(re.search(r"\w\w", line) for line in lines)
-    return doc if is_prose and not any(NOT_PROSE.match(line) or _is_code(line.strip()) for line in lines) else None
+    has_code = any(_is_code(line.strip()) for line in {*lines, *_joined_in_brackets(lines)})
+    return doc if is_prose and not has_code and not any(map(NOT_PROSE.match, lines)) else None
+
+
+def _joined_in_brackets(lines: list[str]) -> list[str]:
+    """No single line of a long statement parses."""
+    joined: list[str] = []
+    for line in lines:
+        is_open = joined and sum(map(joined[-1].count, "([{")) > sum(map(joined[-1].count, ")]}"))
+        joined.append(f"{joined.pop()} {line}" if is_open else line)
+    return joined
 
 
 def _is_code(line: str) -> bool:
@@ -51,13 +62,16 @@ def _is_code(line: str) -> bool:
         return True
     try:
         statements = ast.parse(f"{line} pass" if line.endswith(":") else line).body
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
-    # A word parses too, and so does "Note: slow".
-    return any(
-        not isinstance(one, ast.AnnAssign) and not (isinstance(one, ast.Expr) and isinstance(one.value, ast.Name))
-        for one in statements
-    )
+    return not all(map(_reads_as_prose, statements))
+
+
+def _reads_as_prose(statement: ast.stmt) -> bool:
+    """A word parses too, and so do "Note: slow" and "Invariant: a = b"."""
+    if isinstance(statement, ast.AnnAssign):
+        return statement.value is None or not last_name(statement.target).islower()
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Name)
 
 
 def _comments_above(tree: Tree, node: ast.stmt, mark: str) -> Json | None:

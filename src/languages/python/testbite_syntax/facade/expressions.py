@@ -1,6 +1,7 @@
 """The only expressions that a façade spells out: types, names and short literals. Each is built anew."""
 
 import ast
+import contextlib
 import re
 
 from ..nodes import is_private
@@ -20,7 +21,11 @@ def path_of(node: ast.AST | None) -> list[str]:
 
 
 def literal(node: ast.expr, longest: int = LONGEST) -> ast.expr:
-    return node if _is_literal(node) and len(ast.unparse(node)) <= longest else WITHHELD
+    # Python refuses to print an integer of thousands of digits.
+    with contextlib.suppress(ValueError):
+        if _is_literal(node) and len(ast.unparse(node)) <= longest:
+            return node
+    return WITHHELD
 
 
 def _is_literal(node: ast.expr | None) -> bool:
@@ -124,11 +129,11 @@ def decorators(nodes: list[ast.expr]) -> str:
     for node in nodes:
         path = path_of(node.func if isinstance(node, ast.Call) else node)
         if path and not any(map(is_private, path)):
-            lines.append(f"@{ast.unparse(with_literals(node) if isinstance(node, ast.Call) else node)}\n")
+            lines.append(f"@{ast.unparse(_with_literals(node) if isinstance(node, ast.Call) else node)}\n")
     return "".join(lines)
 
 
-def with_literals(call: ast.Call) -> ast.Call:
+def _with_literals(call: ast.Call) -> ast.Call:
     keywords = [ast.keyword(one.arg, literal(one.value)) for one in call.keywords]
     return ast.Call(call.func, list(map(literal, call.args)), keywords)
 
@@ -138,5 +143,5 @@ def _constraint(node: ast.expr) -> ast.expr:
     if not (isinstance(node, ast.Call) and path_of(node.func)):
         return literal(node)
     given = [*node.args, *(one.value for one in node.keywords)]
-    is_bound = given and all(re.fullmatch(r"-?[\d.]+", ast.unparse(one)) for one in given)
+    is_bound = given and all(re.fullmatch(r"-?\d[\d.]*", ast.unparse(literal(one))) for one in given)
     return node if is_bound else WITHHELD
