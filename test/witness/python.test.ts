@@ -86,6 +86,10 @@ describe('a seed from a test', () => {
     ['an expected error', 'def test(): pytest.raises(TypeError, scale, None, 6)', 'scale(None, 6)'],
     ['an await', 'async def test(): assert await scale(1, 9)', 'asyncio.run(scale(1, 9))'],
     ['less than it gives', 'def test(): assert len(scale("a", 4)) == 4', "scale('a', 4)"],
+    ['a key that is no name', 'def test(): scale(3, **{"a-b": 1})', "scale(3, **{'a-b': 1})"],
+    ['a key that is a keyword', 'def test(): scale(3, **{"from": 1})', "scale(3, **{'from': 1})"],
+    ['an import as `_`', 'from gettext import gettext as _\ndef test(): scale(_("a"), 2)', "scale(gettext('a'), 2)"],
+    ['a variable `_1`', 'def test():\n    _1 = Cart()\n    _1.add(6)', 'value = Cart(); value.add(6)'],
     ['a mock that can go', 'def test(): Cart(clock=mock.Mock()).add(7)', 'Cart().add(7)'],
     [
       'setUp and the attribute of a mixin',
@@ -142,6 +146,19 @@ describe('a seed from a test', () => {
   test('outlasts helpers that call each other, and a file that does not parse', async () => {
     const text = 'def a(x): return b(x)\ndef b(x): return a(x)\ndef test():\n    a(a)\n    scale(3, 1)';
     expect(await fromTest(text, { 'test_broken.py': 'def test(:' })).toContain('scale(3, 1)');
+  });
+
+  test.for([
+    ['a backslash in an f-string', 'folder = "a\\\\b"; scale(f"{folder}/c", 2)'],
+    ['a backslash that is inlined into one', 'folders = ["a\\\\b"]; assert scale(f"{folders}", 2)'],
+    ['a very long integer', `scale(0x${'f'.repeat(4000)}, 2)`],
+  ])('outlasts %s, which Python may not print', async ([, body]) => {
+    expect(await fromTest(`def test_odd(): ${body}\ndef test(): scale(3, 1)`)).toContain('scale(3, 1)');
+  });
+
+  test.each(['__all__ += ["f"]', '__all__.append("f")'])('or from a signature, heeds %s', async (more) => {
+    const calls = await callsOf({ 'shop.py': lines('__all__ = []', more, 'def f(a: int): return a + 1') });
+    expect(calls.map(shown)).toContain('f(1)');
   });
 
   test('imports from where the test runs, and by the public name', async () => {

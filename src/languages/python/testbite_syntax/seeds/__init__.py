@@ -79,11 +79,13 @@ def find_seeds(request: Json, edited: list[tuple[Tree, list[tuple[Span, str]]]])
     # With no sandbox, one method that has an effect would cost the whole seed.
     if request["isConfined"]:
         seeds = [(declared.with_methods(seed), beside) for seed, beside in seeds]
+    written = []
+    for key, (seed, beside) in zip(chosen, seeds, strict=True):
+        # Before 3.12, inlining can put a backslash where an f-string allows none.
+        with contextlib.suppress(ValueError):
+            written.append({"beside": beside, **Writer(modules, samples, inlined(seed), bounds[key]).call()})
     return {
-        "seeds": [
-            {"beside": beside, **Writer(modules, samples, inlined(seed), bounds[key]).call()}
-            for key, (seed, beside) in zip(chosen, seeds, strict=True)
-        ],
+        "seeds": written,
         "spots": [
             {
                 "lines": one.lines,
@@ -119,8 +121,8 @@ def _homes_in(modules: Modules, file: str, tree: Tree, spots: list[Spot]) -> Ite
 
 
 def _gather(seeds: Iterable[Seed], beside: str, into: Seeds) -> None:
-    # A test whose helpers call each other without end gives what came before.
-    with contextlib.suppress(RecursionError):
+    # A test with helpers that call each other without end, or an integer too long to print, gives what came before.
+    with contextlib.suppress(RecursionError, ValueError):
         for seed in seeds:
             if sum(len(parts_of(node)) for node in [*seed.setup, seed.expression]) <= LARGEST:
                 candidate = of_seed(seed, beside)

@@ -4,7 +4,7 @@ import ast
 import contextlib
 
 from ..nodes import last_name
-from .forms import UnusableError, Variable, is_from
+from .forms import UnusableError, Variable, is_from, is_name
 from .modules import Symbol
 from .resolving import is_partial
 from .stand_ins import StandIns
@@ -122,6 +122,6 @@ def _items_of(value: Value | None) -> Arguments | None:
 
 def _entries_of(value: Value | None) -> Keywords:
     known = known_value(value)
-    if isinstance(known, ast.Dict) and all(isinstance(key, ast.Constant) for key in known.keys):
+    if isinstance(known, ast.Dict) and all(isinstance(key, ast.Constant) and is_name(key.value) for key in known.keys):
         return {str(getattr(key, "value", "")): held for key, held in zip(known.keys, known.values, strict=True)}
     return {"**": value}

@@ -1,6 +1,7 @@
 """The expressions of a seed: Python's own nodes, with three more kinds of leaf. No tree is ever changed in place."""
 
 import ast
+import keyword
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -89,6 +90,10 @@ def member(owner: ast.expr, name: str) -> ast.Attribute:
 
 def parsed(text: str) -> ast.expr:
     return ast.parse(text, mode="eval").body
+
+
+def is_name(text: object) -> bool:
+    return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
 
 
 def is_from(node: ast.AST, source: str, name: str) -> bool:

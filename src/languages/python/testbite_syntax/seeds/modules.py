@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..discovery import module_file, top_level
-from ..nodes import Definition, Function, is_private, last_name
+from ..nodes import Definition, Function, dotted_name, is_private, last_name
 from ..tree import Tree
 from .forms import Import, Imported
 
@@ -26,9 +26,11 @@ class Module:
         for node in top_level(tree.body):
             self.names.update(self.imports_in(node) if isinstance(node, ast.Import | ast.ImportFrom) else ())
             self.names.update(bindings_in([node]))
+            if _extends_all(node):
+                self.names.pop("__all__", None)
 
     def exports(self, name: str) -> bool:
-        """Whether its `__all__`, where it has one, lists the name."""
+        """Whether its `__all__`, where it has one that is written out, lists the name."""
         listed = getattr(self.names.get("__all__"), "elts", None)
         return listed is None or any(not isinstance(item, ast.Constant) or item.value == name for item in listed)
 
@@ -45,6 +47,13 @@ class Module:
                 self.stars.append(source)
             else:
                 yield local, Import(source, alias.name, local)
+
+
+def _extends_all(node: ast.stmt) -> bool:
+    match node:
+        case ast.AugAssign(target=changed) | ast.Expr(value=changed):
+            return dotted_name(changed).partition(".")[0] == "__all__"
+    return False
 
 
 def bindings_in(body: list[ast.stmt]) -> Iterator[tuple[str, ast.AST]]:

@@ -43,7 +43,7 @@ class Noter(Caller):
         return self._variable(name, value)
 
     def _variable(self, name: str, value: ast.expr) -> Variable:
-        variable = Variable(name.strip("_") or "value", value)
+        variable = Variable(name.strip("_"), value)
         self._history.add(ast.Assign([variable], value))
         return variable
 

@@ -92,6 +92,8 @@ class Resolver:
                 names: dict[str, Value | None] = {part.id: part for part in targets if isinstance(part, ast.Name)}
                 with self.inline():
                     return self._plain(node, Scope(scope.module, names, scope))
+            case ast.JoinedStr():
+                return _printable(self._plain(node, scope))
         return self._plain(node, scope)
 
     def _plain(self, node: Any, scope: Scope) -> ast.expr:
@@ -186,6 +188,15 @@ class Resolver:
 
 def is_partial(value: Value | None) -> bool:
     return isinstance(value, ast.Call) and bool(value.args) and is_from(value.func, "functools", "partial")
+
+
+def _printable(string: ast.expr) -> ast.expr:
+    """Before 3.12, no backslash can stand between an f-string's braces."""
+    try:
+        ast.unparse(string)
+    except ValueError:
+        raise UnusableError from None
+    return string
 
 
 def _usable(value: Value | None) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..nodes import Function, last_name
-from .forms import Either, Variable, parts_of
+from .forms import Either, Variable, is_name, parts_of
 from .modules import Module, Modules, Symbol, is_marked
 
 
@@ -56,7 +56,7 @@ def _options_of(function: Function) -> Iterator[str]:
     for node in parts_of(function) if function.args.kwarg else []:
         match node:
             case ast.Call(ast.Attribute(ast.Name(owner), "get" | "pop"), [ast.Constant(str(name)), *_]):
-                if owner == getattr(function.args.kwarg, "arg", "") and name.isidentifier():
+                if owner == getattr(function.args.kwarg, "arg", "") and is_name(name):
                     yield name
 
 

@@ -78,13 +78,15 @@ class Writer:
         key = (origin.source, origin.name)
         if key not in self._names:
             is_plain = origin.name == "*" and origin.local == origin.source
-            local = origin.local if is_plain else self._free(origin.local.lstrip("_"), set())
+            local = origin.local if is_plain else self._free(origin.local.lstrip("_") or origin.name, set())
             self._taken.add(local.partition(".")[0])
             self._names[key] = local
             self._imports.append(origin._replace(local=local))
         return self._names[key]
 
     def _free(self, name: str, shunned: set[str]) -> str:
+        # As `_1` is without its underscore.
+        name = name if name[:1].isidentifier() else "value"
         names = (f"{name}{count if count > 1 else ''}" for count in range(1, 1000))
         free = next(name for name in names if name not in self._taken and name not in shunned)
         self._taken.add(free)
