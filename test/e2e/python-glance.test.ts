@@ -1,16 +1,14 @@
 /** The unmutated run of a long Python suite, once it is no longer profiled. */
 
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
-import { mutantsIn, need, needToolchain, packagesOf, pythonProject, ROOT, verdictOn } from './project.ts';
+import { withRuntime } from '../witness/python-runtime.ts';
+import { mutantsIn, need, pythonProject, verdictOn } from './project.ts';
 
-const PYTHON = join(packagesOf('python-8'), 'bin/python');
+const NEWEST = { toolchain: 'python-8' };
 
 function needMonitoring(context: TestContext): void {
-  needToolchain(context, 'python-8');
-  const has = execFileSync(PYTHON, ['-c', 'import sys; print(hasattr(sys, "monitoring"))'], { encoding: 'utf8' });
-  need(context, has.startsWith('True'), 'This needs Python 3.12 or later: name one in TESTBITE_TEST_PYTHON_NEWEST.');
+  const has = withRuntime(context, 'import sys; print(int(hasattr(sys, "monitoring")))', NEWEST);
+  need(context, has === 1, 'This needs Python 3.12 or later: name one in TESTBITE_TEST_PYTHON_NEWEST.');
 }
 
 test('each test file is told of every file that it runs, and of a process that no audit hook sees', (context) => {
@@ -26,13 +24,11 @@ def ran(work):
 convert = lambda: colorsys.rgb_to_hsv(0, 0, 0)
 start = lambda: os.waitpid(multiprocessing.util.spawnv_passfds(b"/bin/true", ["true"], []), 0)
 print(json.dumps([ran(work) for work in (convert, start, convert, start)]))`;
-  const env = { PYTHONPATH: join(ROOT, 'dist/runtime/python') };
   const [converts, starts] = [
     [true, []],
     [false, ['outside']],
   ];
-  const printed = execFileSync(PYTHON, ['-B', '-c', script], { env, encoding: 'utf8' });
-  expect(JSON.parse(printed)).toEqual([converts, starts, converts, starts]);
+  expect(withRuntime(context, script, NEWEST)).toEqual([converts, starts, converts, starts]);
 });
 
 test.for([

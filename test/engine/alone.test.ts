@@ -41,9 +41,9 @@ describe('in a long suite, a failure that may be chance', () => {
     expect(job.runs).toEqual(['all switch a', ...tried, ...THE_LONG_WAY]);
   });
 
-  test('kills nothing unless it comes back every time', async () => {
-    // The first run is the survey's, and the fourth the control.
-    const job = await inLongSuite(unluckyAt([2, 3, 5], (t) => void t.runs('a')));
+  // The first run is the survey's, and the fourth the control.
+  test.for([[[2, 3, 5]], [[2, 3, 6]]])('kills nothing unless it comes back every time: %j', async ([runs]) => {
+    const job = await inLongSuite(unluckyAt(runs!, (t) => void t.runs('a')));
     expect(job.verdicts).toEqual({ a: 'Survived' });
   });
 
@@ -51,6 +51,11 @@ describe('in a long suite, a failure that may be chance', () => {
     const needsOthers: Test = (t) => checks('a', 'b', 'c')(t) || !!t.plan.only;
     const job = await inLongSuite(touching('variable', needsOthers), 'a b c');
     expect(job.runs.filter((run) => /switch . only/.test(run))).toEqual([ALONE, 'all switch b only one']);
+  });
+
+  test('is not tried alone when it names no test', async () => {
+    const job = await inLongSuite(touching('variable', (t) => t.runs('a') && { test: undefined }));
+    expect(job.runs.filter((run) => run.includes('only'))).toEqual([]);
   });
 
   test('vouches for no earlier kill', async () => {

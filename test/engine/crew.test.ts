@@ -124,3 +124,12 @@ describe('what some test files load', () => {
     expect((await inputs(['x', 'y'], () => ({ unsure: 'odd' })))[0]).toBe('unknown');
   });
 });
+
+test.for([
+  [undefined, 550],
+  [20, 1000],
+] as const)('the first run watches the clock for as long as %s expected mutants repay', async ([expected, ms]) => {
+  const { engine, runners } = await open({ code: 'a b', expected, tests: { x: { passes } } });
+  await engine.survey(new Set());
+  expect(runners.plans.map(({ scrutinyMs }) => scrutinyMs)).toEqual([ms]);
+});

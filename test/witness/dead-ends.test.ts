@@ -1,7 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { needToolchain, packagesOf, ROOT } from '../e2e/project.ts';
+import { withRuntime } from './python-runtime.ts';
 
 const SCRIPT = `import json, sys
 from _testbite.probe.dead_ends import DeadEnds, openings_of
@@ -32,15 +30,11 @@ test.for<[string, string[][], boolean[]]>([
   ],
   ['at no line ends those that begin with all of it', [[MAKES], [MAKES]], [true, true, true, false]],
 ])('a set-up that fails %s', ([, failed, ended], context) => {
-  needToolchain(context, 'python-plain');
   const asked = [
     [[MAKES, FAILS, 'd = 1'], 'int'],
     [[MAKES, FAILS], 'float'],
     [[MAKES, "parse(\n  '2')"], 'int'],
     [[], 'int'],
   ];
-  const env = { PYTHONPATH: join(ROOT, 'dist/runtime/python') };
-  const python = join(packagesOf('python-plain'), 'bin/python');
-  const printed = execFileSync(python, ['-B', '-c', SCRIPT], { env, input: JSON.stringify([failed, asked]) });
-  expect(JSON.parse(String(printed))).toEqual(ended);
+  expect(withRuntime(context, SCRIPT, { input: [failed, asked] })).toEqual(ended);
 });

@@ -7,7 +7,7 @@ import { entriesOf, type Look, statsOf } from '../../core/look.ts';
 import { EVERY_FILE } from '../../core/run.ts';
 import { type Content, ContentIndex } from './content-index.ts';
 import { changesBetween, isByTools, isUntouched, type Listing, listProject } from './listing.ts';
-import { isIncidental } from './variables.ts';
+import { incidentalIn } from './variables.ts';
 
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte)$/;
 /** Native compilers and resolvers read these unseen. */
@@ -163,6 +163,6 @@ function contentOf(file: string, bytes: Buffer): Content {
     isInlined: INLINED.test(text),
     gathers: isCode && GATHERS.test(text),
     pragmas: text.match(PRAGMA)?.join() ?? '',
-    words: text.match(/\b(?:[A-Z]+|npm)_\w+/g)?.filter(isIncidental) ?? [],
+    words: incidentalIn(text),
   };
 }

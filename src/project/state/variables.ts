@@ -11,7 +11,16 @@ const INCIDENTAL = new RegExp(
   ].join('|')})$`,
 );
 
-export function isIncidental(name: string): boolean {
+/** Tests get values of their own for these. */
+const PRIVATE = /^(?:HOME|PWD|TMP(?:DIR)?|TEMP)$/;
+
+/** The incidental variables that a source names, and so may read. */
+export function incidentalIn(text: string): string[] {
+  const words = text.match(/\b(?:[A-Z][A-Z\d]+|[A-Z]+_\w+|npm_\w+|ImageVersion)\b/g) ?? [];
+  return words.filter((word) => isIncidental(word) && !PRIVATE.test(word));
+}
+
+function isIncidental(name: string): boolean {
   return INCIDENTAL.test(name);
 }
 

@@ -13,7 +13,7 @@ import { type Code, lines, subjectsOf } from './code.ts';
 import { type Manner, Runners } from './runner.ts';
 import type { TestFiles } from './tests.ts';
 
-export interface Project extends Partial<Pick<EngineOptions, 'workers' | 'isolated' | 'remembering'>> {
+export interface Project extends Partial<Pick<EngineOptions, 'workers' | 'isolated' | 'remembering' | 'expected'>> {
   /** Default: the one line `a`. */
   code?: Code | string;
   tests: TestFiles;
@@ -43,7 +43,8 @@ export async function open(project: Project) {
   const stages: Progress[] = [];
   const lesser = project.lesser && new Set(mutants.filter(({ id }) => project.lesser!.includes(id)));
   const onProgress = (stage: Progress): void => void stages.push(stage);
-  const engine = new Engine({ suites, copies, targets, workers, isolated, remembering, lesser, signal, onProgress });
+  const options = { suites, copies, targets, workers, isolated, remembering, expected: project.expected };
+  const engine = new Engine({ ...options, lesser, signal, onProgress });
   return { engine, tests, suites, runners, targets, mutants, stages };
 }
 

@@ -84,7 +84,9 @@ def _views_of_object(value: Any, own_code: tuple[str, ...], may_call: bool, is_t
 
     base = next((base for base in BASES if issubclass(kind, base)), None)
     members = {name: member for owner in kind.__mro__[::-1] if is_own(owner) for name, member in vars(owner).items()}
-    if members or callable(value) or kind.__name__ in ("SimpleNamespace", "Namespace"):
+    # What `contextmanager` makes is callable too, but holds only its own workings.
+    is_wrapper = callable(value) and kind.__module__ != "contextlib"
+    if members or is_wrapper or kind.__name__ in ("SimpleNamespace", "Namespace"):
         members.update(vars(value) if kind.__dictoffset__ else {})
     public = {name: member for name, member in members.items() if name.isidentifier() and name[0] != "_"}
     methods = [name for name, member in public.items() if isinstance(member, FunctionType | MethodType)]
