@@ -10,6 +10,11 @@ export interface TestRef {
   name: string;
 }
 
+/** Stands for all the tests of these files. */
+export function wholeOf(files: string[]): TestRef[] {
+  return files.map((file) => ({ file, name: '' }));
+}
+
 export interface Failure {
   kind: 'assertion' | 'throw' | 'hook' | 'load' | 'exit' | 'build';
   test?: TestRef;

@@ -1,6 +1,6 @@
 /** Finds the files that some tests load, without instrumenting any. */
 
-import { isUnsure, PLAIN, UNLIMITED } from '../core/run.ts';
+import { isUnsure, PLAIN, UNLIMITED, wholeOf } from '../core/run.ts';
 import type { Copies, Suite } from '../core/runner.ts';
 import { Crew } from './crew.ts';
 
@@ -19,7 +19,7 @@ export async function inputsOf(
     const groups = crew.groups.filter(({ files }) => files.some((file) => testFiles.includes(file)));
     await crew.each(groups, async (worker, group) => {
       const plan = { group, overlay: PLAIN, record: 'coverage', bail: true, limits: UNLIMITED } as const;
-      const only = group.files.filter((file) => testFiles.includes(file)).map((file) => ({ file, name: '' }));
+      const only = wholeOf(group.files.filter((file) => testFiles.includes(file)));
       // Of files that share a process, these may not need the rest.
       const isPart = only.length < group.files.length;
       const lean = isPart ? await worker.run({ ...plan, only, isLean: true }, signal) : undefined;

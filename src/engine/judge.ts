@@ -30,8 +30,6 @@ export interface Listener {
 /** The kills that each group has made in one worker since it last passed there. */
 type Unaudited = Map<Baseline, (Case & { process?: string })[]>;
 
-type Task = (worker: Worker) => Promise<void>;
-
 export class Judge {
   readonly examiner: Examiner;
   readonly #crew: Crew;
@@ -59,28 +57,17 @@ export class Judge {
     const waiting = cases.filter(waits);
     this.#later = cases.filter((open) => !waits(open));
     for (let round = 0; [this.#later, this.#unconfirmed, waiting].some(({ length }) => length > 0); round++) {
-      await this.#share(this.#later.splice(0).map((open) => (worker) => this.#hear(worker, open, round === 0)));
-      const batches = inBatches(this.#unconfirmed.splice(0));
+      await this.#share(this.#later.splice(0), round === 0);
       const last = this.#later.length === 0 ? waiting.splice(0) : [];
-      await this.#share([
-        ...batches.map(
-          (batch): Task =>
-            (worker) =>
-              this.#confirm(worker, batch),
-        ),
-        ...last.map(
-          (open): Task =>
-            (worker) =>
-              this.#hear(worker, open, false),
-        ),
-      ]);
+      await this.#share([...inBatches(this.#unconfirmed.splice(0)), ...last], false);
     }
   }
 
-  #share(tasks: Task[]): Promise<void> {
+  /** Each item is a case to hear, or a batch of survivors to confirm. */
+  #share(items: (Case | Case[])[], onlySwitches: boolean): Promise<void> {
     return this.#crew.each(
-      tasks,
-      (worker, task) => task(worker),
+      items,
+      (worker, item) => (Array.isArray(item) ? this.#confirm(worker, item) : this.#hear(worker, item, onlySwitches)),
       (worker) => this.#audit(worker, () => true),
     );
   }

@@ -2,10 +2,10 @@
 
 import type { Standing } from '../core/matrix.ts';
 import type { Mutant } from '../core/mutant.ts';
-import { type Coverage, type Failure, isUnsure, type Run, type TestRef } from '../core/run.ts';
+import { type Coverage, type Failure, isUnsure, type Run, type TestRef, wholeOf } from '../core/run.ts';
 import { LineIndex } from '../core/source.ts';
 import { clears } from '../engine/placebos/evidence.ts';
-import { type Proof, wholeOf } from '../engine/placebos/proof.ts';
+import type { Proof } from '../engine/placebos/proof.ts';
 import type { Baseline } from '../engine/survey.ts';
 import type { Targets } from '../engine/target.ts';
 import type { GridTest } from './tests.ts';

@@ -3,9 +3,9 @@
 import { basename } from 'node:path';
 import { Gate } from '../core/gate.ts';
 import type { Site } from '../core/language.ts';
-import { isAmong, reachesOutside, type TestRun } from '../core/run.ts';
+import { isAmong, reachesOutside, type TestRun, wholeOf } from '../core/run.ts';
 import type { Worker } from '../core/runner.ts';
-import { Proof, wholeOf } from '../engine/placebos/proof.ts';
+import { Proof } from '../engine/placebos/proof.ts';
 import type { Grounds } from '../engine/placebos/search.ts';
 import { casesOf } from '../engine/placebos/suspects.ts';
 import type { Baseline } from '../engine/survey.ts';

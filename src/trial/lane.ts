@@ -12,6 +12,7 @@ import {
   type Run,
   type TestRef,
   type Unsure,
+  wholeOf,
 } from '../core/run.ts';
 import type { Copies, Suite, Suites, Worker } from '../core/runner.ts';
 import { patientLimits } from '../engine/limits.ts';
@@ -122,7 +123,7 @@ export class Lane {
     if (!group) return { unsure: `the runner does not list ${file}` };
 
     const others = isListed ? group.files.filter((other) => other !== file) : [];
-    const skip = [...setAside, ...others.map((other) => ({ file: other, name: '' }))];
+    const skip = [...setAside, ...wholeOf(others)];
     const blanks = isListed || namesFiles ? this.#blanks : PLAIN;
     const overlay = new Map([...blanks, ...(isWhole ? [] : this.#snapshotsOf(file)), ...sources, [file, text]]);
     const limits = limitsFor(isListed ? 0 : suiteMs, suite === suites.reference ? undefined : usualMs);

@@ -11,6 +11,7 @@ import {
   type TestRef,
   type TestRun,
   type Unsure,
+  wholeOf,
 } from '../../core/run.ts';
 import type { Worker } from '../../core/runner.ts';
 import { patientLimits, quickLimits } from '../limits.ts';
@@ -117,8 +118,4 @@ export class Proof {
     const { group, setAside: skip } = this.#baseline;
     return this.#worker.run({ group, skip, bail: false, overlay: startsClean ? PLAIN : overlay, ...plan }, signal);
   }
-}
-
-export function wholeOf(files: string[]): TestRef[] {
-  return files.map((file) => ({ file, name: '' }));
 }
